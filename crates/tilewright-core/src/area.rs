@@ -1,0 +1,127 @@
+//! Rectangles on any integer grid, wide enough that no arithmetic on cells overflows.
+
+/// The points with `x0 <= x < x1` and `y0 <= y < y1`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the type's comment defines all four")]
+pub struct Area {
+    pub x0: i64,
+    pub y0: i64,
+    pub x1: i64,
+    pub y1: i64,
+}
+
+impl Area {
+    /// Every cell that exists.
+    pub const ALL_CELLS: Self = Self::new(i32::MIN as i64, i32::MIN as i64, 1 << 32, 1 << 32);
+
+    /// From the top left corner and the size.
+    #[inline]
+    pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
+        Self { x0: x, y0: y, x1: x + width, y1: y + height }
+    }
+
+    /// The square numbered `x`, `y` on a grid of squares with sides of `1 << shift`.
+    #[inline]
+    pub const fn block(x: i64, y: i64, shift: u32) -> Self {
+        Self::new(x << shift, y << shift, 1 << shift, 1 << shift)
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(self) -> usize {
+        (self.x1 - self.x0).max(0) as usize
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(self) -> usize {
+        (self.y1 - self.y0).max(0) as usize
+    }
+
+    /// The number of points, saturating.
+    #[inline]
+    pub fn count(self) -> u64 {
+        ((self.x1 - self.x0).max(0) as u64).saturating_mul((self.y1 - self.y0).max(0) as u64)
+    }
+
+    /// Whether it has no point.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.x0 >= self.x1 || self.y0 >= self.y1
+    }
+
+    /// Whether it has this point.
+    #[inline]
+    pub fn contains(self, x: i64, y: i64) -> bool {
+        (self.x0..self.x1).contains(&x) && (self.y0..self.y1).contains(&y)
+    }
+
+    /// Whether it has every point of `other`.
+    #[inline]
+    pub fn covers(self, other: Self) -> bool {
+        other.is_empty() || self.intersection(other) == other
+    }
+
+    /// The points in both.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            x0: self.x0.max(other.x0),
+            y0: self.y0.max(other.y0),
+            x1: self.x1.min(other.x1),
+            y1: self.y1.min(other.y1),
+        }
+    }
+
+    /// The smallest area that covers both.
+    pub fn union(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self {
+                x0: self.x0.min(other.x0),
+                y0: self.y0.min(other.y0),
+                x1: self.x1.max(other.x1),
+                y1: self.y1.max(other.y1),
+            },
+        }
+    }
+
+    /// The same shape in another place.
+    #[inline]
+    pub fn moved(self, dx: i64, dy: i64) -> Self {
+        Self { x0: self.x0 + dx, y0: self.y0 + dy, x1: self.x1 + dx, y1: self.y1 + dy }
+    }
+
+    /// With `before` more points to the left and above, and `after` more to the right and below.
+    #[inline]
+    pub fn grown(self, before: i64, after: i64) -> Self {
+        Self { x0: self.x0 - before, y0: self.y0 - before, x1: self.x1 + after, y1: self.y1 + after }
+    }
+
+    /// The numbers of the [blocks](Self::block) that it touches.
+    #[inline]
+    pub fn blocks(self, shift: u32) -> Self {
+        if self.is_empty() {
+            return Self::default();
+        }
+        Self {
+            x0: self.x0 >> shift,
+            y0: self.y0 >> shift,
+            x1: ((self.x1 - 1) >> shift) + 1,
+            y1: ((self.y1 - 1) >> shift) + 1,
+        }
+    }
+
+    /// Its points in reading order.
+    #[inline]
+    pub fn points(self) -> impl Iterator<Item = (i64, i64)> {
+        (self.y0..self.y1).flat_map(move |y| (self.x0..self.x1).map(move |x| (x, y)))
+    }
+
+    /// Where a point of it comes in reading order.
+    #[inline]
+    pub fn index(self, x: i64, y: i64) -> usize {
+        (y - self.y0) as usize * self.width() + (x - self.x0) as usize
+    }
+}

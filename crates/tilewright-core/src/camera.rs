@@ -1,0 +1,145 @@
+//! What part of a map a viewport shows.
+
+use glam::{DMat2, DVec2};
+
+use crate::{Cell, Layer, LayerId, Map, MapPoint, ScreenPoint};
+
+/// How the art's pixels become the screen's. Shrinking averages under either.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Hard edges, which snap to the screen's pixels. The fastest.
+    #[default]
+    Nearest,
+    /// Pixels stay flat, and only an edge that falls inside a screen pixel is blended. Pixel art stays sharp
+    /// and does not crawl at any zoom, angle or offset.
+    Smooth,
+}
+
+/// A viewport's size and its place over a map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    viewport: [u32; 2],
+    center: DVec2,
+    zoom: f64,
+    rotation: f64,
+    stretch: DMat2,
+    filter: Filter,
+}
+
+impl Camera {
+    /// A viewport of this many physical pixels, at 1:1, with the map's origin in its top left corner.
+    pub fn new(viewport: [u32; 2]) -> Self {
+        let center = DVec2::from(viewport.map(f64::from)) / 2.0;
+        Self { viewport, center, zoom: 1.0, rotation: 0.0, stretch: DMat2::IDENTITY, filter: Filter::Nearest }
+    }
+
+    /// The width and height in physical pixels.
+    pub fn viewport(&self) -> [u32; 2] {
+        self.viewport
+    }
+
+    /// Resizes the viewport about its centre.
+    pub fn set_viewport(&mut self, viewport: [u32; 2]) -> &mut Self {
+        self.viewport = viewport;
+        self
+    }
+
+    /// The point in the middle of the viewport.
+    pub fn center(&self) -> MapPoint {
+        MapPoint::new(self.center.x, self.center.y)
+    }
+
+    /// Looks at `center`.
+    pub fn set_center(&mut self, center: MapPoint) -> &mut Self {
+        self.center = DVec2::new(center.x, center.y);
+        self
+    }
+
+    /// Screen pixels to a map pixel.
+    pub fn zoom(&self) -> f64 {
+        self.zoom
+    }
+
+    /// Zooms about the centre.
+    pub fn set_zoom(&mut self, zoom: f64) -> &mut Self {
+        self.zoom = zoom;
+        self
+    }
+
+    /// How far the picture is turned clockwise, in radians.
+    pub fn rotation(&self) -> f64 {
+        self.rotation
+    }
+
+    /// Turns the picture about the centre.
+    pub fn set_rotation(&mut self, radians: f64) -> &mut Self {
+        self.rotation = radians;
+        self
+    }
+
+    /// Stretches, shears or mirrors the map before it is zoomed and turned, so that a camera can be any affine
+    /// transform. The arguments are where the map's x and y axes go.
+    pub fn set_axes(&mut self, x_axis: [f64; 2], y_axis: [f64; 2]) -> &mut Self {
+        self.stretch = DMat2::from_cols(x_axis.into(), y_axis.into());
+        self
+    }
+
+    /// How pixels are sampled.
+    pub fn filter(&self) -> Filter {
+        self.filter
+    }
+
+    /// Sets the [filter](Self::filter).
+    pub fn set_filter(&mut self, filter: Filter) -> &mut Self {
+        self.filter = filter;
+        self
+    }
+
+    /// Moves the camera so that `point` shows at `screen`. To drag, or to zoom or turn about the pointer,
+    /// note the point under it, make the change, and pin the point back.
+    pub fn pin(&mut self, point: MapPoint, screen: ScreenPoint) -> &mut Self {
+        self.center = DVec2::new(point.x, point.y) - self.map_from_screen() * self.off_center(screen);
+        self
+    }
+
+    /// The map point that shows at `screen`.
+    pub fn screen_to_map(&self, screen: ScreenPoint) -> MapPoint {
+        let point = self.center + self.map_from_screen() * self.off_center(screen);
+        MapPoint::new(point.x, point.y)
+    }
+
+    /// Where `point` shows.
+    pub fn map_to_screen(&self, point: MapPoint) -> ScreenPoint {
+        let screen =
+            self.screen_from_map() * (DVec2::new(point.x, point.y) - self.center) + self.half_viewport();
+        ScreenPoint::new(screen.x, screen.y)
+    }
+
+    /// The cell of a layer that shows at `screen`, with the layer's offset and parallax taken into account.
+    pub fn screen_to_cell(&self, screen: ScreenPoint, map: &Map, layer: LayerId) -> Option<Cell> {
+        let point = self.center_over(map.layer(layer)) + self.map_from_screen() * self.off_center(screen);
+        map.cell_at(MapPoint::new(point.x, point.y))
+    }
+
+    /// The point of `layer`, before it is moved, that shows in the middle of the viewport.
+    pub(crate) fn center_over(&self, layer: &Layer) -> DVec2 {
+        self.center * layer.parallax - layer.offset
+    }
+
+    pub(crate) fn half_viewport(&self) -> DVec2 {
+        DVec2::from(self.viewport.map(f64::from)) / 2.0
+    }
+
+    fn off_center(&self, screen: ScreenPoint) -> DVec2 {
+        DVec2::new(screen.x, screen.y) - self.half_viewport()
+    }
+
+    fn screen_from_map(&self) -> DMat2 {
+        DMat2::from_scale_angle(DVec2::splat(self.zoom), self.rotation) * self.stretch
+    }
+
+    pub(crate) fn map_from_screen(&self) -> DMat2 {
+        self.screen_from_map().inverse()
+    }
+}

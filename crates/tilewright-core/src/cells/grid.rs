@@ -1,0 +1,135 @@
+//! Cells and rectangles of cells, cut along chunk edges. Coordinates here count cells.
+
+use rayon::prelude::*;
+
+use super::chunk::Chunk;
+use super::tree::Tree;
+use super::{CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, Words, index_in_chunk};
+use crate::area::Area;
+use crate::stamp::Stamp;
+use crate::value::Stored;
+
+/// Below this many chunks, handing work to other threads costs more than it saves.
+const CHUNKS_TO_A_TASK: usize = 16;
+/// Up to this many cells of a chunk are written as edits instead of packing it again.
+const FEW_CELLS: u64 = 16;
+
+/// A sparse, endless grid of words. Clones share everything until one of them changes.
+#[derive(Clone, Default)]
+pub(crate) struct Grid {
+    tree: Tree,
+}
+
+impl Grid {
+    #[inline]
+    pub fn get(&self, x: i64, y: i64) -> u32 {
+        self.tree.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).get(index_in_chunk(x, y))
+    }
+
+    /// The stamp of the chunk numbered `x`, `y`.
+    #[inline]
+    pub fn chunk_stamp(&self, x: i64, y: i64) -> Stamp {
+        self.tree.chunk(x, y).stamp
+    }
+
+    pub fn set(&mut self, x: i64, y: i64, word: u32) {
+        if self.get(x, y) != word {
+            let stamp = Stamp::fresh();
+            let change = |chunk: &mut Chunk| chunk.set(index_in_chunk(x, y), word, stamp);
+            self.tree.update(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, stamp, change);
+        }
+    }
+
+    /// Writes the cells of `area` to rows of `out` that are `stride` apart.
+    #[inline]
+    pub fn read<T: Stored>(&self, area: Area, out: &mut [T], stride: usize) {
+        let chunks = area.blocks(CHUNK_SHIFT);
+        for y in chunks.y0..chunks.y1 {
+            for x in chunks.x0..chunks.x1 {
+                let block = Area::block(x, y, CHUNK_SHIFT);
+                let part = block.intersection(area);
+                let out = &mut out[(part.y0 - area.y0) as usize * stride + (part.x0 - area.x0) as usize..];
+                self.tree.chunk(x, y).read(part.moved(-block.x0, -block.y0), out, stride);
+            }
+        }
+    }
+
+    /// Replaces the cells of `area` with `cells`, which are in reading order.
+    pub fn write<T: Stored>(&mut self, area: Area, cells: &[T]) {
+        self.rewrite(area, area.blocks(CHUNK_SHIFT).points().collect(), None, |x, y, row| {
+            row.iter_mut().zip(&cells[area.index(x, y)..]).for_each(|(word, cell)| *word = cell.to_word());
+        });
+    }
+
+    pub fn fill(&mut self, area: Area, word: u32) {
+        let chunks = area.blocks(CHUNK_SHIFT);
+        // Erasing visits only what exists, so it may be asked of any area.
+        let chunks = if word == 0 {
+            self.tree.differences(&Tree::default(), chunks)
+        } else {
+            chunks.points().collect()
+        };
+        self.rewrite(area, chunks, Some(word), |_, _, row| row.fill(word));
+    }
+
+    /// Gives the cells of `area` in `chunks` the words that `row_at` writes, which may all be `uniform`.
+    fn rewrite(
+        &mut self,
+        area: Area,
+        chunks: Vec<(i64, i64)>,
+        uniform: Option<u32>,
+        row_at: impl Fn(i64, i64, &mut [u32]) + Sync,
+    ) {
+        let stamp = Stamp::fresh();
+        let rewritten = |&(x, y): &(i64, i64)| {
+            let block = Area::block(x, y, CHUNK_SHIFT);
+            let (part, old) = (block.intersection(area), self.tree.chunk(x, y));
+            match uniform {
+                Some(word) if part == block => Chunk::uniform(word, stamp),
+                _ if part.count() <= FEW_CELLS => edited(old, part, stamp, &row_at),
+                _ => {
+                    let mut words: Words = if part == block { [0; CHUNK_CELLS] } else { old.to_words() };
+                    for y in part.y0..part.y1 {
+                        row_at(part.x0, y, &mut words[index_in_chunk(part.x0, y)..][..part.width()]);
+                    }
+                    Chunk::from_words(&words, stamp)
+                }
+            }
+        };
+        let new: Vec<Chunk> = chunks.par_iter().with_min_len(CHUNKS_TO_A_TASK).map(rewritten).collect();
+        for ((x, y), new) in chunks.into_iter().zip(new) {
+            if new.stamp != self.tree.chunk(x, y).stamp {
+                self.tree.update(x, y, stamp, |chunk| *chunk = new);
+            }
+        }
+    }
+
+    /// For each chunk whose cells differ from those of `other`, the box around the differences.
+    pub fn changes(&self, other: &Self) -> Vec<Area> {
+        let boxed = |(x, y): (i64, i64)| {
+            let (ours, theirs) = (self.tree.chunk(x, y).to_words(), other.tree.chunk(x, y).to_words());
+            let differing = (0..CHUNK_CELLS).filter(|&at| ours[at] != theirs[at]);
+            let cells =
+                differing.map(|at| Area::new((at % CHUNK_SIDE) as i64, (at / CHUNK_SIDE) as i64, 1, 1));
+            cells.reduce(Area::union).map(|area| area.moved(x << CHUNK_SHIFT, y << CHUNK_SHIFT))
+        };
+        let chunks = self.tree.differences(&other.tree, Area::ALL_CELLS.blocks(CHUNK_SHIFT));
+        chunks.into_iter().filter_map(boxed).collect()
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.tree.heap_bytes()
+    }
+}
+
+fn edited(old: &Chunk, part: Area, stamp: Stamp, row_at: impl Fn(i64, i64, &mut [u32])) -> Chunk {
+    let mut chunk = old.clone();
+    for (x, y) in part.points() {
+        let mut word = [0];
+        row_at(x, y, &mut word);
+        if chunk.get(index_in_chunk(x, y)) != word[0] {
+            chunk.set(index_in_chunk(x, y), word[0], stamp);
+        }
+    }
+    chunk
+}

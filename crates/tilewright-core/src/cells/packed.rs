@@ -1,0 +1,168 @@
+//! Reading a compressed chunk in place.
+//!
+//! A chunk is a list of entries in one of three [`Form`]s, whichever is smallest. An entry has a code of a
+//! few bits and, unless the form is dense, a one-byte position within its band of four rows. A table says
+//! where each band's entries start, so one cell costs a search of a dozen bytes.
+//!
+//! DEFLATE over packed bits is about a sixth smaller, but must be unpacked whole, and so needs a cache of
+//! decoded chunks with locks around it. Reading in place needs neither.
+//!
+//! Bytes: [`Header`], band starts, positions, palette, codes, padding.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{ARC_HEADER_BYTES, CHUNK_CELLS, CHUNK_SIDE};
+use crate::area::Area;
+use crate::value::Stored;
+
+pub(super) const BAND_CELLS: usize = 256;
+pub(super) const BANDS: usize = CHUNK_CELLS / BAND_CELLS;
+/// Lets any code be read with one eight-byte load.
+pub(super) const PADDING: usize = 7;
+pub(super) const BAND_TABLE_BYTES: usize = 2 * (BANDS + 1);
+const POSITIONS_AT: usize = size_of::<Header>() + BAND_TABLE_BYTES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// An entry holds until the next one. Each band starts with one. Suits terrain.
+    Runs,
+    /// An entry is one cell, and the rest are the background. Suits scattered details.
+    Spots,
+    /// An entry for every cell.
+    Dense,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Header {
+    /// Added to a code to give the value, when there is no palette.
+    pub least: u32,
+    pub background: u32,
+    pub palette_at: u16,
+    /// Equal to `palette_at` when there is no palette.
+    pub codes_at: u16,
+    pub code_bits: u16,
+    pub form: u16,
+}
+
+/// A chunk with at least two different values.
+#[derive(Clone)]
+pub(super) struct Packed(pub(super) Arc<[u8]>);
+
+impl Packed {
+    pub fn heap_bytes(&self) -> usize {
+        (ARC_HEADER_BYTES + self.0.len()).next_multiple_of(size_of::<usize>())
+    }
+
+    #[inline]
+    fn reader(&self) -> Reader<'_> {
+        Reader { header: bytemuck::pod_read_unaligned(&self.0[..size_of::<Header>()]), bytes: &self.0 }
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> u32 {
+        let reader = self.reader();
+        if reader.form() == Form::Dense {
+            return reader.value(index);
+        }
+        let (first, positions) = reader.band(index / BAND_CELLS);
+        let reached = positions.partition_point(|&position| position <= index as u8);
+        if reader.form() == Form::Runs || positions[..reached].last() == Some(&(index as u8)) {
+            reader.value(first + reached - 1)
+        } else {
+            reader.header.background
+        }
+    }
+
+    /// Writes the cells of `part`, counted from the chunk's corner, to rows of `out` that are `stride` apart.
+    #[inline]
+    pub fn read<T: Stored>(&self, part: Area, out: &mut [T], stride: usize) {
+        let reader = self.reader();
+        for row in 0..part.height() {
+            let start = (part.y0 as usize + row) * CHUNK_SIDE + part.x0 as usize;
+            let out = &mut out[row * stride..][..part.width()];
+            match reader.form() {
+                Form::Runs => reader.read_runs(start, out),
+                Form::Spots => reader.read_spots(start, out),
+                Form::Dense => {
+                    out.iter_mut().zip(start..).for_each(|(cell, at)| *cell = T::from_word(reader.value(at)));
+                }
+            }
+        }
+    }
+
+    #[cfg(test)]
+    pub fn form(&self) -> Form {
+        self.reader().form()
+    }
+}
+
+struct Reader<'a> {
+    header: Header,
+    bytes: &'a [u8],
+}
+
+impl Reader<'_> {
+    #[inline]
+    fn form(&self) -> Form {
+        match self.header.form {
+            0 => Form::Runs,
+            1 => Form::Spots,
+            _ => Form::Dense,
+        }
+    }
+
+    #[inline]
+    fn load<T: Pod>(&self, at: usize) -> T {
+        bytemuck::pod_read_unaligned(&self.bytes[at..at + size_of::<T>()])
+    }
+
+    /// The number of a band's first entry, and the positions of all its entries.
+    #[inline]
+    fn band(&self, band: usize) -> (usize, &[u8]) {
+        let [first, end] = self.load::<[u16; 2]>(size_of::<Header>() + 2 * band).map(usize::from);
+        (first, &self.bytes[POSITIONS_AT + first..POSITIONS_AT + end])
+    }
+
+    #[inline]
+    fn value(&self, entry: usize) -> u32 {
+        let Header { least, palette_at, codes_at, code_bits, .. } = self.header;
+        let bit = entry * usize::from(code_bits);
+        let window = u64::from_le(self.load(usize::from(codes_at) + bit / 8));
+        let code = (window >> (bit % 8) & ((1 << code_bits) - 1)) as u32;
+        if palette_at == codes_at {
+            least + code
+        } else {
+            self.load(usize::from(palette_at) + 4 * code as usize)
+        }
+    }
+
+    #[inline]
+    fn read_runs<T: Stored>(&self, start: usize, out: &mut [T]) {
+        let (first, positions) = self.band(start / BAND_CELLS);
+        let start = start % BAND_CELLS;
+        let mut next = positions.partition_point(|&position| usize::from(position) <= start);
+        let mut done = 0;
+        while done < out.len() {
+            let end = positions.get(next).map_or(BAND_CELLS, |&position| position.into());
+            let end = (end - start).min(out.len());
+            out[done..end].fill(T::from_word(self.value(first + next - 1)));
+            done = end;
+            next += 1;
+        }
+    }
+
+    #[inline]
+    fn read_spots<T: Stored>(&self, start: usize, out: &mut [T]) {
+        let (first, positions) = self.band(start / BAND_CELLS);
+        let start = start % BAND_CELLS;
+        out.fill(T::from_word(self.header.background));
+        let skipped = positions.partition_point(|&position| usize::from(position) < start);
+        for (entry, &position) in (first + skipped..).zip(&positions[skipped..]) {
+            let Some(cell) = out.get_mut(usize::from(position) - start) else { break };
+            *cell = T::from_word(self.value(entry));
+        }
+    }
+}

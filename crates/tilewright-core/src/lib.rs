@@ -1,0 +1,29 @@
+//! The map, and the plan of what a view shows. No GPU, files or windows.
+//!
+//! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
+//! any release.
+
+pub mod area;
+mod art;
+mod camera;
+mod cells;
+mod color;
+mod error;
+mod geometry;
+mod image;
+mod layer;
+mod map;
+pub mod plan;
+mod stamp;
+mod value;
+
+pub use art::terrain::{Layout, TerrainOptions};
+pub use art::tileset::{Tileset, TilesetOptions};
+pub use camera::{Camera, Filter};
+pub use color::{Color, ColorSpace};
+pub use error::Error;
+pub use geometry::{Cell, CellRect, MapPoint, ScreenPoint};
+pub use image::Image;
+pub use layer::{Layer, LayerId, LayerKind, LayerMut};
+pub use map::Map;
+pub use value::{CellValue, Flip, Terrain, Tile, Value};

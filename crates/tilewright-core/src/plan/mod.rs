@@ -1,0 +1,77 @@
+//! What a view shows: which layers, which of their tiles, and how those are sampled. The back ends decide
+//! only how to draw it.
+//!
+//! A *display tile* is a square of the picture that one lookup serves. In a tile layer it is a cell. In a
+//! terrain layer, display tile x,y lies half a cell right of and below cell x,y, between four cells' centres.
+
+mod page;
+mod placement;
+mod resolve;
+
+use std::sync::Arc;
+
+use glam::{DVec2, Vec4};
+
+pub use self::page::{PAGE_SHIFT, PAGE_SIDE, PageKey, PageShape};
+pub use self::placement::{Placement, Sampling};
+pub use self::resolve::{Resolved, Source};
+pub use crate::art::bank::{ANIMATED, Bank, Cover, Mip};
+pub use crate::color::{premultiplied, texel};
+pub use crate::stamp::Stamp;
+use crate::{Camera, ColorSpace, Error, LayerId, LayerKind, Map};
+
+/// A cell must be at least this many pixels across, which bounds the cells in a view.
+const SMALLEST_CELL_PIXELS: f64 = 0.124;
+
+/// One view of one map.
+pub struct Plan<'a> {
+    /// The pictures that the layers refer to.
+    pub bank: &'a Arc<Bank>,
+    /// The layers that can show, from bottom to top.
+    pub layers: Vec<LayerPlan<'a>>,
+}
+
+/// One layer in a view.
+pub struct LayerPlan<'a> {
+    /// Which layer it is.
+    pub id: LayerId,
+    /// What its display tiles show.
+    pub source: Source<'a>,
+    /// Where they land.
+    pub placement: Placement,
+    /// Its tint and opacity, premultiplied.
+    pub tint: Vec4,
+}
+
+impl<'a> Plan<'a> {
+    /// Plans what `camera` sees of `map`, for blending in `space`.
+    pub fn new(map: &'a Map, camera: &Camera, space: ColorSpace) -> Result<Self, Error> {
+        check(map, camera)?;
+        let bank = map.art.bank();
+        let drawn = map.layers().iter().filter(|layer| layer.visible() && layer.kind() != LayerKind::Numbers);
+        let layers = drawn.filter_map(|layer| {
+            let tint = premultiplied(layer.tint(), space) * layer.opacity();
+            let source = Source::new(map, layer, bank);
+            let placement = Placement::new(camera, camera.center_over(layer), &source, bank.mips())?;
+            (tint.w > 0.0).then_some(LayerPlan { id: layer.id(), source, placement, tint })
+        });
+        Ok(Self { bank, layers: layers.collect() })
+    }
+}
+
+fn check(map: &Map, camera: &Camera) -> Result<(), Error> {
+    let (step, center) = (camera.map_from_screen(), camera.center());
+    if !(step.is_finite() && step.determinant().is_normal() && center.x.is_finite() && center.y.is_finite()) {
+        return Err(Error::Invalid(format!(
+            "the camera needs a finite place and angle and a zoom that is not 0, but is {camera:?}"
+        )));
+    }
+    let footprint = DVec2::new(step.row(0).length(), step.row(1).length());
+    let cell_pixels = (map.art.cell_size.as_dvec2() / footprint).min_element();
+    if cell_pixels < SMALLEST_CELL_PIXELS {
+        return Err(Error::TooLarge(format!(
+            "the camera is too far out: a cell would be {cell_pixels:.4} pixels across, and 1/8 is the least"
+        )));
+    }
+    Ok(())
+}

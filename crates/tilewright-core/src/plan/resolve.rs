@@ -1,0 +1,180 @@
+//! From cells to the pictures that their display tiles show. The dual grid's rules are here.
+
+use std::cmp::Reverse;
+
+use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
+
+use super::{ANIMATED, Bank, Cover};
+use crate::area::Area;
+use crate::art::bank::TerrainSlots;
+use crate::art::terrain::FULL;
+use crate::cells::Grid;
+use crate::value::TILE_NUMBER;
+use crate::{Flip, Layer, LayerKind, Map};
+
+/// What one display tile shows. All zero is nothing.
+///
+/// For a tile, the first word is a slot, or [`ANIMATED`] and an animation, under three bits of flips. For
+/// terrain the words are up to four 16-bit slots, the topmost in the lowest bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Resolved([u32; 2]);
+
+impl Resolved {
+    /// Whether it shows nothing.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0[0] == 0
+    }
+
+    /// A tile's slot, given the slot that each animation shows.
+    #[inline]
+    pub fn slot(self, frames: &[u32]) -> u32 {
+        let number = self.0[0] & (ANIMATED - 1);
+        if self.is_animated() { frames[number as usize] } else { number }
+    }
+
+    /// Whether a tile changes with time.
+    #[inline]
+    pub fn is_animated(self) -> bool {
+        self.0[0] & ANIMATED != 0
+    }
+
+    /// A tile's flips.
+    #[inline]
+    pub fn flip(self) -> Flip {
+        Flip::of_word(self.0[0])
+    }
+
+    /// A terrain's slots from the top down, and then zeros.
+    #[inline]
+    pub fn parts(self) -> [u32; 4] {
+        let [upper, lower] = self.0;
+        [upper & 0xffff, upper >> 16, lower & 0xffff, lower >> 16]
+    }
+}
+
+/// A layer as display tiles.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub(super) grid: &'a Grid,
+    pub(super) bank: &'a Bank,
+    /// The cells that the map has.
+    pub(super) cells: Area,
+    terrain: bool,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn new(map: &Map, layer: &'a Layer, bank: &'a Bank) -> Self {
+        Self { grid: &layer.grid, bank, cells: map.area(), terrain: layer.kind() == LayerKind::Terrain }
+    }
+
+    /// Whether its display tiles are stacks of terrain parts.
+    #[inline]
+    pub fn is_terrain(&self) -> bool {
+        self.terrain
+    }
+
+    /// The display tiles that overlap the map.
+    pub fn tiles(&self) -> Area {
+        self.cells.grown(self.terrain.into(), 0)
+    }
+
+    /// Replaces `out` with the display tiles of `area` in reading order. `scratch` is working space.
+    pub fn resolve(&self, area: Area, out: &mut Vec<Resolved>, scratch: &mut Vec<u32>) {
+        out.clear();
+        out.resize(area.count() as usize, Resolved::default());
+        let shown = area.intersection(self.tiles());
+        if shown.is_empty() {
+            return;
+        }
+        let needed = shown.grown(0, self.terrain.into());
+        self.read_clamped(needed, scratch);
+        let stride = needed.width();
+        for (row, y) in (shown.y0..shown.y1).enumerate() {
+            let out = &mut out[area.index(shown.x0, y)..][..shown.width()];
+            let cells = &scratch[row * stride..];
+            if self.terrain {
+                self.resolve_terrain(&cells[..stride], &cells[stride..2 * stride], shown.x0, y, out);
+            } else {
+                out.iter_mut().zip(cells).for_each(|(out, &word)| *out = self.tile(word));
+            }
+        }
+    }
+
+    /// Reads `area`, which reaches at most one cell past the map. There the nearest cell repeats.
+    fn read_clamped(&self, area: Area, words: &mut Vec<u32>) {
+        let (inside, stride) = (area.intersection(self.cells), area.width());
+        words.resize(area.count() as usize, 0);
+        self.grid.read(inside, &mut words[area.index(inside.x0, inside.y0)..], stride);
+        for row in words.chunks_exact_mut(stride) {
+            if area.x0 < inside.x0 {
+                row[0] = row[1];
+            }
+            if area.x1 > inside.x1 {
+                row[stride - 1] = row[stride - 2];
+            }
+        }
+        let last_row = words.len() - stride;
+        if area.y0 < inside.y0 {
+            words.copy_within(stride..2 * stride, 0);
+        }
+        if area.y1 > inside.y1 {
+            words.copy_within(last_row - stride..last_row, last_row);
+        }
+    }
+
+    #[inline]
+    fn tile(&self, word: u32) -> Resolved {
+        let picture = self.bank.tiles[(word & TILE_NUMBER) as usize];
+        Resolved([if picture == 0 { 0 } else { picture | word & !TILE_NUMBER }, 0])
+    }
+
+    fn resolve_terrain(&self, above: &[u32], below: &[u32], x0: i64, y: i64, out: &mut [Resolved]) {
+        // Neighbours mostly have the same corners, and then the same parts unless a texture spans tiles.
+        let mut last = ([0; 4], Resolved::default());
+        for (((out, above), below), x) in out.iter_mut().zip(above.windows(2)).zip(below.windows(2)).zip(x0..)
+        {
+            let corners = [above[0], above[1], below[0], below[1]];
+            if corners != last.0 || self.bank.terrain_spans_tiles {
+                last = (corners, self.junction(corners, x, y));
+            }
+            *out = last.1;
+        }
+    }
+
+    /// One part for each terrain among the corners, in falling priority. If no corner is empty the lowest is
+    /// drawn whole, so that no hole can show.
+    #[inline]
+    fn junction(&self, corners: [u32; 4], x: i64, y: i64) -> Resolved {
+        let terrains = corners.map(|corner| &self.bank.terrains[corner as usize]);
+        let has_hole = corners.contains(&0);
+        let mut ranks = terrains.map(|terrain| terrain.rank);
+        let (mut stack, mut depth) = (0u64, 0);
+        while let Some(top) = (0..4).filter(|&at| ranks[at] > 0).min_by_key(|&at| Reverse(ranks[at])) {
+            let rank = ranks[top];
+            let mask = (0..4).fold(0, |mask, at| mask | u32::from(ranks[at] == rank) << at);
+            ranks = ranks.map(|other| if other == rank { 0 } else { other });
+            let slot = part_slot(terrains[top], if ranks == [0; 4] && !has_hole { FULL } else { mask }, x, y);
+            let cover = self.bank.cover(slot);
+            if cover != Cover::Clear {
+                stack |= u64::from(slot) << depth;
+                depth += 16;
+            }
+            if cover == Cover::Opaque {
+                break;
+            }
+        }
+        Resolved([stack as u32, (stack >> 32) as u32])
+    }
+}
+
+#[inline]
+fn part_slot(terrain: &TerrainSlots, mask: u32, x: i64, y: i64) -> u32 {
+    let place = match terrain.period {
+        UVec2::ONE => 0,
+        period => y.rem_euclid(period.y.into()) as u32 * period.x + x.rem_euclid(period.x.into()) as u32,
+    };
+    terrain.first_slot + place * FULL + mask - 1
+}

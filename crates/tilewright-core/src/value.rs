@@ -1,0 +1,194 @@
+//! What a cell can hold. At rest every value is a `u32`, and 0 is empty.
+
+use std::num::{NonZeroU16, NonZeroU32};
+
+use crate::LayerKind;
+
+/// One of the eight ways to lay a tile down. As in Tiled, the diagonal flip applies first.
+///
+/// Flips combine with `|`. A tile that is not square is stretched back into its cell after a diagonal flip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flip(u8);
+
+impl Flip {
+    /// As drawn.
+    pub const NONE: Self = Self(0);
+    /// Swaps x and y.
+    pub const DIAGONAL: Self = Self(1);
+    /// Swaps top and bottom.
+    pub const VERTICAL: Self = Self(2);
+    /// Swaps left and right.
+    pub const HORIZONTAL: Self = Self(4);
+    /// A quarter turn clockwise.
+    pub const ROTATE_90: Self = Self(5);
+    /// A half turn.
+    pub const ROTATE_180: Self = Self(6);
+    /// A quarter turn anticlockwise.
+    pub const ROTATE_270: Self = Self(3);
+
+    /// Whether every flip in `other` is in this one.
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// The flips in the top bits of a stored or resolved tile.
+    #[inline]
+    pub(crate) const fn of_word(word: u32) -> Self {
+        Self((word >> FLIP_SHIFT) as u8)
+    }
+}
+
+impl std::ops::BitOr for Flip {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+const FLIP_SHIFT: u32 = 29;
+/// The bits of a stored tile that hold its number, counted from 1 through all of a map's tilesets.
+pub(crate) const TILE_NUMBER: u32 = (1 << FLIP_SHIFT) - 1;
+
+/// A tile of one of a map's tilesets, and its flips. [`Tileset::tile`](crate::Tileset::tile) gives one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tile(pub(crate) NonZeroU32);
+
+impl Tile {
+    /// How it is laid down.
+    pub const fn flip(self) -> Flip {
+        Flip::of_word(self.0.get())
+    }
+
+    /// The same tile with these flips in place of its own.
+    #[must_use]
+    pub fn with_flip(self, flip: Flip) -> Self {
+        NonZeroU32::new(self.number() | u32::from(flip.0) << FLIP_SHIFT).map_or(self, Self)
+    }
+
+    pub(crate) const fn number(self) -> u32 {
+        self.0.get() & TILE_NUMBER
+    }
+}
+
+/// One of a map's terrains. [`Map::add_terrain`](crate::Map::add_terrain) gives one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Terrain(pub(crate) NonZeroU16);
+
+/// The content of one cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// Nothing. It can be written to a layer of any kind; a number layer then reads 0.
+    #[default]
+    Empty,
+    /// In a tile layer.
+    Tile(Tile),
+    /// In a terrain layer.
+    Terrain(Terrain),
+    /// In a number layer.
+    Number(u32),
+}
+
+impl Value {
+    #[inline]
+    pub(crate) fn from_word(kind: LayerKind, word: u32) -> Self {
+        match kind {
+            LayerKind::Tiles => Option::<Tile>::from_word(word).into(),
+            LayerKind::Terrain => Option::<Terrain>::from_word(word).into(),
+            LayerKind::Numbers => Self::Number(word),
+        }
+    }
+
+    /// The kind of layer that it needs and its stored form, unless it is empty.
+    #[inline]
+    pub(crate) fn to_word(self) -> Option<(LayerKind, u32)> {
+        match self {
+            Self::Empty => None,
+            Self::Tile(tile) => Some((LayerKind::Tiles, Some(tile).to_word())),
+            Self::Terrain(terrain) => Some((LayerKind::Terrain, Some(terrain).to_word())),
+            Self::Number(number) => Some((LayerKind::Numbers, number)),
+        }
+    }
+}
+
+impl From<Tile> for Value {
+    fn from(tile: Tile) -> Self {
+        Self::Tile(tile)
+    }
+}
+
+impl From<Terrain> for Value {
+    fn from(terrain: Terrain) -> Self {
+        Self::Terrain(terrain)
+    }
+}
+
+impl From<u32> for Value {
+    fn from(number: u32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+/// The element of a rectangle that is read or written whole: `Option<Tile>`, `Option<Terrain>` or `u32`.
+pub trait CellValue: Stored {}
+
+impl<T: Stored> CellValue for T {}
+
+/// Not exported, which keeps the stored form private and [`CellValue`] closed.
+pub trait Stored: Copy + Send + Sync {
+    #[doc(hidden)]
+    const KIND: LayerKind;
+    #[doc(hidden)]
+    fn from_word(word: u32) -> Self;
+    #[doc(hidden)]
+    fn to_word(self) -> u32;
+}
+
+impl Stored for u32 {
+    const KIND: LayerKind = LayerKind::Numbers;
+
+    #[inline]
+    fn from_word(word: u32) -> Self {
+        word
+    }
+
+    #[inline]
+    fn to_word(self) -> u32 {
+        self
+    }
+}
+
+impl Stored for Option<Tile> {
+    const KIND: LayerKind = LayerKind::Tiles;
+
+    #[inline]
+    fn from_word(word: u32) -> Self {
+        NonZeroU32::new(word).map(Tile)
+    }
+
+    #[inline]
+    fn to_word(self) -> u32 {
+        self.map_or(0, |tile| tile.0.get())
+    }
+}
+
+impl Stored for Option<Terrain> {
+    const KIND: LayerKind = LayerKind::Terrain;
+
+    #[inline]
+    fn from_word(word: u32) -> Self {
+        NonZeroU16::new(word as u16).map(Terrain)
+    }
+
+    #[inline]
+    fn to_word(self) -> u32 {
+        self.map_or(0, |terrain| terrain.0.get().into())
+    }
+}
