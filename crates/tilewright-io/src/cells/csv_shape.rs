@@ -1,0 +1,86 @@
+//! The width and height of a CSV.
+//!
+//! A blank field can be an empty cell or only the trace of a trailing separator. Rows are therefore even if
+//! they all have as many fields, as a spreadsheet saves them, or all end at the same column. Blank columns
+//! on the right and blank rows at the bottom are not part of the map.
+
+use std::path::Path;
+
+use super::check_size;
+use super::csv::CsvRows;
+use crate::LoadError;
+
+#[derive(Clone, Copy, Default)]
+struct RowShape {
+    fields: usize,
+    numbers: usize,
+    /// Up to and including the last number.
+    length: usize,
+}
+
+impl RowShape {
+    fn of(rows: &CsvRows<'_>) -> Self {
+        rows.fields().fold(Self::default(), |shape, field| match field {
+            b"" => Self { fields: shape.fields + 1, ..shape },
+            _ => Self { fields: shape.fields + 1, numbers: shape.numbers + 1, length: shape.fields + 1 },
+        })
+    }
+}
+
+/// Compares rows with the first, in both of the ways in which they may be even.
+struct Evenness {
+    first: RowShape,
+    same_fields: bool,
+    same_length: bool,
+}
+
+impl Evenness {
+    fn check(&mut self, row: RowShape) -> Result<(), String> {
+        let (found, expected) =
+            if self.same_length { (row.length, self.first.length) } else { (row.fields, self.first.fields) };
+        self.same_fields &= row.fields == self.first.fields;
+        self.same_length &= row.length == self.first.length;
+        if self.same_fields || self.same_length {
+            return Ok(());
+        }
+        let cells = if found == 1 { "cell" } else { "cells" };
+        Err(format!("this row has {found} {cells}, but the first row has {expected}"))
+    }
+}
+
+pub(super) fn measure(path: &Path) -> Result<[u32; 2], LoadError> {
+    let mut rows = CsvRows::open(path)?;
+    let mut evenness = None;
+    let (mut width, mut height, mut rows_read) = (0, 0, 0);
+    let (mut numbers, mut rows_with_numbers) = (0, 0);
+    let mut first_blank_row = None;
+    while rows.advance()? {
+        let row = RowShape::of(&rows);
+        if rows_read == 0 {
+            // A title is better reported as what it is than as a row of the wrong length.
+            rows.fields().enumerate().try_for_each(|(x, field)| rows.number(field, x, 0).map(drop))?;
+        }
+        rows_read += 1;
+        width = width.max(row.length as u32);
+        check_size(path, [width, rows_read])?;
+        if row.numbers == 0 {
+            first_blank_row.get_or_insert(rows.offset());
+            continue;
+        }
+        let evenness = evenness.get_or_insert(Evenness { first: row, same_fields: true, same_length: true });
+        evenness.check(row).map_err(|cause| rows.row_error(rows.offset(), cause))?;
+        height = rows_read;
+        numbers += row.numbers as u64;
+        rows_with_numbers += 1;
+    }
+    if height == 0 {
+        return Err(LoadError::new(path, "the file has no cells"));
+    }
+    let leaves_cells_blank = numbers < u64::from(width) * u64::from(rows_with_numbers);
+    match first_blank_row {
+        Some(offset) if rows_with_numbers < height && !leaves_cells_blank => Err(rows
+            .row_error(offset, "this row is blank, so it could be empty cells or only a gap".into())
+            .hint("fill it with the number of the empty cell, or delete it")),
+        _ => Ok([width, height]),
+    }
+}

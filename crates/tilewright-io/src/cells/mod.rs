@@ -1,0 +1,103 @@
+//! Files of cells, streamed into a layer.
+//!
+//! A file is opened twice: once for its size, which the map needs first, and once for its cells. Only two
+//! bands of rows are ever unpacked, so memory does not grow with the map's height.
+
+mod csv;
+mod csv_shape;
+pub(crate) mod legend;
+mod picture;
+mod png_rows;
+
+use std::path::{Path, PathBuf};
+
+use tilewright_core::{CellRect, LayerMut};
+
+use self::csv::CsvRows;
+use self::legend::Legend;
+use self::picture::Picture;
+use self::png_rows::PngRows;
+use crate::{LoadError, files, limits};
+
+/// Bands end on the edges of the map's chunks, so that none is packed twice.
+const BAND_ROWS_STEP: usize = 64;
+/// Enough to share among cores, and little enough to stay in their caches.
+const BAND_CELLS: usize = 1 << 19;
+
+/// A PNG or CSV whose size is known and within the limits.
+pub(crate) struct CellFile {
+    path: PathBuf,
+    format: Format,
+    pub size: [u32; 2],
+}
+
+enum Format {
+    Png,
+    Csv,
+}
+
+impl CellFile {
+    pub fn measure(path: &Path) -> Result<Self, LoadError> {
+        let (format, size) = match files::extension(path).as_str() {
+            "png" => (Format::Png, PngRows::open(path)?.size()),
+            "csv" | "tsv" | "txt" => (Format::Csv, csv_shape::measure(path)?),
+            _ => {
+                files::check_regular(path)?;
+                return Err(LoadError::new(path, "cells cannot be read from this kind of file")
+                    .hint("use a .png, .csv, .tsv or .txt file"));
+            }
+        };
+        Ok(Self { path: path.into(), format, size })
+    }
+
+    pub fn write_to<L: Legend>(&self, layer: &mut LayerMut<'_>, legend: &L) -> Result<(), LoadError> {
+        match self.format {
+            Format::Png => {
+                let mut picture = Picture::open(&self.path, legend)?;
+                self.write_bands::<L>(layer, |y, row| picture.read_row(y, row))
+            }
+            Format::Csv => {
+                let mut rows = CsvRows::open(&self.path)?;
+                self.write_bands::<L>(layer, |y, row| rows.read_cells(y, row, legend))
+            }
+        }
+    }
+
+    /// Decoding is serial, so each band is decoded while the other cores pack the one before.
+    fn write_bands<L: Legend>(
+        &self,
+        layer: &mut LayerMut<'_>,
+        mut read_row: impl FnMut(u32, &mut [L::Cell]) -> Result<(), LoadError> + Send,
+    ) -> Result<(), LoadError> {
+        let [width, height] = self.size;
+        let row_cells = width as usize;
+        let band_rows = (BAND_CELLS / row_cells).next_multiple_of(BAND_ROWS_STEP) as u32;
+        let rows_from = |top: u32| height.saturating_sub(top).min(band_rows);
+        let mut read_band = |top: u32, band: &mut Vec<L::Cell>| {
+            band.resize(row_cells * rows_from(top) as usize, L::Cell::default());
+            band.chunks_exact_mut(row_cells).zip(top..).try_for_each(|(row, y)| read_row(y, row))
+        };
+
+        let (mut band, mut next_band) = (Vec::new(), Vec::new());
+        read_band(0, &mut band)?;
+        for top in (0..height).step_by(band_rows as usize) {
+            let rect = CellRect::new(0, top as i32, width, rows_from(top));
+            let (read, written) =
+                rayon::join(|| read_band(top + band_rows, &mut next_band), || layer.write(rect, &band));
+            written.map_err(|error| LoadError::new(&self.path, error))?;
+            read?;
+            std::mem::swap(&mut band, &mut next_band);
+        }
+        Ok(())
+    }
+}
+
+fn check_size(path: &Path, [width, height]: [u32; 2]) -> Result<(), LoadError> {
+    let (side, cells) = (limits::MAP_SIDE, limits::CELLS);
+    if width.max(height) <= side && u64::from(width) * u64::from(height) <= cells {
+        return Ok(());
+    }
+    let cause =
+        format!("{width}x{height} cells are too many: the most is {side} to a side and {cells} in all");
+    Err(LoadError::new(path, cause))
+}

@@ -1,0 +1,54 @@
+//! The art that a map names, each file decoded once.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use tilewright_core::Image;
+
+use crate::{LoadError, files, limits};
+
+#[derive(Default)]
+pub(crate) struct Images {
+    decoded: HashMap<PathBuf, Image>,
+    pixels: u64,
+}
+
+impl Images {
+    pub fn get(&mut self, path: &Path) -> Result<Image, LoadError> {
+        if let Some(image) = self.decoded.get(path) {
+            return Ok(image.clone());
+        }
+        let image = self.decode(path)?;
+        self.decoded.insert(path.into(), image.clone());
+        Ok(image)
+    }
+
+    fn decode(&mut self, path: &Path) -> Result<Image, LoadError> {
+        let undecodable = |error: ImageError| {
+            LoadError::new(path, format!("the image cannot be decoded: {error}"))
+                .hint("art is a PNG, BMP, GIF, JPEG or WebP file")
+        };
+        let reader = ImageReader::new(files::open(path, limits::FILE_BYTES)?).with_guessed_format();
+        let reader = reader.map_err(|error| files::unreadable(path, &error))?;
+        let decoder = reader.into_decoder().map_err(undecodable)?;
+        let (width, height) = decoder.dimensions();
+        self.make_room(width, height).map_err(|cause| LoadError::new(path, cause))?;
+        let rgba = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8();
+        Image::from_rgba(width, height, rgba.into_raw()).map_err(|error| LoadError::new(path, error))
+    }
+
+    fn make_room(&mut self, width: u32, height: u32) -> Result<(), String> {
+        let pixels = u64::from(width) * u64::from(height);
+        if pixels > limits::IMAGE_PIXELS {
+            let most = limits::IMAGE_PIXELS;
+            return Err(format!("the image is {width}x{height}, and {most} pixels is the most"));
+        }
+        self.pixels += pixels;
+        if self.pixels > limits::ALL_IMAGE_PIXELS {
+            let (all, most) = (self.pixels, limits::ALL_IMAGE_PIXELS);
+            return Err(format!("with this one the map's images have {all} pixels, and {most} is the most"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! `[[layer]]` tables into layers.
+
+use tilewright_core::{LayerKind, LayerMut, Map};
+use toml::Spanned;
+
+use super::schema::LayerTable;
+use super::source::Source;
+use super::tilesets::Tilesets;
+use crate::cells::CellFile;
+use crate::cells::legend::{NumberLegend, TerrainLegend, TileLegend};
+use crate::{LoadError, limits};
+
+/// A layer whose keys agree and whose size is known.
+pub(super) struct LayerPlan<'a> {
+    table: &'a LayerTable,
+    kind: LayerKind,
+    file_name: &'a Spanned<String>,
+    file: CellFile,
+}
+
+pub(super) enum LayerLegend<'a> {
+    Terrain(&'a TerrainLegend),
+    Tiles(TileLegend),
+    Numbers,
+}
+
+impl<'a> LayerPlan<'a> {
+    pub fn measure_all(source: &Source<'_>, tables: &'a [LayerTable]) -> Result<Vec<Self>, LoadError> {
+        let mut layers: Vec<Self> = Vec::new();
+        for table in tables {
+            let (kind, file_name) = cells_of(source, table)?;
+            check_tile_keys(source, table, kind)?;
+            let layer =
+                Self { table, kind, file_name, file: source.with_file(file_name, CellFile::measure)? };
+            match layers.first() {
+                Some(first) => layer.check_same_size(source, first)?,
+                None => layer.check_cell_count(source, tables.len())?,
+            }
+            layers.push(layer);
+        }
+        Ok(layers)
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.file.size
+    }
+
+    /// Adds the tilesets that only this layer names.
+    pub fn legend<'t>(
+        &self,
+        terrains: &'t TerrainLegend,
+        tilesets: &mut Tilesets<'_>,
+        map: &mut Map,
+    ) -> Result<LayerLegend<'t>, LoadError> {
+        Ok(match self.kind {
+            LayerKind::Terrain => LayerLegend::Terrain(terrains),
+            LayerKind::Tiles => LayerLegend::Tiles(TileLegend {
+                tilesets: tilesets.of_layer(self.table, map)?,
+                first: self.table.first.as_ref().map_or(1, |first| *first.get_ref()),
+            }),
+            _ => LayerLegend::Numbers,
+        })
+    }
+
+    pub fn add_to(
+        &self,
+        map: &mut Map,
+        source: &Source<'_>,
+        legend: &LayerLegend<'_>,
+    ) -> Result<(), LoadError> {
+        let id = map.add_layer(self.table.name.get_ref(), self.kind);
+        let layer = &mut map.layer_mut(id);
+        set_look(layer, self.table);
+        source.with_file(self.file_name, |_| match legend {
+            LayerLegend::Terrain(legend) => self.file.write_to(layer, *legend),
+            LayerLegend::Tiles(legend) => self.file.write_to(layer, legend),
+            LayerLegend::Numbers => self.file.write_to(layer, &NumberLegend),
+        })
+    }
+
+    fn check_same_size(&self, source: &Source<'_>, first: &Self) -> Result<(), LoadError> {
+        if self.size() == first.size() {
+            return Ok(());
+        }
+        let describe = |layer: &Self| {
+            let [width, height] = layer.size();
+            format!("layer \"{}\" ({}) has {width}x{height} cells", layer.table.name, layer.file_name)
+        };
+        let cause = format!("all layers must have one size: {}, but {}", describe(self), describe(first));
+        Err(source.error(self.file_name, cause))
+    }
+
+    fn check_cell_count(&self, source: &Source<'_>, layers: usize) -> Result<(), LoadError> {
+        let ([width, height], most) = (self.size(), limits::CELLS);
+        if u64::from(width) * u64::from(height) * layers as u64 <= most {
+            return Ok(());
+        }
+        let cause =
+            format!("{layers} layers of {width}x{height} cells are too many: {most} cells is the most");
+        Err(source.error(self.file_name, cause))
+    }
+}
+
+fn cells_of<'a>(
+    source: &Source<'_>,
+    table: &'a LayerTable,
+) -> Result<(LayerKind, &'a Spanned<String>), LoadError> {
+    let keys = [
+        (LayerKind::Terrain, &table.terrain),
+        (LayerKind::Tiles, &table.tiles),
+        (LayerKind::Numbers, &table.numbers),
+    ];
+    let mut given = keys.into_iter().filter_map(|(kind, file)| Some((kind, file.as_ref()?)));
+    let name = &table.name;
+    match (given.next(), given.next()) {
+        (Some(only), None) => Ok(only),
+        (Some((one, _)), Some((other, file))) => Err(source
+            .error(file, format!("layer \"{name}\" has both `{one}` and `{other}`"))
+            .hint("give each a [[layer]] of its own")),
+        (None, _) => {
+            Err(source.error(name, format!("layer \"{name}\" needs one of `terrain`, `tiles` and `numbers`")))
+        }
+    }
+}
+
+fn check_tile_keys(source: &Source<'_>, table: &LayerTable, kind: LayerKind) -> Result<(), LoadError> {
+    let keys = [
+        ("tileset", table.tileset.as_ref().map(Spanned::span)),
+        ("margin", table.margin.as_ref().map(Spanned::span)),
+        ("spacing", table.spacing.as_ref().map(Spanned::span)),
+        ("first", table.first.as_ref().map(Spanned::span)),
+    ];
+    match keys.into_iter().find_map(|(key, span)| Some((key, span?))) {
+        Some((key, span)) if kind != LayerKind::Tiles => {
+            let cause = format!("`{key}` goes with `tiles`, but layer \"{}\" has `{kind}`", table.name);
+            Err(source.error_at(span, cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn set_look(layer: &mut LayerMut<'_>, table: &LayerTable) {
+    if let Some(visible) = table.visible {
+        layer.set_visible(visible);
+    }
+    if let Some(opacity) = &table.opacity {
+        layer.set_opacity(opacity.0);
+    }
+    if let Some(tint) = &table.tint {
+        layer.set_tint(tint.0);
+    }
+    if let Some(offset) = &table.offset {
+        layer.set_offset(offset.0);
+    }
+    if let Some(parallax) = &table.parallax {
+        layer.set_parallax(parallax.0);
+    }
+}

@@ -1,0 +1,65 @@
+//! The manifest: a TOML file that names a map's art and its files of cells. See `docs/manifest.md`.
+
+mod layers;
+mod schema;
+mod source;
+mod stacking;
+mod terrains;
+mod tilesets;
+
+use std::path::Path;
+
+use tilewright_core::{CellRect, Map};
+
+use self::layers::{LayerLegend, LayerPlan};
+use self::schema::{Manifest, Version};
+use self::source::Source;
+use self::tilesets::Tilesets;
+use crate::images::Images;
+use crate::{LoadError, limits};
+
+const VERSION: u32 = 1;
+
+pub(crate) fn load(path: &Path) -> Result<Map, LoadError> {
+    let source = Source::read(path)?;
+    check_version(&source)?;
+    let manifest: Manifest = source.parse()?;
+    source.check_count(manifest.layers.iter().map(|table| &table.name), limits::LAYERS, "layers")?;
+    source.check_count(manifest.terrains.iter().map(|table| &table.name), limits::TERRAINS, "terrains")?;
+
+    let layers = LayerPlan::measure_all(&source, &manifest.layers)?;
+    let [width, height] = layers.first().map(LayerPlan::size).ok_or_else(|| {
+        LoadError::new(path, "the manifest has no layers")
+            .hint("add a [[layer]] with a `name` and one of `terrain`, `tiles` and `numbers`")
+    })?;
+    let mut map = Map::bounded(manifest.tile_size.get_ref().0, CellRect::new(0, 0, width, height))
+        .map_err(|error| source.error(&manifest.tile_size, error))?;
+    if let Some(background) = &manifest.background {
+        map.set_background(background.0);
+    }
+
+    // All art comes before any cells, so that a mistake in it is not reported after a long wait.
+    let mut images = Images::default();
+    let terrains = terrains::add_all(&source, &manifest.terrains, &mut images, &mut map)?;
+    let mut tilesets = Tilesets::add_all(&source, &manifest.tilesets, images, &mut map)?;
+    let legends = layers.iter().map(|layer| layer.legend(&terrains, &mut tilesets, &mut map));
+    let legends: Vec<LayerLegend<'_>> = legends.collect::<Result<_, _>>()?;
+    for (layer, legend) in layers.iter().zip(&legends) {
+        layer.add_to(&mut map, &source, legend)?;
+    }
+    Ok(map)
+}
+
+fn check_version(source: &Source<'_>) -> Result<(), LoadError> {
+    let Some(version) = source.parse::<Version>()?.version else { return Ok(()) };
+    match *version.get_ref() {
+        0 => Err(source.error(&version, "there is no version 0: the first is 1")),
+        1..=VERSION => Ok(()),
+        newer => Err(source
+            .error(
+                &version,
+                format!("the manifest is version {newer}, and only version {VERSION} can be read"),
+            )
+            .hint("use a newer Tilewright")),
+    }
+}

@@ -1,0 +1,210 @@
+//! The keys of a manifest. A key can never be renamed or change its meaning once released.
+//!
+//! A value keeps its span wherever a later check may have to point at it.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use tilewright_core::{Color, Layout};
+use toml::Spanned;
+
+/// Read on its own first, since a newer manifest may have keys that this version does not know.
+#[derive(Deserialize)]
+pub(super) struct Version {
+    pub version: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Manifest {
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    pub tile_size: Spanned<WholePair<u32>>,
+    pub background: Option<HexColor>,
+    #[serde(default, rename = "terrain")]
+    pub terrains: Vec<TerrainTable>,
+    #[serde(default, rename = "tileset")]
+    pub tilesets: Vec<TilesetTable>,
+    #[serde(default, rename = "layer")]
+    pub layers: Vec<LayerTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[terrain]] table")]
+pub(super) struct TerrainTable {
+    pub name: Spanned<String>,
+    pub image: Option<Spanned<String>>,
+    pub layout: Option<Spanned<LayoutName>>,
+    pub priority: Option<Spanned<i32>>,
+    pub key: Option<Spanned<HexColor>>,
+    pub shadow: Option<Shadow>,
+    pub under: Option<Spanned<String>>,
+}
+
+impl TerrainTable {
+    pub fn layout(&self) -> Layout {
+        match self.layout.as_ref().map(Spanned::get_ref) {
+            None | Some(LayoutName::Standard) => Layout::Standard,
+            Some(LayoutName::Binary) => Layout::Binary,
+            Some(LayoutName::Plain) => Layout::Plain,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(super) enum LayoutName {
+    Standard,
+    Binary,
+    Plain,
+}
+
+impl TryFrom<String> for LayoutName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        match name.as_str() {
+            "standard" => Ok(Self::Standard),
+            "binary" => Ok(Self::Binary),
+            "plain" => Ok(Self::Plain),
+            _ => Err(format!("unknown layout \"{name}\", expected \"standard\", \"binary\" or \"plain\"")),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { offset = [0, 2], opacity = 0.3 }")]
+pub(super) struct Shadow {
+    pub offset: WholePair<i32>,
+    pub opacity: Opacity,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[tileset]] table")]
+pub(super) struct TilesetTable {
+    pub name: Spanned<String>,
+    pub image: Spanned<String>,
+    #[serde(default)]
+    pub margin: u32,
+    #[serde(default)]
+    pub spacing: u32,
+    #[serde(default)]
+    pub animations: Vec<Animation>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { tile = 3, frames = [3, 4, 5], ms = 120 }")]
+pub(super) struct Animation {
+    pub tile: Spanned<u32>,
+    pub frames: Spanned<Vec<Spanned<u32>>>,
+    pub ms: Spanned<Durations>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a whole number of milliseconds, or a list with one for each frame")]
+pub(super) enum Durations {
+    All(u32),
+    Each(Vec<u32>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[layer]] table")]
+pub(super) struct LayerTable {
+    pub name: Spanned<String>,
+    pub terrain: Option<Spanned<String>>,
+    pub tiles: Option<Spanned<String>>,
+    pub numbers: Option<Spanned<String>>,
+    pub tileset: Option<Spanned<TilesetNames>>,
+    pub margin: Option<Spanned<u32>>,
+    pub spacing: Option<Spanned<u32>>,
+    pub first: Option<Spanned<u32>>,
+    pub visible: Option<bool>,
+    pub opacity: Option<Opacity>,
+    pub tint: Option<HexColor>,
+    pub offset: Option<FinitePair>,
+    pub parallax: Option<FinitePair>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected an image's path, the name of a [[tileset]], or a list of those")]
+pub(super) enum TilesetNames {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl TilesetNames {
+    pub fn as_slice(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Many(names) => names,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Pair<T> {
+    Both(T),
+    Each([T; 2]),
+}
+
+impl<T: Copy> Pair<T> {
+    fn into_array(self) -> [T; 2] {
+        match self {
+            Self::Both(value) => [value; 2],
+            Self::Each(values) => values,
+        }
+    }
+}
+
+/// `[x, y]` in pixels, or one number for both.
+pub(super) struct WholePair<T>(pub [T; 2]);
+
+impl<'de, T: Copy + TryFrom<i64>> Deserialize<'de> for WholePair<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let pair = Pair::<i64>::deserialize(deserializer)
+            .map_err(|_| Error::custom("expected a whole number or a pair of them, like 16 or [16, 32]"))?;
+        let [x, y] = pair.into_array().map(|number| {
+            T::try_from(number).map_err(|_| Error::custom(format!("{number} is out of range")))
+        });
+        Ok(Self([x?, y?]))
+    }
+}
+
+/// `[x, y]`, or one number for both.
+pub(super) struct FinitePair(pub [f64; 2]);
+
+impl<'de> Deserialize<'de> for FinitePair {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Pair::<f64>::deserialize(deserializer).map(Pair::into_array) {
+            Ok([x, y]) if x.is_finite() && y.is_finite() => Ok(Self([x, y])),
+            _ => Err(Error::custom("expected a finite number or a pair of them, like 0.5 or [0.5, 1]")),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+pub(super) struct Opacity(pub f32);
+
+impl TryFrom<f64> for Opacity {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        if (0.0..=1.0).contains(&value) {
+            return Ok(Self(value as f32));
+        }
+        Err(format!("an opacity is from 0 to 1, not {value}"))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct HexColor(pub Color);
+
+impl TryFrom<String> for HexColor {
+    type Error = tilewright_core::Error;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse().map(Self)
+    }
+}

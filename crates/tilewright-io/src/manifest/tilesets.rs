@@ -1,0 +1,146 @@
+//! `[[tileset]]` tables, and the images that layers name, into tilesets.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tilewright_core::{Image, Map, Tileset, TilesetOptions};
+use toml::Spanned;
+
+use super::schema::{Animation, Durations, LayerTable, TilesetTable};
+use super::source::Source;
+use crate::images::Images;
+use crate::{LoadError, limits};
+
+pub(super) struct Tilesets<'a> {
+    source: &'a Source<'a>,
+    images: Images,
+    named: HashMap<&'a str, Tileset>,
+    /// The ways in which each image has been cut, so that none is added twice.
+    cuts: HashMap<PathBuf, Vec<(TilesetOptions, Tileset)>>,
+}
+
+impl<'a> Tilesets<'a> {
+    /// Adds every table, used or not: a game may place its tiles later.
+    pub fn add_all(
+        source: &'a Source<'a>,
+        tables: &'a [TilesetTable],
+        images: Images,
+        map: &mut Map,
+    ) -> Result<Self, LoadError> {
+        let mut tilesets = Self { source, images, named: HashMap::new(), cuts: HashMap::new() };
+        for table in tables {
+            let name = table.name.get_ref();
+            let options = tilesets.options_of(table, map)?;
+            let tileset = tilesets.cut(name, &table.image, options, map)?;
+            if tilesets.named.insert(name, tileset).is_some() {
+                return Err(source.error(&table.name, format!("there is already a tileset named \"{name}\"")));
+            }
+        }
+        Ok(tilesets)
+    }
+
+    /// The tilesets that a tile layer names, in its order.
+    pub fn of_layer(&mut self, layer: &LayerTable, map: &mut Map) -> Result<Vec<Tileset>, LoadError> {
+        let Some(list) = layer.tileset.as_ref().filter(|list| !list.get_ref().as_slice().is_empty()) else {
+            let cause = format!("layer \"{}\" has `tiles`, so it needs a `tileset`", layer.name);
+            return Err(self.source.error(&layer.name, cause));
+        };
+        let names = list.get_ref().as_slice();
+        if let Some(pixels) = layer.margin.as_ref().or(layer.spacing.as_ref())
+            && names.iter().all(|name| self.named.contains_key(name.as_str()))
+        {
+            let cause =
+                "a layer's `margin` and `spacing` cut the images that it names, and this one names none";
+            return Err(self.source.error(pixels, cause).hint("move them to the [[tileset]] table"));
+        }
+        let pixels = |key: &Option<Spanned<u32>>| key.as_ref().map_or(0, |pixels| *pixels.get_ref());
+        let options = TilesetOptions::default().margin(pixels(&layer.margin)).spacing(pixels(&layer.spacing));
+        let find = |name: &String| match self.named.get(name.as_str()) {
+            Some(tileset) => Ok(tileset.clone()),
+            None => self.cut(name, &Spanned::new(list.span(), name.clone()), options.clone(), map).map_err(
+                |error| {
+                    if name.contains('.') {
+                        error
+                    } else {
+                        error.hint(format!("no [[tileset]] is named \"{name}\""))
+                    }
+                },
+            ),
+        };
+        names.iter().map(find).collect()
+    }
+
+    fn cut(
+        &mut self,
+        name: &str,
+        file: &Spanned<String>,
+        options: TilesetOptions,
+        map: &mut Map,
+    ) -> Result<Tileset, LoadError> {
+        let (source, image) = (self.source, self.image(file)?);
+        let cuts = self.cuts.entry(source.path_of(file)?).or_default();
+        if let Some((_, tileset)) = cuts.iter().find(|(earlier, _)| *earlier == options) {
+            return Ok(tileset.clone());
+        }
+        if map.tilesets().len() == limits::TILESETS {
+            return Err(source.error(file, format!("too many tilesets: {} is the most", limits::TILESETS)));
+        }
+        let tileset = source.blame_file(file, map.add_tileset(name, &image, &options))?;
+        cuts.push((options, tileset.clone()));
+        Ok(tileset)
+    }
+
+    fn image(&mut self, file: &Spanned<String>) -> Result<Image, LoadError> {
+        self.source.with_file(file, |path| self.images.get(path))
+    }
+
+    fn options_of(&mut self, table: &TilesetTable, map: &Map) -> Result<TilesetOptions, LoadError> {
+        let mut options = TilesetOptions::default().margin(table.margin).spacing(table.spacing);
+        if table.animations.is_empty() {
+            return Ok(options);
+        }
+        // A trial cut gives the count, so that a wrong tile is reported at its place and by its number here.
+        let image = self.image(&table.image)?;
+        let trial = Map::new(map.cell_size()).and_then(|mut trial| trial.add_tileset("", &image, &options));
+        let count = self.source.blame_file(&table.image, trial)?.tile_count();
+        let mut animated = HashSet::new();
+        for animation in &table.animations {
+            let (tile, index) = (&animation.tile, self.index_of(&animation.tile, count)?);
+            if !animated.insert(index) {
+                return Err(self.source.error(tile, format!("tile {tile} already has an animation")));
+            }
+            options = options.animation(index, self.frames_of(animation, count)?);
+        }
+        Ok(options)
+    }
+
+    fn frames_of(&self, animation: &Animation, count: u32) -> Result<Vec<(u32, Duration)>, LoadError> {
+        let frames = animation.frames.get_ref();
+        if frames.is_empty() {
+            return Err(self.source.error(&animation.frames, "an animation needs at least one frame"));
+        }
+        let durations = match animation.ms.get_ref() {
+            Durations::All(ms) => vec![*ms; frames.len()],
+            Durations::Each(each) => each.clone(),
+        };
+        if durations.len() != frames.len() {
+            let cause = format!("`frames` lists {}, but `ms` lists {}", frames.len(), durations.len());
+            return Err(self
+                .source
+                .error(&animation.ms, cause)
+                .hint("give one number, or one for each frame"));
+        }
+        if durations.contains(&0) {
+            return Err(self.source.error(&animation.ms, "a frame lasts at least 1 ms"));
+        }
+        let frame = |(tile, ms)| Ok((self.index_of(tile, count)?, Duration::from_millis(u64::from(ms))));
+        frames.iter().zip(durations).map(frame).collect()
+    }
+
+    fn index_of(&self, tile: &Spanned<u32>, count: u32) -> Result<u32, LoadError> {
+        tile.get_ref().checked_sub(1).filter(|&index| index < count).ok_or_else(|| {
+            self.source.error(tile, format!("there is no tile {tile}: the tileset has tiles 1 to {count}"))
+        })
+    }
+}
