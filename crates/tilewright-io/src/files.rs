@@ -1,7 +1,7 @@
 //! The only module that touches the file system.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytes;
@@ -37,7 +37,7 @@ pub(crate) fn open_text(path: &Path, most_bytes: u64) -> Result<Text, LoadError>
 }
 
 pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String, LoadError> {
-    io::read_to_string(open_text(path, most_bytes)?.by_ref()).map_err(|error| unreadable(path, &error))
+    io::read_to_string(open_text(path, most_bytes)?).map_err(|error| unreadable(path, &error))
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> LoadError {

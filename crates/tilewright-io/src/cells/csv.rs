@@ -23,11 +23,15 @@ pub(super) struct CsvRows<'a> {
 
 impl<'a> CsvRows<'a> {
     pub fn open(path: &'a Path) -> Result<Self, LoadError> {
-        let separator = find_separator(path)?;
+        let (separator, declared) = find_separator(path)?;
         let text = files::open_text(path, limits::FILE_BYTES)?.take(0);
         let reader =
             ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text);
-        Ok(Self { path, reader, separator, row: ByteRecord::new() })
+        let mut rows = Self { path, reader, separator, row: ByteRecord::new() };
+        if declared {
+            rows.advance()?;
+        }
+        Ok(rows)
     }
 
     /// Moves to the next line that is not blank, if there is one.
@@ -119,17 +123,21 @@ impl<'a> CsvRows<'a> {
     }
 }
 
-fn find_separator(path: &Path) -> Result<u8, LoadError> {
+/// The separator, and whether the first line only declares it, as `sep=;` does for Excel.
+fn find_separator(path: &Path) -> Result<(u8, bool), LoadError> {
     let mut sample = Vec::new();
     let read = files::open_text(path, limits::FILE_BYTES)?.take(SAMPLE_BYTES).read_to_end(&mut sample);
     read.map_err(|error| files::unreadable(path, &error))?;
     let mut lines = sample.split(|byte| b"\r\n".contains(byte));
     let line = lines.find(|line| !line.trim_ascii().is_empty()).unwrap_or_default();
+    if let Some(&[separator]) = line.strip_prefix(b"sep=") {
+        return Ok((separator, true));
+    }
     let separates = |&separator: &u8| match separator {
         b' ' => line.trim_ascii().contains(&separator),
         _ => line.contains(&separator),
     };
-    Ok(SEPARATORS.into_iter().find(separates).unwrap_or(b','))
+    Ok((SEPARATORS.into_iter().find(separates).unwrap_or(b','), false))
 }
 
 /// Digits alone, as nearly every cell is.

@@ -50,6 +50,10 @@ impl CellFile {
         Ok(Self { path: path.into(), format, size })
     }
 
+    pub fn is_csv(&self) -> bool {
+        matches!(self.format, Format::Csv)
+    }
+
     pub fn write_to<L: Legend>(&self, layer: &mut LayerMut<'_>, legend: &L) -> Result<(), LoadError> {
         match self.format {
             Format::Png => {

@@ -87,7 +87,11 @@ impl<'a> LayerPlan<'a> {
             format!("layer \"{}\" ({}) has {width}x{height} cells", layer.table.name, layer.file_name)
         };
         let cause = format!("all layers must have one size: {}, but {}", describe(self), describe(first));
-        Err(source.error(self.file_name, cause))
+        let error = source.error(self.file_name, cause);
+        if self.file.is_csv() || first.file.is_csv() {
+            return Err(error.hint("a CSV ends at its last row and column that have a number"));
+        }
+        Err(error)
     }
 
     fn check_cell_count(&self, source: &Source<'_>, layers: usize) -> Result<(), LoadError> {

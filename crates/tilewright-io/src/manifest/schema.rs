@@ -7,6 +7,22 @@ use serde::{Deserialize, Deserializer};
 use tilewright_core::{Color, Layout};
 use toml::Spanned;
 
+/// The keys, at any depth, whose values are numbers or lists of numbers.
+pub(super) const NUMBER_KEYS: [&str; 12] = [
+    "version",
+    "tile_size",
+    "priority",
+    "offset",
+    "opacity",
+    "margin",
+    "spacing",
+    "tile",
+    "frames",
+    "ms",
+    "first",
+    "parallax",
+];
+
 /// Read on its own first, since a newer manifest may have keys that this version does not know.
 #[derive(Deserialize)]
 pub(super) struct Version {

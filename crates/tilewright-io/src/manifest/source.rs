@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use tilewright_core::Error;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
 
+use super::schema::NUMBER_KEYS;
 use crate::error::{Place, excerpt};
 use crate::{LoadError, files, limits};
 
@@ -35,7 +37,33 @@ impl<'a> Source<'a> {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
-        toml::from_str(&self.text).map_err(|error| self.explain(&error))
+        let mut root = DeTable::parse(&self.text).map_err(|error| self.explain(&error))?;
+        self.unquote_numbers(root.get_mut());
+        T::deserialize(Deserializer::from(root)).map_err(|error| self.explain(&error))
+    }
+
+    /// Reads `"16"` as `16` wherever only a number can be meant.
+    fn unquote_numbers<'t>(&'t self, table: &mut DeTable<'t>) {
+        for (key, value) in table.iter_mut() {
+            self.unquote(value, NUMBER_KEYS.contains(&key.get_ref().as_ref()));
+        }
+    }
+
+    fn unquote<'t>(&'t self, value: &mut Spanned<DeValue<'t>>, is_number: bool) {
+        let span = value.span();
+        match value.get_mut() {
+            DeValue::Table(table) => self.unquote_numbers(table),
+            DeValue::Array(list) => list.iter_mut().for_each(|item| self.unquote(item, is_number)),
+            quoted @ DeValue::String(_) if is_number => {
+                let inside = DeValue::parse(self.text[span].trim_matches(['"', '\'', ' ']));
+                if let Ok(number @ (DeValue::Integer(_) | DeValue::Float(_))) =
+                    inside.map(Spanned::into_inner)
+                {
+                    *quoted = number;
+                }
+            }
+            _ => {}
+        }
     }
 
     pub fn error<T>(&self, value: &Spanned<T>, cause: impl Display) -> LoadError {

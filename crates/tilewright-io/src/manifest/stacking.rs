@@ -35,7 +35,7 @@ pub(super) fn stacks(source: &Source<'_>, tables: &[TerrainTable]) -> Result<Vec
             Some(_) => Err(source.error(name, format!("terrain \"{name}\" cannot lie on itself"))),
             None => Err(source
                 .error(name, format!("there is no terrain named \"{name}\""))
-                .hint("list it as a [[terrain]], which needs only its `name`")),
+                .hint("check its spelling and case, or list it as a [[terrain]] with only a `name`")),
         })
         .collect()
 }
@@ -59,8 +59,8 @@ pub(super) fn priorities(
         match &tables[stack.sheet].priority {
             Some(priority) if priorities[stack.sheet] < floor => {
                 let cause = format!(
-                    "terrain \"{}\" lies on \"{}\", whose priority is {}, so its own must be at least {floor}, \
-                     not {priority}",
+                    "terrain \"{}\" lies on \"{}\", whose priority is {}, so its own must be at least \
+                     {floor}, not {priority}",
                     tables[stack.sheet].name, tables[base].name, priorities[base]
                 );
                 return Err(source.error(priority, cause));

@@ -1,0 +1,9 @@
+//! Loading maps from files that each test writes for itself.
+
+mod csv_cells;
+mod folder;
+mod limits;
+mod manifest;
+mod png_cells;
+mod terrains;
+mod tilesets;
