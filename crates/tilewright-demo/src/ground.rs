@@ -13,6 +13,7 @@ pub enum Ground {
     Beach,
     Meadow,
     DryGrass,
+    Steppe,
     LushGrass,
     ForestFloor,
     Dirt,
@@ -25,6 +26,8 @@ pub enum Ground {
     ScreeMoss,
     Rock,
     RockGravel,
+    Ridge,
+    RidgeGravel,
     Crag,
     CragSnow,
     Snowfield,
@@ -34,7 +37,7 @@ pub enum Ground {
 
 impl Ground {
     /// Every kind, each at the index of its discriminant.
-    pub const ALL: [Self; 26] = {
+    pub const ALL: [Self; 29] = {
         use Ground::*;
         [
             Abyss,
@@ -46,6 +49,7 @@ impl Ground {
             Beach,
             Meadow,
             DryGrass,
+            Steppe,
             LushGrass,
             ForestFloor,
             Dirt,
@@ -58,6 +62,8 @@ impl Ground {
             ScreeMoss,
             Rock,
             RockGravel,
+            Ridge,
+            RidgeGravel,
             Crag,
             CragSnow,
             Snowfield,
@@ -67,12 +73,22 @@ impl Ground {
     };
 
     /// The steps of a mountain, from its foot up.
-    pub const TERRACES: [Self; 9] = {
+    pub const TERRACES: [Self; 10] = {
         use Ground::*;
-        [Meadow, Hill, Upland, Scree, Rock, Crag, Snowfield, Glacier, Summit]
+        [Meadow, Hill, Upland, Scree, Rock, Ridge, Crag, Snowfield, Glacier, Summit]
     };
 
     pub fn is_water(self) -> bool {
         self < Self::Beach
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_is_indexed_by_discriminant() {
+        assert!(Ground::ALL.into_iter().map(|ground| ground as usize).eq(0..=Ground::Summit as usize));
     }
 }

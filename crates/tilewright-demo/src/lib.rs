@@ -17,8 +17,8 @@ use crate::ground::Ground;
 
 /// The seed of [`map`].
 pub const SEED: u64 = 1;
-/// Chosen for a first view with a coast, a river, a hamlet, a forest and a mountain.
-const START: Cell = Cell::new(1924, 2770);
+/// Where [`map`] starts, with a view of a coast, a river, a hamlet, a forest and a mountain.
+pub const START: Cell = Cell::new(-24432, 22371);
 /// The side of a cell in pixels.
 const CELL: i32 = 16;
 /// The width and height in cells of what [`map`] fills.

@@ -15,6 +15,8 @@ pub enum Prop {
     Palm,
     Boulder,
     SnowyBoulder,
+    Spire,
+    SnowySpire,
     Bush,
     Tuft,
     Flowers,
@@ -34,6 +36,7 @@ pub enum Prop {
     Cottage,
     Farmhouse,
     Well,
+    Ruts,
     Fence,
     Wheat,
     Cabbages,
@@ -41,7 +44,7 @@ pub enum Prop {
 
 impl Prop {
     /// Every kind, each at the index of its discriminant.
-    pub const ALL: [Self; 31] = {
+    pub const ALL: [Self; 34] = {
         use Prop::*;
         [
             Oak,
@@ -53,6 +56,8 @@ impl Prop {
             Palm,
             Boulder,
             SnowyBoulder,
+            Spire,
+            SnowySpire,
             Bush,
             Tuft,
             Flowers,
@@ -72,6 +77,7 @@ impl Prop {
             Cottage,
             Farmhouse,
             Well,
+            Ruts,
             Fence,
             Wheat,
             Cabbages,
@@ -95,4 +101,14 @@ pub struct Slice {
     /// Random bits that choose among its pictures.
     pub variant: u16,
     pub column: u8,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_is_indexed_by_discriminant() {
+        assert!(Prop::ALL.into_iter().map(|prop| prop as usize).eq(0..=Prop::Cabbages as usize));
+    }
 }

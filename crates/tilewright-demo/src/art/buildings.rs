@@ -102,13 +102,15 @@ pub fn fence() -> Canvas {
 }
 
 pub fn wheat(rng: &mut Rng) -> Canvas {
-    let (mut canvas, salt) = (Canvas::new(16, 16), rng.u64(..));
-    canvas.paint(|x, y| {
-        let down_stalk = y % 8 - (3.0 * speckle(salt, x, y / 8)) as i32;
-        let light =
-            if down_stalk < 0 { 0.25 } else { 1.0 - 0.13 * down_stalk as f32 - 0.18 * (x % 2) as f32 };
-        Some(shade(&[0x96692f, 0xc08f38, 0xdcb048, 0xefcd62, 0xfbe68e], light))
-    });
+    let mut canvas = Canvas::new(16, 32);
+    canvas.paint(|_, y| (y >= 16).then(|| rgb(if y % 8 < 6 { 0xa67c3c } else { 0x7c5a47 })));
+    let ear = [".3.", "232", "121", ".21", ".1.", ".1.", ".0.", ".0."];
+    let tones = [0x96692f, 0xcc9c3e, 0xebc65a, 0xfbe68e].map(rgb);
+    for (top, first) in [(14, 0), (18, 1), (22, 0)] {
+        for left in (first..14).step_by(3) {
+            canvas.stamp([left, top + rng.i32(-1..=1)], &ear, &tones);
+        }
+    }
     canvas
 }
 

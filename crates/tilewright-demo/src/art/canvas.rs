@@ -93,6 +93,11 @@ impl Canvas {
         }
     }
 
+    /// Copies the pixels of `other` that are not clear.
+    pub fn overlay(&mut self, other: &Self) {
+        self.paint(|x, y| Some(other.get(x, y)).filter(|pixel| pixel.a > 0));
+    }
+
     /// Surrounds everything opaque with a line.
     pub fn outline(&mut self, color: Color) {
         let before = self.clone();

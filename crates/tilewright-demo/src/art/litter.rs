@@ -1,15 +1,11 @@
-//! Small things on land: grass, flowers and stones.
+//! Small things on land: grass, flowers and pebbles.
 
 use fastrand::Rng;
 use tilewright::Color;
 
-use super::canvas::{Canvas, SHADOW, rgb, shade, veil};
-use crate::chance::lerp;
+use super::canvas::{Canvas, SHADOW, rgb, veil};
 
 type Shape = &'static [&'static str];
-
-const STONE: [u32; 5] = [0x55536b, 0x726d80, 0x958d96, 0xb5ada9, 0xd6cfc0];
-const STONE_OUTLINE: u32 = 0x3d3b52;
 
 /// One cell with up to `most` of `shapes`, each whole.
 pub fn scatter(rng: &mut Rng, most: u32, shapes: &[Shape], colors: &[Color]) -> Canvas {
@@ -30,11 +26,12 @@ pub fn tuft(rng: &mut Rng) -> Canvas {
         &[".1...", ".0.1.", "00.0.", ".0.00"],
         &["1.1", "1.1"],
     ];
-    scatter(rng, 3, &shapes, &[veil(0x1f6440, 84), veil(0xe6f58c, 96)])
+    scatter(rng, 3, &shapes, &[veil(0x1f6440, 100), veil(0xe6f58c, 120)])
 }
 
 fn blooms(rng: &mut Rng, petal: u32, heart: u32) -> Canvas {
-    let shapes: [Shape; 3] = [&[".0.", "010", ".0.", ".2."], &["00", "00", "2."], &["0", "2"]];
+    let shapes: [Shape; 3] =
+        [&[".0.", "010", ".0.", ".2."], &[".00.", "0110", ".00.", "2.2.", ".22."], &["00", "00", "2."]];
     scatter(rng, 4, &shapes, &[rgb(petal), rgb(heart), veil(0x1f6440, 130)])
 }
 
@@ -58,9 +55,14 @@ pub fn pebbles(rng: &mut Rng) -> Canvas {
     scatter(rng, 3, &shapes, &[veil(0x3a3450, 76), veil(0xfff8e8, 110)])
 }
 
+pub fn ruts(rng: &mut Rng) -> Canvas {
+    let shapes: [Shape; 3] = [&["11", "00"], &["000"], &["0"]];
+    scatter(rng, 4, &shapes, &[veil(0x7c5a47, 80), veil(0xfff0c8, 130)])
+}
+
 pub fn ripples(rng: &mut Rng) -> Canvas {
     let shapes: [Shape; 4] = [&[".111..", "0...00"], &["0"], &["00"], &["1..", "..0"]];
-    scatter(rng, 3, &shapes, &[rgb(0xdcc28c), rgb(0xf9edc2)])
+    scatter(rng, 3, &shapes, &[rgb(0xd9bd86), rgb(0xfbf0c8)])
 }
 
 pub fn shell(rng: &mut Rng) -> Canvas {
@@ -70,45 +72,5 @@ pub fn shell(rng: &mut Rng) -> Canvas {
 
 pub fn drift(rng: &mut Rng) -> Canvas {
     let shapes: [Shape; 3] = [&["..1111..", "00....00"], &[".11..", "0..00"], &["000"]];
-    scatter(rng, 2, &shapes, &[veil(0x8ea8d0, 90), rgb(0xffffff)])
-}
-
-/// Paints a rock of flat facets that stands on `foot`. Its top takes `cap` if there is one.
-pub fn rock(canvas: &mut Canvas, rng: &mut Rng, foot: [f32; 2], radii: [f32; 2], cap: Option<u32>) {
-    let (ridge, shoulder) = (lerp(-0.1, 0.35, rng.f32()), lerp(-0.35, -0.05, rng.f32()));
-    let slopes = [lerp(0.55, 1.0, rng.f32()), lerp(0.55, 1.0, rng.f32())];
-    canvas.paint(|x, y| {
-        let (x, y) = ((x as f32 + 0.5 - foot[0]) / radii[0], (y as f32 + 0.5 - foot[1]) / radii[1] + 1.0);
-        let chamfer = (-x * slopes[0] - y).max(x * slopes[1] - y).max(0.7 * x.abs() + y - 0.2);
-        let inside = x.abs() < 1.0 && y.abs() < 1.0 && chamfer < 1.12;
-        let below_top = y - shoulder + 0.35 * (x - ridge).abs();
-        inside.then(|| match (below_top < 0.0, x - 0.25 * y < ridge) {
-            (true, _) => cap.map_or(shade(&STONE, 0.8 - 0.3 * x + 0.2 * below_top), rgb),
-            (false, true) => shade(&STONE, 0.6 - 0.32 * y),
-            (false, false) => shade(&STONE, 0.3 - 0.25 * y),
-        })
-    });
-    canvas.outline(rgb(STONE_OUTLINE));
-}
-
-pub fn stone(rng: &mut Rng) -> Canvas {
-    let mut canvas = Canvas::new(16, 16);
-    let (width, foot) = (lerp(2.8, 5.2, rng.f32()), [lerp(6.5, 8.5, rng.f32()), lerp(10.0, 13.0, rng.f32())]);
-    canvas.ellipse([foot[0] + 1.0, foot[1]], [width + 1.2, 2.4], |_, _| SHADOW);
-    rock(&mut canvas, rng, foot, [width, width * 0.8], None);
-    canvas
-}
-
-pub fn boulder(rng: &mut Rng, cap: Option<u32>) -> Canvas {
-    let mut canvas = Canvas::new(32, 32);
-    let (width, foot) =
-        (lerp(6.5, 10.0, rng.f32()), [lerp(13.0, 17.0, rng.f32()), lerp(23.0, 27.0, rng.f32())]);
-    canvas.ellipse([foot[0] + 2.0, foot[1]], [width + 3.0, 4.0], |_, _| SHADOW);
-    let height = width * lerp(0.7, 1.1, rng.f32());
-    rock(&mut canvas, rng, foot, [width, height], cap);
-    let mut chip = Canvas::new(32, 32);
-    let side = if rng.bool() { 0.8 } else { -0.8 };
-    rock(&mut chip, rng, [foot[0] + side * width, foot[1] + 2.0], [3.6, 3.0], cap);
-    canvas.paint(|x, y| Some(chip.get(x, y)).filter(|pixel| pixel.a > 0));
-    canvas
+    scatter(rng, 3, &shapes, &[veil(0x8ea8d0, 130), rgb(0xffffff)])
 }

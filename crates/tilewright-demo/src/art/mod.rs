@@ -4,6 +4,7 @@ mod buildings;
 mod canvas;
 mod contour;
 mod litter;
+mod rocks;
 mod sheets;
 mod trees;
 mod water;
@@ -29,7 +30,7 @@ fn paint(prop: Prop, rng: &mut Rng) -> Vec<Canvas> {
     vec![match prop {
         Prop::Wave => return water::wave(rng),
         Prop::Sparkle => return water::sparkle(rng),
-        Prop::Oak => trees::broadleaf(rng, &OAK, BROWN_BARK, 1.0),
+        Prop::Oak => trees::broadleaf(rng, &OAK, BROWN_BARK, 0.95),
         Prop::Birch => trees::broadleaf(rng, &BIRCH, PALE_BARK, 1.2),
         Prop::Maple => trees::broadleaf(rng, &MAPLE, BROWN_BARK, 1.05),
         Prop::Cherry => trees::broadleaf(rng, &CHERRY, BROWN_BARK, 0.95),
@@ -37,13 +38,15 @@ fn paint(prop: Prop, rng: &mut Rng) -> Vec<Canvas> {
         Prop::SnowyPine => trees::conifer(rng, true),
         Prop::Palm => trees::palm(rng),
         Prop::Bush => trees::bush(rng),
-        Prop::Boulder => litter::boulder(rng, None),
-        Prop::SnowyBoulder => litter::boulder(rng, Some(0xfafdff)),
+        Prop::Boulder => rocks::boulder(rng, None),
+        Prop::SnowyBoulder => rocks::boulder(rng, Some(0xfafdff)),
+        Prop::Spire => rocks::spire(rng, false),
+        Prop::SnowySpire => rocks::spire(rng, true),
         Prop::Tuft => litter::tuft(rng),
         Prop::Flowers => litter::flowers(rng),
         Prop::Poppies => litter::poppies(rng),
         Prop::Mushrooms => litter::mushrooms(rng),
-        Prop::Stone => litter::stone(rng),
+        Prop::Stone => rocks::stone(rng),
         Prop::Pebbles => litter::pebbles(rng),
         Prop::Ripples => litter::ripples(rng),
         Prop::Shell => litter::shell(rng),
@@ -55,6 +58,7 @@ fn paint(prop: Prop, rng: &mut Rng) -> Vec<Canvas> {
         Prop::Cottage => buildings::house(rng, 3),
         Prop::Farmhouse => buildings::house(rng, 4),
         Prop::Well => buildings::well(),
+        Prop::Ruts => litter::ruts(rng),
         Prop::Fence => buildings::fence(),
         Prop::Wheat => buildings::wheat(rng),
         Prop::Cabbages => buildings::cabbages(rng),

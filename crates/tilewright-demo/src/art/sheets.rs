@@ -11,8 +11,8 @@ use crate::chance::speckle;
 use crate::ground::Ground;
 
 const EARTH: [u32; 6] = [0x3d3238, 0x5c4340, 0x7c5a47, 0x9c7650, 0xb99461, 0xd2b47a];
-const STONE: [u32; 6] = [0x35344c, 0x4c4a62, 0x666276, 0x847c88, 0xa39a9b, 0xc2b9ae];
-const FROZEN: [u32; 6] = [0x3d4466, 0x535d82, 0x6c799c, 0x8898b6, 0xa9bad2, 0xcbdae9];
+const STONE: [u32; 6] = [0x2f2e47, 0x413f59, 0x55516a, 0x6c667b, 0x877e8a, 0xa59a9a];
+const FROZEN: [u32; 6] = [0x3a4064, 0x4b547a, 0x606c92, 0x7886a9, 0x96a7c4, 0xbccde2];
 
 /// How a ground ends.
 #[derive(Clone, Copy)]
@@ -43,6 +43,7 @@ fn style(ground: Ground) -> (u32, Edge) {
         Ground::Beach => (0xefdba4, Edge::Surf),
         Ground::Meadow => (0x8cbd52, Edge::Turf),
         Ground::DryGrass => (0xa3c65a, Edge::Frayed),
+        Ground::Steppe => (0xbfc868, Edge::Frayed),
         Ground::LushGrass => (0x74ae4d, Edge::Frayed),
         Ground::ForestFloor => (0x569648, Edge::Frayed),
         Ground::Dirt => (0xd3b279, Edge::Trodden),
@@ -51,11 +52,13 @@ fn style(ground: Ground) -> (u32, Edge) {
         Ground::HillForest => (0x5d964f, Edge::Frayed),
         Ground::Upland => (0x9db669, cliff(0xc6d585, &EARTH)),
         Ground::UplandGrass => (0x82a660, Edge::Frayed),
-        Ground::Scree => (0xa5a58b, cliff(0xcac7a8, &STONE)),
+        Ground::Scree => (0xa3a784, cliff(0xcfcda4, &STONE)),
         Ground::ScreeMoss => (0x8ea56f, Edge::Frayed),
-        Ground::Rock => (0xaca79f, cliff(0xd0cabc, &STONE)),
-        Ground::RockGravel => (0x9b9795, Edge::Frayed),
-        Ground::Crag => (0xb3b2b8, cliff(0xd8d6d6, &STONE)),
+        Ground::Rock => (0xb0a796, cliff(0xd3c9b4, &STONE)),
+        Ground::RockGravel => (0x9f9d86, Edge::Frayed),
+        Ground::Ridge => (0xb2aaa6, cliff(0xd2cbc6, &STONE)),
+        Ground::RidgeGravel => (0xa29b9e, Edge::Frayed),
+        Ground::Crag => (0xb6b6c4, cliff(0xd8d6d6, &STONE)),
         Ground::CragSnow => (0xd9e3ef, Edge::Frayed),
         Ground::Snowfield => (0xdfe9f4, cliff(0xfafdff, &FROZEN)),
         Ground::Glacier => (0xebf2f9, cliff(0xffffff, &FROZEN)),
@@ -126,7 +129,9 @@ fn turf(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {
         (0.6.., _) => Some(rgb(0xa6cd5e)),
         (-0.3.., _) => Some(rgb(0x5c9645)),
         (_, 0.6..) => Some(rgb(0x7a6a48)),
-        (_, -0.7..) => Some(veil(0x3a4a48, 70)),
+        (-1.2.., _) | (_, -0.5..) => Some(veil(0x24505a, 96)),
+        // A lap of foam, which on sand is too pale to see.
+        (-2.3.., _) | (_, -1.6..) => Some(veil(0xf2f6dc, 130)),
         _ => None,
     }
 }
@@ -148,18 +153,18 @@ fn trodden(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {
 /// The top is the outline moved up and the foot is the outline moved down, which leaves a wall to the south.
 fn cliff(contour: Contour, x: f32, y: f32, [fill, rim]: [u32; 2], wall: &[u32; 6]) -> Option<Color> {
     let contour = Contour { roughness: 1.3, ..contour };
-    let top = contour.depth_between(x, y, [0.0, 8.0]) - 1.0;
+    let top = contour.depth_between(x, y, [0.0, 7.0]) - 1.5;
     if top > 0.0 {
         return Some(rgb(if top < 1.5 { rim } else { fill }));
     }
-    let foot = contour.depth_between(x, y, [6.0, 16.0]) + 2.4;
-    if foot < 0.0 && top < -1.6 {
-        let shadow = contour.depth_between(x, y, [8.0, 16.0]);
+    let foot = contour.depth_between(x, y, [7.0, 16.0]) + 2.9;
+    if foot < 0.0 && top < -2.2 {
+        let shadow = contour.depth_between(x, y, [9.0, 16.0]);
         let eastward = contour.depth(x - 1.0, y) > contour.depth(x + 1.0, y) - 0.2;
-        return (shadow > if eastward { -5.2 } else { -3.2 }).then_some(SHADOW);
+        return (shadow > if eastward { -5.1 } else { -3.9 }).then_some(SHADOW);
     }
     if foot < 0.9 {
-        return Some(rgb(wall[usize::from(foot < -1.0) + usize::from(top > -3.0)]));
+        return Some(rgb(wall[if top > -1.1 { 3 } else { usize::from(top > -3.0) }]));
     }
     let facing_sun = (contour.depth(x + 1.0, y) - contour.depth(x - 1.0, y)).clamp(-1.2, 1.2);
     let height = (foot / 8.0).min(1.0);

@@ -36,13 +36,13 @@ fn rooted(foot: [i32; 2], spread: f32, height: i32, bark: [u32; 3]) -> Canvas {
 
 /// Heaps clumps of leaves into an ellipse, each lit as a ball of its own and as a part of the whole.
 fn crown(canvas: &mut Canvas, rng: &mut Rng, middle: [f32; 2], radii: [f32; 2], foliage: &Foliage) {
-    let size = (radii[0] * 0.4).max(2.6);
+    let size = (radii[0] * 0.39).max(2.6);
     let turn = between(rng, 0.0, TAU);
     let mut clumps = Vec::new();
-    for (count, reach) in [(9, 1.0), (4, 0.48)] {
+    for (count, reach) in [(8, 1.0), (4, 0.52)] {
         for index in 0..count {
             let angle = turn + TAU * (index as f32 + between(rng, -0.25, 0.25)) / count as f32;
-            let (radius, reach) = (size * between(rng, 0.85, 1.15), reach * between(rng, 0.9, 1.0));
+            let (radius, reach) = (size * between(rng, 0.8, 1.2), reach * between(rng, 0.86, 1.0));
             let offset =
                 [angle.cos() * (radii[0] - radius) * reach, angle.sin() * (radii[1] - radius) * reach];
             clumps.push((offset, radius, reach));
@@ -50,7 +50,7 @@ fn crown(canvas: &mut Canvas, rng: &mut Rng, middle: [f32; 2], radii: [f32; 2], 
     }
     // Inner and higher clumps are nearer the viewer, who looks down.
     clumps.sort_by(|a, b| (b.0[1] + 14.0 * b.2).total_cmp(&(a.0[1] + 14.0 * a.2)));
-    canvas.ellipse(middle, radii.map(|radius| radius - 2.0), |_, _| rgb(foliage[2]));
+    canvas.ellipse(middle, radii.map(|radius| radius * 0.72), |_, _| rgb(foliage[2]));
     let salt = rng.u64(..);
     for (offset, radius, _) in clumps {
         canvas.paint(|x, y| {
@@ -59,7 +59,7 @@ fn crown(canvas: &mut Canvas, rng: &mut Rng, middle: [f32; 2], radii: [f32; 2], 
             let leaf = speckle(salt, (x + (y >> 1)) >> 1, y >> 1) - 0.5;
             (local[0].hypot(local[1]) < 1.0 + 0.22 * leaf).then(|| {
                 let whole = sunlight(across / radii[0], down / radii[1]);
-                shade(&foliage[1..], 0.2 + 0.4 * whole + 0.33 * sunlight(local[0], local[1]) + 0.2 * leaf)
+                shade(&foliage[1..], 0.19 + 0.33 * whole + 0.44 * sunlight(local[0], local[1]) + 0.16 * leaf)
             })
         });
     }
@@ -67,13 +67,13 @@ fn crown(canvas: &mut Canvas, rng: &mut Rng, middle: [f32; 2], radii: [f32; 2], 
 
 /// `slenderness` is the crown's height over its width.
 pub fn broadleaf(rng: &mut Rng, foliage: &Foliage, bark: [u32; 3], slenderness: f32) -> Canvas {
-    let width = between(rng, 11.0, 14.6) / slenderness.sqrt();
+    let width = between(rng, 12.4, 14.6) / slenderness.sqrt().max(1.0);
     let slack = (14.6 - width) as i32;
-    let foot = [16 + rng.i32(-slack..=slack), rng.i32(38..=44)];
+    let foot = [16 + rng.i32(-slack..=slack), rng.i32(37..=44)];
     let height = width * slenderness * between(rng, 0.95, 1.05);
     let mut canvas = rooted(foot, width * 0.92, 12, bark);
     canvas.rectangle([foot[0] - 2, foot[1] - 9], [4, 4], rgb(bark[0]));
-    crown(&mut canvas, rng, [foot[0] as f32, foot[1] as f32 - 5.5 - height], [width, height], foliage);
+    crown(&mut canvas, rng, [foot[0] as f32, foot[1] as f32 - 4.5 - height], [width, height], foliage);
     canvas.outline(rgb(foliage[0]));
     canvas
 }
@@ -82,7 +82,7 @@ pub fn conifer(rng: &mut Rng, snowy: bool) -> Canvas {
     let height = between(rng, 24.0, 37.0);
     let width = height * between(rng, 0.3, 0.35);
     let slack = (14.0 - width) as i32;
-    let foot = [16 + rng.i32(-slack..=slack), rng.i32((height as i32 + 6).max(38)..=44)];
+    let foot = [16 + rng.i32(-slack..=slack), rng.i32((height as i32 + 6).max(36)..=44)];
     let mut canvas = rooted(foot, width, 8, BROWN_BARK);
     let (tiers, salt) = ((height / 6.5) as i32, rng.u64(..));
     let tip = foot[1] as f32 - 4.0 - height;
@@ -132,7 +132,7 @@ pub fn palm(rng: &mut Rng) -> Canvas {
 
 pub fn bush(rng: &mut Rng) -> Canvas {
     let mut canvas = Canvas::new(16, 16);
-    let width = between(rng, 5.0, 6.8);
+    let width = between(rng, 5.6, 7.0);
     canvas.ellipse([8.5, 12.5], [width + 0.6, 2.8], |_, _| SHADOW);
     let foliage = if rng.u8(..3) == 0 { &BIRCH } else { &OAK };
     crown(&mut canvas, rng, [8.0, 12.5 - width * 0.8], [width, width * 0.8], foliage);

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 
 use super::canvas::{Canvas, SHADOW, rgb, veil};
-use super::litter::{rock, scatter};
+use super::litter::scatter;
+use super::rocks::rock;
 use crate::chance::lerp;
 
 /// A crest that swells, drifts and dies away. The loop starts anywhere, so that waves are out of step.
@@ -21,7 +22,11 @@ pub fn wave(rng: &mut Rng) -> Vec<Canvas> {
     let (left, top) = (rng.i32(0..=3), rng.i32(0..=13));
     let frame = |((shape, alpha), age): ((&[&str], u8), i32)| {
         let mut canvas = Canvas::new(16, 16);
-        canvas.stamp([left + age / 2, top], shape, &[veil(0xc8f2f4, alpha), veil(0x123a70, alpha / 3)]);
+        canvas.stamp(
+            [left + age / 2, top],
+            shape,
+            &[veil(0xc8f2f4, alpha + alpha / 2), veil(0x123a70, alpha / 2)],
+        );
         canvas
     };
     let mut frames: Vec<_> = LIFE.into_iter().zip(0..).map(frame).collect();

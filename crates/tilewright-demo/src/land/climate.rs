@@ -57,6 +57,7 @@ pub struct Geography {
     pub seed: u64,
     continents: Field,
     rivers: Field,
+    meanders: Field,
     ranges: Field,
     peaks: Field,
     forests: Field,
@@ -71,13 +72,14 @@ impl Geography {
     pub fn new(seed: u64) -> Self {
         Self {
             seed,
-            continents: Field::new(seed, 7000.0, 9, 0.56),
+            continents: Field::new(seed, 6000.0, 9, 0.57),
             rivers: Field::new(seed, 900.0, 5, 0.5),
-            ranges: Field::new(seed, 2600.0, 4, 0.5),
-            peaks: Field::new(seed, 130.0, 3, 0.45),
-            forests: Field::new(seed, 1100.0, 6, 0.8),
+            meanders: Field::new(seed, 46.0, 1, 0.0),
+            ranges: Field::new(seed, 3800.0, 4, 0.5),
+            peaks: Field::new(seed, 140.0, 4, 0.48),
+            forests: Field::new(seed, 2400.0, 7, 0.8),
             warmth: Field::new(seed, 3600.0, 2, 0.5),
-            wobble: Field::new(seed, 13.0, 1, 0.0),
+            wobble: Field::new(seed, 10.0, 1, 0.0),
             patches: Field::new(seed, 17.0, 1, 0.0),
         }
     }
@@ -85,16 +87,16 @@ impl Geography {
     pub fn climate(&self, x: i64, y: i64) -> Climate {
         let inland = 1100.0 * self.continents.at(x, y);
         // The far sea needs nothing else, and is much of a distant view.
-        if inland < -80.0 {
+        if inland < -45.0 {
             return Climate { inland, ..Climate::default() };
         }
-        let river = 230.0 * self.rivers.at(x, y);
-        let range = ease(0.24, 0.02, self.ranges.at(x, y).abs());
+        let river = 230.0 * self.rivers.at(x, y) + 4.0 * self.meanders.at(x, y);
+        let range = ease(0.2, 0.02, self.ranges.at(x, y).abs());
         let peak = self.peaks.at(x, y);
         // Mountains fall away toward water, so that a cliff never stands in it.
-        let lowland = ease(0.0, 42.0, inland).min(ease(0.0, 30.0, river.abs()));
-        let relief = lowland * lerp(0.3 + 1.7 * peak, 4.6 + 6.0 * peak, range);
-        let moisture = self.forests.at(x, y) - 0.2 * ease(14.0, 0.0, inland);
+        let lowland = ease(3.0, 42.0, inland).min(ease(1.0, 30.0, river.abs()));
+        let relief = lowland * lerp(0.1 + 1.8 * peak, 4.8 + 7.0 * peak, range);
+        let moisture = self.forests.at(x, y) + 0.1 * self.meanders.at(y, x) - 0.2 * ease(14.0, 0.0, inland);
         Climate { inland, river, relief, moisture, warmth: self.warmth.at(x, y) }
     }
 }

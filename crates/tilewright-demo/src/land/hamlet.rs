@@ -26,7 +26,7 @@ const PLAN: [&[u8; WIDTH as usize]; HEIGHT as usize] = [
 const WIDTH: i64 = 24;
 const HEIGHT: i64 = 14;
 /// Each square of this many cells a side has at most one hamlet.
-const DISTRICT: i64 = 64;
+const DISTRICT: i64 = 48;
 const SALT: u64 = 0x6861_6d6c;
 
 /// The use of a cell in a hamlet.
@@ -44,7 +44,7 @@ impl Survey<'_> {
         let bits = hash(self.geography.seed ^ SALT, district[0], district[1]);
         let left = district[0] * DISTRICT + i64::from(bits as u16) % (DISTRICT - WIDTH);
         let top = district[1] * DISTRICT + i64::from((bits >> 16) as u16) % (DISTRICT - HEIGHT);
-        if !(0..WIDTH).contains(&(x - left)) || !(0..HEIGHT).contains(&(y - top)) || bits >> 63 == 0 {
+        if !(0..WIDTH).contains(&(x - left)) || !(0..HEIGHT).contains(&(y - top)) {
             return None;
         }
         let settled = self.hamlets.get(district[0], district[1]).unwrap_or_else(|| {

@@ -18,7 +18,7 @@ impl<T: Copy + Default, const WIDTH: usize, const HEIGHT: usize> Memo<T, WIDTH, 
     #[inline]
     pub fn get(&self, x: i64, y: i64) -> Option<T> {
         let (place, value) = &self.entries[Self::index(x, y)];
-        (*place == [x, y]).then_some(*value)
+        (place[0] == x && place[1] == y).then_some(*value)
     }
 
     /// Stores `value` and hands it back.

@@ -8,21 +8,25 @@ use crate::ground::Ground;
 use crate::prop::{Prop, Slice};
 
 const LARGE_SALT: u64 = 0x7472_6565;
+const SLOT_SALT: u64 = 0x736c_6f74;
 const SMALL_SALT: u64 = 0x7475_6674;
 
 impl Survey<'_> {
     pub fn foot(&mut self, x: i64, y: i64) -> Option<Slice> {
         match self.plot(x, y) {
             Some(Plot::Built(slice)) => Some(slice),
-            Some(Plot::Lane) => None,
+            Some(Plot::Lane) => {
+                let bits = hash(self.geography.seed ^ SMALL_SALT, x, y);
+                (bits >> 63 == 0).then_some(Slice { prop: Prop::Ruts, variant: bits as u16, column: 0 })
+            }
             Some(Plot::Green) => self.small_prop(x, y),
             None => self.large_prop(x, y).or_else(|| self.small_prop(x, y)),
         }
     }
 
-    /// Props two cells wide stand in slots laid like bricks, so that none can cut another.
+    /// Props two cells wide stand in slots, so that none can cut another.
     fn large_prop(&mut self, x: i64, y: i64) -> Option<Slice> {
-        let column = (x + y) & 1;
+        let column = slot_column(x, y)?;
         let left = x - column;
         let bits = hash(self.geography.seed ^ LARGE_SALT, left, y);
         let site = self.site(left, y);
@@ -47,6 +51,16 @@ impl Survey<'_> {
     }
 }
 
+/// Which half of a slot a cell is, if any. Each run of five cells has two slots and a gap somewhere among
+/// them, as slots laid like bricks would line a dense forest up in diagonals.
+#[inline]
+fn slot_column(x: i64, y: i64) -> Option<i64> {
+    let along = x + 2 * y;
+    let (run, place) = (along.div_euclid(5), along.rem_euclid(5));
+    let gap = 2 * (hash(SLOT_SALT, run, y) % 3) as i64;
+    (place != gap).then_some((place - i64::from(place > gap)) & 1)
+}
+
 /// Picks by `roll`, from 0 to 1, among props with these chances. What they leave over is nothing.
 #[inline]
 fn pick<const N: usize>(mut roll: f32, chances: [(Prop, f32); N]) -> Option<Prop> {
@@ -60,19 +74,30 @@ fn pick<const N: usize>(mut roll: f32, chances: [(Prop, f32); N]) -> Option<Prop
 }
 
 fn large_prop_for(site: Site, roll: f32, species_roll: f32) -> Option<Prop> {
-    let forest = 0.012 + 0.62 * ease(0.0, 0.14, site.moisture);
+    let forest = 0.022 + 0.74 * ease(0.0, 0.13, site.moisture);
+    let outcrop = 0.5 * ease(0.0, 0.7, site.patch);
     match site.step {
-        Ground::Shelf => pick(roll, [(Prop::Boat, 0.002)]),
-        Ground::Beach if site.warmth > 0.0 && !site.riverside => pick(roll, [(Prop::Palm, 0.2 * site.patch)]),
+        Ground::Shelf => pick(roll, [(Prop::Boat, 0.005)]),
+        Ground::Beach if site.warmth > -0.15 && !site.riverside => {
+            pick(roll, [(Prop::Palm, 0.08 + 0.3 * site.patch)])
+        }
         Ground::Meadow => pick(roll, [(species(site, 0.0, species_roll), forest), (Prop::Boulder, 0.002)]),
         Ground::Hill => {
             pick(roll, [(species(site, 0.6, species_roll), forest + 0.03), (Prop::Boulder, 0.008)])
         }
-        Ground::Upland => pick(roll, [(Prop::Pine, 0.7 * forest + 0.08), (Prop::Boulder, 0.02)]),
-        Ground::Scree => pick(roll, [(Prop::Pine, 0.3 * forest + 0.06), (Prop::Boulder, 0.05)]),
-        Ground::Rock => pick(roll, [(Prop::SnowyPine, 0.1 * forest + 0.02), (Prop::Boulder, 0.07)]),
-        Ground::Crag | Ground::Snowfield => pick(roll, [(Prop::SnowyPine, 0.05), (Prop::SnowyBoulder, 0.05)]),
-        Ground::Glacier | Ground::Summit => pick(roll, [(Prop::SnowyBoulder, 0.03)]),
+        Ground::Upland => {
+            pick(roll, [(Prop::Pine, 0.6 * forest + 0.12 + 0.6 * outcrop), (Prop::Boulder, 0.02)])
+        }
+        Ground::Scree => pick(roll, [(Prop::Pine, 0.3 * forest + 0.16), (Prop::Boulder, 0.05)]),
+        Ground::Rock | Ground::Ridge => {
+            pick(roll, [(Prop::Pine, 0.1 * forest + 0.03), (Prop::Boulder, 0.06), (Prop::Spire, outcrop)])
+        }
+        Ground::Crag | Ground::Snowfield => {
+            pick(roll, [(Prop::SnowyPine, 0.07), (Prop::SnowyBoulder, 0.04), (Prop::SnowySpire, outcrop)])
+        }
+        Ground::Glacier | Ground::Summit => {
+            pick(roll, [(Prop::SnowyBoulder, 0.02), (Prop::SnowySpire, 0.05 + outcrop)])
+        }
         _ => None,
     }
 }
@@ -80,13 +105,14 @@ fn large_prop_for(site: Site, roll: f32, species_roll: f32) -> Option<Prop> {
 /// Trees of a kind stand in groves, with a few strays.
 fn species(site: Site, chill: f32, roll: f32) -> Prop {
     let grove = site.patch + 0.7 * (roll - 0.5);
-    if site.warmth - chill + 0.25 * grove < -0.3 {
+    if site.warmth - chill + 0.4 * grove < -0.3 {
         return Prop::Pine;
     }
     match grove {
-        0.78.. => Prop::Maple,
-        0.35.. => Prop::Birch,
-        ..-0.55 if site.moisture < 0.05 => Prop::Cherry,
+        // Maples gather where the broadleaves give way to conifers.
+        0.68.. if site.warmth < 0.1 => Prop::Maple,
+        0.3.. => Prop::Birch,
+        ..-0.4 if site.moisture < 0.05 => Prop::Cherry,
         _ => Prop::Oak,
     }
 }
@@ -96,21 +122,21 @@ fn small_prop_for(site: Site, roll: f32) -> Option<Prop> {
     let (bright, dim) = (ease(0.3, 0.8, site.patch), ease(-0.4, -0.85, site.patch));
     match site.step {
         Ground::Lagoon if site.riverside => {
-            pick(roll, [(Reeds, 0.5 * dim), (Lilies, 0.3 * bright), (Sparkle, 0.1)])
+            pick(roll, [(Reeds, 0.04 + 0.6 * dim), (Lilies, 0.03 + 0.5 * bright), (Sparkle, 0.1)])
         }
-        Ground::Lagoon => pick(roll, [(Reef, 0.14 * dim), (Sparkle, 0.16)]),
+        Ground::Lagoon => pick(roll, [(Reef, 0.006 + 0.2 * dim), (Sparkle, 0.16)]),
         Ground::Shallows => pick(roll, [(Sparkle, 0.06), (Wave, 0.12)]),
-        step if step.is_water() => pick(roll, [(Wave, 0.1 + 0.16 * bright), (Sparkle, 0.01)]),
+        step if step.is_water() => pick(roll, [(Wave, 0.13 + 0.22 * bright), (Sparkle, 0.01)]),
         Ground::Beach => pick(roll, [(Ripples, 0.45), (Shell, 0.035), (Stone, 0.012)]),
         Ground::Meadow | Ground::Hill | Ground::Upland if site.moisture > 0.0 => {
             pick(roll, [(Bush, 0.11), (Mushrooms, 0.025), (Stone, 0.01), (Tuft, 0.5)])
         }
         Ground::Meadow | Ground::Hill | Ground::Upland => {
-            let (daisies, poppies) = (0.02 + 0.35 * bright, 0.004 + 0.3 * dim);
+            let (daisies, poppies) = (0.02 + 0.35 * bright, 0.006 + 0.4 * dim);
             pick(roll, [(Bush, 0.014), (Stone, 0.006), (Flowers, daisies), (Poppies, poppies), (Tuft, 0.45)])
         }
         Ground::Scree => pick(roll, [(Stone, 0.06), (Pebbles, 0.3), (Tuft, 0.25)]),
-        Ground::Rock | Ground::Crag => pick(roll, [(Stone, 0.07), (Pebbles, 0.5)]),
-        _ => pick(roll, [(Drift, 0.4), (Stone, 0.012)]),
+        Ground::Rock | Ground::Ridge | Ground::Crag => pick(roll, [(Stone, 0.07), (Pebbles, 0.5)]),
+        _ => pick(roll, [(Drift, 0.55), (Stone, 0.012)]),
     }
 }

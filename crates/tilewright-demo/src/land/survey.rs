@@ -40,7 +40,7 @@ impl<'a> Survey<'a> {
         Self { geography, climates: Memo::new(), sites: Memo::new(), hamlets: Memo::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn lattice_climate(&mut self, column: i64, row: i64) -> Climate {
         self.climates.get(column, row).unwrap_or_else(|| {
             let climate =
@@ -60,7 +60,7 @@ impl<'a> Survey<'a> {
         above.toward(below, down)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn site(&mut self, x: i64, y: i64) -> Site {
         self.sites.get(x, y).unwrap_or_else(|| {
             let site = self.find_site(x, y);
@@ -68,20 +68,21 @@ impl<'a> Survey<'a> {
         })
     }
 
+    #[inline(never)]
     fn find_site(&mut self, x: i64, y: i64) -> Site {
         let climate = self.climate(x, y);
         let (wobble, patch) = (self.geography.wobble.at(x, y), self.geography.patches.at(x, y));
         let coast = climate.inland + 1.1 * wobble;
         // Rivers widen at their mouths and dwindle to nothing far inland.
         let width = 1.9 + 1.6 * ease(25.0, 0.0, coast) - 5.0 * ease(250.0, 600.0, coast);
-        let bank = (climate.river + 0.6 * wobble).abs() - width;
+        let bank = (climate.river + 0.45 * wobble).abs() - width;
         let step = if coast < 0.0 || bank < 0.0 {
             let riverbed = if bank < -1.1 { Ground::Shallows } else { Ground::Lagoon };
             if bank < 0.0 { sea(coast, patch).min(riverbed) } else { sea(coast, patch) }
-        } else if coast < 4.2 + 1.4 * patch || bank < 2.2 * patch - 0.5 {
+        } else if coast < 3.9 + 1.2 * patch {
             Ground::Beach
         } else {
-            let terrace = (climate.relief + 0.22 * wobble) as usize;
+            let terrace = (climate.relief + (0.12 + 0.03 * climate.relief) * wobble) as usize;
             Ground::TERRACES[terrace.min(Ground::TERRACES.len() - 1)]
         };
         let riverside = coast > 5.0 && bank < 3.0;
@@ -127,12 +128,14 @@ fn patch_on(site: Site) -> Ground {
     match site.step {
         Ground::Meadow if site.moisture > 0.07 => Ground::ForestFloor,
         Ground::Meadow if growth > -0.05 => Ground::LushGrass,
+        Ground::Meadow if growth - 0.25 * site.warmth < -0.4 => Ground::Steppe,
         Ground::Meadow if growth + 0.08 * site.patch < -0.22 => Ground::DryGrass,
         Ground::Hill if site.moisture > 0.07 => Ground::HillForest,
         Ground::Hill if growth > -0.05 || site.patch > 0.4 => Ground::HillGrass,
         Ground::Upland if growth > 0.0 || site.patch > 0.3 => Ground::UplandGrass,
         Ground::Scree if site.patch + 2.0 * site.moisture > -0.1 => Ground::ScreeMoss,
-        Ground::Rock if site.patch > 0.1 => Ground::RockGravel,
+        Ground::Rock if site.patch > 0.0 => Ground::RockGravel,
+        Ground::Ridge if site.patch < -0.2 => Ground::RidgeGravel,
         Ground::Crag if site.patch < 0.0 => Ground::CragSnow,
         step => step,
     }
