@@ -161,7 +161,7 @@ fn cliff(contour: Contour, x: f32, y: f32, [fill, rim]: [u32; 2], wall: &[u32; 6
     if foot < 0.0 && top < -2.2 {
         let shadow = contour.depth_between(x, y, [9.0, 16.0]);
         let eastward = contour.depth(x - 1.0, y) > contour.depth(x + 1.0, y) - 0.2;
-        return (shadow > if eastward { -5.1 } else { -3.9 }).then_some(SHADOW);
+        return (shadow > if eastward { -4.8 } else { -3.9 }).then_some(SHADOW);
     }
     if foot < 0.9 {
         return Some(rgb(wall[if top > -1.1 { 3 } else { usize::from(top > -3.0) }]));

@@ -1,7 +1,7 @@
 //! Hamlets: one plan, built here and there where the meadow has room for it.
 
 use super::Survey;
-use crate::chance::hash;
+use crate::chance::{fraction, hash};
 use crate::ground::Ground;
 use crate::prop::{Prop, Slice};
 
@@ -27,6 +27,8 @@ const WIDTH: i64 = 24;
 const HEIGHT: i64 = 14;
 /// Each square of this many cells a side has at most one hamlet.
 const DISTRICT: i64 = 48;
+/// Of the districts that suit one. All have the same plan, so two are better not seen together.
+const SETTLED_SHARE: f32 = 0.6;
 const SALT: u64 = 0x6861_6d6c;
 
 /// The use of a cell in a hamlet.
@@ -42,6 +44,9 @@ impl Survey<'_> {
     pub(super) fn plot(&mut self, x: i64, y: i64) -> Option<Plot> {
         let district = [x.div_euclid(DISTRICT), y.div_euclid(DISTRICT)];
         let bits = hash(self.geography.seed ^ SALT, district[0], district[1]);
+        if fraction(bits >> 48) > SETTLED_SHARE {
+            return None;
+        }
         let left = district[0] * DISTRICT + i64::from(bits as u16) % (DISTRICT - WIDTH);
         let top = district[1] * DISTRICT + i64::from((bits >> 16) as u16) % (DISTRICT - HEIGHT);
         if !(0..WIDTH).contains(&(x - left)) || !(0..HEIGHT).contains(&(y - top)) {

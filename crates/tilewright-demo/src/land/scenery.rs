@@ -13,7 +13,8 @@ const SMALL_SALT: u64 = 0x7475_6674;
 
 impl Survey<'_> {
     pub fn foot(&mut self, x: i64, y: i64) -> Option<Slice> {
-        match self.plot(x, y) {
+        let plot = if self.site(x, y).step == Ground::Meadow { self.plot(x, y) } else { None };
+        match plot {
             Some(Plot::Built(slice)) => Some(slice),
             Some(Plot::Lane) => {
                 let bits = hash(self.geography.seed ^ SMALL_SALT, x, y);

@@ -10,6 +10,8 @@ use crate::ground::Ground;
 const LATTICE: i64 = 8;
 /// Keeps a coarse sample and the neighbours that it consults within one square of the lattice.
 const LATTICE_SHIFT: i64 = 3;
+/// Farther out than this there is only depth to find.
+const OPEN_SEA: f32 = -12.0;
 
 /// What a cell is like, before its neighbours are considered.
 #[derive(Clone, Copy, Default)]
@@ -50,13 +52,11 @@ impl<'a> Survey<'a> {
     }
 
     fn climate(&mut self, x: i64, y: i64) -> Climate {
-        let [(column, across), (row, down)] = [x, y].map(|at| {
-            let at = at + LATTICE_SHIFT;
-            (at.div_euclid(LATTICE), at.rem_euclid(LATTICE) as f32 / LATTICE as f32)
-        });
-        let [above, below] = [row, row + 1].map(|row| {
-            self.lattice_climate(column, row).toward(self.lattice_climate(column + 1, row), across)
-        });
+        let split = |at: i64| (at.div_euclid(LATTICE), at.rem_euclid(LATTICE) as f32 / LATTICE as f32);
+        let ((column, across), (row, down)) = (split(x + LATTICE_SHIFT), split(y + LATTICE_SHIFT));
+        let above = self.lattice_climate(column, row).toward(self.lattice_climate(column + 1, row), across);
+        let below =
+            self.lattice_climate(column, row + 1).toward(self.lattice_climate(column + 1, row + 1), across);
         above.toward(below, down)
     }
 
@@ -71,7 +71,11 @@ impl<'a> Survey<'a> {
     #[inline(never)]
     fn find_site(&mut self, x: i64, y: i64) -> Site {
         let climate = self.climate(x, y);
-        let (wobble, patch) = (self.geography.wobble.at(x, y), self.geography.patches.at(x, y));
+        let patch = self.geography.patches.at(x, y);
+        if climate.inland < OPEN_SEA {
+            return Site { step: sea(climate.inland, patch), patch, ..Site::default() };
+        }
+        let wobble = self.geography.wobble.at(x, y);
         let coast = climate.inland + 1.1 * wobble;
         // Rivers widen at their mouths and dwindle to nothing far inland.
         let width = 1.9 + 1.6 * ease(25.0, 0.0, coast) - 5.0 * ease(250.0, 600.0, coast);
