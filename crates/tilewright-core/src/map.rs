@@ -169,6 +169,11 @@ impl Map {
         &self.art.tilesets
     }
 
+    /// Whether any of its tiles is animated, so that a still view needs drawing again as time passes.
+    pub fn is_animated(&self) -> bool {
+        self.tilesets().iter().any(Tileset::is_animated)
+    }
+
     /// The tileset that `tile` comes from, and its index there.
     pub fn tile_source(&self, tile: Tile) -> Option<(&Tileset, u32)> {
         self.tilesets().iter().find_map(|tileset| Some((tileset, tileset.index_of(tile)?)))

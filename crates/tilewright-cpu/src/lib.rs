@@ -1,1 +1,116 @@
-//! x
+//! A plan into pixels, with threads and SIMD.
+//!
+//! The picture is cut into bands that fit a core's cache, and each thread draws all layers of one band.
+//!
+//! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
+//! any release.
+
+mod band;
+mod blend;
+mod blit;
+mod sample;
+
+use std::time::Duration;
+
+use rayon::prelude::*;
+use tilewright_core::area::Area;
+use tilewright_core::plan::{Plan, premultiplied, texel};
+use tilewright_core::{Camera, Color, ColorSpace, Error, Map};
+
+use crate::band::{Scene, Scratch};
+
+/// Premultiplied RGBA.
+type Pixel = [u8; 4];
+
+/// Few enough for a core's cache, and enough that the tiles which two bands share cost little.
+const BAND_ROWS: usize = 64;
+
+/// What to draw, beyond what the camera says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Frame {
+    time: Duration,
+    background: Color,
+    first_row: u32,
+}
+
+impl Frame {
+    /// The time at which animations are shown.
+    #[must_use]
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = time;
+        self
+    }
+
+    /// The colour behind the layers, which is clear by default.
+    #[must_use]
+    pub fn background(mut self, background: Color) -> Self {
+        self.background = background;
+        self
+    }
+
+    /// The row of the viewport at which the pixels start, for drawing a tall picture in strips.
+    #[must_use]
+    pub fn first_row(mut self, row: u32) -> Self {
+        self.first_row = row;
+        self
+    }
+}
+
+/// Draws maps without a GPU. Colours are blended as stored sRGB values.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Renderer {}
+
+impl Renderer {
+    /// A renderer for any number of maps.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Overwrites `pixels` with whole rows of the camera's viewport, as premultiplied RGBA bytes.
+    ///
+    /// # Errors
+    /// If `pixels` is not a whole number of rows within the viewport, or the camera is not valid.
+    pub fn draw(
+        &mut self,
+        map: &Map,
+        camera: &Camera,
+        frame: &Frame,
+        pixels: &mut [u8],
+    ) -> Result<(), Error> {
+        let [width, height] = camera.viewport().map(|side| side as usize);
+        let (first_row, rows) = (frame.first_row as usize, pixels.len().checked_div(4 * width).unwrap_or(0));
+        if rows * 4 * width != pixels.len() || first_row + rows > height {
+            return Err(Error::Invalid(format!(
+                "{} bytes from row {first_row} are not whole rows of a {width}x{height} viewport",
+                pixels.len()
+            )));
+        }
+        let plan = Plan::new(map, camera, ColorSpace::Gamma)?;
+        let background = texel(premultiplied(frame.background, ColorSpace::Gamma), ColorSpace::Gamma);
+        let scene = Scene::new(&plan, frame.time, background);
+        let bands = pixels.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width.max(1)).enumerate();
+        bands.for_each_init(Scratch::default, |scratch, (band, pixels)| {
+            let top = first_row + band * BAND_ROWS;
+            scene.draw(
+                Area::new(0, top as i64, width as i64, (pixels.len() / width) as i64),
+                pixels,
+                scratch,
+            );
+        });
+        Ok(())
+    }
+}
+
+/// Turns premultiplied RGBA bytes into the straight alpha that image files hold.
+pub fn unpremultiply(pixels: &mut [u8]) {
+    for group in pixels.as_chunks_mut::<4>().0.chunks_mut(64) {
+        if group.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) == u8::MAX {
+            continue;
+        }
+        for [color @ .., alpha] in group.iter_mut().filter(|pixel| pixel[3] != 0) {
+            let scale = 255.0 / f32::from(*alpha);
+            *color = color.map(|channel| (f32::from(channel) * scale + 0.5) as u8);
+        }
+    }
+}

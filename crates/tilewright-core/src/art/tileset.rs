@@ -102,6 +102,10 @@ impl Tileset {
         (index < self.tile_count()).then(|| NonZeroU32::new(self.0.first_number + index).map(Tile))?
     }
 
+    pub(crate) fn is_animated(&self) -> bool {
+        !self.0.animations.is_empty()
+    }
+
     pub(crate) fn index_of(&self, tile: Tile) -> Option<u32> {
         tile.number().checked_sub(self.0.first_number).filter(|&index| index < self.tile_count())
     }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec4};
 
 pub use self::page::{PAGE_SHIFT, PAGE_SIDE, PageKey, PageShape};
-pub use self::placement::{Placement, Sampling};
+pub use self::placement::{Placement, Sampling, TIE_BREAK};
 pub use self::resolve::{Resolved, Source};
 pub use crate::art::bank::{ANIMATED, Bank, Cover, Mip};
 pub use crate::color::{premultiplied, texel};

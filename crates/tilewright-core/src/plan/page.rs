@@ -3,7 +3,7 @@
 //! A page also holds the first column and row of its neighbours to the right and below. A pixel belongs to
 //! the page under the top left corner of its footprint, and so never needs a second page.
 
-use super::{Resolved, Source, Stamp};
+use super::{LayerPlan, Resolved, Source, Stamp};
 use crate::area::Area;
 use crate::cells::CHUNK_SHIFT;
 
@@ -22,10 +22,26 @@ pub struct PageKey {
     bank: Stamp,
 }
 
+impl PageKey {
+    /// The page's number along x and y.
+    pub fn place(&self) -> (i64, i64) {
+        self.place
+    }
+}
+
+impl LayerPlan<'_> {
+    /// The pages in view that are not plainly empty.
+    pub fn pages(&self) -> impl Iterator<Item = PageKey> {
+        let pages = self.placement.visible.blocks(PAGE_SHIFT).points();
+        let shown = pages.filter(|&(x, y)| self.placement.shows(Area::block(x, y, PAGE_SHIFT)));
+        shown.filter_map(|(x, y)| self.source.page_key(x, y))
+    }
+}
+
 impl Source<'_> {
     /// Names the content of the page numbered `x`, `y`, unless it is plainly empty.
     #[inline]
-    pub fn page_key(&self, x: i64, y: i64) -> Option<PageKey> {
+    fn page_key(&self, x: i64, y: i64) -> Option<PageKey> {
         // The bounds and the layer's kind need no place here: neither changes in the life of a chunk.
         let chunks = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.grid.chunk_stamp(x + dx, y + dy));
         (chunks != [Stamp::EMPTY; 4]).then(|| PageKey { place: (x, y), chunks, bank: self.bank.stamp() })

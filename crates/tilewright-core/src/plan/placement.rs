@@ -13,7 +13,7 @@ use crate::{Camera, Filter};
 /// end of the world, and finer than the eye sees.
 const STEPS_TO_A_PIXEL: f64 = 1024.0;
 /// In screen pixels. Moves a pixel's centre off a texel's edge, where rounding would pick a side at random.
-const TIE_BREAK: f64 = 1.0 / 512.0;
+pub const TIE_BREAK: f64 = 1.0 / 512.0;
 /// In display tiles. Every cell is nearer than this, and sums of such numbers cannot overflow.
 const FAR: f64 = (1u64 << 40) as f64;
 
@@ -51,8 +51,9 @@ pub struct Placement {
     pub clip: [DVec2; 2],
     /// How pixels are sampled.
     pub sampling: Sampling,
-    /// The display tiles that overlap the map.
-    tiles: Area,
+    /// The display tiles that the viewport can read.
+    pub visible: Area,
+    viewport: DVec2,
 }
 
 impl Placement {
@@ -71,20 +72,25 @@ impl Placement {
         let mut tile_from_screen = DAffine2::from_mat2_translation(step, corner);
         let footprint = DVec2::new(step.row(0).length(), step.row(1).length());
         let sampling = choose_sampling(tile_from_screen, footprint, camera.filter(), mips);
+        if let Sampling::Texel { level } = sampling {
+            snap_to_texels(&mut tile_from_screen, mips[level].size.as_dvec2());
+        }
         if !matches!(sampling, Sampling::Filtered { across_tiles: true, .. }) {
             tile_from_screen.translation += footprint * TIE_BREAK;
         }
         let Area { x0, y0, x1, y1 } = source.cells;
-        let placement = Self {
+        let mut placement = Self {
             origin: origin.as_i64vec2(),
             tile_from_screen,
             footprint: footprint.min(DVec2::ONE).as_vec2(),
             clip: [(x0, y0), (x1, y1)].map(|(x, y)| DVec2::new(x as f64, y as f64) - origin - shift),
             sampling,
-            tiles: source.tiles(),
+            visible: source.tiles(),
+            viewport: camera.half_viewport() * 2.0,
         };
         let [width, height] = camera.viewport().map(i64::from);
-        (!placement.tiles_under(Area::new(0, 0, width, height)).is_empty()).then_some(placement)
+        placement.visible = placement.tiles_under(Area::new(0, 0, width, height));
+        (!placement.visible.is_empty()).then_some(placement)
     }
 
     /// The display tiles that these screen pixels can read.
@@ -99,7 +105,20 @@ impl Placement {
         let tile = |at: DVec2| at.clamp(DVec2::splat(-FAR), DVec2::splat(FAR)).as_i64vec2() + self.origin;
         let least = tile(corners.into_iter().fold(DVec2::INFINITY, DVec2::min).floor());
         let most = tile(corners.into_iter().fold(DVec2::NEG_INFINITY, DVec2::max).ceil());
-        Area { x0: least.x, y0: least.y, x1: most.x, y1: most.y }.intersection(self.tiles)
+        Area { x0: least.x, y0: least.y, x1: most.x, y1: most.y }.intersection(self.visible)
+    }
+
+    /// Whether any of `tiles` can show. In a turned view, those in the corners of `visible` cannot.
+    pub(super) fn shows(&self, tiles: Area) -> bool {
+        let step = self.tile_from_screen.matrix2;
+        if step.x_axis.y == 0.0 && step.y_axis.x == 0.0 {
+            return true;
+        }
+        let screen_from_tile = self.tile_from_screen.inverse();
+        let half = DVec2::new(tiles.width() as f64, tiles.height() as f64) / 2.0;
+        let middle = (I64Vec2::new(tiles.x0, tiles.y0) - self.origin).as_dvec2() + half;
+        let reach = screen_from_tile.matrix2.abs() * (half + 1.0) + self.viewport / 2.0;
+        (screen_from_tile.transform_point2(middle) - self.viewport / 2.0).abs().cmple(reach).all()
     }
 
     /// If screen pixels step through the texels of a mip level one by one: the level, and the texel under the
@@ -107,10 +126,20 @@ impl Placement {
     pub fn one_to_one(&self, mips: &[Mip]) -> Option<(usize, I64Vec2)> {
         let Sampling::Texel { level } = self.sampling else { return None };
         let size = mips[level].size.as_dvec2();
-        let step = DMat2::from_diagonal(size) * self.tile_from_screen.matrix2;
         let first = self.tile_from_screen.transform_point2(DVec2::splat(0.5)) * size;
-        step.abs_diff_eq(DMat2::IDENTITY, 1e-9).then(|| (level, first.floor().as_i64vec2()))
+        is_one_to_one(self.tile_from_screen, size).then(|| (level, first.floor().as_i64vec2()))
     }
+}
+
+/// At one texel to a pixel, moves the pixels' centres onto the texels', so that copying gives what sampling does.
+fn snap_to_texels(tile_from_screen: &mut DAffine2, size: DVec2) {
+    if is_one_to_one(*tile_from_screen, size) {
+        tile_from_screen.translation = (tile_from_screen.translation * size + 0.5 + TIE_BREAK).floor() / size;
+    }
+}
+
+fn is_one_to_one(tile_from_screen: DAffine2, size: DVec2) -> bool {
+    (DMat2::from_diagonal(size) * tile_from_screen.matrix2).abs_diff_eq(DMat2::IDENTITY, 1e-9)
 }
 
 fn choose_sampling(tile_from_screen: DAffine2, footprint: DVec2, filter: Filter, mips: &[Mip]) -> Sampling {

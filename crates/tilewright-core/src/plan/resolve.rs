@@ -53,6 +53,12 @@ impl Resolved {
         let [upper, lower] = self.0;
         [upper & 0xffff, upper >> 16, lower & 0xffff, lower >> 16]
     }
+
+    /// How many of a terrain's [parts](Self::parts) there are.
+    #[inline]
+    pub fn part_count(self) -> usize {
+        4 - (u64::from(self.0[1]) << 32 | u64::from(self.0[0])).leading_zeros() as usize / 16
+    }
 }
 
 /// A layer as display tiles.

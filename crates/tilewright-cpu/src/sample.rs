@@ -1,0 +1,177 @@
+//! The general path: each pixel looks up its tiles and texels, step for step as `grid.wgsl` does.
+
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, I64Vec2, UVec2, Vec2, Vec2Swizzles, Vec4};
+use tilewright_core::Flip;
+use tilewright_core::area::Area;
+use tilewright_core::plan::{Bank, Mip, Placement, Resolved, Sampling};
+
+use crate::band::{Surface, Tiles};
+use crate::{Pixel, blend};
+
+pub struct Sampler<'a> {
+    placement: &'a Placement,
+    mips: &'a [Mip],
+    clip: [Vec2; 2],
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(placement: &'a Placement, bank: &'a Bank) -> Self {
+        Self { placement, mips: bank.mips(), clip: placement.clip.map(|corner| corner.as_vec2()) }
+    }
+
+    /// Draws the pixels of `piece` over the band.
+    pub fn draw(&self, simd: Level, tiles: Tiles, piece: Area, band: &mut Surface) {
+        if tiles.resolved.iter().all(|tile| tile.is_empty()) {
+            return;
+        }
+        let mut row = vec![[0; 4]; piece.width()];
+        for y in piece.y0..piece.y1 {
+            // Dispatch also brings the rounding instructions that the baseline x86-64 lacks.
+            dispatch!(simd, _ => self.sample_row(&tiles, piece.x0, y, &mut row));
+            blend::over(simd, &mut band.pixels[band.area.index(piece.x0, y)..], &row);
+        }
+    }
+
+    #[inline(always)]
+    fn sample_row(&self, tiles: &Tiles, x0: i64, y: i64, row: &mut [Pixel]) {
+        let transform = self.placement.tile_from_screen;
+        for (out, x) in row.iter_mut().zip(x0..) {
+            let at = transform.transform_point2(DVec2::new(x as f64, y as f64) + 0.5).as_vec2();
+            *out = match self.placement.sampling {
+                Sampling::Texel { level } => self.texel(tiles, at, &self.mips[level]),
+                Sampling::Filtered { level, coarser, across_tiles } => {
+                    let filter =
+                        Filter { mips: &self.mips[level..], coarser, footprint: self.placement.footprint };
+                    let color = match across_tiles {
+                        true => self.across_tiles(tiles, at, &filter),
+                        false if self.is_inside(at) => self.in_tile(tiles, at.floor(), at, &filter),
+                        false => Vec4::ZERO,
+                    };
+                    (color + 0.5).to_array().map(|channel| channel as u8)
+                }
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn is_inside(&self, at: Vec2) -> bool {
+        (at.cmpge(self.clip[0]) & at.cmplt(self.clip[1])).all()
+    }
+
+    #[inline(always)]
+    fn tile(&self, tiles: &Tiles, corner: Vec2) -> Resolved {
+        let I64Vec2 { x, y } = corner.as_i64vec2() + self.placement.origin;
+        if tiles.area.contains(x, y) { tiles.resolved[tiles.area.index(x, y)] } else { Resolved::default() }
+    }
+
+    #[inline(always)]
+    fn texel(&self, tiles: &Tiles, at: Vec2, mip: &Mip) -> Pixel {
+        let corner = at.floor();
+        let tile = self.tile(tiles, corner);
+        if tile.is_empty() || !self.is_inside(at) {
+            return [0; 4];
+        }
+        if !tiles.terrain {
+            return mip.slot(tile.slot(tiles.frames))
+                [texel_index(flipped(at - corner, tile.flip()), mip.size)];
+        }
+        let index = texel_index(at - corner, mip.size);
+        let parts = tile.parts();
+        let mut color = mip.slot(parts[0])[index];
+        for &slot in &parts[1..tile.part_count()] {
+            color = blend::pixel_over(mip.slot(slot)[index], color);
+        }
+        color
+    }
+
+    #[inline(always)]
+    fn across_tiles(&self, tiles: &Tiles, at: Vec2, filter: &Filter) -> Vec4 {
+        let least = (at - filter.footprint / 2.0).max(self.clip[0]);
+        let most = (at + filter.footprint / 2.0).min(self.clip[1]);
+        let first = least.floor();
+        let near = (most.min(first + 1.0) - least).max(Vec2::ZERO) / filter.footprint;
+        let far = (most - first - 1.0).max(Vec2::ZERO) / filter.footprint;
+        let mut color = Vec4::ZERO;
+        for (step, share) in [
+            (Vec2::ZERO, near.x * near.y),
+            (Vec2::X, far.x * near.y),
+            (Vec2::Y, near.x * far.y),
+            (Vec2::ONE, far.x * far.y),
+        ] {
+            if share > 0.0 {
+                color += self.in_tile(tiles, first + step, at, filter) * share;
+            }
+        }
+        color
+    }
+
+    /// The colour, from 0 to 255, of the tile at `corner`, as near to `at` as the tile reaches.
+    #[inline(always)]
+    fn in_tile(&self, tiles: &Tiles, corner: Vec2, at: Vec2, filter: &Filter) -> Vec4 {
+        let (tile, within) = (self.tile(tiles, corner), at - corner);
+        if tile.is_empty() {
+            return Vec4::ZERO;
+        }
+        if tiles.terrain {
+            let mut color = Vec4::ZERO;
+            for &slot in &tile.parts()[..tile.part_count()] {
+                color += filter.mean(slot, within, filter.footprint) * (1.0 - color.w / 255.0);
+            }
+            return color;
+        }
+        let swapped = tile.flip().contains(Flip::DIAGONAL);
+        let footprint = if swapped { filter.footprint.yx() } else { filter.footprint };
+        filter.mean(tile.slot(tiles.frames), flipped(within, tile.flip()), footprint)
+    }
+}
+
+/// The point of a tile's picture that shows at `within`. Both run from 0 to 1.
+#[inline(always)]
+pub fn flipped(mut within: Vec2, flip: Flip) -> Vec2 {
+    if flip.contains(Flip::HORIZONTAL) {
+        within.x = 1.0 - within.x;
+    }
+    if flip.contains(Flip::VERTICAL) {
+        within.y = 1.0 - within.y;
+    }
+    if flip.contains(Flip::DIAGONAL) { within.yx() } else { within }
+}
+
+#[inline(always)]
+pub fn texel_index(within: Vec2, size: UVec2) -> usize {
+    let texel = (within * size.as_vec2()).as_uvec2().min(size - 1);
+    (texel.y * size.x + texel.x) as usize
+}
+
+struct Filter<'a> {
+    /// From the finer of the two levels on.
+    mips: &'a [Mip],
+    coarser: f32,
+    footprint: Vec2,
+}
+
+impl Filter<'_> {
+    #[inline(always)]
+    fn mean(&self, slot: u32, within: Vec2, footprint: Vec2) -> Vec4 {
+        let fine = mean_on_level(&self.mips[0], slot, within, footprint);
+        if self.coarser == 0.0 {
+            return fine;
+        }
+        fine.lerp(mean_on_level(&self.mips[1], slot, within, footprint), self.coarser)
+    }
+}
+
+#[inline(always)]
+fn mean_on_level(mip: &Mip, slot: u32, within: Vec2, footprint: Vec2) -> Vec4 {
+    let size = mip.size.as_vec2();
+    let (at, width) = (within * size, (footprint * size).min(Vec2::ONE));
+    let edge = (at + 0.5).floor();
+    let past_edge = ((at - edge) / width + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
+    let [before, after] = [edge - 1.0, edge].map(|texel| texel.clamp(Vec2::ZERO, size - 1.0).as_uvec2());
+    let texels = mip.slot(slot);
+    let load = |x: u32, y: u32| Vec4::from_array(texels[(y * mip.size.x + x) as usize].map(f32::from));
+    let upper = load(before.x, before.y).lerp(load(after.x, before.y), past_edge.x);
+    let lower = load(before.x, after.y).lerp(load(after.x, after.y), past_edge.x);
+    upper.lerp(lower, past_edge.y)
+}
