@@ -1,1 +1,10 @@
-//! x
+//! A plan into wgpu draws: the page cache, the tile atlas and the grid pass.
+//!
+//! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
+//! any release.
+#![cfg(feature = "wgpu30")]
+
+mod atlas_layout;
+mod page_cache;
+mod records;
+pub mod wgpu30;

@@ -5,3 +5,14 @@ pub use tilewright_core::{
     LayerKind, LayerMut, Layout, Map, MapPoint, ScreenPoint, Terrain, TerrainOptions, Tile, Tileset,
     TilesetOptions, Value,
 };
+
+/// Drawing without a GPU, with threads and SIMD.
+#[cfg(feature = "cpu")]
+pub mod cpu {
+    pub use tilewright_cpu::{Frame, Renderer, unpremultiply};
+}
+
+#[cfg(feature = "wgpu30")]
+pub use tilewright_gpu::wgpu30;
+#[cfg(feature = "io")]
+pub use tilewright_io::{LoadError, load};

@@ -1,0 +1,122 @@
+//! The records that `grid.wgsl` reads.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, I64Vec2, UVec2};
+use tilewright_core::area::Area;
+use tilewright_core::plan::{LayerPlan, Placement, Sampling};
+
+use crate::atlas_layout::AtlasLayout;
+
+/// `Layer` in the shader, padded to the 256 bytes between uniform offsets.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct LayerRecord {
+    tile_from_screen: [f32; 4],
+    screen_from_tile: [f32; 4],
+    tile_at_screen_corner: [f32; 2],
+    screen_at_origin: [f32; 2],
+    viewport: [f32; 2],
+    footprint: [f32; 2],
+    clip: [f32; 4],
+    tint: [f32; 4],
+    fine: [f32; 4],
+    coarse: [f32; 4],
+    slot_size: [i32; 2],
+    atlas_texel: [f32; 2],
+    column_shift: u32,
+    layer_shift: u32,
+    margin: [f32; 2],
+    coarser: f32,
+    padding: [u32; 23],
+}
+
+impl LayerRecord {
+    pub fn new(layer: &LayerPlan, viewport: [u32; 2], atlas: &AtlasLayout) -> Self {
+        let Placement { tile_from_screen, footprint, clip, sampling, .. } = layer.placement;
+        let screen_from_tile = tile_from_screen.inverse();
+        let (level, coarser) = match sampling {
+            Sampling::Texel { level } => (level, 0.0),
+            Sampling::Filtered { level, coarser, .. } => (level, coarser),
+        };
+        let level_at = |level: usize| {
+            let (corner, size) = atlas.levels[level.min(atlas.levels.len() - 1)];
+            [corner.x, corner.y, size.x, size.y].map(|number| number as f32)
+        };
+        let step = tile_from_screen.matrix2;
+        Self {
+            tile_from_screen: step.as_mat2().to_cols_array(),
+            screen_from_tile: screen_from_tile.matrix2.as_mat2().to_cols_array(),
+            tile_at_screen_corner: tile_from_screen.translation.as_vec2().into(),
+            screen_at_origin: screen_from_tile.translation.as_vec2().into(),
+            viewport: viewport.map(|side| side as f32),
+            footprint: footprint.into(),
+            clip: corners(clip),
+            tint: layer.tint.into(),
+            fine: level_at(level),
+            coarse: level_at(level + 1),
+            slot_size: atlas.slot_size.as_ivec2().into(),
+            atlas_texel: atlas.layer_size().as_vec2().recip().into(),
+            column_shift: atlas.grid.x.ilog2(),
+            layer_shift: atlas.grid.element_product().ilog2(),
+            // Half a pixel reaches all of its samples, half more its footprint, and the rest is for rounding.
+            margin: ((step.x_axis.abs() + step.y_axis.abs()) * 1.0625).as_vec2().into(),
+            coarser,
+            padding: [0; 23],
+        }
+    }
+}
+
+/// One quad: a part of a page.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct QuadRecord {
+    /// The display tiles whose pixels it draws, counted from the layer's origin tile.
+    tiles: [f32; 4],
+    /// Added to such a tile to give its texel on the shelf.
+    shelf_offset: [i32; 2],
+}
+
+impl QuadRecord {
+    /// For the `tiles` of the page whose first tile is `page_corner` and lies at `shelf_corner`.
+    pub fn new(placement: &Placement, tiles: Area, page_corner: I64Vec2, shelf_corner: UVec2) -> Self {
+        let local = |x, y| (I64Vec2::new(x, y) - placement.origin).as_dvec2();
+        let (least, most) = (local(tiles.x0, tiles.y0), local(tiles.x1, tiles.y1));
+        Self {
+            tiles: corners([least.max(placement.clip[0]), most.min(placement.clip[1])]),
+            shelf_offset: (shelf_corner.as_i64vec2() + placement.origin - page_corner).as_ivec2().into(),
+        }
+    }
+}
+
+fn corners([least, most]: [DVec2; 2]) -> [f32; 4] {
+    [least.x, least.y, most.x, most.y].map(|number| number as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    use super::*;
+
+    #[test]
+    fn the_shader_is_valid_and_lays_out_a_layer_as_rust_does() {
+        let module = naga::front::wgsl::parse_str(include_str!("grid.wgsl")).unwrap();
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+
+        macro_rules! offsets {
+            ($($field:ident)*) => { [$((stringify!($field), offset_of!(LayerRecord, $field))),*] };
+        }
+        let ours = offsets!(
+            tile_from_screen screen_from_tile tile_at_screen_corner screen_at_origin viewport footprint clip tint
+            fine coarse slot_size atlas_texel column_shift layer_shift margin coarser
+        );
+        let (_, layer) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Layer")).unwrap();
+        let naga::TypeInner::Struct { members, .. } = &layer.inner else { panic!("Layer is not a struct") };
+        let theirs: Vec<_> =
+            members.iter().map(|at| (at.name.as_deref().unwrap(), at.offset as usize)).collect();
+        assert_eq!(theirs, ours);
+        assert_eq!(size_of::<LayerRecord>(), 256);
+    }
+}

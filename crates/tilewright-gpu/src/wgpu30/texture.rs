@@ -1,0 +1,71 @@
+//! Textures that are filled from the CPU and read by the shader.
+
+use glam::UVec2;
+
+use super::wgpu;
+
+pub(super) struct Texture {
+    texture: wgpu::Texture,
+    view: wgpu::TextureView,
+}
+
+impl Texture {
+    /// More than one layer makes an array.
+    pub fn new(
+        device: &wgpu::Device,
+        label: &str,
+        format: wgpu::TextureFormat,
+        size: UVec2,
+        layers: u32,
+    ) -> Self {
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        Self { view: texture.create_view(&wgpu::TextureViewDescriptor::default()), texture }
+    }
+
+    /// Writes rows of `width` texels.
+    pub fn write<T: bytemuck::Pod>(
+        &self,
+        queue: &wgpu::Queue,
+        corner: UVec2,
+        layer: u32,
+        width: u32,
+        texels: &[T],
+    ) {
+        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: layer };
+        let bytes_per_row = Some(width * size_of::<T>() as u32);
+        queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
+            bytemuck::cast_slice(texels),
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
+            wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 },
+        );
+    }
+
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::TextureView(&self.view)
+    }
+}
+
+/// Binds `resources` at 0, 1 and so on.
+pub(super) fn bind<const N: usize>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource; N],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some("tilewright"),
+        layout,
+        entries: &entries,
+    })
+}

@@ -1,0 +1,11 @@
+//! The library through its public API. Picture tests run on the CPU, on Vulkan and on GL.
+
+mod budget;
+mod camera;
+mod cells;
+mod host;
+mod layers;
+mod seams;
+mod support;
+mod terrain;
+mod tiles;
