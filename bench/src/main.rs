@@ -1,2 +1,28 @@
-//! x
-fn main() {}
+//! Runs one suite of benchmarks with its baselines. `scripts/bench.sh` calls it.
+
+mod frame;
+mod host;
+mod report;
+mod timing;
+mod world_files;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use crate::report::Report;
+use crate::world_files::WorldFiles;
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let [suite, world, only @ ..] = &args[..] else {
+        bail!("usage: tilewright-bench SUITE WORLD_FOLDER [FIGURE]...")
+    };
+    let (world, mut report) = (WorldFiles(PathBuf::from(world)), Report::new(only));
+    match suite.as_str() {
+        "frame" => frame::run(&world, &mut report)?,
+        _ => bail!("there is no suite named \"{suite}\"; the suites are: frame"),
+    }
+    report.finish();
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! The benchmark world, as `make_world.py` writes it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use tilewright::{CellRect, Image, LayerKind, Map, Terrain, Tile, TilesetOptions};
+
+pub struct WorldFiles(pub PathBuf);
+
+/// A layer as a flat array.
+pub struct Cells {
+    pub width: usize,
+    pub height: usize,
+    pub numbers: Vec<u32>,
+}
+
+impl Cells {
+    pub fn at(&self, x: usize, y: usize) -> u32 {
+        self.numbers[y * self.width + x]
+    }
+
+    pub fn rect(&self) -> CellRect {
+        CellRect::new(0, 0, self.width as u32, self.height as u32)
+    }
+}
+
+impl WorldFiles {
+    /// Terrain with shadows under a sparse layer of details.
+    pub fn map(&self) -> Result<Map> {
+        Ok(tilewright::load(self.0.join("world.toml"))?)
+    }
+
+    fn open(&self, name: &str) -> Result<image::DynamicImage> {
+        let path = self.0.join(format!("{name}.png"));
+        image::open(&path).with_context(|| path.display().to_string())
+    }
+
+    pub fn image(&self, name: &str) -> Result<Image> {
+        let image = self.open(name)?.into_rgba8();
+        Ok(Image::from_rgba(image.width(), image.height(), image.into_raw())?)
+    }
+
+    pub fn cells(&self, name: &str) -> Result<Cells> {
+        let image = self.open(name)?.into_luma8();
+        let numbers = image.iter().map(|&number| number.into()).collect();
+        Ok(Cells { width: image.width() as usize, height: image.height() as usize, numbers })
+    }
+
+    /// The ground as one layer of plain tiles.
+    pub fn tile_map(&self, ground: &Cells) -> Result<Map> {
+        let mut map = Map::bounded([16, 16], ground.rect())?;
+        let set = map.add_tileset("ground", &self.image("ground-tiles")?, &TilesetOptions::default())?;
+        let tiles: Vec<_> = ground.numbers.iter().map(|number| set.tile(number - 1)).collect();
+        let layer = map.add_layer("ground", LayerKind::Tiles);
+        map.layer_mut(layer).write(ground.rect(), &tiles)?;
+        Ok(map)
+    }
+}
+
+/// `world` with only the cells of `rect`.
+pub fn cropped(world: &Map, rect: CellRect) -> Result<Map> {
+    fn keep<T: tilewright::CellValue + Default>(
+        from: &tilewright::Layer,
+        map: &mut Map,
+        rect: CellRect,
+    ) -> Result<()> {
+        let mut cells = vec![T::default(); rect.cells().count()];
+        from.read(rect, &mut cells)?;
+        let everything = map.bounds().context("the world has bounds")?;
+        let mut layer = map.layer_mut(from.id());
+        layer.fill(everything, tilewright::Value::Empty)?;
+        Ok(layer.write(rect, &cells)?)
+    }
+    let mut map = world.clone();
+    for layer in world.layers() {
+        match layer.kind() {
+            LayerKind::Terrain => keep::<Option<Terrain>>(layer, &mut map, rect)?,
+            _ => keep::<Option<Tile>>(layer, &mut map, rect)?,
+        }
+    }
+    Ok(map)
+}
