@@ -1,0 +1,178 @@
+//! The camera, and the moves that a user can make with it.
+
+use std::f64::consts::TAU;
+
+use tilewright::{Camera, Filter, Map, MapPoint, ScreenPoint};
+
+/// The farthest zoom. Beyond it, the pages in view would outgrow the renderer's budget.
+const FEWEST_PIXELS_TO_A_CELL: f64 = 1.0;
+const NEAREST_ZOOM: f64 = 64.0;
+/// A small map opens no nearer than this.
+const NEAREST_START_ZOOM: f64 = 8.0;
+/// Steps that should cancel, or add up to a whole number, miss by less than this.
+const DRIFT: f64 = 1e-9;
+const TOP_LEFT: ScreenPoint = ScreenPoint::new(0.0, 0.0);
+
+/// The part of the picture that stays put when the viewport is resized.
+#[derive(Clone, Copy)]
+pub enum Anchor {
+    Middle,
+    TopLeft,
+}
+
+pub struct Navigator {
+    camera: Camera,
+    farthest_zoom: f64,
+}
+
+impl Navigator {
+    /// It goes to the map's start at the first [`resize`](Self::resize).
+    pub fn new(map: &Map) -> Self {
+        let [width, height] = map.cell_size();
+        let farthest_zoom = FEWEST_PIXELS_TO_A_CELL / f64::from(width.min(height));
+        Self { camera: Camera::new([0; 2]), farthest_zoom }
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    pub fn middle(&self) -> ScreenPoint {
+        middle_of(self.camera.viewport())
+    }
+
+    pub fn resize(&mut self, viewport: [u32; 2], anchor: Anchor, map: &Map) {
+        let before = self.camera;
+        if viewport == before.viewport() {
+            return;
+        }
+        self.camera.set_viewport(viewport);
+        if before.viewport() == [0; 2] {
+            return self.go_to_start(map);
+        }
+        let (from, to) = match anchor {
+            Anchor::Middle => (middle_of(before.viewport()), self.middle()),
+            Anchor::TopLeft => (TOP_LEFT, TOP_LEFT),
+        };
+        self.camera.pin(before.screen_to_map(from), to);
+    }
+
+    /// Moves the picture by screen pixels.
+    pub fn drag(&mut self, [x, y]: [f64; 2]) {
+        self.camera.pin(self.camera.screen_to_map(TOP_LEFT), ScreenPoint::new(x, y));
+    }
+
+    pub fn zoom_about(&mut self, pivot: ScreenPoint, factor: f64) {
+        if factor.is_finite() {
+            let held = self.camera.screen_to_map(pivot);
+            self.set_zoom(self.camera.zoom() * factor);
+            self.camera.pin(held, pivot);
+        }
+    }
+
+    pub fn turn(&mut self, radians: f64) {
+        let angle = (self.camera.rotation() + radians).rem_euclid(TAU);
+        // Only an exactly upright view takes the renderer's fastest path.
+        self.camera.set_rotation(if angle.min(TAU - angle) < DRIFT { 0.0 } else { angle });
+    }
+
+    pub fn actual_size(&mut self) {
+        self.look_at(self.camera.center(), 1.0);
+    }
+
+    /// Shows the whole map, or as much as the farthest zoom allows.
+    pub fn fit(&mut self, map: &Map) {
+        let (center, zoom) = self.framing(map).unwrap_or((self.camera.center(), self.farthest_zoom));
+        self.look_at(center, zoom);
+    }
+
+    pub fn go_to_start(&mut self, map: &Map) {
+        let zoom = self.framing(map).map_or(1.0, |(_, zoom)| zoom.floor().clamp(1.0, NEAREST_START_ZOOM));
+        self.look_at(map.start(), zoom);
+    }
+
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.camera.set_filter(filter);
+    }
+
+    pub fn toggle_filter(&mut self) {
+        let nearest = self.camera.filter() == Filter::Nearest;
+        self.set_filter(if nearest { Filter::Smooth } else { Filter::Nearest });
+    }
+
+    /// The middle of a bounded map, and the zoom at which it just fits.
+    fn framing(&self, map: &Map) -> Option<(MapPoint, f64)> {
+        let bounds = map.bounds()?;
+        let [cell_width, cell_height] = map.cell_size().map(f64::from);
+        let [width, height] = [bounds.width(), bounds.height()].map(f64::from);
+        let center = MapPoint::new(
+            (f64::from(bounds.origin().x) + width / 2.0) * cell_width,
+            (f64::from(bounds.origin().y) + height / 2.0) * cell_height,
+        );
+        let [across, down] = self.camera.viewport().map(f64::from);
+        Some((center, (across / (width * cell_width)).min(down / (height * cell_height))))
+    }
+
+    /// Upright, and with the art's pixels lined up with the screen's, so that no filter blurs them.
+    fn look_at(&mut self, center: MapPoint, zoom: f64) {
+        self.set_zoom(zoom);
+        self.camera.set_rotation(0.0).set_center(center);
+        let origin = self.camera.map_to_screen(MapPoint::default());
+        self.drag([origin.x.round() - origin.x, origin.y.round() - origin.y]);
+    }
+
+    fn set_zoom(&mut self, zoom: f64) {
+        let zoom = if (zoom - zoom.round()).abs() < DRIFT { zoom.round() } else { zoom };
+        self.camera.set_zoom(zoom.clamp(self.farthest_zoom, NEAREST_ZOOM));
+    }
+}
+
+/// Rounded to a whole pixel, so that a resize never moves the picture by half of one.
+fn middle_of([width, height]: [u32; 2]) -> ScreenPoint {
+    ScreenPoint::new((width / 2).into(), (height / 2).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use tilewright::CellRect;
+
+    use super::*;
+
+    fn opened(side: u32) -> (Map, Navigator) {
+        let map = Map::bounded([16, 32], CellRect::new(-3, 5, side, side)).unwrap();
+        let mut navigator = Navigator::new(&map);
+        navigator.resize([1001, 701], Anchor::Middle, &map);
+        (map, navigator)
+    }
+
+    #[test]
+    fn only_a_small_map_opens_magnified() {
+        assert_eq!([1, 6, 5000].map(|side| opened(side).1.camera.zoom()), [8.0, 3.0, 1.0]);
+    }
+
+    #[test]
+    fn zoom_stops_at_its_limits() {
+        let (map, mut navigator) = opened(5000);
+        navigator.fit(&map);
+        assert_eq!(navigator.camera.zoom(), 1.0 / 16.0);
+        navigator.zoom_about(TOP_LEFT, 1e9);
+        assert_eq!(navigator.camera.zoom(), 64.0);
+    }
+
+    #[test]
+    fn a_whole_turn_is_exactly_upright() {
+        let (_, mut navigator) = opened(6);
+        (0..24).for_each(|_| navigator.turn(TAU / 24.0));
+        assert_eq!(navigator.camera.rotation(), 0.0);
+    }
+
+    #[test]
+    fn the_art_stays_on_whole_pixels_in_a_window_of_any_size() {
+        let (map, mut navigator) = opened(5000);
+        for viewport in [[1001, 701], [640, 480], [333, 777]] {
+            navigator.resize(viewport, Anchor::Middle, &map);
+            let corner = navigator.camera.screen_to_map(TOP_LEFT);
+            assert_eq!([corner.x.fract(), corner.y.fract()], [0.0; 2]);
+        }
+    }
+}

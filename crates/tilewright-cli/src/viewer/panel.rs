@@ -1,0 +1,120 @@
+//! The side panel.
+
+use std::path::Path;
+
+use eframe::egui::{self, Frame, Label, Margin, RichText, ScrollArea, Slider, Ui};
+use tilewright::{Filter, Layer, LayerKind, LayerMut, Map, ScreenPoint};
+
+use super::navigator::Navigator;
+use super::painter::Work;
+use super::theme::{self, fact, section};
+use super::{keys, readout};
+
+/// In points.
+pub const WIDTH: f32 = 280.0;
+const NOTHING: &str = "–";
+
+/// What the panel shows and changes in one frame.
+pub struct Panel<'a> {
+    pub name: &'a str,
+    pub map: &'a mut Map,
+    pub navigator: &'a mut Navigator,
+    pub hovered: Option<ScreenPoint>,
+    pub work: &'a Work,
+    pub frame_seconds: Option<f32>,
+}
+
+impl Panel<'_> {
+    /// Tells whether the user changed the picture.
+    pub fn show(mut self, ui: &mut Ui) -> bool {
+        let mut changed = false;
+        let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(14, 10));
+        egui::Panel::right("panel").resizable(false).exact_size(WIDTH).frame(frame).show(ui, |ui| {
+            self.title(ui);
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                section(ui, "Layers", |ui| changed |= self.layers(ui));
+                section(ui, "Under the pointer", |ui| self.under_pointer(ui));
+                section(ui, "View", |ui| changed |= self.view(ui));
+                section(ui, "Renderer", |ui| self.renderer(ui));
+                section(ui, "Keys", |ui| keys::HELP.iter().for_each(|&(keys, does)| fact(ui, does, keys)));
+            });
+        });
+        changed
+    }
+
+    fn title(&self, ui: &mut Ui) {
+        let file = Path::new(self.name).file_name().and_then(|name| name.to_str()).unwrap_or(self.name);
+        ui.add(Label::new(RichText::new(file).heading().color(theme::BRIGHT)).truncate());
+        ui.add(Label::new(RichText::new(readout::size(self.map)).color(theme::DIM)).truncate());
+        ui.add_space(2.0);
+    }
+
+    /// The top layer comes first, as in a paint program.
+    fn layers(&mut self, ui: &mut Ui) -> bool {
+        let mut changed = false;
+        let ids: Vec<_> = self.map.layers().iter().rev().map(Layer::id).collect();
+        for id in ids {
+            changed |= layer_controls(ui, self.map.layer_mut(id));
+        }
+        changed
+    }
+
+    /// Every line is always there, so that the panel holds still as the pointer moves.
+    fn under_pointer(&self, ui: &mut Ui) {
+        let camera = self.navigator.camera();
+        let cell = self.hovered.and_then(|at| self.map.cell_at(camera.screen_to_map(at)));
+        fact(ui, "Cell", cell.map_or(NOTHING.to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
+        for layer in self.map.layers().iter().rev() {
+            // An offset or parallax puts another of this layer's cells under the pointer.
+            let cell = self.hovered.and_then(|at| camera.screen_to_cell(at, self.map, layer.id()));
+            let content = cell.map(|cell| readout::value(self.map, layer.get(cell)));
+            fact(ui, layer.name(), content.as_deref().unwrap_or(NOTHING));
+        }
+    }
+
+    fn view(&mut self, ui: &mut Ui) -> bool {
+        let camera = *self.navigator.camera();
+        fact(ui, "Zoom", readout::zoom(camera.zoom()));
+        fact(ui, "Rotation", format!("{:.0}°", camera.rotation().to_degrees()));
+        let mut filter = camera.filter();
+        theme::named(ui, "Filter", |ui| {
+            ui.selectable_value(&mut filter, Filter::Smooth, "Smooth");
+            ui.selectable_value(&mut filter, Filter::Nearest, "Nearest");
+        });
+        self.navigator.set_filter(filter);
+        filter != camera.filter()
+    }
+
+    fn renderer(&self, ui: &mut Ui) {
+        let Work { adapter, last_frame: stats, pages_ever_uploaded } = self.work;
+        let time = self.frame_seconds.map(|seconds| format!("{:.1} ms", seconds * 1000.0));
+        fact(ui, "Frame time (CPU)", time.as_deref().unwrap_or(NOTHING));
+        fact(ui, "Pages drawn", stats.pages_drawn.to_string());
+        fact(ui, "Pages resident", stats.pages_resident.to_string());
+        fact(ui, "Pages uploaded", format!("{} ({pages_ever_uploaded} in all)", stats.pages_uploaded));
+        let color = if stats.pages_missing == 0 { theme::BRIGHT } else { theme::WARNING };
+        fact(ui, "Pages missing", RichText::new(stats.pages_missing.to_string()).color(color));
+        fact(ui, "GPU memory", format!("{:.1} MB", stats.gpu_bytes as f64 / 1e6));
+        fact(ui, "Adapter", adapter);
+    }
+}
+
+fn layer_controls(ui: &mut Ui, mut layer: LayerMut) -> bool {
+    if layer.kind() == LayerKind::Numbers {
+        fact(ui, layer.name(), RichText::new("numbers, not drawn").color(theme::DIM));
+        return false;
+    }
+    let (mut visible, mut opacity) = (layer.visible(), layer.opacity());
+    let mut changed = false;
+    theme::line(ui, |ui| {
+        let percent = RichText::new(format!("{:.0}%", opacity * 100.0)).color(theme::DIM);
+        ui.add_sized([34.0, 18.0], Label::new(percent));
+        let slider = Slider::new(&mut opacity, 0.0..=1.0).show_value(false);
+        changed |= ui.add_enabled(visible, slider).on_hover_text("Opacity").changed();
+        theme::line_start(ui, |ui| changed |= ui.checkbox(&mut visible, layer.name()).changed());
+    });
+    if changed {
+        layer.set_visible(visible).set_opacity(opacity);
+    }
+    changed
+}

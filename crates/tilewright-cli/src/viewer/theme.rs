@@ -1,0 +1,89 @@
+//! The window's colours, and the pieces that the panel is made of.
+
+use eframe::egui::{
+    Align, Align2, Area, CollapsingHeader, Color32, Context, Frame, Id, Label, Layout, Rect, RichText,
+    TextWrapMode, Theme, Ui, WidgetText, vec2,
+};
+
+/// Shows through a clear background.
+pub const BACKDROP: Color32 = Color32::from_rgb(16, 18, 22);
+pub const PANEL: Color32 = Color32::from_rgb(27, 30, 37);
+pub const BRIGHT: Color32 = Color32::from_rgb(228, 232, 240);
+pub const DIM: Color32 = Color32::from_rgb(146, 155, 172);
+pub const WARNING: Color32 = Color32::from_rgb(255, 184, 92);
+const ACCENT: Color32 = Color32::from_rgb(126, 190, 240);
+const SELECTED: Color32 = Color32::from_rgb(52, 104, 150);
+const CONTROL: Color32 = Color32::from_rgb(52, 58, 71);
+const ERROR: Color32 = Color32::from_rgb(128, 32, 38);
+const ROW_HEIGHT: f32 = 16.0;
+
+pub fn install(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.style_mut_of(Theme::Dark, |style| {
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = vec2(8.0, 3.0);
+        style.spacing.slider_width = 76.0;
+        style.spacing.slider_rail_height = 4.0;
+        let visuals = &mut style.visuals;
+        visuals.slider_trailing_fill = true;
+        visuals.indent_has_left_vline = false;
+        visuals.selection.bg_fill = SELECTED;
+        visuals.selection.stroke.color = BRIGHT;
+        visuals.widgets.noninteractive.fg_stroke.color = BRIGHT;
+        visuals.widgets.noninteractive.bg_stroke.color = CONTROL;
+        visuals.widgets.inactive.fg_stroke.color = BRIGHT;
+        visuals.widgets.inactive.bg_fill = CONTROL;
+    });
+}
+
+/// A titled part of the panel that folds away.
+pub fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    let title = RichText::new(title.to_uppercase()).size(11.0).extra_letter_spacing(1.0).color(ACCENT);
+    CollapsingHeader::new(title).default_open(true).show_unindented(ui, contents);
+    ui.add_space(2.0);
+}
+
+/// A line that is filled from the right edge, so that what comes last takes the room that is left.
+pub fn line(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents);
+}
+
+/// Ends a [`line`] with what belongs at its left edge, cut short if it is too long.
+pub fn line_start(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+        contents(ui);
+    });
+}
+
+/// A line with a name at the left and controls at the right.
+pub fn named(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    line(ui, |ui| {
+        contents(ui);
+        line_start(ui, |ui| {
+            ui.colored_label(DIM, name);
+        });
+    });
+}
+
+/// A line with a name at the left and its value at the right.
+pub fn fact(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
+    named(ui, name, |ui| {
+        // A long value leaves the name some room.
+        let size = vec2(ui.available_width() * 0.72, ROW_HEIGHT);
+        ui.allocate_ui(size, |ui| ui.add(Label::new(value).truncate()));
+    });
+}
+
+/// Shows `message` at the top of `area`.
+pub fn error_banner(context: &Context, area: Rect, message: &str) {
+    let place = area.center_top() + vec2(0.0, 24.0);
+    Area::new(Id::unique("error")).pivot(Align2::CENTER_TOP).fixed_pos(place).show(context, |ui| {
+        Frame::new().fill(ERROR).corner_radius(6).inner_margin(12).show(ui, |ui| {
+            ui.set_max_width((area.width() - 72.0).clamp(120.0, 560.0));
+            ui.colored_label(Color32::WHITE, message);
+        });
+    });
+}
