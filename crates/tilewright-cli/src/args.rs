@@ -1,0 +1,131 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+use tilewright::Color;
+
+use crate::canvas::Region;
+
+/// Views and renders 2D tile worlds of any size.
+#[derive(Parser)]
+#[command(name = "tilewright", version)]
+pub enum Command {
+    /// Draw a map to a PNG, with or without a GPU
+    Render(RenderArgs),
+    /// Show a map in a window
+    View {
+        /// A manifest, or the word `demo`
+        #[arg(default_value = "demo")]
+        map: PathBuf,
+    },
+    /// Describe a map: its size, layers, tilesets and memory
+    Info {
+        /// A manifest, or the word `demo`
+        map: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct RenderArgs {
+    /// A manifest, or the word `demo`
+    pub map: PathBuf,
+    /// The picture to write
+    #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
+    pub output: PathBuf,
+    /// What draws the picture
+    #[arg(long, value_enum, default_value_t = Backend::Auto)]
+    pub backend: Backend,
+    /// The part to draw, in map pixels from the map's origin [default: the whole map]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
+    pub region: Option<Region>,
+    /// Pixels of the picture to a map pixel
+    #[arg(long, value_name = "S", value_parser = scale, default_value_t = 1.0)]
+    pub scale: f64,
+    /// Scale the picture to fit this size
+    #[arg(long, value_name = "WxH", value_parser = size, conflicts_with = "scale")]
+    pub fit: Option<[u32; 2]>,
+    /// How to magnify; shrinking always averages
+    #[arg(long, value_enum, default_value_t = Filter::Nearest)]
+    pub filter: Filter,
+    /// The time at which to show animations
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    pub time: u64,
+    /// The colour behind the layers [default: the map's own]
+    #[arg(long, value_name = "none|#RRGGBB", value_parser = background)]
+    pub background: Option<Color>,
+    /// Fail on a warning
+    #[arg(long)]
+    pub strict: bool,
+    /// Leave a layer out; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub hide_layer: Vec<String>,
+    /// Draw only the layers named, hidden or not; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub show_layer: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Backend {
+    /// Whichever is faster here
+    Auto,
+    /// Any adapter, a software one too, and never the CPU back end
+    Gpu,
+    /// Needs no GPU, driver or display
+    Cpu,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Filter {
+    /// Hard edges
+    Nearest,
+    /// Sharp pixels, with only their edges blended
+    Smooth,
+}
+
+fn png_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    match path.extension() {
+        Some(extension) if !extension.eq_ignore_ascii_case("png") => {
+            Err("the picture is a PNG, so name it .png".into())
+        }
+        _ => Ok(path),
+    }
+}
+
+fn region(text: &str) -> Result<Region, String> {
+    // Past every cell of every map, and far from where `f64` loses whole pixels.
+    const FAR: i64 = 1 << 44;
+    let numbers: Result<Vec<i64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok(numbers) if numbers.iter().any(|number| !(-FAR..=FAR).contains(number)) => {
+            Err(format!("no map reaches past {FAR} pixels"))
+        }
+        Ok(&[x, y, width @ 1..=FAR, height @ 1..=FAR]) => Ok(Region { x, y, width, height }),
+        _ => {
+            Err("expected four whole numbers such as -64,0,640,480, with a width and height of at least 1"
+                .into())
+        }
+    }
+}
+
+fn scale(text: &str) -> Result<f64, String> {
+    let scale = text.parse().ok().filter(|scale: &f64| scale.is_finite() && *scale > 0.0);
+    scale.ok_or_else(|| "expected a number above 0, such as 0.25 or 3".into())
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let sides =
+        text.split_once(['x', 'X']).map(|(width, height)| (width.trim().parse(), height.trim().parse()));
+    match sides {
+        Some((Ok(width @ 1..), Ok(height @ 1..))) => Ok([width, height]),
+        _ => Err("expected a width and height such as 1920x1080".into()),
+    }
+}
+
+fn background(text: &str) -> Result<Color, tilewright::Error> {
+    if text.eq_ignore_ascii_case("none") { Ok(Color::TRANSPARENT) } else { text.parse() }
+}

@@ -1,0 +1,134 @@
+//! Drawing strips on a GPU, a piece at a time, and reading them back.
+
+use anyhow::{Result, ensure};
+use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
+use tilewright::{Color, ScreenPoint};
+
+use super::Scene;
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The largest piece. Its rows are a multiple of the 256 bytes that copies need.
+const PIECE: [u32; 2] = [2048, 512];
+const PIECE_ROW_BYTES: usize = 4 * PIECE[0] as usize;
+
+pub struct GpuPainter {
+    hardware: bool,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    renderer: Renderer,
+    view: View,
+    texture: wgpu::Texture,
+    readback: wgpu::Buffer,
+}
+
+impl GpuPainter {
+    pub fn new() -> Result<Self> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        }))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_limits: wgpu::Limits::downlevel_webgl2_defaults(),
+            ..Default::default()
+        }))?;
+        let renderer = Renderer::new(&device, Options::default())?;
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("piece"),
+            size: extent(PIECE),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        let readback = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("readback"),
+            size: PIECE_ROW_BYTES as u64 * u64::from(PIECE[1]),
+            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let hardware = adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+        Ok(Self {
+            hardware,
+            view: renderer.view(Target::new(FORMAT)),
+            device,
+            queue,
+            renderer,
+            texture,
+            readback,
+        })
+    }
+
+    pub fn is_hardware(&self) -> bool {
+        self.hardware
+    }
+
+    pub(super) fn paint(&mut self, scene: &Scene, first_row: u32, strip: &mut [u8]) -> Result<()> {
+        let width = scene.camera.viewport()[0];
+        let row_bytes = 4 * width as usize;
+        let tops = (first_row..).step_by(PIECE[1] as usize);
+        for (rows, y) in strip.chunks_mut(row_bytes * PIECE[1] as usize).zip(tops) {
+            for x in (0..width).step_by(PIECE[0] as usize) {
+                let size = [PIECE[0].min(width - x), (rows.len() / row_bytes) as u32];
+                self.draw_piece(scene, ScreenPoint::new(x.into(), y.into()), size)?;
+                let piece = self.readback.get_mapped_range(..)?;
+                let length = 4 * size[0] as usize;
+                for (row, drawn) in rows.chunks_mut(row_bytes).zip(piece.chunks(PIECE_ROW_BYTES)) {
+                    row[4 * x as usize..][..length].copy_from_slice(&drawn[..length]);
+                }
+                drop(piece);
+                self.readback.unmap();
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves the piece in the readback buffer, mapped.
+    fn draw_piece(&mut self, scene: &Scene, corner: ScreenPoint, size: [u32; 2]) -> Result<()> {
+        let mut camera = scene.camera;
+        camera.set_viewport(size).pin(scene.camera.screen_to_map(corner), ScreenPoint::new(0.0, 0.0));
+        self.renderer.begin_frame(scene.time);
+        self.renderer.prepare(&self.device, &self.queue, &mut self.view, scene.map, &camera)?;
+        ensure!(
+            self.renderer.stats().pages_missing == 0,
+            "the map has too many layers for the GPU: use --backend cpu"
+        );
+
+        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &self.texture.create_view(&wgpu::TextureViewDescriptor::default()),
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(premultiplied(scene.background)),
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            ..Default::default()
+        });
+        pass.set_viewport(0.0, 0.0, size[0] as f32, size[1] as f32, 0.0, 1.0);
+        self.renderer.render(&self.view, .., &mut pass);
+        drop(pass);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(PIECE_ROW_BYTES as u32), ..Default::default() };
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
+        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, extent(size));
+        self.queue.submit([encoder.finish()]);
+        // If mapping fails, so does reading the buffer.
+        self.readback.map_async(wgpu::MapMode::Read, .., drop);
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(())
+    }
+}
+
+fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
+    wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
+}
+
+fn premultiplied(color: Color) -> wgpu::Color {
+    let [r, g, b, a] = [color.r, color.g, color.b, color.a].map(|channel| f64::from(channel) / 255.0);
+    wgpu::Color { r: r * a, g: g * a, b: b * a, a }
+}

@@ -1,0 +1,3 @@
+//! Tests of the `tilewright` command.
+
+mod viewer;
