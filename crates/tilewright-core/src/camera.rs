@@ -118,8 +118,12 @@ impl Camera {
 
     /// The cell of a layer that shows at `screen`, with the layer's offset and parallax taken into account.
     pub fn screen_to_cell(&self, screen: ScreenPoint, map: &Map, layer: LayerId) -> Option<Cell> {
-        let point = self.center_over(map.layer(layer)) + self.map_from_screen() * self.off_center(screen);
+        let point = self.screen_to_layer(screen, map.layer(layer));
         map.cell_at(MapPoint::new(point.x, point.y))
+    }
+
+    pub(crate) fn screen_to_layer(&self, screen: ScreenPoint, layer: &Layer) -> DVec2 {
+        self.center_over(layer) + self.map_from_screen() * self.off_center(screen)
     }
 
     /// The point of `layer`, before it is moved, that shows in the middle of the viewport.

@@ -5,7 +5,9 @@ use glam::DVec2;
 use crate::area::Area;
 use crate::art::Art;
 use crate::cells::{CHUNK_SHIFT, Grid};
-use crate::value::TILE_NUMBER;
+use crate::rules::{Rules, check_kind, check_length};
+use crate::stamp::Stamp;
+use crate::stream::generated::Generated;
 use crate::{Cell, CellRect, CellValue, Color, Error, Value};
 
 /// One fill may touch this many chunks: a square of 131,072 cells a side.
@@ -43,7 +45,10 @@ pub struct Layer {
     id: LayerId,
     name: std::sync::Arc<str>,
     kind: LayerKind,
+    /// Shared with its clones, and with no other layer.
+    pub(crate) lineage: Stamp,
     pub(crate) grid: Grid,
+    pub(crate) generated: Option<Generated>,
     visible: bool,
     opacity: f32,
     tint: Color,
@@ -57,7 +62,9 @@ impl Layer {
             id,
             name: name.into(),
             kind,
+            lineage: Stamp::fresh(),
             grid: Grid::default(),
+            generated: None,
             visible: true,
             opacity: 1.0,
             tint: Color::WHITE,
@@ -109,16 +116,21 @@ impl Layer {
     /// The content of a cell. Cells outside the map are empty.
     #[inline]
     pub fn get(&self, cell: Cell) -> Value {
-        Value::from_word(self.kind, self.grid.get(cell.x.into(), cell.y.into()))
+        let (x, y) = (cell.x.into(), cell.y.into());
+        match (self.grid.get(x, y), &self.generated) {
+            (0, Some(generated)) if !generated.knows(x, y) => Value::NotLoaded,
+            (word, _) => Value::from_word(self.kind, word),
+        }
     }
 
-    /// Copies the cells of `rect` to `out` in reading order, many times faster than one by one.
+    /// Copies the cells of `rect` to `out` in reading order, many times faster than one by one. Cells
+    /// that are [not loaded](crate::Map::is_loaded) come as empty.
     ///
     /// # Errors
     /// If `T` is not what the layer holds, or `out` does not have one element for each cell.
     #[inline]
     pub fn read<T: CellValue>(&self, rect: CellRect, out: &mut [T]) -> Result<(), Error> {
-        self.check_kind(T::KIND)?;
+        check_kind(&self.name, self.kind, T::KIND)?;
         check_length(rect, out.len())?;
         self.grid.read(rect.into(), out, rect.width() as usize);
         Ok(())
@@ -133,15 +145,8 @@ impl Layer {
 
     /// The heap that its cells hold, index included. Clones share most of it.
     pub fn cell_bytes(&self) -> usize {
-        self.grid.heap_bytes()
-    }
-
-    #[inline]
-    fn check_kind(&self, given: LayerKind) -> Result<(), Error> {
-        if given == self.kind {
-            return Ok(());
-        }
-        Err(Error::WrongKind { layer: self.name.to_string(), holds: self.kind, given })
+        let edits = self.generated.as_ref().map_or(0, |it| it.edited.heap_bytes() + it.edits.heap_bytes());
+        self.grid.heap_bytes() + edits
     }
 }
 
@@ -151,19 +156,12 @@ impl std::fmt::Debug for Layer {
     }
 }
 
-#[inline]
-fn check_length(rect: CellRect, length: usize) -> Result<(), Error> {
-    let count = Area::from(rect).count();
-    if count == length as u64 {
-        return Ok(());
-    }
-    Err(Error::Invalid(format!("{rect:?} need a slice of {count}, not {length}")))
-}
-
 /// A layer that can be changed, from [`Map::layer_mut`](crate::Map::layer_mut).
 ///
 /// Every write fails if it reaches outside the map, if the value is not of the layer's kind, or if it is a
 /// tile or terrain that the map does not have.
+///
+/// In a generated layer every write, an erasure too, is an edit that lies over the generated cell, loaded or not.
 pub struct LayerMut<'a> {
     pub(crate) layer: &'a mut Layer,
     pub(crate) art: &'a Art,
@@ -174,33 +172,45 @@ impl LayerMut<'_> {
     /// Writes one cell. [`Value::Empty`] erases it.
     #[inline]
     pub fn set(&mut self, cell: Cell, value: impl Into<Value>) -> Result<(), Error> {
-        let word = self.checked_word(value.into())?;
+        let word = self.rules().word(value.into())?;
         self.check_inside(CellRect::new(cell.x, cell.y, 1, 1))?;
-        self.layer.grid.set(cell.x.into(), cell.y.into(), word);
+        let (x, y) = (cell.x.into(), cell.y.into());
+        self.layer.grid.set(x, y, word);
+        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
+            edited.set(x, y, 1);
+            edits.set(x, y, word);
+        }
         Ok(())
     }
 
-    /// Writes one value to every cell of `rect`. One call can erase any area, and fill about 17 billion
-    /// cells: a square of 131,072 a side.
+    /// Writes one value to every cell of `rect`. One call can fill about 17 billion cells, a square of
+    /// 131,072 a side, and erase any area of a layer that is not generated.
     pub fn fill(&mut self, rect: CellRect, value: impl Into<Value>) -> Result<(), Error> {
-        let word = self.checked_word(value.into())?;
+        let word = self.rules().word(value.into())?;
         self.check_inside(rect)?;
-        if word != 0 && Area::from(rect).blocks(CHUNK_SHIFT).count() > MOST_CHUNKS_FILLED {
+        let takes_memory = word != 0 || self.generated.is_some();
+        if takes_memory && Area::from(rect).blocks(CHUNK_SHIFT).count() > MOST_CHUNKS_FILLED {
             return Err(Error::TooLarge(format!(
                 "{rect:?} are too many for one fill: 131072x131072 is the most"
             )));
         }
         self.layer.grid.fill(rect.into(), word);
+        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
+            edited.fill(rect.into(), 1);
+            edits.fill(rect.into(), word);
+        }
         Ok(())
     }
 
     /// Writes `cells`, in reading order, to `rect`. Large rectangles use all cores.
     pub fn write<T: CellValue>(&mut self, rect: CellRect, cells: &[T]) -> Result<(), Error> {
-        self.check_kind(T::KIND)?;
-        check_length(rect, cells.len())?;
+        self.rules().check_slice(rect, cells)?;
         self.check_inside(rect)?;
-        self.check_known(cells.iter().fold(0, |most, cell| most.max(cell.to_word() & TILE_NUMBER)))?;
         self.layer.grid.write(rect.into(), cells);
+        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
+            edited.fill(rect.into(), 1);
+            edits.write(rect.into(), cells);
+        }
         Ok(())
     }
 
@@ -235,24 +245,8 @@ impl LayerMut<'_> {
     }
 
     #[inline]
-    fn checked_word(&self, value: Value) -> Result<u32, Error> {
-        let Some((kind, word)) = value.to_word() else { return Ok(0) };
-        self.check_kind(kind)?;
-        self.check_known(word & TILE_NUMBER)?;
-        Ok(word)
-    }
-
-    #[inline]
-    fn check_known(&self, number: u32) -> Result<(), Error> {
-        let (what, known) = match self.kind {
-            LayerKind::Tiles => ("tile", self.art.tile_count()),
-            LayerKind::Terrain => ("terrain", self.art.terrains.len() as u32),
-            LayerKind::Numbers => return Ok(()),
-        };
-        if number <= known {
-            return Ok(());
-        }
-        Err(Error::Invalid(format!("layer \"{}\" was given a {what} of another map", self.name)))
+    fn rules(&self) -> Rules<'_> {
+        Rules { name: &self.name, kind: self.kind, art: self.art }
     }
 
     #[inline]

@@ -14,8 +14,11 @@ mod image;
 mod layer;
 mod map;
 pub mod plan;
+mod rules;
 mod stamp;
+mod stream;
 mod value;
+mod workers;
 
 pub use art::terrain::{Layout, TerrainOptions};
 pub use art::tileset::{Tileset, TilesetOptions};
@@ -26,4 +29,5 @@ pub use geometry::{Cell, CellRect, MapPoint, ScreenPoint};
 pub use image::Image;
 pub use layer::{Layer, LayerId, LayerKind, LayerMut};
 pub use map::Map;
+pub use stream::{Generator, GeneratorId, Samples};
 pub use value::{CellValue, Flip, Terrain, Tile, Value};

@@ -7,6 +7,7 @@ use glam::{DVec2, UVec2};
 
 use crate::area::Area;
 use crate::art::Art;
+use crate::stream::Generation;
 use crate::{
     Cell, CellRect, Color, Error, Image, Layer, LayerId, LayerKind, LayerMut, MapPoint, Terrain,
     TerrainOptions, Tile, Tileset, TilesetOptions,
@@ -23,7 +24,8 @@ const LONGEST_CELL_SIDE: u32 = 1024;
 pub struct Map {
     pub(crate) art: Arc<Art>,
     bounds: Option<CellRect>,
-    layers: Vec<Layer>,
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) generation: Option<Arc<Generation>>,
     background: Color,
     start: MapPoint,
 }
@@ -44,6 +46,7 @@ impl Map {
             art: Arc::new(Art::new(UVec2::new(width, height))),
             bounds: None,
             layers: Vec::new(),
+            generation: None,
             background: Color::TRANSPARENT,
             start: MapPoint::default(),
         })

@@ -10,6 +10,18 @@ impl Stamp {
     /// The stamp of everything that is empty.
     pub const EMPTY: Self = Self(0);
 
+    /// Mixed with a place. Sums of these tell sets of stamps apart, and an empty stamp adds nothing.
+    #[inline]
+    pub(crate) fn at(self, x: i64, y: i64) -> u64 {
+        if self == Self::EMPTY {
+            return 0;
+        }
+        [x as u64, y as u64, 0].into_iter().fold(self.0, |hash, word| {
+            let product = u128::from(hash) * 0x9e37_79b9_7f4a_7c15;
+            (product as u64 ^ (product >> 64) as u64).rotate_left(23) ^ word
+        })
+    }
+
     /// A stamp that nothing in this process has had.
     pub fn fresh() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);

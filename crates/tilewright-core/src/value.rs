@@ -82,6 +82,8 @@ pub enum Value {
     /// Nothing. It can be written to a layer of any kind; a number layer then reads 0.
     #[default]
     Empty,
+    /// Generated land that is not loaded, and has no edit. It cannot be written.
+    NotLoaded,
     /// In a tile layer.
     Tile(Tile),
     /// In a terrain layer.
@@ -100,11 +102,11 @@ impl Value {
         }
     }
 
-    /// The kind of layer that it needs and its stored form, unless it is empty.
+    /// The kind of layer that it needs and its stored form, unless it is nothing.
     #[inline]
     pub(crate) fn to_word(self) -> Option<(LayerKind, u32)> {
         match self {
-            Self::Empty => None,
+            Self::Empty | Self::NotLoaded => None,
             Self::Tile(tile) => Some((LayerKind::Tiles, Some(tile).to_word())),
             Self::Terrain(terrain) => Some((LayerKind::Terrain, Some(terrain).to_word())),
             Self::Number(number) => Some((LayerKind::Numbers, number)),

@@ -62,7 +62,8 @@ impl Art {
         art.within_limits()
     }
 
-    fn unbuilt(&self) -> Self {
+    /// The same art without its bank.
+    pub fn unbuilt(&self) -> Self {
         Self { tilesets: self.tilesets.clone(), terrains: self.terrains.clone(), ..Self::new(self.cell_size) }
     }
 

@@ -23,7 +23,7 @@ enum Body {
 struct Edits(Vec<(u16, u32)>);
 
 #[derive(Clone)]
-pub(super) struct Chunk {
+pub(crate) struct Chunk {
     pub stamp: Stamp,
     body: Body,
     edits: Option<Arc<Edits>>,

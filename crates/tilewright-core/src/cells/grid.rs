@@ -26,10 +26,37 @@ impl Grid {
         self.tree.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).get(index_in_chunk(x, y))
     }
 
-    /// The stamp of the chunk numbered `x`, `y`.
+    /// The chunk numbered `x`, `y`.
     #[inline]
-    pub fn chunk_stamp(&self, x: i64, y: i64) -> Stamp {
-        self.tree.chunk(x, y).stamp
+    pub fn chunk(&self, x: i64, y: i64) -> &Chunk {
+        self.tree.chunk(x, y)
+    }
+
+    /// Replaces the chunk numbered `x`, `y`. A chunk's stamp must never have stood for other cells there.
+    pub fn put_chunk(&mut self, x: i64, y: i64, chunk: Chunk) {
+        if chunk.stamp != self.chunk(x, y).stamp {
+            self.tree.update(x, y, Stamp::fresh(), |old| *old = chunk);
+        }
+    }
+
+    /// The numbers of the chunks that `area` touches and that are not empty, in reading order.
+    pub fn chunks_in(&self, area: Area) -> Vec<(i64, i64)> {
+        self.tree.differences(&Tree::default(), area.blocks(CHUNK_SHIFT))
+    }
+
+    /// The numbers of the chunks that may differ in `other`, in reading order.
+    pub fn changed_chunks(&self, other: &Self) -> Vec<(i64, i64)> {
+        self.tree.differences(&other.tree, Area::ALL_CELLS.blocks(CHUNK_SHIFT))
+    }
+
+    /// Changes whenever any cell does.
+    pub fn stamp(&self) -> Stamp {
+        self.tree.stamp
+    }
+
+    /// Changes whenever a chunk that `area` touches does, and is 0 if they are all empty.
+    pub fn signature(&self, area: Area) -> u64 {
+        self.tree.signature(area.blocks(CHUNK_SHIFT))
     }
 
     pub fn set(&mut self, x: i64, y: i64, word: u32) {
@@ -62,13 +89,9 @@ impl Grid {
     }
 
     pub fn fill(&mut self, area: Area, word: u32) {
-        let chunks = area.blocks(CHUNK_SHIFT);
         // Erasing visits only what exists, so it may be asked of any area.
-        let chunks = if word == 0 {
-            self.tree.differences(&Tree::default(), chunks)
-        } else {
-            chunks.points().collect()
-        };
+        let chunks =
+            if word == 0 { self.chunks_in(area) } else { area.blocks(CHUNK_SHIFT).points().collect() };
         self.rewrite(area, chunks, Some(word), |_, _, row| row.fill(word));
     }
 
@@ -97,11 +120,7 @@ impl Grid {
             }
         };
         let new: Vec<Chunk> = chunks.par_iter().with_min_len(CHUNKS_TO_A_TASK).map(rewritten).collect();
-        for ((x, y), new) in chunks.into_iter().zip(new) {
-            if new.stamp != self.tree.chunk(x, y).stamp {
-                self.tree.update(x, y, stamp, |chunk| *chunk = new);
-            }
-        }
+        chunks.into_iter().zip(new).for_each(|((x, y), chunk)| self.put_chunk(x, y, chunk));
     }
 
     /// For each chunk whose cells differ from those of `other`, the box around the differences.
@@ -113,8 +132,7 @@ impl Grid {
                 differing.map(|at| Area::new((at % CHUNK_SIDE) as i64, (at / CHUNK_SIDE) as i64, 1, 1));
             cells.reduce(Area::union).map(|area| area.moved(x << CHUNK_SHIFT, y << CHUNK_SHIFT))
         };
-        let chunks = self.tree.differences(&other.tree, Area::ALL_CELLS.blocks(CHUNK_SHIFT));
-        chunks.into_iter().filter_map(boxed).collect()
+        self.changed_chunks(other).into_iter().filter_map(boxed).collect()
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -6,17 +6,18 @@ mod packed;
 mod packer;
 mod tree;
 
+pub(crate) use chunk::Chunk;
 pub(crate) use grid::Grid;
 
 /// A chunk's side is `1 << CHUNK_SHIFT` cells.
 pub(crate) const CHUNK_SHIFT: u32 = 6;
-const CHUNK_SIDE: usize = 1 << CHUNK_SHIFT;
-const CHUNK_CELLS: usize = CHUNK_SIDE * CHUNK_SIDE;
+pub(crate) const CHUNK_SIDE: usize = 1 << CHUNK_SHIFT;
+pub(crate) const CHUNK_CELLS: usize = CHUNK_SIDE * CHUNK_SIDE;
 /// An `Arc` keeps two counts in front of its value.
 const ARC_HEADER_BYTES: usize = 2 * size_of::<usize>();
 
 /// A chunk's cells, unpacked, in reading order.
-type Words = [u32; CHUNK_CELLS];
+pub(crate) type Words = [u32; CHUNK_CELLS];
 
 /// Where a cell comes in its chunk.
 #[inline]

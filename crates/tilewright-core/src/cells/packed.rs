@@ -19,6 +19,9 @@ use crate::value::Stored;
 
 pub(super) const BAND_CELLS: usize = 256;
 pub(super) const BANDS: usize = CHUNK_CELLS / BAND_CELLS;
+const BAND_ROWS: usize = BAND_CELLS / CHUNK_SIDE;
+/// From this many columns on, unpacking whole bands is quicker than searching each row.
+const WIDE: usize = 16;
 /// Lets any code be read with one eight-byte load.
 pub(super) const PADDING: usize = 7;
 pub(super) const BAND_TABLE_BYTES: usize = 2 * (BANDS + 1);
@@ -80,14 +83,18 @@ impl Packed {
     #[inline]
     pub fn read<T: Stored>(&self, part: Area, out: &mut [T], stride: usize) {
         let reader = self.reader();
-        for row in 0..part.height() {
-            let start = (part.y0 as usize + row) * CHUNK_SIDE + part.x0 as usize;
-            let out = &mut out[row * stride..][..part.width()];
-            match reader.form() {
-                Form::Runs => reader.read_runs(start, out),
-                Form::Spots => reader.read_spots(start, out),
-                Form::Dense => {
-                    out.iter_mut().zip(start..).for_each(|(cell, at)| *cell = T::from_word(reader.value(at)));
+        let first = |row: usize| (part.y0 as usize + row) * CHUNK_SIDE + part.x0 as usize;
+        match reader.form() {
+            Form::Spots => reader.read_spots(part, out, stride),
+            Form::Runs if part.width() >= WIDE => reader.read_bands(part, out, stride),
+            Form::Runs => {
+                (0..part.height())
+                    .for_each(|row| reader.read_runs(first(row), &mut out[row * stride..][..part.width()]));
+            }
+            Form::Dense => {
+                for row in 0..part.height() {
+                    let cells = out[row * stride..][..part.width()].iter_mut().zip(first(row)..);
+                    cells.for_each(|(cell, at)| *cell = T::from_word(reader.value(at)));
                 }
             }
         }
@@ -154,15 +161,47 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
-    fn read_spots<T: Stored>(&self, start: usize, out: &mut [T]) {
-        let (first, positions) = self.band(start / BAND_CELLS);
-        let start = start % BAND_CELLS;
-        out.fill(T::from_word(self.header.background));
-        let skipped = positions.partition_point(|&position| usize::from(position) < start);
-        for (entry, &position) in (first + skipped..).zip(&positions[skipped..]) {
-            let Some(cell) = out.get_mut(usize::from(position) - start) else { break };
-            *cell = T::from_word(self.value(entry));
+    /// Unpacks whole bands. Each run writes a fixed number of cells at a time and the next overwrites the
+    /// excess, which spares most runs a mispredicted branch.
+    fn read_bands<T: Stored>(&self, part: Area, out: &mut [T], stride: usize) {
+        const AT_A_TIME: usize = 32;
+        let mut cells = [T::from_word(0); BAND_CELLS + AT_A_TIME];
+        for band in bands_of(part) {
+            let (first, positions) = self.band(band);
+            for (entry, &start) in positions.iter().enumerate() {
+                let end = positions.get(entry + 1).map_or(BAND_CELLS, |&next| next.into());
+                let run = [T::from_word(self.value(first + entry)); AT_A_TIME];
+                for at in (start.into()..end).step_by(AT_A_TIME) {
+                    cells[at..at + AT_A_TIME].copy_from_slice(&run);
+                }
+            }
+            for y in (part.y0 as usize).max(band * BAND_ROWS)..(part.y1 as usize).min((band + 1) * BAND_ROWS)
+            {
+                let row = &cells[y % BAND_ROWS * CHUNK_SIDE + part.x0 as usize..][..part.width()];
+                out[(y - part.y0 as usize) * stride..][..row.len()].copy_from_slice(row);
+            }
         }
     }
+
+    #[inline]
+    fn read_spots<T: Stored>(&self, part: Area, out: &mut [T], stride: usize) {
+        let (width, height) = (part.width(), part.height());
+        (0..height).for_each(|row| out[row * stride..][..width].fill(T::from_word(self.header.background)));
+        for band in bands_of(part) {
+            let (first, positions) = self.band(band);
+            for (entry, &position) in (first..).zip(positions) {
+                let x = (usize::from(position) % CHUNK_SIDE).wrapping_sub(part.x0 as usize);
+                let y =
+                    (band * BAND_ROWS + usize::from(position) / CHUNK_SIDE).wrapping_sub(part.y0 as usize);
+                if x < width && y < height {
+                    out[y * stride + x] = T::from_word(self.value(entry));
+                }
+            }
+        }
+    }
+}
+
+#[inline]
+fn bands_of(part: Area) -> std::ops::Range<usize> {
+    part.y0 as usize / BAND_ROWS..(part.y1 as usize).div_ceil(BAND_ROWS)
 }

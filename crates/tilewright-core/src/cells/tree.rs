@@ -43,6 +43,8 @@ impl Region {
 
 #[derive(Clone, Default)]
 pub(super) struct Tree {
+    /// Of the latest change.
+    pub stamp: Stamp,
     regions: Arc<FxHashMap<(i64, i64), Arc<Region>>>,
 }
 
@@ -60,6 +62,7 @@ impl Tree {
 
     /// Changes a chunk, and drops the nodes that this leaves empty.
     pub fn update(&mut self, x: i64, y: i64, stamp: Stamp, change: impl FnOnce(&mut Chunk)) {
+        self.stamp = stamp;
         let regions = Arc::make_mut(&mut self.regions);
         let key = (x >> REGION_SHIFT, y >> REGION_SHIFT);
         let region = Arc::make_mut(regions.entry(key).or_insert_with(|| Arc::new(NO_REGION.clone())));
@@ -76,12 +79,48 @@ impl Tree {
         }
     }
 
+    /// The regions that `area` touches. A vast area visits only those that exist.
+    fn regions_in(&self, area: Area) -> Vec<(i64, i64)> {
+        let touched = area.blocks(REGION_SHIFT);
+        if touched.count() <= self.regions.len() as u64 {
+            touched.points().collect()
+        } else {
+            self.regions.keys().copied().filter(|&(x, y)| touched.contains(x, y)).collect()
+        }
+    }
+
+    /// A number that changes when a chunk within `area` does, and is 0 if they are all empty. A node that
+    /// lies wholly inside stands for its chunks, so the cost follows the area's outline.
+    pub fn signature(&self, area: Area) -> u64 {
+        let mut sum = 0u64;
+        for (x, y) in self.regions_in(area) {
+            let (region, block) = (self.region(x, y), Area::block(x, y, REGION_SHIFT));
+            if area.covers(block) || region.stamp == Stamp::EMPTY {
+                sum = sum.wrapping_add(region.stamp.at(block.x0, block.y0));
+                continue;
+            }
+            for (x, y) in block.intersection(area).blocks(LEAF_SHIFT).points() {
+                let (leaf, block) = (region.leaf(x, y), Area::block(x, y, LEAF_SHIFT));
+                if area.covers(block) || leaf.stamp == Stamp::EMPTY {
+                    sum = sum.wrapping_add(leaf.stamp.at(block.x0, block.y0));
+                    continue;
+                }
+                for (x, y) in block.intersection(area).points() {
+                    sum = sum.wrapping_add(leaf.children[child_index(x, y)].stamp.at(x, y));
+                }
+            }
+        }
+        sum
+    }
+
     /// The chunks within `area` that may differ between two trees, in reading order. Nodes with equal stamps
     /// are skipped, so the cost follows the change and not the area.
     pub fn differences(&self, other: &Self, area: Area) -> Vec<(i64, i64)> {
         let mut found = Vec::new();
-        let only_theirs = other.regions.keys().filter(|key| !self.regions.contains_key(key));
-        for &(x, y) in self.regions.keys().chain(only_theirs) {
+        let mut regions = [self.regions_in(area), other.regions_in(area)].concat();
+        regions.sort_unstable();
+        regions.dedup();
+        for (x, y) in regions {
             let (ours, theirs) = (self.region(x, y), other.region(x, y));
             if ours.stamp == theirs.stamp {
                 continue;

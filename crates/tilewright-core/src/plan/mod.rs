@@ -4,14 +4,16 @@
 //! A *display tile* is a square of the picture that one lookup serves. In a tile layer it is a cell. In a
 //! terrain layer, display tile x,y lies half a cell right of and below cell x,y, between four cells' centres.
 
+mod detail;
 mod page;
 mod placement;
 mod resolve;
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec4};
+use glam::Vec4;
 
+pub(crate) use self::detail::cells_in_view;
 pub use self::page::{PAGE_SHIFT, PAGE_SIDE, PageKey, PageShape};
 pub use self::placement::{Placement, Sampling, TIE_BREAK};
 pub use self::resolve::{Resolved, Source};
@@ -19,9 +21,6 @@ pub use crate::art::bank::{ANIMATED, Bank, Cover, Mip};
 pub use crate::color::{premultiplied, texel};
 pub use crate::stamp::Stamp;
 use crate::{Camera, ColorSpace, Error, LayerId, LayerKind, Map};
-
-/// A cell must be at least this many pixels across, which bounds the cells in a view.
-const SMALLEST_CELL_PIXELS: f64 = 0.124;
 
 /// One view of one map.
 pub struct Plan<'a> {
@@ -46,7 +45,7 @@ pub struct LayerPlan<'a> {
 impl<'a> Plan<'a> {
     /// Plans what `camera` sees of `map`, for blending in `space`.
     pub fn new(map: &'a Map, camera: &Camera, space: ColorSpace) -> Result<Self, Error> {
-        check(map, camera)?;
+        check(camera)?;
         let bank = map.art.bank();
         let drawn = map.layers().iter().filter(|layer| layer.visible() && layer.kind() != LayerKind::Numbers);
         let layers = drawn.filter_map(|layer| {
@@ -59,18 +58,11 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn check(map: &Map, camera: &Camera) -> Result<(), Error> {
+fn check(camera: &Camera) -> Result<(), Error> {
     let (step, center) = (camera.map_from_screen(), camera.center());
     if !(step.is_finite() && step.determinant().is_normal() && center.x.is_finite() && center.y.is_finite()) {
         return Err(Error::Invalid(format!(
             "the camera needs a finite place and angle and a zoom that is not 0, but is {camera:?}"
-        )));
-    }
-    let footprint = DVec2::new(step.row(0).length(), step.row(1).length());
-    let cell_pixels = (map.art.cell_size.as_dvec2() / footprint).min_element();
-    if cell_pixels < SMALLEST_CELL_PIXELS {
-        return Err(Error::TooLarge(format!(
-            "the camera is too far out: a cell would be {cell_pixels:.4} pixels across, and 1/8 is the least"
         )));
     }
     Ok(())

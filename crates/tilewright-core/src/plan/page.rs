@@ -43,7 +43,7 @@ impl Source<'_> {
     #[inline]
     fn page_key(&self, x: i64, y: i64) -> Option<PageKey> {
         // The bounds and the layer's kind need no place here: neither changes in the life of a chunk.
-        let chunks = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.grid.chunk_stamp(x + dx, y + dy));
+        let chunks = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.grid.chunk(x + dx, y + dy).stamp);
         (chunks != [Stamp::EMPTY; 4]).then(|| PageKey { place: (x, y), chunks, bank: self.bank.stamp() })
     }
 

@@ -1,0 +1,180 @@
+//! What a game supplies to make a world endless.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use crate::area::Area;
+use crate::art::Art;
+use crate::rules::Rules;
+use crate::{Cell, CellRect, CellValue, Error, Layer, LayerId, LayerKind, Value};
+
+/// Makes the cells of an endless world. Closures of the same shape are generators too.
+///
+/// It runs on worker threads, and must give a cell the same value every time, whatever rectangle it is asked
+/// for: land is made again after it unloads, and for far views.
+pub trait Generator: Send + Sync + 'static {
+    /// Fills `samples` for each of its layers. What it leaves alone is empty.
+    ///
+    /// # Errors
+    /// An error, like a panic, is reported by the streamer, and the rest of the world goes on.
+    fn generate(&self, samples: &mut Samples) -> Result<(), Error>;
+}
+
+impl<F: Fn(&mut Samples) -> Result<(), Error> + Send + Sync + 'static> Generator for F {
+    fn generate(&self, samples: &mut Samples) -> Result<(), Error> {
+        self(samples)
+    }
+}
+
+/// What a world file records of a generator, so that saved edits are laid over the land they were made on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GeneratorId {
+    name: Arc<str>,
+    version: u32,
+    seed: u64,
+}
+
+impl GeneratorId {
+    /// Raise `version` whenever the same seed starts to give other land.
+    pub fn new(name: &str, version: u32, seed: u64) -> Self {
+        Self { name: name.into(), version, seed }
+    }
+
+    /// Which generator it is.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its version.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Its seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+}
+
+/// A rectangle of cells for a [`Generator`] to fill, or for a far view, every so many cells of one.
+pub struct Samples {
+    /// In steps.
+    area: Area,
+    step: u32,
+    generation: Arc<Generation>,
+    /// For each of the generator's layers, in reading order.
+    words: Vec<Vec<u32>>,
+}
+
+impl Samples {
+    /// The cell of the top left sample.
+    pub fn origin(&self) -> Cell {
+        self.cell(0, 0)
+    }
+
+    /// The number of samples across and down.
+    pub fn size(&self) -> [u32; 2] {
+        [self.area.width() as u32, self.area.height() as u32]
+    }
+
+    /// Cells from one sample to the next: 1 for land that loads, and a higher power of two for a far view.
+    /// There an answer that only looks alike will do, if it is quicker.
+    pub fn step(&self) -> u32 {
+        self.step
+    }
+
+    /// The cell of the sample in column `x` and row `y`.
+    #[inline]
+    pub fn cell(&self, x: u32, y: u32) -> Cell {
+        let along = |first: i64, at: u32| (first + i64::from(at)).wrapping_mul(self.step.into()) as i32;
+        Cell::new(along(self.area.x0, x), along(self.area.y0, y))
+    }
+
+    /// Gives each sample of `layer` the value that `value_at` has for its cell.
+    ///
+    /// # Errors
+    /// If the layer is not one of the generator's, or a value does not suit it.
+    pub fn fill_with<V: Into<Value>>(
+        &mut self,
+        layer: LayerId,
+        mut value_at: impl FnMut(Cell) -> V,
+    ) -> Result<(), Error> {
+        let (index, rules) = self.generation.rules(layer)?;
+        let [width, height] = self.size();
+        let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        self.words[index] =
+            cells.map(|(x, y)| rules.word(value_at(self.cell(x, y)).into())).collect::<Result<_, _>>()?;
+        Ok(())
+    }
+
+    /// Gives the samples of `layer` these values, in reading order.
+    ///
+    /// # Errors
+    /// As [`fill_with`](Self::fill_with), and if there is not one value for each sample.
+    pub fn write<T: CellValue>(&mut self, layer: LayerId, values: &[T]) -> Result<(), Error> {
+        let (index, rules) = self.generation.rules(layer)?;
+        let ([width, height], origin) = (self.size(), self.origin());
+        rules.check_slice(CellRect::new(origin.x, origin.y, width, height), values)?;
+        self.words[index].iter_mut().zip(values).for_each(|(word, value)| *word = value.to_word());
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Samples {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Samples");
+        fields.field("origin", &self.origin()).field("size", &self.size()).field("step", &self.step).finish()
+    }
+}
+
+/// A map's generator, and what it fills.
+pub(crate) struct Generation {
+    pub id: GeneratorId,
+    generator: Box<dyn Generator>,
+    layers: Vec<(LayerId, Arc<str>, LayerKind)>,
+    /// The art that there was when it was set, which is all that it can know of.
+    art: Arc<Art>,
+}
+
+impl Generation {
+    pub fn new<'a>(
+        id: GeneratorId,
+        generator: impl Generator,
+        layers: impl Iterator<Item = &'a Layer>,
+        art: &Art,
+    ) -> Self {
+        let layers = layers.map(|layer| (layer.id(), layer.name().into(), layer.kind())).collect();
+        Self { id, generator: Box::new(generator), layers, art: Arc::new(art.unbuilt()) }
+    }
+
+    /// The generator's layers, in the order of its results.
+    pub fn layers(&self) -> impl Iterator<Item = LayerId> {
+        self.layers.iter().map(|&(id, ..)| id)
+    }
+
+    fn rules(&self, layer: LayerId) -> Result<(usize, Rules<'_>), Error> {
+        let index = self.layers().position(|id| id == layer);
+        let index = index.ok_or_else(|| {
+            Error::Invalid("a generator wrote to a layer that is not one of its own".into())
+        })?;
+        let (_, name, kind) = &self.layers[index];
+        Ok((index, Rules { name, kind: *kind, art: &self.art }))
+    }
+
+    /// Each layer's words for `area`, which counts steps, or why the generator failed. Every sample must be a
+    /// cell that exists.
+    pub fn run(self: &Arc<Self>, area: Area, step: u32) -> Result<Vec<Vec<u32>>, String> {
+        let words = vec![vec![0; area.count() as usize]; self.layers.len()];
+        let mut samples = Samples { area, step, generation: self.clone(), words };
+        match catch_unwind(AssertUnwindSafe(|| self.generator.generate(&mut samples))) {
+            Ok(result) => result.map(|()| samples.words).map_err(|error| error.to_string()),
+            Err(panic) => {
+                let text = panic
+                    .downcast_ref::<String>()
+                    .map(String::as_str)
+                    .or(panic.downcast_ref::<&str>().copied());
+                Err(format!("the generator panicked: {}", text.unwrap_or("no message")))
+            }
+        }
+    }
+}
