@@ -29,5 +29,5 @@ pub use geometry::{Cell, CellRect, MapPoint, ScreenPoint};
 pub use image::Image;
 pub use layer::{Layer, LayerId, LayerKind, LayerMut};
 pub use map::Map;
-pub use stream::{Generator, GeneratorId, Samples};
+pub use stream::{Generator, GeneratorId, Interest, Samples, StreamEvent, StreamOptions, Streamer};
 pub use value::{CellValue, Flip, Terrain, Tile, Value};

@@ -2,8 +2,8 @@
 
 pub use tilewright_core::{
     Camera, Cell, CellRect, CellValue, Color, ColorSpace, Error, Filter, Flip, Generator, GeneratorId, Image,
-    Layer, LayerId, LayerKind, LayerMut, Layout, Map, MapPoint, Samples, ScreenPoint, Terrain,
-    TerrainOptions, Tile, Tileset, TilesetOptions, Value,
+    Interest, Layer, LayerId, LayerKind, LayerMut, Layout, Map, MapPoint, Samples, ScreenPoint, StreamEvent,
+    StreamOptions, Streamer, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, Value,
 };
 
 /// Drawing without a GPU, with threads and SIMD.

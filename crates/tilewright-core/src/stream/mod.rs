@@ -2,7 +2,14 @@
 
 pub(crate) mod generated;
 mod generator;
+mod interest;
 mod loading;
+mod options;
+mod streamer;
+mod supply;
 
 pub(crate) use generator::Generation;
 pub use generator::{Generator, GeneratorId, Samples};
+pub use interest::Interest;
+pub use options::StreamOptions;
+pub use streamer::{StreamEvent, Streamer};
