@@ -29,6 +29,18 @@ pub fn ease(from: f32, to: f32, value: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
+/// 1 where `value` is within `reach` of 0, fading out over `softness` to either side of that.
+#[inline]
+pub fn band(value: f32, reach: f32, softness: f32) -> f32 {
+    ease(-softness, softness, reach - value) - ease(-softness, softness, -reach - value)
+}
+
+/// Two independent spreads together. Unlike `hypot` it is the same on every platform.
+#[inline]
+pub fn widened(one: f32, other: f32) -> f32 {
+    (one * one + other * other).sqrt()
+}
+
 /// The point `share` of the way from `from` to `to`.
 #[inline]
 pub fn lerp(from: f32, to: f32, share: f32) -> f32 {

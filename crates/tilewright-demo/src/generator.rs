@@ -1,83 +1,136 @@
 //! Fills every layer for any rectangle of cells, at any coarseness.
 
-use tilewright::{Cell, CellRect, Error, LayerId, LayerKind, Map, Terrain, Tile};
+use tilewright::{Cell, Error, Generator, LayerId, LayerKind, Map, Samples, Terrain, Tile};
 
 use crate::art::Art;
+use crate::far::Washes;
 use crate::land::{Geography, Survey};
 use crate::prop::PROP_ROWS;
 
 const PROP_LAYERS: [&str; PROP_ROWS] = ["details", "boughs", "treetops"];
 
 /// The samples of all layers, each in reading order.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Samples {
-    /// The terrain layer.
+pub struct Layers {
     pub ground: Vec<Option<Terrain>>,
-    /// The tile layers, from bottom to top.
+    /// From bottom to top.
     pub props: [Vec<Option<Tile>>; PROP_ROWS],
 }
 
+impl Layers {
+    pub fn new(count: usize) -> Self {
+        Self { ground: vec![None; count], props: std::array::from_fn(|_| vec![None; count]) }
+    }
+}
+
 /// The endless world of one seed, in the terrains and tiles of one map.
-pub struct Generator {
-    geography: Geography,
-    art: Art,
+pub struct World {
+    pub geography: Geography,
+    pub art: Art,
+    pub washes: Washes,
     ground_layer: LayerId,
     prop_layers: [LayerId; PROP_ROWS],
 }
 
-impl Generator {
+impl World {
     /// Adds the demo's art and its layers, still empty, to `map`.
-    ///
-    /// # Errors
-    /// If the map's cells do not fit the art, which is 16 pixels square, or it has the demo's art already.
     pub fn new(map: &mut Map, seed: u64) -> Result<Self, Error> {
+        let art = Art::add_to(map)?;
         Ok(Self {
             geography: Geography::new(seed),
-            art: Art::add_to(map)?,
+            washes: Washes::add_to(map, &art)?,
+            art,
             ground_layer: map.add_layer("ground", LayerKind::Terrain),
             prop_layers: PROP_LAYERS.map(|name| map.add_layer(name, LayerKind::Tiles)),
         })
     }
 
-    /// Sample `i`, `j` is the cell at `origin + (i, j) * step`, and depends on nothing else but the seed.
-    pub fn sample(&self, origin: Cell, width: u32, height: u32, step: u32) -> Samples {
-        let (width, height) = (width as usize, height as usize);
-        let count = width * height;
-        let mut samples =
-            Samples { ground: vec![None; count], props: std::array::from_fn(|_| vec![None; count]) };
+    fn sample(&self, origin: Cell, size: [usize; 2], step: u32) -> Layers {
+        if step == 1 { self.cells(origin, size) } else { self.far(origin, size, step) }
+    }
+
+    fn cells(&self, origin: Cell, [width, height]: [usize; 2]) -> Layers {
+        let mut layers = Layers::new(width * height);
         let mut survey = Survey::new(&self.geography);
-        let place = |start: i32, index: usize| i64::from(start) + index as i64 * i64::from(step);
-        // Among adjacent rows, a foot is found once and serves the rows above it too.
-        let (rows_below, rows_served) = if step == 1 { (PROP_ROWS - 1, PROP_ROWS) } else { (0, 1) };
         for strip in (0..width).step_by(Survey::STRIP) {
-            for j in 0..height + rows_below {
+            // Props with their feet in the rows below reach up into the rectangle.
+            for j in 0..height + PROP_ROWS - 1 {
                 for i in strip..width.min(strip + Survey::STRIP) {
-                    let (x, y) = (place(origin.x, i), place(origin.y, j));
+                    let (x, y) = (i64::from(origin.x) + i as i64, i64::from(origin.y) + j as i64);
                     if j < height {
-                        samples.ground[j * width + i] = Some(self.art.terrain(survey.ground(x, y)));
+                        layers.ground[j * width + i] = Some(self.art.terrain(survey.ground(x, y)));
                     }
-                    if let Some(foot) = survey.foot(x, y) {
-                        for row in (0..rows_served).filter(|&row| (row..height + row).contains(&j)) {
-                            samples.props[row][(j - row) * width + i] = self.art.tile(foot, row);
-                        }
-                    }
-                    for row in rows_served..PROP_ROWS {
-                        let foot = survey.foot(x, y + row as i64);
-                        samples.props[row][j * width + i] = foot.and_then(|foot| self.art.tile(foot, row));
+                    let Some(foot) = survey.foot(x, y) else { continue };
+                    for row in (0..PROP_ROWS).filter(|&row| (row..height + row).contains(&j)) {
+                        layers.props[row][(j - row) * width + i] = self.art.tile(foot, row);
                     }
                 }
             }
         }
-        samples
+        layers
+    }
+}
+
+impl Generator for World {
+    fn generate(&self, samples: &mut Samples) -> Result<(), Error> {
+        let layers = self.sample(samples.origin(), samples.size().map(|side| side as usize), samples.step());
+        samples.write(self.ground_layer, &layers.ground)?;
+        self.prop_layers.iter().zip(&layers.props).try_for_each(|(&layer, tiles)| samples.write(layer, tiles))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{SEED, START};
+
+    fn world(seed: u64) -> (Map, World) {
+        let mut map = Map::new([16, 16]).unwrap();
+        let world = World::new(&mut map, seed).unwrap();
+        (map, world)
     }
 
-    /// Writes the samples of `rect`, taken at step 1, to the map that the generator was made with.
-    ///
-    /// # Errors
-    /// If there is not one sample for each cell, or `rect` leaves the map.
-    pub fn write(&self, map: &mut Map, rect: CellRect, samples: &Samples) -> Result<(), Error> {
-        map.layer_mut(self.ground_layer).write(rect, &samples.ground)?;
-        let mut layers = self.prop_layers.iter().zip(&samples.props);
-        layers.try_for_each(|(&layer, tiles)| map.layer_mut(layer).write(rect, tiles))
+    #[test]
+    fn a_sample_is_the_same_however_the_world_is_cut() {
+        const SIDE: usize = 64;
+        let (_, world) = world(SEED);
+        for step in (0..=26).map(|shift| 1 << shift) {
+            let (least, most) = (i64::from(i32::MIN) / step, -i64::from(i32::MIN) / step - SIDE as i64);
+            let home = [START.x, START.y].map(|at| (i64::from(at) / step - 32).clamp(least, most));
+            for [left, top] in [home, [least; 2], [most; 2]] {
+                let sample = |x: usize, y: usize, size| {
+                    let corner =
+                        Cell::new(((left + x as i64) * step) as i32, ((top + y as i64) * step) as i32);
+                    world.sample(corner, size, step as u32)
+                };
+                let whole = sample(0, 0, [SIDE; 2]);
+                for (x, y, size) in [(3, 21, [61, 30]), (38, 0, [1, SIDE]), (0, 47, [SIDE, 1])] {
+                    let part = sample(x, y, size);
+                    let at = |layers: &Layers, at: usize| {
+                        (layers.ground[at], layers.props.each_ref().map(|it| it[at]))
+                    };
+                    for index in 0..size[0] * size[1] {
+                        let (x, y) = (x + index % size[0], y + index / size[0]);
+                        assert_eq!(at(&part, index), at(&whole, y * SIDE + x), "at {x},{y} with step {step}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_far_corners_of_the_world_have_land_and_sea() {
+        let (map, world) = world(SEED);
+        for corner in [i32::MIN, i32::MAX - (1 << 22) + 1] {
+            let ground = world.sample(Cell::new(corner, corner), [128; 2], 1 << 15).ground;
+            for name in ["Abyss", "ForestFloor", "DryGrass"] {
+                assert!(ground.contains(&map.find_terrain(name)), "no {name} near {corner}");
+            }
+        }
+    }
+
+    #[test]
+    fn another_seed_gives_another_world() {
+        let [one, other] = [SEED, SEED + 1].map(|seed| world(seed).1.sample(START, [32; 2], 64).ground);
+        assert!(one.iter().zip(&other).filter(|(one, other)| one != other).count() > one.len() / 2);
     }
 }

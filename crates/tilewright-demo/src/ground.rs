@@ -72,6 +72,12 @@ impl Ground {
         ]
     };
 
+    /// The depths of water and the beach, from the bottom up.
+    pub const SHORE: [Self; 7] = {
+        use Ground::*;
+        [Abyss, DeepSea, Sea, Shelf, Shallows, Lagoon, Beach]
+    };
+
     /// The steps of a mountain, from its foot up.
     pub const TERRACES: [Self; 10] = {
         use Ground::*;

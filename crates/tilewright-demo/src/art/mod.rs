@@ -6,6 +6,7 @@ mod contour;
 mod litter;
 mod rocks;
 mod sheets;
+mod tone;
 mod trees;
 mod water;
 
@@ -16,6 +17,7 @@ use tilewright::{Error, Flip, Image, Layout, Map, Terrain, TerrainOptions, Tile,
 
 use self::canvas::Canvas;
 pub use self::sheets::ground_color;
+pub use self::tone::Tone;
 use self::trees::{BIRCH, BROWN_BARK, CHERRY, MAPLE, OAK, PALE_BARK};
 use crate::CELL;
 use crate::ground::Ground;
@@ -114,6 +116,7 @@ pub struct Art {
     terrains: Vec<Terrain>,
     /// By prop and variant, and then by column.
     pictures: Vec<Vec<Column<Tile>>>,
+    tones: Vec<Tone>,
 }
 
 impl Art {
@@ -123,19 +126,27 @@ impl Art {
         let terrains = Ground::ALL.map(add).into_iter().collect::<Result<_, _>>()?;
 
         let mut sheet = PropSheet::default();
-        let mut pictures = Vec::new();
+        let (mut pictures, mut tones) = (Vec::new(), Vec::new());
         for prop in Prop::ALL {
             let mut rng = Rng::with_seed(prop as u64);
-            pictures.extend((0..VARIANTS).map(|_| sheet.add_picture(&paint(prop, &mut rng))));
+            let variants: Vec<_> = (0..VARIANTS).map(|_| paint(prop, &mut rng)).collect();
+            pictures.extend(variants.iter().map(|frames| sheet.add_picture(frames)));
+            let total: Tone = variants.iter().map(|frames| Tone::of_picture(&frames[0])).sum();
+            tones.push(total.times(1.0 / VARIANTS as f32));
         }
         let tileset = map.add_tileset("props", &sheet.image(), &sheet.options)?;
         let tiles = |column: &Column<u32>| column.map(|index| tileset.tile(index?));
         let pictures = pictures.iter().map(|columns| columns.iter().map(tiles).collect()).collect();
-        Ok(Self { terrains, pictures })
+        Ok(Self { terrains, pictures, tones })
     }
 
     pub fn terrain(&self, ground: Ground) -> Terrain {
         self.terrains[ground as usize]
+    }
+
+    /// The paint of an average picture of `prop`, gathered into one cell.
+    pub fn tone(&self, prop: Prop) -> Tone {
+        self.tones[prop as usize]
     }
 
     /// The tile of `slice` that is `row` cells above its foot.

@@ -1,8 +1,15 @@
 //! The large shapes of the world: continents, rivers, ranges and forests.
 
-use fastnoise_lite::{FastNoiseLite, FractalType};
+use super::field::Field;
+use crate::START;
+use crate::chance::{band, ease, lerp, widened};
 
-use crate::chance::{ease, hash, lerp};
+/// What a reading of 1 comes to, in cells from the coast or from a river.
+pub const CONTINENT_SCALE: f32 = 1100.0;
+const REALM_SCALE: f32 = 2600.0;
+pub const RIVER_SCALE: f32 = 230.0;
+/// Farther out than this no climate but the depth is needed.
+const FAR_SEA: f32 = -45.0;
 
 /// The smooth quantities from which a cell's ground and props follow.
 #[derive(Clone, Copy, Default)]
@@ -32,71 +39,159 @@ impl Climate {
     }
 }
 
-/// Noise from about -1 to 1.
-pub struct Field(FastNoiseLite);
-
-impl Field {
-    /// The largest features are about `size` cells across. Each octave halves that and scales by `gain`.
-    fn new(seed: u64, size: f32, octaves: i32, gain: f32) -> Self {
-        let mut noise = FastNoiseLite::with_seed((hash(seed, size as i64, octaves.into()) >> 40) as i32);
-        noise.set_frequency(Some(1.0 / size));
-        noise.set_fractal_type((octaves > 1).then_some(FractalType::FBm));
-        noise.set_fractal_octaves(Some(octaves));
-        noise.set_fractal_gain(Some(gain));
-        Self(noise)
-    }
-
-    #[inline]
-    pub fn at(&self, x: i64, y: i64) -> f32 {
-        self.0.get_noise_2d(x as f64, y as f64)
-    }
+/// The fields of noise that the world is made from.
+#[derive(Clone, Copy)]
+pub enum Feature {
+    Continents,
+    Rivers,
+    Meanders,
+    Ranges,
+    Peaks,
+    Forests,
+    Glades,
+    Warmth,
+    /// Roughens every outline, cell by cell.
+    Wobble,
+    /// Gathers grass, flowers and kinds of tree into patches.
+    Patches,
+    /// Gathers continents into great lands and oceans. This and the next two give the farthest views their shapes.
+    Realms,
+    /// Gathers ranges into belts.
+    Belts,
+    /// Cold forest where it is high, and hot steppe where it is low.
+    Zones,
 }
+
+pub const FEATURES: usize = Feature::Zones as usize + 1;
 
 /// All the noise of one seed.
 pub struct Geography {
     pub seed: u64,
-    continents: Field,
-    rivers: Field,
-    meanders: Field,
-    ranges: Field,
-    peaks: Field,
-    forests: Field,
-    warmth: Field,
-    /// Roughens every outline, cell by cell.
-    pub wobble: Field,
-    /// Gathers grass, flowers and kinds of tree into patches.
-    pub patches: Field,
+    pub fields: [Field; FEATURES],
 }
 
 impl Geography {
     pub fn new(seed: u64) -> Self {
-        Self {
-            seed,
-            continents: Field::new(seed, 6000.0, 9, 0.57),
-            rivers: Field::new(seed, 900.0, 5, 0.5),
-            meanders: Field::new(seed, 46.0, 1, 0.0),
-            ranges: Field::new(seed, 3800.0, 4, 0.5),
-            peaks: Field::new(seed, 140.0, 4, 0.48),
-            forests: Field::new(seed, 2400.0, 7, 0.8),
-            warmth: Field::new(seed, 3600.0, 2, 0.5),
-            wobble: Field::new(seed, 10.0, 1, 0.0),
-            patches: Field::new(seed, 17.0, 1, 0.0),
-        }
+        let field = |size, octaves, gain| Field::new(seed, size, octaves, gain);
+        // In the order of `Feature`.
+        let fields = [
+            field(6000.0, 9, 0.57),
+            field(900.0, 5, 0.5),
+            field(46.0, 1, 0.0),
+            field(3800.0, 4, 0.5),
+            field(140.0, 4, 0.48),
+            field(2400.0, 7, 0.8),
+            field(46.0, 1, 0.0).transposed(),
+            field(3600.0, 2, 0.5),
+            field(10.0, 1, 0.0),
+            field(17.0, 1, 0.0),
+            field(900_000.0, 7, 0.62),
+            field(640_000.0, 5, 0.55),
+            field(420_000.0, 5, 0.7),
+        ];
+        Self { seed, fields }
+    }
+
+    #[inline]
+    pub fn field(&self, feature: Feature) -> &Field {
+        &self.fields[feature as usize]
     }
 
     pub fn climate(&self, x: i64, y: i64) -> Climate {
-        let inland = 1100.0 * self.continents.at(x, y);
-        // The far sea needs nothing else, and is much of a distant view.
-        if inland < -45.0 {
+        let place = Spot { geography: self, x, y, abroad: abroad(x as f32, y as f32) };
+        let inland = place.inland(place.read(Feature::Continents));
+        if inland < FAR_SEA {
             return Climate { inland, ..Climate::default() };
         }
-        let river = 230.0 * self.rivers.at(x, y) + 4.0 * self.meanders.at(x, y);
-        let range = ease(0.2, 0.02, self.ranges.at(x, y).abs());
-        let peak = self.peaks.at(x, y);
+        place.climate(inland, place.river(), place.range())
+    }
+}
+
+/// How much say the greatest features have. They have none near the start, so that it has some of everything.
+#[inline]
+pub fn abroad(x: f32, y: f32) -> f32 {
+    ease(12_000.0, 60_000.0, widened(x - START.x as f32, y - START.y as f32))
+}
+
+/// The noise at one cell, or averaged over a square of them, and the climate that follows from it.
+pub trait Place {
+    fn read(&self, feature: Feature) -> f32;
+
+    /// How far to either side of the reading the place's cells lie.
+    fn blur(&self, feature: Feature) -> f32;
+
+    /// See [`abroad`].
+    fn abroad(&self) -> f32;
+
+    #[inline]
+    fn read_abroad(&self, feature: Feature) -> f32 {
+        if self.abroad() > 0.0 { self.abroad() * self.read(feature) } else { 0.0 }
+    }
+
+    /// [`Climate::inland`], for this reading of the continents.
+    #[inline]
+    fn inland(&self, continents: f32) -> f32 {
+        // Bounded, so that great lands keep their lakes and oceans their islands.
+        CONTINENT_SCALE * continents + (REALM_SCALE * self.read_abroad(Feature::Realms)).clamp(-800.0, 520.0)
+    }
+
+    fn inland_blur(&self) -> f32 {
+        widened(CONTINENT_SCALE * self.blur(Feature::Continents), REALM_SCALE * self.blur(Feature::Realms))
+    }
+
+    /// [`Climate::river`].
+    #[inline]
+    fn river(&self) -> f32 {
+        RIVER_SCALE * self.read(Feature::Rivers) + 4.0 * self.read(Feature::Meanders)
+    }
+
+    #[inline]
+    fn river_blur(&self) -> f32 {
+        RIVER_SCALE * self.blur(Feature::Rivers)
+    }
+
+    /// From 0 on the plains to 1 in a mountain range.
+    #[inline]
+    fn range(&self) -> f32 {
+        let mut reach = 0.11;
+        if self.abroad() > 0.0 {
+            let belt = band(self.read(Feature::Belts), 0.05, widened(0.07, self.blur(Feature::Belts)));
+            reach += self.abroad() * (0.6 * belt - 0.08);
+        }
+        band(self.read(Feature::Ranges), reach, widened(0.09, self.blur(Feature::Ranges)))
+    }
+
+    #[inline]
+    fn climate(&self, inland: f32, river: f32, range: f32) -> Climate {
+        let (peak, zone) = (self.read(Feature::Peaks), self.read_abroad(Feature::Zones));
         // Mountains fall away toward water, so that a cliff never stands in it.
-        let lowland = ease(3.0, 42.0, inland).min(ease(1.0, 30.0, river.abs()));
-        let relief = lowland * lerp(0.1 + 1.8 * peak, 4.8 + 7.0 * peak, range);
-        let moisture = self.forests.at(x, y) + 0.1 * self.meanders.at(y, x) - 0.2 * ease(14.0, 0.0, inland);
-        Climate { inland, river, relief, moisture, warmth: self.warmth.at(x, y) }
+        let valley = band(river, 15.5, widened(14.5, self.river_blur()));
+        let relief =
+            ease(3.0, 42.0, inland).min(1.0 - valley) * lerp(0.1 + 1.8 * peak, 4.8 + 7.0 * peak, range);
+        let forests = self.read(Feature::Forests) + 0.1 * self.read(Feature::Glades);
+        let moisture = forests - 0.2 * ease(14.0, 0.0, inland) + 0.7 * zone;
+        Climate { inland, river, relief, moisture, warmth: self.read(Feature::Warmth) - 0.8 * zone }
+    }
+}
+
+/// One cell.
+struct Spot<'a> {
+    geography: &'a Geography,
+    x: i64,
+    y: i64,
+    abroad: f32,
+}
+
+impl Place for Spot<'_> {
+    fn read(&self, feature: Feature) -> f32 {
+        self.geography.field(feature).at(self.x, self.y)
+    }
+
+    fn blur(&self, _: Feature) -> f32 {
+        0.0
+    }
+
+    fn abroad(&self) -> f32 {
+        self.abroad
     }
 }

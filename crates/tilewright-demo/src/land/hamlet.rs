@@ -33,7 +33,7 @@ const SALT: u64 = 0x6861_6d6c;
 
 /// The use of a cell in a hamlet.
 #[derive(Clone, Copy)]
-pub(super) enum Plot {
+pub enum Plot {
     Green,
     Lane,
     Built(Slice),
@@ -41,7 +41,7 @@ pub(super) enum Plot {
 
 impl Survey<'_> {
     #[inline]
-    pub(super) fn plot(&mut self, x: i64, y: i64) -> Option<Plot> {
+    pub fn plot(&mut self, x: i64, y: i64) -> Option<Plot> {
         let district = [x.div_euclid(DISTRICT), y.div_euclid(DISTRICT)];
         let bits = hash(self.geography.seed ^ SALT, district[0], district[1]);
         if fraction(bits >> 48) > SETTLED_SHARE {

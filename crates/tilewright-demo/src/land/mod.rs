@@ -3,10 +3,14 @@
 //! Positions are `i64`, so that cells at the ends of the `i32` range have neighbours too.
 
 mod climate;
+mod field;
 mod hamlet;
 mod memo;
 mod scenery;
 mod survey;
 
-pub use self::climate::Geography;
-pub use self::survey::Survey;
+pub use self::climate::{CONTINENT_SCALE, Climate, FEATURES, Feature, Geography, Place, RIVER_SCALE, abroad};
+pub use self::field::{Field, Octave};
+pub use self::hamlet::Plot;
+pub use self::scenery::{DENSEST_FOREST, SLOT_DENSITY, large_prop_for, small_prop_for};
+pub use self::survey::{Site, Survey, patch_on, river_reach, sea};

@@ -7,6 +7,11 @@ use crate::chance::{ease, fraction, hash};
 use crate::ground::Ground;
 use crate::prop::{Prop, Slice};
 
+/// Forests thicken from a moisture of 0 up to this.
+pub const DENSEST_FOREST: f32 = 0.13;
+/// Slots for large props to a cell.
+pub const SLOT_DENSITY: f32 = 0.4;
+
 const LARGE_SALT: u64 = 0x7472_6565;
 const SLOT_SALT: u64 = 0x736c_6f74;
 const SMALL_SALT: u64 = 0x7475_6674;
@@ -74,8 +79,8 @@ fn pick<const N: usize>(mut roll: f32, chances: [(Prop, f32); N]) -> Option<Prop
     None
 }
 
-fn large_prop_for(site: Site, roll: f32, species_roll: f32) -> Option<Prop> {
-    let forest = 0.022 + 0.74 * ease(0.0, 0.13, site.moisture);
+pub fn large_prop_for(site: Site, roll: f32, species_roll: f32) -> Option<Prop> {
+    let forest = 0.022 + 0.74 * ease(0.0, DENSEST_FOREST, site.moisture);
     let outcrop = 0.5 * ease(0.0, 0.7, site.patch);
     match site.step {
         Ground::Shelf => pick(roll, [(Prop::Boat, 0.005)]),
@@ -118,7 +123,7 @@ fn species(site: Site, chill: f32, roll: f32) -> Prop {
     }
 }
 
-fn small_prop_for(site: Site, roll: f32) -> Option<Prop> {
+pub fn small_prop_for(site: Site, roll: f32) -> Option<Prop> {
     use Prop::*;
     let (bright, dim) = (ease(0.3, 0.8, site.patch), ease(-0.4, -0.85, site.patch));
     match site.step {

@@ -1,6 +1,6 @@
 //! From the climate to each cell's ground.
 
-use super::climate::{Climate, Geography};
+use super::climate::{Climate, Feature, Geography};
 use super::hamlet::Plot;
 use super::memo::Memo;
 use crate::chance::ease;
@@ -8,14 +8,14 @@ use crate::ground::Ground;
 
 /// The climate takes some thirty octaves of noise, so it is found only this many cells apart and blended.
 const LATTICE: i64 = 8;
-/// Keeps a coarse sample and the neighbours that it consults within one square of the lattice.
+/// Where the lattice lies, in cells left of and above the origin.
 const LATTICE_SHIFT: i64 = 3;
 /// Farther out than this there is only depth to find.
 const OPEN_SEA: f32 = -12.0;
 
 /// What a cell is like, before its neighbours are considered.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Site {
+pub struct Site {
     /// Water, beach or a terrace, never a patch.
     pub step: Ground,
     /// Whether a river is nearer than the sea.
@@ -26,13 +26,32 @@ pub(super) struct Site {
     pub patch: f32,
 }
 
+impl Site {
+    #[inline]
+    pub fn new(climate: Climate, patch: f32, wobble: f32) -> Self {
+        let coast = climate.inland + 1.1 * wobble;
+        let bank = (climate.river + 0.45 * wobble).abs() - river_reach(coast);
+        let step = if coast < 0.0 || bank < 0.0 {
+            let riverbed = if bank < -1.1 { Ground::Shallows } else { Ground::Lagoon };
+            if bank < 0.0 { sea(coast, patch).min(riverbed) } else { sea(coast, patch) }
+        } else if coast < 3.9 + 1.2 * patch {
+            Ground::Beach
+        } else {
+            let terrace = (climate.relief + (0.12 + 0.03 * climate.relief) * wobble) as usize;
+            Ground::TERRACES[terrace.min(Ground::TERRACES.len() - 1)]
+        };
+        let riverside = coast > 5.0 && bank < 3.0;
+        Self { step, riverside, moisture: climate.moisture + 0.035 * wobble, warmth: climate.warmth, patch }
+    }
+}
+
 /// Answers questions about cells. It remembers its latest work, so it is fastest when asked row by row
 /// within [`STRIP`](Self::STRIP) columns, but no answer depends on what was asked before.
 pub struct Survey<'a> {
     pub(super) geography: &'a Geography,
     climates: Memo<Climate, 32, 4>,
     sites: Memo<Site, 128, 8>,
-    pub(super) hamlets: Memo<bool, 4, 2>,
+    pub(super) hamlets: Memo<bool, 16, 2>,
 }
 
 impl<'a> Survey<'a> {
@@ -71,26 +90,11 @@ impl<'a> Survey<'a> {
     #[inline(never)]
     fn find_site(&mut self, x: i64, y: i64) -> Site {
         let climate = self.climate(x, y);
-        let patch = self.geography.patches.at(x, y);
+        let patch = self.geography.field(Feature::Patches).at(x, y);
         if climate.inland < OPEN_SEA {
             return Site { step: sea(climate.inland, patch), patch, ..Site::default() };
         }
-        let wobble = self.geography.wobble.at(x, y);
-        let coast = climate.inland + 1.1 * wobble;
-        // Rivers widen at their mouths and dwindle to nothing far inland.
-        let width = 1.9 + 1.6 * ease(25.0, 0.0, coast) - 5.0 * ease(250.0, 600.0, coast);
-        let bank = (climate.river + 0.45 * wobble).abs() - width;
-        let step = if coast < 0.0 || bank < 0.0 {
-            let riverbed = if bank < -1.1 { Ground::Shallows } else { Ground::Lagoon };
-            if bank < 0.0 { sea(coast, patch).min(riverbed) } else { sea(coast, patch) }
-        } else if coast < 3.9 + 1.2 * patch {
-            Ground::Beach
-        } else {
-            let terrace = (climate.relief + (0.12 + 0.03 * climate.relief) * wobble) as usize;
-            Ground::TERRACES[terrace.min(Ground::TERRACES.len() - 1)]
-        };
-        let riverside = coast > 5.0 && bank < 3.0;
-        Site { step, riverside, moisture: climate.moisture + 0.035 * wobble, warmth: climate.warmth, patch }
+        Site::new(climate, patch, self.geography.field(Feature::Wobble).at(x, y))
     }
 
     /// Whether no cliff or shore touches the cell, which is on `step`.
@@ -116,7 +120,13 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn sea(coast: f32, patch: f32) -> Ground {
+/// From a river's middle to its bank. Rivers widen at their mouths and dwindle to nothing far inland.
+#[inline]
+pub fn river_reach(coast: f32) -> f32 {
+    1.9 + 1.6 * ease(25.0, 0.0, coast) - 5.0 * ease(250.0, 600.0, coast)
+}
+
+pub fn sea(coast: f32, patch: f32) -> Ground {
     match -coast * (1.0 + 0.1 * patch) {
         ..3.5 => Ground::Lagoon,
         ..9.0 => Ground::Shallows,
@@ -127,7 +137,7 @@ fn sea(coast: f32, patch: f32) -> Ground {
     }
 }
 
-fn patch_on(site: Site) -> Ground {
+pub fn patch_on(site: Site) -> Ground {
     let growth = site.moisture + 0.09 * site.patch;
     match site.step {
         Ground::Meadow if site.moisture > 0.07 => Ground::ForestFloor,
