@@ -1,4 +1,4 @@
-//! The only module that touches the file system.
+//! The only module that touches the file system, apart from the world file's.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind};

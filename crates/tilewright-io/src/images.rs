@@ -1,6 +1,7 @@
 //! The art that a map names, each file decoded once.
 
 use std::collections::HashMap;
+use std::io::{BufRead, Seek};
 use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
@@ -19,17 +20,18 @@ impl Images {
         if let Some(image) = self.decoded.get(path) {
             return Ok(image.clone());
         }
-        let image = self.decode(path)?;
+        let image = self.decode(files::open(path, limits::FILE_BYTES)?, path)?;
         self.decoded.insert(path.into(), image.clone());
         Ok(image)
     }
 
-    fn decode(&mut self, path: &Path) -> Result<Image, LoadError> {
+    /// Decodes `bytes`, which come from the file at `path`.
+    pub fn decode(&mut self, bytes: impl BufRead + Seek, path: &Path) -> Result<Image, LoadError> {
         let undecodable = |error: ImageError| {
             LoadError::new(path, format!("the image cannot be decoded: {error}"))
                 .hint("art is a PNG, BMP, GIF, JPEG or WebP file")
         };
-        let reader = ImageReader::new(files::open(path, limits::FILE_BYTES)?).with_guessed_format();
+        let reader = ImageReader::new(bytes).with_guessed_format();
         let reader = reader.map_err(|error| files::unreadable(path, &error))?;
         let decoder = reader.into_decoder().map_err(undecodable)?;
         let (width, height) = decoder.dimensions();
@@ -38,7 +40,7 @@ impl Images {
         Image::from_rgba(width, height, rgba.into_raw()).map_err(|error| LoadError::new(path, error))
     }
 
-    fn make_room(&mut self, width: u32, height: u32) -> Result<(), String> {
+    pub fn make_room(&mut self, width: u32, height: u32) -> Result<(), String> {
         let pixels = u64::from(width) * u64::from(height);
         if pixels > limits::IMAGE_PIXELS {
             let most = limits::IMAGE_PIXELS;

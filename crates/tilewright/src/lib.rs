@@ -12,6 +12,12 @@ pub mod cpu {
     pub use tilewright_cpu::{Frame, Renderer, unpremultiply};
 }
 
+/// Saving and loading: the `.tilewright` world file.
+#[cfg(feature = "world")]
+pub mod world {
+    pub use tilewright_io::world::{SaveOptions, WorldError, WorldErrorKind, WorldFile};
+}
+
 #[cfg(feature = "wgpu30")]
 pub use tilewright_gpu::wgpu30;
 #[cfg(feature = "io")]

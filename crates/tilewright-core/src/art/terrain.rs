@@ -69,10 +69,10 @@ impl Layout {
 /// How a terrain is drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TerrainOptions {
-    layout: Layout,
-    priority: Option<i32>,
-    shadow: Option<(IVec2, f32)>,
-    full_tile: Option<Image>,
+    pub(crate) layout: Layout,
+    pub(crate) priority: Option<i32>,
+    pub(crate) shadow: Option<(IVec2, f32)>,
+    pub(crate) full_tile: Option<Image>,
 }
 
 impl TerrainOptions {
@@ -113,7 +113,7 @@ pub(crate) struct TerrainArt {
     /// After how many tiles across and down its parts repeat.
     pub period: UVec2,
     sheet: Sheet,
-    options: TerrainOptions,
+    pub options: TerrainOptions,
 }
 
 impl TerrainArt {
@@ -142,6 +142,10 @@ impl TerrainArt {
         };
         let priority = options.priority.unwrap_or(art.terrains.len() as i32 + 1);
         Ok(Self { name: name.into(), priority, period, sheet, options: options.clone() })
+    }
+
+    pub fn image(&self) -> &Image {
+        &self.sheet.image
     }
 
     pub(super) fn part_count(&self) -> u64 {

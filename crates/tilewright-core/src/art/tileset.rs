@@ -12,9 +12,9 @@ use crate::{Error, Image, Tile};
 /// How an image is cut into a tileset, and which of its tiles move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TilesetOptions {
-    margin: u32,
-    spacing: u32,
-    animations: BTreeMap<u32, Vec<(u32, Duration)>>,
+    pub(crate) margin: u32,
+    pub(crate) spacing: u32,
+    pub(crate) animations: BTreeMap<u32, Vec<(u32, Duration)>>,
 }
 
 impl TilesetOptions {
@@ -48,6 +48,8 @@ pub struct Tileset(pub(super) Arc<TilesetArt>);
 pub(super) struct TilesetArt {
     name: String,
     pub sheet: Sheet,
+    margin: u32,
+    spacing: u32,
     /// The number, in the map, of the tile at index 0.
     pub first_number: u32,
     pub animations: BTreeMap<u32, Vec<(u32, Duration)>>,
@@ -71,8 +73,15 @@ impl Tileset {
                 )));
             }
         }
-        let (first_number, animations) = (art.tile_count() + 1, options.animations.clone());
-        Ok(Self(Arc::new(TilesetArt { name: name.into(), sheet, first_number, animations })))
+        let TilesetOptions { margin, spacing, animations } = options.clone();
+        let first_number = art.tile_count() + 1;
+        Ok(Self(Arc::new(TilesetArt { name: name.into(), sheet, margin, spacing, first_number, animations })))
+    }
+
+    /// The options that it was added with.
+    pub(crate) fn options(&self) -> TilesetOptions {
+        let TilesetArt { margin, spacing, ref animations, .. } = *self.0;
+        TilesetOptions { margin, spacing, animations: animations.clone() }
     }
 
     /// The name that it was added with.
@@ -111,7 +120,7 @@ impl Tileset {
     }
 
     #[inline]
-    pub(super) fn last_number(&self) -> u32 {
+    pub(crate) fn last_number(&self) -> u32 {
         self.0.first_number + self.tile_count() - 1
     }
 }

@@ -1,0 +1,54 @@
+//! A map's art, as it was given.
+//!
+//! Options are taken apart field by field, so that a new one does not compile until it is saved too.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::{Image, Layout, Map, TerrainOptions, Tile, TilesetOptions};
+
+/// The arguments of [`Map::add_tileset`].
+#[expect(missing_docs, reason = "each is the argument or option of that name")]
+pub struct TilesetRecipe<'a> {
+    pub name: &'a str,
+    pub image: &'a Image,
+    pub margin: u32,
+    pub spacing: u32,
+    pub animations: BTreeMap<u32, Vec<(u32, Duration)>>,
+}
+
+/// The arguments of [`Map::add_terrain`].
+#[expect(missing_docs, reason = "each is the argument or option of that name")]
+pub struct TerrainRecipe<'a> {
+    pub name: &'a str,
+    pub image: &'a Image,
+    pub layout: Layout,
+    pub priority: Option<i32>,
+    pub shadow: Option<([i32; 2], f32)>,
+    pub full_tile: Option<&'a Image>,
+}
+
+/// In the order added.
+pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
+    map.tilesets().iter().map(|tileset| {
+        let TilesetOptions { margin, spacing, animations } = tileset.options();
+        TilesetRecipe { name: tileset.name(), image: tileset.image(), margin, spacing, animations }
+    })
+}
+
+/// In the order added.
+pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
+    map.art.terrains.iter().map(|terrain| {
+        let TerrainOptions { layout, priority, shadow, ref full_tile } = terrain.options;
+        let (shadow, full_tile) =
+            (shadow.map(|(offset, opacity)| (offset.into(), opacity)), full_tile.as_ref());
+        TerrainRecipe { name: &terrain.name, image: terrain.image(), layout, priority, shadow, full_tile }
+    })
+}
+
+/// The place of a tile's tileset among the map's, and its index there.
+pub fn tile_place(map: &Map, tile: Tile) -> Option<(usize, u32)> {
+    let ends_before = |tileset: &crate::Tileset| tileset.last_number() < tile.number();
+    let place = map.tilesets().partition_point(ends_before);
+    Some((place, map.tilesets().get(place)?.index_of(tile)?))
+}

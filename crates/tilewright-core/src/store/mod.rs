@@ -1,0 +1,9 @@
+//! What saving and loading need of a map, beyond what a game may see.
+
+mod art;
+mod cells;
+mod crop;
+
+pub use art::{TerrainRecipe, TilesetRecipe, terrain_recipes, tile_place, tileset_recipes};
+pub use cells::{BLOCK_CELLS, BLOCK_SHIFT, Block, Cells, PackedBlock, value_of, word_of};
+pub use crop::cropped;

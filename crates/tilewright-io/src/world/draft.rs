@@ -1,0 +1,85 @@
+//! Writing a new file beside its destination, so that it appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::WorldErrorKind;
+use super::contents::Contents;
+use super::database::Database;
+use super::error::{Fault, Result};
+
+pub(super) struct Draft {
+    file: TempPath,
+    destination: PathBuf,
+    replace: bool,
+}
+
+impl Draft {
+    pub fn new(path: &Path, replace: bool) -> Result<Self> {
+        // Renaming would replace a link instead of the file that it leads to.
+        let destination = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        if !replace && destination.exists() {
+            return Err(std::io::Error::from(ErrorKind::AlreadyExists).into());
+        }
+        let file = tempfile::Builder::new()
+            .prefix(".tilewright-draft-")
+            .make_in(folder_of(&destination), |name| File::create_new(name))
+            .map_err(|error| {
+                Fault::new(WorldErrorKind::Io, format!("no file can be made in its folder: {}", error.kind()))
+            })?;
+        Ok(Self { file: file.into_temp_path(), destination, replace })
+    }
+
+    pub fn destination(&self) -> &Path {
+        &self.destination
+    }
+
+    /// Has `fill` write the records, and puts the file in its place.
+    pub fn write<T>(self, fill: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
+        let database = Database::create(&self.file)?;
+        let filled = fill(&database)?;
+        // This syncs the file.
+        database.commit()?;
+        let lock = self.make_way()?;
+        // Windows cannot replace a file that is open, which also protects it while others write.
+        let lock = lock.filter(|_| cfg!(unix));
+        let Self { file, destination, replace } = self;
+        let moved = if replace { file.persist(&destination) } else { file.persist_noclobber(&destination) };
+        moved.map_err(|failed| failed.error)?;
+        drop(lock);
+        // The world is in place, and not every system can sync a folder.
+        let _ = File::open(folder_of(&destination)).and_then(|folder| folder.sync_all());
+        Ok(filled)
+    }
+
+    /// Checks and locks the world that is to be replaced, if there is one. Either way no journal is left that
+    /// SQLite would play back into the new file.
+    fn make_way(&self) -> Result<Option<Database>> {
+        let old = fs::metadata(&self.destination).ok();
+        let Some(old) = old.filter(|old| !old.is_file() || old.len() > 0) else {
+            let mut journal = self.destination.clone().into_os_string();
+            journal.push("-journal");
+            return match fs::remove_file(journal) {
+                Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+                _ => Ok(None),
+            };
+        };
+        let checked =
+            Database::write(&self.destination).and_then(|lock| Contents::check(&lock).map(|_| lock));
+        let lock = checked.map_err(|Fault { kind, cause }| {
+            Fault::new(
+                kind,
+                format!("{cause}\n  hint: it was left as it is; move it away, or choose another name"),
+            )
+        })?;
+        fs::set_permissions(&self.file, old.permissions())?;
+        Ok(Some(lock))
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}

@@ -1,0 +1,187 @@
+//! The handle that a game saves and loads through.
+
+use std::path::{Path, PathBuf};
+
+use tilewright_core::area::Area;
+use tilewright_core::{CellRect, GeneratorId, Map};
+
+use super::contents::Contents;
+use super::database::Database;
+use super::draft::Draft;
+use super::error::{Fault, Result as Outcome, blame};
+use super::options::Data;
+use super::record::{Key, Kind};
+use super::save::{Baseline, save};
+use super::{SaveOptions, WorldError, load, rebuild};
+
+/// A `.tilewright` file, and what was last saved to it or loaded from it.
+///
+/// Calls wait for the disk. To keep a game running, send the handle and a clone of the map to another thread.
+/// The file is open only during a call.
+pub struct WorldFile {
+    /// As given, for messages.
+    path: PathBuf,
+    /// Absolute, so that a change of the working folder does not matter.
+    location: PathBuf,
+    contents: Contents,
+    /// `None` until it has been loaded.
+    baseline: Option<Baseline>,
+}
+
+impl WorldFile {
+    /// Saves all of `map` as a new file, which appears whole or not at all.
+    ///
+    /// # Errors
+    /// If the file exists and may not be [replaced](SaveOptions::replace), or cannot be written.
+    pub fn create(path: impl AsRef<Path>, map: &Map, options: &SaveOptions) -> Result<Self, WorldError> {
+        let path = path.as_ref();
+        blame(path, || {
+            let draft = Draft::new(path, options.replace)?;
+            let (location, empty) = (draft.destination().to_owned(), Baseline::default());
+            let (contents, baseline) = draft
+                .write(|database| save(database, &Contents::default(), &empty, map, options, &location))?;
+            Ok(Self { path: path.into(), location, contents, baseline: Some(baseline) })
+        })
+    }
+
+    /// Opens a file and checks all of it. If a save was cut short, the file goes back to the save before.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged, not a world file or from a later release.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, WorldError> {
+        let path = path.as_ref();
+        blame(path, || {
+            let location = path.canonicalize()?;
+            let contents = Contents::check(&Database::read(&location)?)?;
+            Ok(Self { path: path.into(), location, contents, baseline: None })
+        })
+    }
+
+    /// The path that it was opened or created with.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The generator that the saved edits were made on, if any. It tells a game which seed to build the map
+    /// for [`load_into`](Self::load_into) with.
+    pub fn generator_id(&self) -> Option<&GeneratorId> {
+        self.contents.generator.as_ref()
+    }
+
+    /// The saved map, with the saved art. A generated map comes with its edits and its generator's id, but on
+    /// empty land; it can be edited and saved without loss.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open), and if a linked image cannot be read or lacks a tile that is in use.
+    pub fn load(&mut self) -> Result<Map, WorldError> {
+        self.load_with(rebuild::empty_map)
+    }
+
+    /// Loads the saved cells into a map that the game has built with today's art, layers and generator.
+    ///
+    /// Layers, tilesets and terrains are matched by name. Each saved layer replaces the cells and the look of
+    /// its match, and the background and start are restored. Generated land is unloaded.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open), if the generators differ, and if a saved cell has no place in `map`: its
+    /// layer, tile or terrain is missing, or it lies outside the bounds.
+    pub fn load_into(&mut self, map: &mut Map) -> Result<(), WorldError> {
+        *map = self.load_with(|_, _, _| Ok(map.clone()))?;
+        Ok(())
+    }
+
+    fn load_with(
+        &mut self,
+        start: impl FnOnce(&Database, &Contents, &Path) -> Outcome<Map>,
+    ) -> Result<Map, WorldError> {
+        let (map, contents, baseline) = blame(&self.path, || {
+            let database = Database::read(&self.location)?;
+            let mut contents = Contents::head(&database)?;
+            let mut map = start(&database, &contents, &self.location)?;
+            let baseline = load::cells(&database, &mut contents, &mut map)?;
+            Ok((map, contents, baseline))
+        })?;
+        (self.contents, self.baseline) = (contents, Some(baseline));
+        Ok(map)
+    }
+
+    /// Makes `map` the saved world, by writing what differs from the last save or load in one transaction.
+    /// It is on the disk when this returns.
+    ///
+    /// # Errors
+    /// If the file has not been loaded, if something else has saved to it since, or if it cannot be written.
+    pub fn save(&mut self, map: &Map, options: &SaveOptions) -> Result<(), WorldError> {
+        let (contents, baseline) = blame(&self.path, || {
+            // Else a game that ignored a failed load would save a new world over the player's.
+            let unloaded = || Fault::invalid("the world must be loaded before it is saved over");
+            let baseline = self.baseline.as_ref().ok_or_else(unloaded)?;
+            let database = Database::write(&self.location)?;
+            self.contents.check_current(&database)?;
+            let saved = save(&database, &self.contents, baseline, map, options, &self.location)?;
+            database.commit()?;
+            Ok(saved)
+        })?;
+        (self.contents, self.baseline) = (contents, Some(baseline));
+        Ok(())
+    }
+
+    /// As [`create`](Self::create), but the new file also gets this one's game data, and the handle moves to
+    /// it. Images are embedded unless `options` links them.
+    ///
+    /// # Errors
+    /// As [`create`](Self::create) and [`data`](Self::data).
+    pub fn save_as(
+        &mut self,
+        path: impl AsRef<Path>,
+        map: &Map,
+        options: &SaveOptions,
+    ) -> Result<(), WorldError> {
+        let mut all = options.clone();
+        let kept =
+            self.read_data(self.contents.data.keys().filter(|&key| !options.data.contains_key(key)))?;
+        all.data.extend(kept.into_iter().map(|(key, data)| (key, Some(data))));
+        *self = Self::create(path, map, &all)?;
+        Ok(())
+    }
+
+    /// The game's bytes under `key`.
+    ///
+    /// # Errors
+    /// If they cannot be read, or something else has saved to the file since this handle last used it.
+    pub fn data(&self, key: &str) -> Result<Option<Vec<u8>>, WorldError> {
+        let found = self.read_data(self.contents.data.get_key_value(key).map(|(key, _)| key))?.pop();
+        Ok(found.map(|(_, data)| data.bytes))
+    }
+
+    /// The keys and bytes of the game's data whose area overlaps `area`, in the order of the keys.
+    ///
+    /// # Errors
+    /// As [`data`](Self::data).
+    pub fn data_in(&self, area: CellRect) -> Result<Vec<(String, Vec<u8>)>, WorldError> {
+        let overlaps = |other: CellRect| !Area::from(area).intersection(other.into()).is_empty();
+        let keys = self.contents.data.iter().filter(|(_, at)| at.is_some_and(overlaps)).map(|(key, _)| key);
+        Ok(self.read_data(keys)?.into_iter().map(|(key, data)| (key, data.bytes)).collect())
+    }
+
+    fn read_data<'a>(
+        &self,
+        keys: impl IntoIterator<Item = &'a String>,
+    ) -> Result<Vec<(String, Data)>, WorldError> {
+        let mut keys = keys.into_iter().peekable();
+        if keys.peek().is_none() {
+            return Ok(Vec::new());
+        }
+        blame(&self.path, || {
+            let database = Database::read(&self.location)?;
+            self.contents.check_current(&database)?;
+            let read = |key| Data::decode(&database.get(Key::named(Kind::Data, key))?.bytes);
+            keys.map(|key| Ok((key.clone(), read(key)?))).collect()
+        })
+    }
+}
+
+impl std::fmt::Debug for WorldFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WorldFile").field("path", &self.path).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,92 @@
+//! The unit that a world is stored in: bytes under a key, with a checksum of both.
+
+use tilewright_core::CellRect;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::error::{Fault, Result};
+use super::options::Data;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The one record that describes the map and vouches for the others.
+    Head = 0,
+    Image = 1,
+    Cells = 2,
+    Data = 3,
+}
+
+impl Kind {
+    pub fn from_number(number: i64) -> Result<Self> {
+        let kinds = [Self::Head, Self::Image, Self::Cells, Self::Data];
+        let kind = kinds.into_iter().find(|&kind| kind as i64 == number);
+        kind.ok_or_else(|| Fault::damaged("a record is of no known kind"))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Key<'a> {
+    pub kind: Kind,
+    pub name: &'a str,
+    pub x: i64,
+    pub y: i64,
+}
+
+impl<'a> Key<'a> {
+    pub const HEAD: Self = Self::named(Kind::Head, "");
+
+    pub const fn named(kind: Kind, name: &'a str) -> Self {
+        Self { kind, name, x: 0, y: 0 }
+    }
+
+    pub fn checksum(self, bytes: &[u8]) -> u64 {
+        let numbers = [self.kind as i64, self.x, self.y].map(i64::to_le_bytes);
+        xxh3_64_with_seed(bytes, xxh3_64(&[numbers.as_flattened(), self.name.as_bytes()].concat()))
+    }
+
+    pub fn verify(self, bytes: &[u8], checksum: u64) -> Result<()> {
+        if self.checksum(bytes) == checksum { Ok(()) } else { Err(self.damaged("fails its checksum")) }
+    }
+
+    pub fn damaged(self, how: &str) -> Fault {
+        let what = match self.kind {
+            Kind::Head => "the map's description",
+            Kind::Image => "an image",
+            Kind::Cells => "a block of cells",
+            Kind::Data => "an entry of the game's data",
+        };
+        Fault::damaged(format!("{what} {how}"))
+    }
+}
+
+/// A record whose checksum has been found right.
+pub(super) struct Record {
+    pub bytes: Vec<u8>,
+    pub checksum: u64,
+}
+
+impl Data {
+    pub fn encode(&self) -> Vec<u8> {
+        let Some(area) = self.area else { return [&[0], &self.bytes[..]].concat() };
+        let numbers = [area.origin().x as u32, area.origin().y as u32, area.width(), area.height()];
+        [&[1], numbers.map(u32::to_le_bytes).as_flattened(), &self.bytes].concat()
+    }
+
+    pub fn decode(record: &[u8]) -> Result<Self> {
+        Self::split(record).map(|(area, bytes)| Self { area, bytes: bytes.into() })
+    }
+
+    /// The area and the game's bytes.
+    pub fn split(record: &[u8]) -> Result<(Option<CellRect>, &[u8])> {
+        match record {
+            [0, bytes @ ..] => Ok((None, bytes)),
+            [1, rest @ ..] if rest.len() >= 16 => {
+                let number = |at: usize| u32::from_le_bytes(rest.as_chunks().0[at]);
+                Ok((
+                    Some(CellRect::new(number(0) as i32, number(1) as i32, number(2), number(3))),
+                    &rest[16..],
+                ))
+            }
+            _ => Err(Key::named(Kind::Data, "").damaged("cannot be decoded")),
+        }
+    }
+}
