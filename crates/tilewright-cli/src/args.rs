@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
 use tilewright::Color;
@@ -15,23 +15,41 @@ pub enum Command {
     Render(RenderArgs),
     /// Show a map in a window
     View {
-        /// A manifest, or the word `demo`
+        /// A manifest, a .tilewright world file, or the word `demo`
         #[arg(default_value = "demo")]
         map: PathBuf,
     },
     /// Describe a map: its size, layers, tilesets and memory
     Info {
-        /// A manifest, or the word `demo`
+        /// A manifest, a .tilewright world file, or the word `demo`
         map: PathBuf,
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
+    /// Save a map as one world file, with its images
+    Import(ImportArgs),
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    /// A manifest, a .tilewright world file, or the word `demo`
+    pub map: PathBuf,
+    /// The world file to write
+    #[arg(short, long, value_name = "OUT.tilewright", value_parser = world_path)]
+    pub output: PathBuf,
+    /// The part to save, in map pixels from the map's origin, widened to whole cells. An endless map needs
+    /// one, of at most 16384x16384 generated cells
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
+    pub region: Option<Region>,
+    /// Replace an existing world file
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]
 pub struct RenderArgs {
-    /// A manifest, or the word `demo`
+    /// A manifest, a .tilewright world file, or the word `demo`
     pub map: PathBuf,
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
@@ -94,6 +112,16 @@ fn png_path(text: &str) -> Result<PathBuf, String> {
         }
         _ => Ok(path),
     }
+}
+
+/// Whether the name is that of a world file.
+pub fn names_a_world(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tilewright"))
+}
+
+fn world_path(text: &str) -> Result<PathBuf, String> {
+    let path = Some(PathBuf::from(text)).filter(|path| names_a_world(path));
+    path.ok_or_else(|| "a world file is known by its name, so name it .tilewright".into())
 }
 
 fn region(text: &str) -> Result<Region, String> {

@@ -9,7 +9,7 @@ mod shrink;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use tilewright::{Camera, Color, Map, cpu};
+use tilewright::{Camera, Color, Interest, Map, ScreenPoint, StreamEvent, StreamOptions, Streamer, cpu};
 
 use self::framing::Framing;
 use self::gpu::GpuPainter;
@@ -18,17 +18,36 @@ use crate::args::{Backend, RenderArgs};
 use crate::progress;
 
 /// The size of a strip, unless that is fewer than [`FEWEST_ROWS`].
-const STRIP_BYTES: usize = 16 << 20;
+const STRIP_BYTES: usize = 4 << 20;
 const FEWEST_ROWS: usize = 128;
 /// Below this many blended pixels the CPU is done before a GPU has started.
 const PIXELS_WORTH_A_GPU: u64 = 32 << 20;
 
 /// What a back end draws.
-struct Scene<'a> {
-    map: &'a Map,
+struct Scene {
+    map: Map,
     camera: Camera,
     time: Duration,
-    background: Color,
+}
+
+impl Scene {
+    /// A camera for only the pixels from `corner` on.
+    fn part(&self, [x, y]: [u32; 2], size: [u32; 2]) -> Camera {
+        let corner = self.camera.screen_to_map(ScreenPoint::new(x.into(), y.into()));
+        *self.camera.clone().set_viewport(size).pin(corner, ScreenPoint::new(0.0, 0.0))
+    }
+
+    /// Loads the generated land that these rows show, and unloads the rest.
+    fn load_rows(&mut self, streamer: &mut Streamer, first_row: u32, rows: u32) -> Result<()> {
+        let interest =
+            Interest::view(&self.map, &self.part([0, first_row], [self.camera.viewport()[0], rows]));
+        for event in streamer.wait(&mut self.map, &[interest]) {
+            if let StreamEvent::Failed { rect, message, .. } = event {
+                bail!("cannot generate {rect:?}: {message}");
+            }
+        }
+        Ok(())
+    }
 }
 
 enum Painter {
@@ -53,9 +72,8 @@ impl Painter {
     fn paint(&mut self, scene: &Scene, first_row: u32, strip: &mut [u8]) -> Result<()> {
         match self {
             Self::Cpu(renderer) => {
-                let frame =
-                    cpu::Frame::default().time(scene.time).background(scene.background).first_row(first_row);
-                Ok(renderer.draw(scene.map, &scene.camera, &frame, strip)?)
+                let frame = cpu::Frame::default().time(scene.time).first_row(first_row);
+                Ok(renderer.draw(&scene.map, &scene.camera, &frame, strip)?)
             }
             Self::Gpu(painter) => painter.paint(scene, first_row, strip),
         }
@@ -63,22 +81,22 @@ impl Painter {
 }
 
 pub fn run(args: &RenderArgs) -> Result<()> {
-    let mut map = crate::open(&args.map)?;
+    let crate::Opened { mut map, warnings: of_the_file, .. } = crate::open(&args.map)?;
     let warnings = choose_layers(&mut map, args);
     for warning in &warnings {
         eprintln!("warning: {warning}");
     }
-    if args.strict && !warnings.is_empty() {
+    if args.strict && !(warnings.is_empty() && of_the_file.is_empty()) {
         bail!("{}: nothing was drawn, because --strict makes a warning an error", args.map.display());
     }
 
     let framing = Framing::new(&map, args).with_context(|| args.map.display().to_string())?;
     let background = args.background.unwrap_or(map.background());
-    let scene =
-        Scene { map: &map, camera: framing.camera, time: Duration::from_millis(args.time), background };
+    let mut scene = Scene { map, camera: framing.camera, time: Duration::from_millis(args.time) };
+    let mut streamer = Streamer::new(StreamOptions::default());
     let mut painter = Painter::new(args.backend, &scene.camera)?;
     let mut shrinker =
-        framing.shrink.map(|window| Shrinker::new(window, scene.camera.viewport(), framing.size));
+        framing.shrink.as_ref().map(|window| Shrinker::new(window, scene.camera.viewport(), framing.size));
 
     let [width, height] = scene.camera.viewport().map(|side| side as usize);
     let strip_rows = (STRIP_BYTES / (4 * width) / FEWEST_ROWS).max(1) * FEWEST_ROWS;
@@ -88,17 +106,33 @@ pub fn run(args: &RenderArgs) -> Result<()> {
         for first_row in (0..height).step_by(strip_rows) {
             let rows = strip_rows.min(height - first_row);
             strip.resize(4 * width * rows, 0);
+            scene.load_rows(&mut streamer, first_row as u32, rows as u32)?;
             painter.paint(&scene, first_row as u32, &mut strip)?;
             let finished = match &mut shrinker {
                 Some(shrinker) => shrinker.push(&strip),
                 None => &mut strip,
             };
+            lay_over(finished, background);
             cpu::unpremultiply(finished);
             write_rows(finished)?;
             progress.inc(rows as u64);
         }
         Ok(())
     })
+}
+
+/// Puts `background` behind premultiplied pixels. It comes last so that averaging sees the map's edge.
+fn lay_over(pixels: &mut [u8], Color { r, g, b, a }: Color) {
+    if a == 0 {
+        return;
+    }
+    let behind = [r, g, b, u8::MAX].map(|channel| u32::from(channel) * u32::from(a));
+    for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
+        let showing = u32::from(!pixel[3]);
+        *pixel = std::array::from_fn(|at| {
+            pixel[at].saturating_add(((behind[at] * showing + 255 * 255 / 2) / (255 * 255)) as u8)
+        });
+    }
 }
 
 /// Applies the layer options, takes parallax away, and warns of names that match nothing.
