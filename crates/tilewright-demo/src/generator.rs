@@ -118,6 +118,31 @@ mod tests {
     }
 
     #[test]
+    fn far_ground_lies_where_the_real_ground_does() {
+        let (_, world) = world(SEED);
+        // Near the start, and where the greatest features have their full say.
+        for corner in [Cell::new(-24576, 22016), Cell::new(-86016, 22016)] {
+            let cells = world.sample(corner, [512; 2], 1).ground;
+            for step in [2, 4, 8, 16] {
+                let side = 512 / step;
+                let far = world.sample(corner, [side; 2], step as u32).ground;
+                let agreeing = |shift: isize| {
+                    let middle = |x: usize, y: usize| (y * 512 + x) * step + step / 2 * 513;
+                    let inner = (1..side - 1).flat_map(|y| (1..side - 1).map(move |x| (x, y)));
+                    inner
+                        .filter(|&(x, y)| {
+                            far[(y * side + x).wrapping_add_signed(shift)] == cells[middle(x, y)]
+                        })
+                        .count()
+                };
+                let shifted = [-1, 1, -(side as isize), side as isize].map(agreeing);
+                assert!(agreeing(0) > far.len() / 2, "{} of {} at step {step}", agreeing(0), far.len());
+                assert!(shifted.iter().all(|&count| count < agreeing(0)), "shifted at step {step}");
+            }
+        }
+    }
+
+    #[test]
     fn the_far_corners_of_the_world_have_land_and_sea() {
         let (map, world) = world(SEED);
         for corner in [i32::MIN, i32::MAX - (1 << 22) + 1] {

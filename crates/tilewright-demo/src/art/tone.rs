@@ -34,7 +34,7 @@ impl Tone {
     /// What shows of this much paint in scattered blots, which hide each other the more there are.
     pub fn scattered(self) -> Self {
         let amount = self.0[3];
-        self.times(1.0 / (1.0 + 0.3 * amount + 0.3 * amount * amount))
+        self.times(1.0 / (1.0 + 0.4 * amount + 0.3 * amount * amount))
     }
 
     /// The nearest of few enough colours that each can have a tile. The fainter it is, the less its hue matters.

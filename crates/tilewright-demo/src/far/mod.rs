@@ -10,7 +10,7 @@ mod washes;
 
 use tilewright::Cell;
 
-use self::outlook::{LAST_STEP_WITH_PATCHES, Lookout, Outlook};
+use self::outlook::{LAST_STEP_WITH_PATCHES, Outlook};
 use self::region::Region;
 use self::washes::Veil;
 pub use self::washes::Washes;
@@ -26,11 +26,8 @@ impl World {
         let first = [origin.x, origin.y].map(|at| i64::from(at).div_euclid(step.into()));
         // Slopes need the squares all around.
         let region = Region::new(&self.geography, first.map(|at| at - 1), [width + 2, height + 2], step);
-        let lookout = Lookout::new(region, step);
-        let mut outlooks = Vec::with_capacity((width + 2) * (height + 2));
-        for row in 0..height + 2 {
-            outlooks.extend((0..width + 2).map(|column| lookout.outlook(column, row)));
-        }
+        let batches: Vec<_> = region.batches().map(|batch| outlook::outlooks(batch, step)).collect();
+        let outlooks = batches.as_flattened();
 
         let mut layers = Layers::new(width * height);
         let is_close = step <= LAST_STEP_WITH_PATCHES;
@@ -39,7 +36,7 @@ impl World {
             for column in 0..width {
                 let (at, x, y) =
                     ((row + 1) * (width + 2) + column + 1, first[0] + column as i64, first[1] + row as i64);
-                let Outlook { mut ground, site, range, wet, water, .. } = outlooks[at];
+                let Outlook { mut ground, site, range, belt, wet, water, .. } = outlooks[at];
                 let grain = if is_close { grain(x, y, step) } else { 0 };
                 let mut tiles = [
                     self.washes.props(site, is_close, grain),
@@ -47,7 +44,9 @@ impl World {
                     self.washes.veil(Veil::Water(water), wet),
                 ];
                 if range > 0.0 {
-                    tiles[1] = self.washes.veil(Veil::Range, range);
+                    // Some squares happen to hold more snow than others, the more so the smaller they are.
+                    let luck = (fraction(hash(GRAIN_SALT, x, y)) - 0.5) * (0.3 + 80.0 / step as f32);
+                    tiles[1] = self.washes.veil(Veil::Range { belt: belt + luck }, range);
                 } else if ground >= Ground::Meadow {
                     let around = [at - 1, at + 1, at - width - 2, at + width + 2]
                         .map(|at| outlooks[at].relief.max(0.5));

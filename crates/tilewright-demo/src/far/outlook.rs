@@ -1,11 +1,12 @@
 //! What a square of many cells is made of: one ground, and shares of water and mountains over it.
 
-use super::region::{Region, Square};
+use super::region::{Batch, LANES, Lanes, lanes};
 use super::washes::shows_through;
-use crate::chance::{band, ease, widened};
+use crate::chance::{band, ease, lerp, widened};
 use crate::ground::Ground;
 use crate::land::{
-    CONTINENT_SCALE, Climate, DENSEST_FOREST, Feature, Place, RIVER_SCALE, Site, patch_on, river_reach, sea,
+    CONTINENT_SCALE, Climate, DENSEST_FOREST, Feature, Place, REALM_SCALE, RIVER_SCALE, Site, patch_on,
+    river_reach, sea, watered,
 };
 
 /// Up to these steps, patches and single peaks can be told apart.
@@ -13,6 +14,9 @@ pub const LAST_STEP_WITH_PATCHES: u32 = 4;
 const LAST_STEP_WITH_PEAKS: u32 = 32;
 /// In a square that a coast crosses, land and sea lie on average this share of the blur from it.
 const TYPICAL_OFFSHORE: f32 = 0.36;
+/// The depth of the sea is found in detail up to this many cells out, and less exactly up to this many.
+const SHELF: f32 = 20.0;
+const DEEP_SEA: f32 = 220.0;
 /// Rivers shape the land up to this many cells away.
 const VALLEY: f32 = 34.0;
 
@@ -25,87 +29,121 @@ pub struct Outlook {
     pub relief: f32,
     /// The share that is mountains, where they cannot.
     pub range: f32,
+    /// How much higher than usual they are, from 0 to 1.
+    pub belt: f32,
     /// The share that is water, if the ground is not.
     pub wet: f32,
     pub water: Ground,
 }
 
-/// Works out the squares of one region.
-pub struct Lookout<'a> {
-    region: Region<'a>,
-    step: u32,
-    coast_blur: f32,
-    /// The most that the finest octaves can move a coast and a river.
-    coast_play: f32,
-    river_play: f32,
-    /// Blurring the forests' edge is the same as drawing moisture toward its middle by this factor.
-    forest_contrast: f32,
+impl Outlook {
+    fn open(water: Ground, patch: f32) -> Self {
+        Self { ground: water, site: Site { step: water, patch, ..Site::default() }, ..Self::default() }
+    }
 }
 
-impl<'a> Lookout<'a> {
-    pub fn new(region: Region<'a>, step: u32) -> Self {
-        let any = region.square(0, 0);
+pub fn outlooks(mut batch: Batch, step: u32) -> Lanes<Outlook> {
+    let is_abroad = batch.each(|square, _| square.abroad() > 0.0);
+
+    let blur = batch.each(|square, _| square.inland_blur());
+    let inland = find_inland(&mut batch, blur, is_abroad);
+
+    let has_patches = lanes(|lane| step <= LAST_STEP_WITH_PATCHES && inland[lane] > -DEEP_SEA);
+    batch.load(&[Feature::Patches], has_patches);
+    let patch =
+        batch.each(|square, lane| if has_patches[lane] { square.read(Feature::Patches) } else { 0.0 });
+    let depth = lanes(|lane| sea(inland[lane].min(-TYPICAL_OFFSHORE * blur[lane]), patch[lane]));
+    let flooded = lanes(|lane| ease(blur[lane], -blur[lane], inland[lane]));
+    let has_land = flooded.map(shows_through);
+    if !has_land.contains(&true) {
+        return lanes(|lane| Outlook::open(depth[lane], patch[lane]));
+    }
+
+    let inland = batch.each(|square, lane| {
+        watered(inland[lane].max(TYPICAL_OFFSHORE * blur[lane]), square.read(Feature::Continents))
+    });
+    let river = find_river(&mut batch, has_land);
+    let flowing =
+        batch.each(|square, lane| band(river[lane], river_reach(inland[lane]).max(0.0), square.river_blur()));
+
+    let is_foreign_land = lanes(|lane| has_land[lane] & is_abroad[lane]);
+    batch.load(&[Feature::Zones], is_foreign_land);
+    load_band(&mut batch, Feature::Belts, [0.13; LANES], is_foreign_land);
+    batch.load(&[Feature::Peaks, Feature::Forests, Feature::Glades], has_land);
+    batch.load_roughly(Feature::Warmth);
+    let belt = batch.each(|square, _| square.belt());
+    load_band(&mut batch, Feature::Ranges, belt.map(|belt| 0.2 + 0.5 * belt), has_land);
+    let range = batch.each(|square, lane| square.range(belt[lane]));
+    let (peaked, veiled) = if step <= LAST_STEP_WITH_PEAKS {
+        (range, Lanes::default())
+    } else {
+        (Lanes::default(), lanes(|lane| range[lane] * ease(3.0, 42.0, inland[lane])))
+    };
+    let climate =
+        batch.each(|square, lane| square.climate(inland[lane], river[lane], peaked[lane], belt[lane]));
+    // Blurring a forest's edge is the same as drawing the moisture toward the middle of that edge.
+    let softened = batch.each(|square, lane| {
         let edge = DENSEST_FOREST / 2.0;
-        let moisture_blur = widened(any.blur(Feature::Forests), 0.1 * any.blur(Feature::Glades));
-        Self {
-            step,
-            coast_blur: any.inland_blur(),
-            coast_play: CONTINENT_SCALE * region.raster(Feature::Continents).most_detail(),
-            river_play: RIVER_SCALE * region.raster(Feature::Rivers).most_detail(),
-            forest_contrast: edge / widened(edge, moisture_blur),
-            region,
-        }
-    }
+        edge + (climate[lane].moisture - edge) * edge / widened(edge, square.moisture_blur())
+    });
 
-    pub fn outlook(&self, column: usize, row: usize) -> Outlook {
-        let square = self.region.square(column, row);
-        let (inland, blur) = (self.inland(square), self.coast_blur);
-        let is_close = self.step <= LAST_STEP_WITH_PATCHES && inland > -220.0;
-        let patch = if is_close { square.read(Feature::Patches) } else { 0.0 };
-        let mut water = sea(inland.min(-TYPICAL_OFFSHORE * blur), patch);
-        let mut wet = ease(blur, -blur, inland);
-        let open = |ground| Outlook {
-            ground,
-            site: Site { step: ground, patch, ..Site::default() },
-            ..Outlook::default()
-        };
-        if !shows_through(wet) {
-            return open(water);
+    lanes(|lane| {
+        let wet = lerp(flooded[lane], 1.0, flowing[lane]);
+        let water =
+            if has_land[lane] && flowing[lane] > flooded[lane] { Ground::Shallows } else { depth[lane] };
+        if !has_land[lane] || !shows_through(wet) {
+            return Outlook::open(water, patch[lane]);
         }
-
-        let (inland, river) = (inland.max(TYPICAL_OFFSHORE * blur), self.river(square));
-        let flowing = band(river, river_reach(inland).max(0.0), square.river_blur());
-        if flowing > wet {
-            water = Ground::Shallows;
-        }
-        wet += flowing * (1.0 - wet);
-        if !shows_through(wet) {
-            return open(water);
-        }
-
-        let (range, sees_peaks) = (square.range(), self.step <= LAST_STEP_WITH_PEAKS);
-        let climate = square.climate(inland, river, if sees_peaks { range } else { 0.0 });
         // The river is a share of the square already.
-        let mut site = Site::new(Climate { river: f32::MAX, ..climate }, patch, 0.0);
-        let ground = patch_on(site);
-        site.moisture += (DENSEST_FOREST / 2.0 - site.moisture) * (1.0 - self.forest_contrast);
-        let range = if sees_peaks { 0.0 } else { range * ease(3.0, 42.0, inland) };
-        Outlook { ground, site, relief: climate.relief.max(0.5), range, wet, water }
-    }
-
-    /// In detail only where a coast or its shelf may be.
-    fn inland(&self, square: Square) -> f32 {
-        let rough = square.rough().read(Feature::Continents);
-        let inland = square.inland(rough);
-        if inland.abs() > self.coast_blur + self.coast_play / 2.0 + 20.0 {
-            return inland;
+        let site = Site::new(Climate { river: f32::MAX, ..climate[lane] }, patch[lane], 0.0);
+        let (ground, site) = (patch_on(site), Site { moisture: softened[lane], ..site });
+        Outlook {
+            ground,
+            site,
+            relief: climate[lane].relief,
+            range: veiled[lane],
+            belt: belt[lane],
+            wet,
+            water,
         }
-        inland + CONTINENT_SCALE * (square.read(Feature::Continents) - rough)
-    }
+    })
+}
 
-    /// In detail only in a valley.
-    fn river(&self, square: Square) -> f32 {
-        let rough = square.rough().river();
-        if rough.abs() > VALLEY + self.river_play { rough } else { square.river() }
+/// In detail only where a coast or its shelf may be.
+#[inline]
+fn find_inland(batch: &mut Batch, blur: Lanes<f32>, is_abroad: Lanes<bool>) -> Lanes<f32> {
+    let play = CONTINENT_SCALE * batch.load_roughly(Feature::Continents);
+    let realm_play =
+        if is_abroad.contains(&true) { REALM_SCALE * batch.load_roughly(Feature::Realms) } else { 0.0 };
+    let inland = |batch: &Batch| batch.each(|square, _| square.inland(square.read(Feature::Continents)));
+    let rough = inland(batch);
+    batch.refine(
+        Feature::Realms,
+        lanes(|lane| is_abroad[lane] & (rough[lane].abs() < blur[lane] + realm_play + DEEP_SEA)),
+    );
+    let rough = inland(batch);
+    batch.refine(Feature::Continents, lanes(|lane| rough[lane].abs() < blur[lane] + play + SHELF));
+    inland(batch)
+}
+
+/// For a feature that matters only within about `reach` of 0.
+#[inline]
+fn load_band(batch: &mut Batch, feature: Feature, reach: Lanes<f32>, needed: Lanes<bool>) {
+    if needed.contains(&true) {
+        let play = batch.load_roughly(feature);
+        let is_near =
+            batch.each(|square, lane| needed[lane] & (square.read(feature).abs() < reach[lane] + play));
+        batch.refine(feature, is_near);
     }
+}
+
+/// In detail only in a valley.
+#[inline]
+fn find_river(batch: &mut Batch, has_land: Lanes<bool>) -> Lanes<f32> {
+    let play = RIVER_SCALE * batch.load_roughly(Feature::Rivers);
+    batch.load_roughly(Feature::Meanders);
+    let in_valley = batch.each(|square, lane| has_land[lane] & (square.river().abs() < VALLEY + play));
+    batch.refine(Feature::Rivers, in_valley);
+    batch.refine(Feature::Meanders, in_valley);
+    batch.each(|square, _| square.river())
 }

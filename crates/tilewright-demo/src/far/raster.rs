@@ -3,9 +3,9 @@
 use crate::land::{Field, Octave};
 
 /// An octave smaller than this many steps averages out, and would only speckle.
-const SMALLEST_SEEN: f32 = 2.5;
+const SMALLEST_SEEN: f32 = 2.8;
 /// Octaves of at least these many steps are found only at every 2nd, 4th and 8th square, and interpolated.
-const SMALLEST_ON_LATTICE: [f32; 3] = [8.0, 32.0, 128.0];
+const SMALLEST_ON_LATTICE: [f32; 3] = [5.6, 22.0, 90.0];
 /// The standard deviation of an octave, and of its change over a square of its own size, to its amplitude.
 const DEVIATION: f32 = 0.52;
 const SLOPE_DEVIATION: f32 = 0.9;
@@ -71,7 +71,7 @@ pub struct Raster<'a> {
     /// The sum of the larger octaves, in reading order.
     pub rough: Vec<f32>,
     /// The octaves that have to be found square by square, which a caller may be able to spare.
-    fine: &'a [Octave],
+    pub fine: &'a [Octave],
 }
 
 impl<'a> Raster<'a> {
@@ -82,13 +82,8 @@ impl<'a> Raster<'a> {
         Self { rough: interpolated(large, squares, step, 0), fine }
     }
 
-    /// What the other octaves add at a square's middle.
+    /// The most that the fine octaves can add.
     #[inline]
-    pub fn detail(&self, [x, y]: [f64; 2]) -> f32 {
-        self.fine.iter().fold(0.0, |sum, octave| sum + octave.at(x, y))
-    }
-
-    /// The most that [`detail`](Self::detail) can be.
     pub fn most_detail(&self) -> f32 {
         self.fine.iter().map(|octave| octave.amplitude).sum()
     }

@@ -11,9 +11,15 @@ use crate::land::{DENSEST_FOREST, SLOT_DENSITY, Site, large_prop_for, small_prop
 
 /// A veil has this many strengths above none.
 const STRENGTHS: usize = 32;
-/// The mean colours of a cliff with its shadow, and of a mountain range with its grass and snow.
+/// The mean colour of a cliff with its shadow.
 const CLIFF: Color = Color::rgb(74, 66, 78);
-const RANGE: Color = Color::rgb(150, 154, 142);
+/// The mean colours of a mountain range with its grass and snow, from outside a belt to its middle.
+const RANGES: [Color; 4] = [
+    Color::rgb(150, 154, 142),
+    Color::rgb(161, 165, 161),
+    Color::rgb(172, 177, 179),
+    Color::rgb(184, 190, 197),
+];
 
 /// The props' wash is worked out for every mix of these.
 const MOISTURES: usize = 7;
@@ -29,7 +35,7 @@ const SHEET_COLUMNS: usize = 32;
 #[derive(Clone, Copy)]
 pub enum Veil {
     Cliffs,
-    Range,
+    Range { belt: f32 },
     Water(Ground),
 }
 
@@ -37,7 +43,7 @@ pub enum Veil {
 type ByPatch<T> = [[T; GRAINS.len()]; PATCHES.len() + 1];
 
 pub struct Washes {
-    /// Cliffs, a range and then each depth of water, by strength.
+    /// Cliffs, each height of range and each depth of water, by strength.
     veils: Vec<[Option<Tile>; STRENGTHS + 1]>,
     /// By ground, and then by moisture and warmth. A ground that is a patch has none.
     props: Vec<Vec<ByPatch<Option<Tile>>>>,
@@ -52,7 +58,7 @@ impl Washes {
                 palette.index(Color { a: (255 * strength / STRENGTHS) as u8, ..color })
             })
         };
-        let veils: Vec<_> = [CLIFF, RANGE].into_iter().chain(waters).map(strengths).collect();
+        let veils: Vec<_> = [CLIFF].into_iter().chain(RANGES).chain(waters).map(strengths).collect();
 
         let mut props = vec![Vec::new(); Ground::ALL.len()];
         for step in Ground::SHORE.into_iter().chain(Ground::TERRACES) {
@@ -79,8 +85,8 @@ impl Washes {
     pub fn veil(&self, veil: Veil, share: f32) -> Option<Tile> {
         let index = match veil {
             Veil::Cliffs => 0,
-            Veil::Range => 1,
-            Veil::Water(depth) => 2 + depth as usize,
+            Veil::Range { belt } => 1 + nearest(belt, [0.0, 1.0], RANGES.len()),
+            Veil::Water(depth) => 1 + RANGES.len() + depth as usize,
         };
         self.veils[index][nearest(share, [0.0, 1.0], STRENGTHS + 1)]
     }

@@ -6,7 +6,7 @@ use crate::chance::{band, ease, lerp, widened};
 
 /// What a reading of 1 comes to, in cells from the coast or from a river.
 pub const CONTINENT_SCALE: f32 = 1100.0;
-const REALM_SCALE: f32 = 2600.0;
+pub const REALM_SCALE: f32 = 18_000.0;
 pub const RIVER_SCALE: f32 = 230.0;
 /// Farther out than this no climate but the depth is needed.
 const FAR_SEA: f32 = -45.0;
@@ -85,9 +85,9 @@ impl Geography {
             field(3600.0, 2, 0.5),
             field(10.0, 1, 0.0),
             field(17.0, 1, 0.0),
-            field(900_000.0, 7, 0.62),
-            field(640_000.0, 5, 0.55),
-            field(420_000.0, 5, 0.7),
+            field(1_600_000.0, 8, 0.72),
+            field(1_000_000.0, 7, 0.6),
+            field(700_000.0, 8, 0.85),
         ];
         Self { seed, fields }
     }
@@ -99,18 +99,27 @@ impl Geography {
 
     pub fn climate(&self, x: i64, y: i64) -> Climate {
         let place = Spot { geography: self, x, y, abroad: abroad(x as f32, y as f32) };
-        let inland = place.inland(place.read(Feature::Continents));
+        let continents = place.read(Feature::Continents);
+        let inland = place.inland(continents);
         if inland < FAR_SEA {
             return Climate { inland, ..Climate::default() };
         }
-        place.climate(inland, place.river(), place.range())
+        let belt = place.belt();
+        place.climate(watered(inland, continents), place.river(), place.range(belt), belt)
     }
 }
 
 /// How much say the greatest features have. They have none near the start, so that it has some of everything.
 #[inline]
 pub fn abroad(x: f32, y: f32) -> f32 {
-    ease(12_000.0, 60_000.0, widened(x - START.x as f32, y - START.y as f32))
+    ease(8000.0, 40_000.0, widened(x - START.x as f32, y - START.y as f32))
+}
+
+/// Rivers end far inland. This brings the heart of a great land nearer to the sea, so that it has some too.
+#[inline]
+pub fn watered(inland: f32, continents: f32) -> f32 {
+    let local = CONTINENT_SCALE * continents;
+    inland.min(local.max(360.0 + 0.3 * local))
 }
 
 /// The noise at one cell, or averaged over a square of them, and the climate that follows from it.
@@ -131,12 +140,13 @@ pub trait Place {
     /// [`Climate::inland`], for this reading of the continents.
     #[inline]
     fn inland(&self, continents: f32) -> f32 {
-        // Bounded, so that great lands keep their lakes and oceans their islands.
-        CONTINENT_SCALE * continents + (REALM_SCALE * self.read_abroad(Feature::Realms)).clamp(-800.0, 520.0)
+        CONTINENT_SCALE * continents + REALM_SCALE * self.read_abroad(Feature::Realms)
     }
 
+    #[inline]
     fn inland_blur(&self) -> f32 {
-        widened(CONTINENT_SCALE * self.blur(Feature::Continents), REALM_SCALE * self.blur(Feature::Realms))
+        let realms = REALM_SCALE * self.abroad() * self.blur(Feature::Realms);
+        widened(CONTINENT_SCALE * self.blur(Feature::Continents), realms)
     }
 
     /// [`Climate::river`].
@@ -150,26 +160,42 @@ pub trait Place {
         RIVER_SCALE * self.blur(Feature::Rivers)
     }
 
+    /// Abroad the zones decide more, or woods and meadows would speckle every far view alike.
+    #[inline]
+    fn forest_scale(&self) -> f32 {
+        1.0 - 0.4 * self.abroad()
+    }
+
+    #[inline]
+    fn moisture_blur(&self) -> f32 {
+        widened(self.forest_scale() * self.blur(Feature::Forests), 0.1 * self.blur(Feature::Glades))
+    }
+
+    /// Up to 1 in the middle of a belt, where ranges are broader and higher.
+    #[inline]
+    fn belt(&self) -> f32 {
+        if self.abroad() == 0.0 {
+            return 0.0;
+        }
+        self.abroad() * band(self.read(Feature::Belts), 0.06, widened(0.07, self.blur(Feature::Belts)))
+    }
+
     /// From 0 on the plains to 1 in a mountain range.
     #[inline]
-    fn range(&self) -> f32 {
-        let mut reach = 0.11;
-        if self.abroad() > 0.0 {
-            let belt = band(self.read(Feature::Belts), 0.05, widened(0.07, self.blur(Feature::Belts)));
-            reach += self.abroad() * (0.6 * belt - 0.08);
-        }
+    fn range(&self, belt: f32) -> f32 {
+        let reach = 0.11 + 0.5 * belt - 0.07 * self.abroad();
         band(self.read(Feature::Ranges), reach, widened(0.09, self.blur(Feature::Ranges)))
     }
 
     #[inline]
-    fn climate(&self, inland: f32, river: f32, range: f32) -> Climate {
+    fn climate(&self, inland: f32, river: f32, range: f32, belt: f32) -> Climate {
         let (peak, zone) = (self.read(Feature::Peaks), self.read_abroad(Feature::Zones));
         // Mountains fall away toward water, so that a cliff never stands in it.
         let valley = band(river, 15.5, widened(14.5, self.river_blur()));
-        let relief =
-            ease(3.0, 42.0, inland).min(1.0 - valley) * lerp(0.1 + 1.8 * peak, 4.8 + 7.0 * peak, range);
-        let forests = self.read(Feature::Forests) + 0.1 * self.read(Feature::Glades);
-        let moisture = forests - 0.2 * ease(14.0, 0.0, inland) + 0.7 * zone;
+        let relief = ease(3.0, 42.0, inland).min(1.0 - valley)
+            * lerp(0.1 + 1.8 * peak, 4.8 + 7.0 * peak + 3.0 * belt, range);
+        let forests = self.forest_scale() * self.read(Feature::Forests) + 0.1 * self.read(Feature::Glades);
+        let moisture = forests - 0.2 * ease(14.0, 0.0, inland) + 0.85 * zone;
         Climate { inland, river, relief, moisture, warmth: self.read(Feature::Warmth) - 0.8 * zone }
     }
 }

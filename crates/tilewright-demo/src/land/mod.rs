@@ -9,7 +9,9 @@ mod memo;
 mod scenery;
 mod survey;
 
-pub use self::climate::{CONTINENT_SCALE, Climate, FEATURES, Feature, Geography, Place, RIVER_SCALE, abroad};
+pub use self::climate::{
+    CONTINENT_SCALE, Climate, FEATURES, Feature, Geography, Place, REALM_SCALE, RIVER_SCALE, abroad, watered,
+};
 pub use self::field::{Field, Octave};
 pub use self::hamlet::Plot;
 pub use self::scenery::{DENSEST_FOREST, SLOT_DENSITY, large_prop_for, small_prop_for};
