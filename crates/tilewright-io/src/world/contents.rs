@@ -71,8 +71,7 @@ impl Contents {
         if database.get(Key::HEAD)?.checksum == self.revision {
             return Ok(());
         }
-        let cause = "something else has saved to this file since it was loaded: load it again, or save under \
-                     another name";
+        let cause = "something else has saved to this file since it was loaded";
         Err(Fault::new(WorldErrorKind::Conflict, cause))
     }
 }

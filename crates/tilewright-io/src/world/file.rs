@@ -1,6 +1,7 @@
 //! The handle that a game saves and loads through.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use tilewright_core::area::Area;
 use tilewright_core::{CellRect, GeneratorId, Map};
@@ -26,6 +27,8 @@ pub struct WorldFile {
     contents: Contents,
     /// `None` until it has been loaded.
     baseline: Option<Baseline>,
+    /// The file's time of change when it was last known to be sound.
+    sound_at: Option<SystemTime>,
 }
 
 impl WorldFile {
@@ -40,7 +43,8 @@ impl WorldFile {
             let (location, empty) = (draft.destination().to_owned(), Baseline::default());
             let (contents, baseline) = draft
                 .write(|database| save(database, &Contents::default(), &empty, map, options, &location))?;
-            Ok(Self { path: path.into(), location, contents, baseline: Some(baseline) })
+            let sound_at = changed_at(&location);
+            Ok(Self { path: path.into(), location, contents, baseline: Some(baseline), sound_at })
         })
     }
 
@@ -52,8 +56,9 @@ impl WorldFile {
         let path = path.as_ref();
         blame(path, || {
             let location = path.canonicalize()?;
+            let sound_at = changed_at(&location);
             let contents = Contents::check(&Database::read(&location)?)?;
-            Ok(Self { path: path.into(), location, contents, baseline: None })
+            Ok(Self { path: path.into(), location, contents, baseline: None, sound_at })
         })
     }
 
@@ -117,11 +122,16 @@ impl WorldFile {
             let baseline = self.baseline.as_ref().ok_or_else(unloaded)?;
             let database = Database::write(&self.location)?;
             self.contents.check_current(&database)?;
+            // Checking all of it at every save would cost more than the save.
+            if changed_at(&self.location) != self.sound_at {
+                Contents::check(&database)?;
+            }
             let saved = save(&database, &self.contents, baseline, map, options, &self.location)?;
             database.commit()?;
             Ok(saved)
         })?;
         (self.contents, self.baseline) = (contents, Some(baseline));
+        self.sound_at = changed_at(&self.location);
         Ok(())
     }
 
@@ -178,6 +188,10 @@ impl WorldFile {
             keys.map(|key| Ok((key.clone(), read(key)?))).collect()
         })
     }
+}
+
+fn changed_at(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 impl std::fmt::Debug for WorldFile {
