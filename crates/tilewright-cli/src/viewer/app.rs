@@ -7,6 +7,7 @@ use eframe::egui::{self, Rect, Ui, ViewportCommand};
 use tilewright::Map;
 
 use super::keys::{self, Action};
+use super::land::Land;
 use super::navigator::{Anchor, Navigator};
 use super::painter::MapPainter;
 use super::panel::{self, Panel};
@@ -19,6 +20,8 @@ const ANIMATION_TICK: Duration = Duration::from_millis(33);
 pub struct App {
     map: Map,
     name: String,
+    land: Land,
+    failure: Option<String>,
     painter: MapPainter,
     navigator: Navigator,
     pointer: Pointer,
@@ -33,6 +36,8 @@ impl App {
         Ok(Self {
             painter: MapPainter::new(gpu)?,
             navigator: Navigator::new(&map),
+            land: Land::default(),
+            failure: None,
             pointer: Pointer::default(),
             panel_shown: true,
             opened: Instant::now(),
@@ -83,8 +88,14 @@ impl eframe::App for App {
         let hovered = self.pointer.steer(ui, area, &mut self.navigator);
 
         let camera = *self.navigator.camera();
+        self.failure = self.land.follow(&mut self.map, &camera).or(self.failure.take());
         if let Err(error) = self.painter.paint(ui, area, &self.map, &camera, self.opened.elapsed()) {
             theme::error_banner(&context, area, &format!("The map cannot be drawn: {error}"));
+        } else if let Some(failure) = &self.failure {
+            theme::error_banner(&context, area, failure);
+        }
+        if self.land.is_loading() || self.painter.work().last_frame.pages_pending > 0 {
+            context.request_repaint();
         }
 
         if self.panel_shown {

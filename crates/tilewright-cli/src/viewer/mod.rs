@@ -5,6 +5,7 @@
 
 mod app;
 mod keys;
+mod land;
 mod navigator;
 mod painter;
 mod panel;

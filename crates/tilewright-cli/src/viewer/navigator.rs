@@ -4,8 +4,14 @@ use std::f64::consts::TAU;
 
 use tilewright::{Camera, Filter, Map, MapPoint, ScreenPoint};
 
-/// The farthest zoom. Beyond it, the pages in view would outgrow the renderer's budget.
-const FEWEST_PIXELS_TO_A_CELL: f64 = 1.0;
+/// The farthest zoom over an endless map.
+const MOST_CELLS_TO_A_PIXEL: f64 = 4096.0;
+/// Fitting an endless map goes this far, where its land still has shapes.
+const ENDLESS_FIT_CELLS_TO_A_PIXEL: f64 = 64.0;
+/// The farthest zoom leaves a bounded map this long, in screen pixels. It fits the smallest window.
+const SHORTEST_MAP: f64 = 128.0;
+/// The nearest zoom makes a cell at least this long, in screen pixels, and is at least [`NEAREST_ZOOM`].
+const LONGEST_CELL: f64 = 1024.0;
 const NEAREST_ZOOM: f64 = 64.0;
 /// A small map opens no nearer than this.
 const NEAREST_START_ZOOM: f64 = 8.0;
@@ -23,14 +29,20 @@ pub enum Anchor {
 pub struct Navigator {
     camera: Camera,
     farthest_zoom: f64,
+    nearest_zoom: f64,
 }
 
 impl Navigator {
     /// It goes to the map's start at the first [`resize`](Self::resize).
     pub fn new(map: &Map) -> Self {
-        let [width, height] = map.cell_size();
-        let farthest_zoom = FEWEST_PIXELS_TO_A_CELL / f64::from(width.min(height));
-        Self { camera: Camera::new([0; 2]), farthest_zoom }
+        let [width, height] = map.cell_size().map(f64::from);
+        let farthest_zoom = map.bounds().map_or(zoom_for(MOST_CELLS_TO_A_PIXEL, map), |bounds| {
+            let longest = (f64::from(bounds.width()) * width).max(f64::from(bounds.height()) * height);
+            // A power of two, so that steps back in from it land on 1:1.
+            (SHORTEST_MAP / longest).min(1.0).log2().floor().exp2()
+        });
+        let nearest_zoom = (LONGEST_CELL / width.max(height)).max(NEAREST_ZOOM);
+        Self { camera: Camera::new([0; 2]), farthest_zoom, nearest_zoom }
     }
 
     pub fn camera(&self) -> &Camera {
@@ -80,9 +92,10 @@ impl Navigator {
         self.look_at(self.camera.center(), 1.0);
     }
 
-    /// Shows the whole map, or as much as the farthest zoom allows.
+    /// Shows the whole map, or a wide stretch of an endless one.
     pub fn fit(&mut self, map: &Map) {
-        let (center, zoom) = self.framing(map).unwrap_or((self.camera.center(), self.farthest_zoom));
+        let wide = (self.camera.center(), zoom_for(ENDLESS_FIT_CELLS_TO_A_PIXEL, map));
+        let (center, zoom) = self.framing(map).unwrap_or(wide);
         self.look_at(center, zoom);
     }
 
@@ -122,9 +135,14 @@ impl Navigator {
     }
 
     fn set_zoom(&mut self, zoom: f64) {
-        let zoom = if (zoom - zoom.round()).abs() < DRIFT { zoom.round() } else { zoom };
-        self.camera.set_zoom(zoom.clamp(self.farthest_zoom, NEAREST_ZOOM));
+        let zoom = if (zoom - zoom.round()).abs() < DRIFT * zoom { zoom.round() } else { zoom };
+        self.camera.set_zoom(zoom.clamp(self.farthest_zoom, self.nearest_zoom));
     }
+}
+
+fn zoom_for(cells_to_a_pixel: f64, map: &Map) -> f64 {
+    let [width, height] = map.cell_size();
+    (cells_to_a_pixel * f64::from(width.min(height))).recip()
 }
 
 /// Rounded to a whole pixel, so that a resize never moves the picture by half of one.
@@ -154,7 +172,9 @@ mod tests {
     fn zoom_stops_at_its_limits() {
         let (map, mut navigator) = opened(5000);
         navigator.fit(&map);
-        assert_eq!(navigator.camera.zoom(), 1.0 / 16.0);
+        assert_eq!(navigator.camera.zoom(), 701.0 / (5000.0 * 32.0));
+        navigator.zoom_about(TOP_LEFT, 1e-9);
+        assert_eq!(navigator.camera.zoom(), 1.0 / 2048.0);
         navigator.zoom_about(TOP_LEFT, 1e9);
         assert_eq!(navigator.camera.zoom(), 64.0);
     }

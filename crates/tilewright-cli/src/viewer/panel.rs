@@ -92,6 +92,7 @@ impl Panel<'_> {
         fact(ui, "Pages drawn", stats.pages_drawn.to_string());
         fact(ui, "Pages resident", stats.pages_resident.to_string());
         fact(ui, "Pages uploaded", format!("{} ({pages_ever_uploaded} in all)", stats.pages_uploaded));
+        fact(ui, "Pages pending", stats.pages_pending.to_string());
         let color = if stats.pages_missing == 0 { theme::BRIGHT } else { theme::WARNING };
         fact(ui, "Pages missing", RichText::new(stats.pages_missing.to_string()).color(color));
         fact(ui, "GPU memory", format!("{:.1} MB", stats.gpu_bytes as f64 / 1e6));

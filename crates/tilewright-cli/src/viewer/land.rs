@@ -1,0 +1,25 @@
+//! Streams a generated map's land in around the camera.
+
+use tilewright::{Camera, Interest, Map, StreamEvent, Streamer};
+
+#[derive(Default)]
+pub struct Land {
+    streamer: Streamer,
+}
+
+impl Land {
+    /// Takes in what is ready, and describes the generator's failure if there was one.
+    pub fn follow(&mut self, map: &mut Map, camera: &Camera) -> Option<String> {
+        let interest = Interest::view(map, camera);
+        self.streamer.update(map, &[interest]).into_iter().find_map(|event| match event {
+            StreamEvent::Failed { rect, message, .. } => {
+                Some(format!("The generator failed on {rect:?}: {message}"))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.streamer.is_loading()
+    }
+}
