@@ -144,6 +144,14 @@ impl<'a> Ours<'a> {
         Self { host, view: renderer.view(Target::new(FORMAT)), renderer }
     }
 
+    /// Draws until the picture is final.
+    pub fn settle(&mut self, map: &Map, camera: &Camera) {
+        self.frame(map, camera);
+        while self.renderer.stats().pages_pending > 0 {
+            self.frame(map, camera);
+        }
+    }
+
     pub fn frame(&mut self, map: &Map, camera: &Camera) -> FrameTime {
         let Host { device, queue, .. } = self.host;
         let prepare = time(|| {

@@ -4,6 +4,7 @@ mod frame;
 mod host;
 mod report;
 mod timing;
+mod world;
 mod world_files;
 
 use std::path::PathBuf;
@@ -21,7 +22,8 @@ fn main() -> Result<()> {
     let (world, mut report) = (WorldFiles(PathBuf::from(world)), Report::new(only));
     match suite.as_str() {
         "frame" => frame::run(&world, &mut report)?,
-        _ => bail!("there is no suite named \"{suite}\"; the suites are: frame"),
+        "world" => world::run(&world, &mut report)?,
+        _ => bail!("there is no suite named \"{suite}\"; the suites are frame and world"),
     }
     report.finish();
     Ok(())

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use tilewright::{CellRect, Image, LayerKind, Map, Terrain, Tile, TilesetOptions};
+use tilewright::{
+    CellRect, CellValue, Image, Layer, LayerKind, LayerMut, Map, Terrain, Tile, TilesetOptions, Value,
+};
 
 pub struct WorldFiles(pub PathBuf);
 
@@ -57,26 +59,30 @@ impl WorldFiles {
     }
 }
 
+/// Copies the cells of `rect` in a layer of terrain or tiles to each of `places`.
+pub fn copy(from: &Layer, rect: CellRect, to: &mut LayerMut, places: &[CellRect]) -> Result<()> {
+    fn copy_as<T: CellValue + Default>(
+        from: &Layer,
+        rect: CellRect,
+        to: &mut LayerMut,
+        places: &[CellRect],
+    ) -> Result<()> {
+        let mut cells = vec![T::default(); rect.width() as usize * rect.height() as usize];
+        from.read(rect, &mut cells)?;
+        Ok(places.iter().try_for_each(|&place| to.write(place, &cells))?)
+    }
+    match from.kind() {
+        LayerKind::Terrain => copy_as::<Option<Terrain>>(from, rect, to, places),
+        _ => copy_as::<Option<Tile>>(from, rect, to, places),
+    }
+}
+
 /// `world` with only the cells of `rect`.
 pub fn cropped(world: &Map, rect: CellRect) -> Result<Map> {
-    fn keep<T: tilewright::CellValue + Default>(
-        from: &tilewright::Layer,
-        map: &mut Map,
-        rect: CellRect,
-    ) -> Result<()> {
-        let mut cells = vec![T::default(); rect.cells().count()];
-        from.read(rect, &mut cells)?;
-        let everything = map.bounds().context("the world has bounds")?;
-        let mut layer = map.layer_mut(from.id());
-        layer.fill(everything, tilewright::Value::Empty)?;
-        Ok(layer.write(rect, &cells)?)
-    }
-    let mut map = world.clone();
+    let (mut map, everything) = (world.clone(), world.bounds().context("the world has bounds")?);
     for layer in world.layers() {
-        match layer.kind() {
-            LayerKind::Terrain => keep::<Option<Terrain>>(layer, &mut map, rect)?,
-            _ => keep::<Option<Tile>>(layer, &mut map, rect)?,
-        }
+        map.layer_mut(layer.id()).fill(everything, Value::Empty)?;
+        copy(layer, rect, &mut map.layer_mut(layer.id()), &[rect])?;
     }
     Ok(map)
 }

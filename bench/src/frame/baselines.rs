@@ -5,7 +5,7 @@ use tilewright::wgpu30::wgpu::util::DeviceExt;
 use tilewright::wgpu30::wgpu::{self, BufferUsages, TextureFormat};
 use tilewright::{ColorSpace, Image, Map};
 use tilewright_core::area::Area;
-use tilewright_core::plan::Plan;
+use tilewright_core::plan::{Plan, Shot};
 
 use super::{CORNER, camera};
 use crate::host::{FORMAT, Host, SCREEN, descriptor};
@@ -48,10 +48,11 @@ impl Baseline {
 
     /// One triangle, whose pixels read their four parts from a texture of the view and sample them all.
     pub fn four_samples(host: &Host, map: &Map) -> Result<Self> {
-        let plan = Plan::new(map, &camera(16), ColorSpace::Gamma)?;
+        let camera = camera(16);
+        let plan = Plan::new(Shot::new(map, &camera, ColorSpace::Gamma))?;
         let area = Area::new(CORNER[0] as i64 - 1, CORNER[1] as i64 - 1, 128, 128);
         let mut tiles = Vec::new();
-        plan.layers[0].source.resolve(area, &mut tiles, &mut Vec::new());
+        plan.runs[0].layers[0].source.resolve(area, &mut tiles, &mut Vec::new());
         let parts = texture(host, TextureFormat::Rgba16Uint, [128, 128], 1, bytemuck::cast_slice(&tiles));
 
         let texel = |at: u32| {

@@ -58,6 +58,7 @@ fn speedup(
     (name, baseline): (&str, &Baseline),
 ) -> Result<(f64, String)> {
     let mut ours = Ours::new(host);
+    ours.settle(map, camera);
     let (mut ours, mut baseline) =
         (|| ours.frame(map, camera).whole, || host.frame(|pass| baseline.draw(pass)));
     host.check_alike(&mut ours, &mut baseline)?;

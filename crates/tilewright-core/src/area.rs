@@ -113,6 +113,31 @@ impl Area {
         }
     }
 
+    /// The points of the [blocks](Self::block) that it numbers.
+    #[inline]
+    pub fn scaled(self, shift: u32) -> Self {
+        Self { x0: self.x0 << shift, y0: self.y0 << shift, x1: self.x1 << shift, y1: self.y1 << shift }
+    }
+
+    /// Areas that do not overlap, with the same points as `areas`.
+    pub fn disjoint(areas: &[Self]) -> Vec<Self> {
+        let mut edges: Vec<i64> = areas.iter().flat_map(|area| [area.y0, area.y1]).collect();
+        edges.sort_unstable();
+        edges.dedup();
+        let mut from_the_left = areas.to_vec();
+        from_the_left.sort_unstable_by_key(|area| area.x0);
+        let mut pieces: Vec<Self> = Vec::new();
+        for (&y0, &y1) in edges.iter().zip(edges.iter().skip(1)) {
+            for area in from_the_left.iter().filter(|area| (area.y0..area.y1).contains(&y0)) {
+                match pieces.last_mut() {
+                    Some(last) if last.y0 == y0 && area.x0 <= last.x1 => last.x1 = last.x1.max(area.x1),
+                    _ => pieces.push(Self { y0, y1, ..*area }),
+                }
+            }
+        }
+        pieces
+    }
+
     /// Its points in reading order.
     #[inline]
     pub fn points(self) -> impl Iterator<Item = (i64, i64)> {

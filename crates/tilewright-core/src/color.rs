@@ -82,6 +82,13 @@ pub fn texel(mut color: Vec4, space: ColorSpace) -> [u8; 4] {
     (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
 }
 
+/// The inverse of [`texel`].
+#[inline]
+pub fn color_of_texel(texel: [u8; 4], space: ColorSpace) -> Vec4 {
+    let color = Vec4::from_array(texel.map(f32::from)) / 255.0;
+    if space == ColorSpace::Linear { color.truncate().map(linear_from_gamma).extend(color.w) } else { color }
+}
+
 fn linear_from_gamma(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }

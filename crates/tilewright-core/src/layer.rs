@@ -150,6 +150,11 @@ impl Layer {
     }
 }
 
+/// The part of a layer's [`cell_bytes`](Layer::cell_bytes) that is edits waiting to be merged.
+pub fn pending_edit_bytes(layer: &Layer) -> usize {
+    layer.grid.chunks_in(Area::ALL_CELLS).into_iter().map(|(x, y)| layer.grid.chunk(x, y).edit_bytes()).sum()
+}
+
 impl std::fmt::Debug for Layer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Layer").field("name", &self.name).field("kind", &self.kind).finish_non_exhaustive()

@@ -29,7 +29,7 @@ pub use color::{Color, ColorSpace};
 pub use error::Error;
 pub use geometry::{Cell, CellRect, MapPoint, ScreenPoint};
 pub use image::Image;
-pub use layer::{Layer, LayerId, LayerKind, LayerMut};
+pub use layer::{Layer, LayerId, LayerKind, LayerMut, pending_edit_bytes};
 pub use map::Map;
 pub use stream::{Generator, GeneratorId, Interest, Samples, StreamEvent, StreamOptions, Streamer};
 pub use value::{CellValue, Flip, Terrain, Tile, Value};

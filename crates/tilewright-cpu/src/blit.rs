@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use glam::{I64Vec2, UVec2};
 use tilewright_core::Flip;
 use tilewright_core::area::Area;
-use tilewright_core::plan::{Bank, Cover, Mip, Placement, Resolved, TIE_BREAK};
+use tilewright_core::plan::{Bank, Cover, Mip, Placement, Resolved, Sampling, TIE_BREAK};
 
 use crate::Pixel;
 use crate::band::{Surface, Tiles};
@@ -23,7 +23,8 @@ pub struct Blitter<'a> {
 impl<'a> Blitter<'a> {
     /// Gives nothing if the layer is scaled or turned.
     pub fn new(placement: &Placement, bank: &'a Bank) -> Option<Self> {
-        let (level, first_texel) = placement.one_to_one(bank.mips())?;
+        let Sampling::Texel { level } = placement.sampling else { return None };
+        let first_texel = placement.one_to_one(bank.mips()[level].size)?;
         let screen_from_tile = placement.tile_from_screen.inverse();
         let [least, end] =
             placement.clip.map(|at| (screen_from_tile.transform_point2(at) - 0.5).ceil().as_i64vec2());

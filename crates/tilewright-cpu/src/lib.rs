@@ -8,13 +8,15 @@
 mod band;
 mod blend;
 mod blit;
+mod far;
 mod sample;
 
 use std::time::Duration;
 
 use rayon::prelude::*;
 use tilewright_core::area::Area;
-use tilewright_core::plan::{Plan, premultiplied, texel};
+use tilewright_core::overview::Overview;
+use tilewright_core::plan::{Plan, Shot, premultiplied, texel};
 use tilewright_core::{Camera, Color, ColorSpace, Error, Map};
 
 use crate::band::{Scene, Scratch};
@@ -24,6 +26,7 @@ type Pixel = [u8; 4];
 
 /// Few enough for a core's cache, and enough that the tiles which two bands share cost little.
 const BAND_ROWS: usize = 64;
+const OVERVIEW_BYTES: u64 = 48 << 20;
 
 /// What to draw, beyond what the camera says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,14 +60,29 @@ impl Frame {
 }
 
 /// Draws maps without a GPU. Colours are blended as stored sRGB values.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Renderer {}
+///
+/// Keep one from frame to frame: it holds up to 48 MiB of the overview that far views are drawn from. It waits
+/// for what it lacks of that, so every picture is exact.
+pub struct Renderer {
+    overview: Overview,
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Renderer").finish_non_exhaustive()
+    }
+}
 
 impl Renderer {
     /// A renderer for any number of maps.
     pub fn new() -> Self {
-        Self::default()
+        Self { overview: Overview::new(OVERVIEW_BYTES, Some(0)) }
     }
 
     /// Overwrites `pixels` with whole rows of the camera's viewport, as premultiplied RGBA bytes.
@@ -86,9 +104,11 @@ impl Renderer {
                 pixels.len()
             )));
         }
-        let plan = Plan::new(map, camera, ColorSpace::Gamma)?;
+        let window = Area::new(0, first_row as i64, width as i64, rows as i64);
+        let plan = Plan::new(Shot { window, ..Shot::new(map, camera, ColorSpace::Gamma) })?;
+        self.overview.begin_frame();
         let background = texel(premultiplied(frame.background, ColorSpace::Gamma), ColorSpace::Gamma);
-        let scene = Scene::new(&plan, frame.time, background);
+        let scene = Scene::new(&plan, &mut self.overview, frame.time, background);
         let bands = pixels.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width.max(1)).enumerate();
         bands.for_each_init(Scratch::default, |scratch, (band, pixels)| {
             let top = first_row + band * BAND_ROWS;

@@ -76,13 +76,7 @@ impl<'a> Sampler<'a> {
             return mip.slot(tile.slot(tiles.frames))
                 [texel_index(flipped(at - corner, tile.flip()), mip.size)];
         }
-        let index = texel_index(at - corner, mip.size);
-        let parts = tile.parts();
-        let mut color = mip.slot(parts[0])[index];
-        for &slot in &parts[1..tile.part_count()] {
-            color = blend::pixel_over(mip.slot(slot)[index], color);
-        }
-        color
+        stacked_texel(mip, &tile.parts()[..tile.part_count()], texel_index(at - corner, mip.size))
     }
 
     #[inline(always)]
@@ -114,15 +108,11 @@ impl<'a> Sampler<'a> {
             return Vec4::ZERO;
         }
         if tiles.terrain {
-            let mut color = Vec4::ZERO;
-            for &slot in &tile.parts()[..tile.part_count()] {
-                color += filter.mean(slot, within, filter.footprint) * (1.0 - color.w / 255.0);
-            }
-            return color;
+            return filter.mean(&tile.parts()[..tile.part_count()], within, filter.footprint);
         }
         let swapped = tile.flip().contains(Flip::DIAGONAL);
         let footprint = if swapped { filter.footprint.yx() } else { filter.footprint };
-        filter.mean(tile.slot(tiles.frames), flipped(within, tile.flip()), footprint)
+        filter.mean(&[tile.slot(tiles.frames)], flipped(within, tile.flip()), footprint)
     }
 }
 
@@ -144,6 +134,14 @@ pub fn texel_index(within: Vec2, size: UVec2) -> usize {
     (texel.y * size.x + texel.x) as usize
 }
 
+/// One texel of `slots`, the topmost first, laid over each other.
+#[inline(always)]
+fn stacked_texel(mip: &Mip, slots: &[u32], index: usize) -> Pixel {
+    slots[1..]
+        .iter()
+        .fold(mip.slot(slots[0])[index], |above, &slot| blend::pixel_over(mip.slot(slot)[index], above))
+}
+
 struct Filter<'a> {
     /// From the finer of the two levels on.
     mips: &'a [Mip],
@@ -153,24 +151,25 @@ struct Filter<'a> {
 
 impl Filter<'_> {
     #[inline(always)]
-    fn mean(&self, slot: u32, within: Vec2, footprint: Vec2) -> Vec4 {
-        let fine = mean_on_level(&self.mips[0], slot, within, footprint);
+    fn mean(&self, slots: &[u32], within: Vec2, footprint: Vec2) -> Vec4 {
+        let fine = mean_on_level(&self.mips[0], slots, within, footprint);
         if self.coarser == 0.0 {
             return fine;
         }
-        fine.lerp(mean_on_level(&self.mips[1], slot, within, footprint), self.coarser)
+        fine.lerp(mean_on_level(&self.mips[1], slots, within, footprint), self.coarser)
     }
 }
 
 #[inline(always)]
-fn mean_on_level(mip: &Mip, slot: u32, within: Vec2, footprint: Vec2) -> Vec4 {
+fn mean_on_level(mip: &Mip, slots: &[u32], within: Vec2, footprint: Vec2) -> Vec4 {
     let size = mip.size.as_vec2();
     let (at, width) = (within * size, (footprint * size).min(Vec2::ONE));
     let edge = (at + 0.5).floor();
     let past_edge = ((at - edge) / width + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
     let [before, after] = [edge - 1.0, edge].map(|texel| texel.clamp(Vec2::ZERO, size - 1.0).as_uvec2());
-    let texels = mip.slot(slot);
-    let load = |x: u32, y: u32| Vec4::from_array(texels[(y * mip.size.x + x) as usize].map(f32::from));
+    let load = |x: u32, y: u32| {
+        Vec4::from_array(stacked_texel(mip, slots, (y * mip.size.x + x) as usize).map(f32::from))
+    };
     let upper = load(before.x, before.y).lerp(load(after.x, before.y), past_edge.x);
     let lower = load(before.x, after.y).lerp(load(after.x, after.y), past_edge.x);
     upper.lerp(lower, past_edge.y)

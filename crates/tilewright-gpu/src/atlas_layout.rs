@@ -5,7 +5,6 @@
 
 use glam::UVec2;
 use tilewright_core::Error;
-use tilewright_core::plan::Mip;
 
 /// What every GPU offers.
 pub const LONGEST_SIDE: u32 = 2048;
@@ -20,7 +19,6 @@ pub struct AtlasLayout {
     pub layers: u32,
     /// The corner and size of each mip level within a slot.
     pub levels: Vec<(UVec2, UVec2)>,
-    slot_count: u32,
 }
 
 impl AtlasLayout {
@@ -48,10 +46,10 @@ impl AtlasLayout {
             let UVec2 { x, y } = levels[0].1;
             let most = MOST_LAYERS * grid.element_product();
             return Err(Error::TooLarge(format!(
-                "the map has {slot_count} tiles of {x}x{y} pixels, and the GPU's atlas holds {most}"
+                "the map's tiles of {x}x{y} pixels need {slot_count} slots of the GPU's atlas, which has {most}"
             )));
         }
-        Ok(Self { slot_size, grid, layers, levels, slot_count })
+        Ok(Self { slot_size, grid, layers, levels })
     }
 
     pub fn layer_size(&self) -> UVec2 {
@@ -62,20 +60,26 @@ impl AtlasLayout {
         4 * u64::from(self.layer_size().element_product()) * u64::from(self.layers)
     }
 
-    /// The texels of one array layer in reading order.
-    pub fn layer_texels(&self, layer: u32, mips: &[Mip]) -> Vec<[u8; 4]> {
-        let (size, per_layer) = (self.layer_size(), self.grid.element_product());
-        let mut texels = vec![[0; 4]; size.element_product() as usize];
-        for (slot, place) in (layer * per_layer..self.slot_count).zip(0..per_layer) {
-            let slot_corner = UVec2::new(place % self.grid.x, place / self.grid.x) * self.slot_size;
-            for (mip, &(corner, _)) in mips.iter().zip(&self.levels) {
-                let corner = slot_corner + corner;
-                for (row, y) in mip.slot(slot).chunks_exact(mip.size.x as usize).zip(corner.y..) {
-                    texels[(y * size.x + corner.x) as usize..][..row.len()].copy_from_slice(row);
-                }
+    /// The array layer that has a slot, and the slot's corner there.
+    pub fn locate(&self, slot: u32) -> (u32, UVec2) {
+        let (layer, place) = (slot / self.grid.element_product(), slot % self.grid.element_product());
+        (layer, UVec2::new(place % self.grid.x, place / self.grid.x) * self.slot_size)
+    }
+
+    /// Copies a picture's mip `levels` into the slot at `corner` of `texels`, whose rows are `width` long.
+    pub fn draw_slot(
+        &self,
+        levels: impl Iterator<Item = impl AsRef<[[u8; 4]]>>,
+        corner: UVec2,
+        texels: &mut [[u8; 4]],
+        width: u32,
+    ) {
+        for (level, &(offset, size)) in levels.zip(&self.levels) {
+            let corner = corner + offset;
+            for (row, y) in level.as_ref().chunks_exact(size.x as usize).zip(corner.y..) {
+                texels[(y * width + corner.x) as usize..][..row.len()].copy_from_slice(row);
             }
         }
-        texels
     }
 }
 

@@ -1,10 +1,12 @@
-//! A plan into wgpu draws: the page cache, the tile atlas and the grid pass.
+//! A plan into wgpu draws: the page cache, the tile atlas, and the grid and overview passes.
 //!
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
 #![cfg(feature = "wgpu30")]
 
 mod atlas_layout;
+mod junctions;
 mod page_cache;
+mod places;
 mod records;
 pub mod wgpu30;

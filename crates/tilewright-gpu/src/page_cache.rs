@@ -1,4 +1,4 @@
-//! Which pages are on the GPU, and in which places.
+//! Which pages of cells are on the GPU, and in which places.
 //!
 //! Pages are found in two steps. A key (the stamps of the chunks that a page reads) gives a hash of the
 //! resolved content, and that gives a place. So an edit, which changes the keys of four pages, uploads only
@@ -6,13 +6,18 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tilewright_core::plan::{PageKey, PageShape, Resolved, Source};
+use tilewright_core::plan::{PageKey, PageShape, Resolved, Source, Stamp};
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::places::Places;
+
 /// Bounds the memory of resolved pages that wait to be uploaded.
-const RESOLVED_AT_ONCE: usize = 256;
+const RESOLVED_AT_ONCE: usize = 64;
 /// Resolving a page takes about as long as waking a thread.
 const PAGES_TO_A_TASK: usize = 4;
+
+/// A page's own key, and the [epoch](crate::junctions::Junctions::epoch) of the slots that it uses.
+pub type Key = (PageKey, Stamp);
 
 struct Known {
     content: u128,
@@ -20,145 +25,99 @@ struct Known {
     last_used: u64,
 }
 
-struct Place {
-    content: u128,
-    last_used: u64,
-}
-
 pub struct PageCache {
-    capacity: usize,
     frame: u64,
-    known: FxHashMap<PageKey, Known>,
-    resident: FxHashMap<u128, usize>,
-    places: Vec<Place>,
+    known: FxHashMap<Key, Known>,
+    pub places: Places<u128>,
 }
 
-/// What a page needs.
+/// What there is of a page.
 pub enum Lookup<'a> {
     Empty,
-    Resident {
-        place: usize,
-        shape: &'a PageShape,
-    },
-    /// The budget had no room for it.
-    Missing,
+    Resident { place: usize, shape: &'a PageShape },
+    Absent,
+}
+
+/// The GPU's side of loading.
+pub trait Uploader {
+    /// Replaces stacks of terrain parts with single slots, and says whether it could.
+    fn flatten(&mut self, tiles: &mut [Resolved]) -> bool;
+    /// Whether this frame may upload another page.
+    fn can_upload(&self) -> bool;
+    fn upload(&mut self, place: usize, tiles: &[Resolved]);
 }
 
 impl PageCache {
     pub fn new(capacity: usize) -> Self {
-        Self {
-            capacity,
-            frame: 1,
-            known: FxHashMap::default(),
-            resident: FxHashMap::default(),
-            places: Vec::new(),
-        }
-    }
-
-    pub fn resident_count(&self) -> usize {
-        self.places.len()
+        Self { frame: 0, known: FxHashMap::default(), places: Places::new(capacity) }
     }
 
     /// Lets the pages of earlier frames be evicted.
     pub fn begin_frame(&mut self) {
         // Forgetting a key costs one resolve and no upload, so this can be blunt.
-        if self.known.len() > 4 * self.capacity + 4096 {
+        if self.known.len() > 4 * self.places.capacity() + 4096 {
             self.known.retain(|_, known| known.last_used == self.frame);
         }
         self.frame += 1;
+        self.places.begin_frame();
     }
 
-    pub fn lookup(&self, key: &PageKey) -> Lookup<'_> {
+    pub fn lookup(&self, key: &Key) -> Lookup<'_> {
         match self.known.get(key) {
             Some(known) if known.shape.bounds.is_empty() => Lookup::Empty,
             Some(Known { content, shape, .. }) => {
-                self.resident.get(content).map_or(Lookup::Missing, |&place| Lookup::Resident { place, shape })
+                self.places.find(content).map_or(Lookup::Absent, |place| Lookup::Resident { place, shape })
             }
-            None => Lookup::Missing,
+            None => Lookup::Absent,
         }
     }
 
-    /// Keeps the `wanted` pages until the next frame, as far as there is room, and hands `upload` each one
-    /// that is new, with its place.
+    /// Keeps the `wanted` pages until the next frame, as far as there is room and time.
     pub fn load<'a>(
         &mut self,
-        wanted: impl Iterator<Item = (&'a Source<'a>, PageKey)>,
-        mut upload: impl FnMut(usize, &[Resolved]),
+        wanted: impl Iterator<Item = (&'a Source<'a>, Key)>,
+        uploader: &mut impl Uploader,
     ) {
-        let absent: Vec<_> = wanted.filter(|(_, key)| !self.keep(key)).collect();
-        if absent.is_empty() {
-            return;
+        let mut absent: Vec<_> = wanted.filter(|(_, key)| !self.keep(key)).collect();
+        // A page that is known and has no room is not worth resolving again on every frame.
+        if !absent.is_empty() && !self.places.has_room() {
+            absent.retain(|(_, key)| !self.known.contains_key(key));
         }
-        let mut evictable = self.evictable_for(absent.len());
         for batch in absent.chunks(RESOLVED_AT_ONCE) {
-            let has_room = self.places.len() < self.capacity || !evictable.is_empty();
-            let resolve = |scratch: &mut Vec<u32>, &(source, key): &(&Source, PageKey)| {
+            if !uploader.can_upload() {
+                return;
+            }
+            let resolve = |scratch: &mut Vec<u32>, &(source, key): &(&Source, Key)| {
                 let mut tiles = Vec::new();
-                let shape = source.resolve_page(&key, &mut tiles, scratch);
-                (
-                    key,
-                    Known { content: xxh3_128(bytemuck::cast_slice(&tiles)), shape, last_used: self.frame },
-                    tiles,
-                )
+                (key, source.resolve_page(&key.0, &mut tiles, scratch), tiles)
             };
-            // A page that is known but found no room is not worth resolving again on every frame.
-            let batch: Vec<_> =
-                batch.iter().filter(|(_, key)| has_room || !self.known.contains_key(key)).collect();
             let resolved: Vec<_> =
-                batch.into_par_iter().with_min_len(PAGES_TO_A_TASK).map_init(Vec::new, resolve).collect();
+                batch.par_iter().with_min_len(PAGES_TO_A_TASK).map_init(Vec::new, resolve).collect();
             // New keys for resident content must hold on to it before anything is evicted.
             let mut waiting = Vec::new();
-            for (key, known, tiles) in resolved {
-                let content = known.content;
-                self.known.insert(key, known);
+            for (key, mut shape, mut tiles) in resolved {
+                shape.stacked = shape.stacked && !uploader.flatten(&mut tiles);
+                let content = xxh3_128(bytemuck::cast_slice(&tiles));
+                self.known.insert(key, Known { content, shape, last_used: self.frame });
                 if !self.keep(&key) {
                     waiting.push((content, tiles));
                 }
             }
             for (content, tiles) in waiting {
-                if !self.resident.contains_key(&content)
-                    && let Some(place) = self.take_place(content, &mut evictable)
+                if self.places.find(&content).is_none()
+                    && uploader.can_upload()
+                    && let Some(place) = self.places.take(content)
                 {
-                    upload(place, &tiles);
+                    uploader.upload(place, &tiles);
                 }
             }
         }
     }
 
     /// Marks a page as used in this frame, and says whether it needs nothing more.
-    fn keep(&mut self, key: &PageKey) -> bool {
+    fn keep(&mut self, key: &Key) -> bool {
         let Some(known) = self.known.get_mut(key) else { return false };
         known.last_used = self.frame;
-        let place = self.resident.get(&known.content);
-        if let Some(&place) = place {
-            self.places[place].last_used = self.frame;
-        }
-        place.is_some() || known.shape.bounds.is_empty()
-    }
-
-    /// The places of earlier frames, the oldest last, if `count` more pages would not fit without them.
-    fn evictable_for(&self, count: usize) -> Vec<usize> {
-        if self.places.len() + count <= self.capacity {
-            return Vec::new();
-        }
-        let mut places: Vec<usize> =
-            (0..self.places.len()).filter(|&at| self.places[at].last_used < self.frame).collect();
-        places.sort_unstable_by_key(|&at| std::cmp::Reverse(self.places[at].last_used));
-        places
-    }
-
-    fn take_place(&mut self, content: u128, evictable: &mut Vec<usize>) -> Option<usize> {
-        let taken = Place { content, last_used: self.frame };
-        let place = if self.places.len() < self.capacity {
-            self.places.push(taken);
-            self.places.len() - 1
-        } else {
-            let place =
-                std::iter::from_fn(|| evictable.pop()).find(|&at| self.places[at].last_used < self.frame)?;
-            self.resident.remove(&std::mem::replace(&mut self.places[place], taken).content);
-            place
-        };
-        self.resident.insert(content, place);
-        Some(place)
+        known.shape.bounds.is_empty() || self.places.keep(&known.content).is_some()
     }
 }

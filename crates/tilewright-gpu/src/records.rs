@@ -1,11 +1,15 @@
-//! The records that `grid.wgsl` reads.
+//! The shaders, and the records that they read.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, I64Vec2, UVec2};
 use tilewright_core::area::Area;
+use tilewright_core::overview::{Cover, Patch};
 use tilewright_core::plan::{LayerPlan, Placement, Sampling};
 
 use crate::atlas_layout::AtlasLayout;
+
+pub const GRID_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("grid.wgsl"));
+pub const OVERVIEW_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("overview.wgsl"));
 
 /// `Layer` in the shader, padded to the 256 bytes between uniform offsets.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -22,7 +26,7 @@ pub struct LayerRecord {
     fine: [f32; 4],
     coarse: [f32; 4],
     slot_size: [i32; 2],
-    atlas_texel: [f32; 2],
+    texture_texel: [f32; 2],
     column_shift: u32,
     layer_shift: u32,
     margin: [f32; 2],
@@ -31,10 +35,9 @@ pub struct LayerRecord {
 }
 
 impl LayerRecord {
-    pub fn new(layer: &LayerPlan, viewport: [u32; 2], atlas: &AtlasLayout) -> Self {
-        let Placement { tile_from_screen, footprint, clip, sampling, .. } = layer.placement;
-        let screen_from_tile = tile_from_screen.inverse();
-        let (level, coarser) = match sampling {
+    /// For a layer's tiles.
+    pub fn tiles(layer: &LayerPlan, viewport: [u32; 2], atlas: &AtlasLayout) -> Self {
+        let (level, coarser) = match layer.placement.sampling {
             Sampling::Texel { level } => (level, 0.0),
             Sampling::Filtered { level, coarser, .. } => (level, coarser),
         };
@@ -42,7 +45,30 @@ impl LayerRecord {
             let (corner, size) = atlas.levels[level.min(atlas.levels.len() - 1)];
             [corner.x, corner.y, size.x, size.y].map(|number| number as f32)
         };
-        let step = tile_from_screen.matrix2;
+        Self {
+            tint: layer.tint.into(),
+            fine: level_at(level),
+            coarse: level_at(level + 1),
+            slot_size: atlas.slot_size.as_ivec2().into(),
+            column_shift: atlas.grid.x.ilog2(),
+            layer_shift: atlas.grid.element_product().ilog2(),
+            coarser,
+            ..Self::placed(&layer.placement, viewport, atlas.layer_size())
+        }
+    }
+
+    /// For a run's overview, whose pages are on shelves of `shelf_size`.
+    pub fn overview<T>(cover: &Cover<T>, viewport: [u32; 2], shelf_size: UVec2) -> Self {
+        Self {
+            tint: [cover.weight; 4],
+            coarser: cover.coarser,
+            ..Self::placed(&cover.placement, viewport, shelf_size)
+        }
+    }
+
+    fn placed(placement: &Placement, viewport: [u32; 2], texture_size: UVec2) -> Self {
+        let Placement { tile_from_screen, footprint, clip, .. } = *placement;
+        let (step, screen_from_tile) = (tile_from_screen.matrix2, tile_from_screen.inverse());
         Self {
             tile_from_screen: step.as_mat2().to_cols_array(),
             screen_from_tile: screen_from_tile.matrix2.as_mat2().to_cols_array(),
@@ -51,41 +77,52 @@ impl LayerRecord {
             viewport: viewport.map(|side| side as f32),
             footprint: footprint.into(),
             clip: corners(clip),
-            tint: layer.tint.into(),
-            fine: level_at(level),
-            coarse: level_at(level + 1),
-            slot_size: atlas.slot_size.as_ivec2().into(),
-            atlas_texel: atlas.layer_size().as_vec2().recip().into(),
-            column_shift: atlas.grid.x.ilog2(),
-            layer_shift: atlas.grid.element_product().ilog2(),
+            texture_texel: texture_size.as_vec2().recip().into(),
             // Half a pixel reaches all of its samples, half more its footprint, and the rest is for rounding.
             margin: ((step.x_axis.abs() + step.y_axis.abs()) * 1.0625).as_vec2().into(),
-            coarser,
-            padding: [0; 23],
+            ..Self::zeroed()
         }
     }
 }
 
-/// One quad: a part of a page.
+/// One quad: a part of a page of cells or of the overview.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct QuadRecord {
     /// The display tiles whose pixels it draws, counted from the layer's origin tile.
     tiles: [f32; 4],
-    /// Added to such a tile to give its texel on the shelf.
-    shelf_offset: [i32; 2],
+    /// The offset that leads from such a position to a texel of the shelf, after the scale that follows it.
+    to_shelf: [f32; 3],
+    /// The same for the overview's coarser page.
+    to_coarse_shelf: [f32; 3],
 }
 
 impl QuadRecord {
     /// For the `tiles` of the page whose first tile is `page_corner` and lies at `shelf_corner`.
-    pub fn new(placement: &Placement, tiles: Area, page_corner: I64Vec2, shelf_corner: UVec2) -> Self {
-        let local = |x, y| (I64Vec2::new(x, y) - placement.origin).as_dvec2();
-        let (least, most) = (local(tiles.x0, tiles.y0), local(tiles.x1, tiles.y1));
+    pub fn tiles(placement: &Placement, tiles: Area, page_corner: I64Vec2, shelf_corner: UVec2) -> Self {
+        let offset = (shelf_corner.as_i64vec2() + placement.origin - page_corner).as_vec2();
         Self {
-            tiles: corners([least.max(placement.clip[0]), most.min(placement.clip[1])]),
-            shelf_offset: (shelf_corner.as_i64vec2() + placement.origin - page_corner).as_ivec2().into(),
+            tiles: clipped(placement, tiles),
+            to_shelf: offset.extend(1.0).into(),
+            to_coarse_shelf: [0.0; 3],
         }
     }
+
+    /// `corner_of` says where a page lies on its shelf.
+    pub fn overview<T>(placement: &Placement, patch: &Patch<T>, corner_of: impl Fn(&T) -> UVec2) -> Self {
+        let [to_shelf, to_coarse_shelf] = [&patch.fine, &patch.coarse].map(|page| {
+            (page.offset + corner_of(&page.handle).as_dvec2()).extend(page.scale).as_vec3().into()
+        });
+        Self { tiles: clipped(placement, patch.texels), to_shelf, to_coarse_shelf }
+    }
+}
+
+fn clipped(placement: &Placement, tiles: Area) -> [f32; 4] {
+    let local = |x, y| (I64Vec2::new(x, y) - placement.origin).as_dvec2();
+    corners([
+        local(tiles.x0, tiles.y0).max(placement.clip[0]),
+        local(tiles.x1, tiles.y1).min(placement.clip[1]),
+    ])
 }
 
 fn corners([least, most]: [DVec2; 2]) -> [f32; 4] {
@@ -101,16 +138,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_shader_is_valid_and_lays_out_a_layer_as_rust_does() {
-        let module = naga::front::wgsl::parse_str(include_str!("grid.wgsl")).unwrap();
-        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+    fn the_shaders_are_valid_and_lay_out_a_layer_as_rust_does() {
+        let [module, _] = [GRID_SHADER, OVERVIEW_SHADER].map(|source| {
+            let module = naga::front::wgsl::parse_str(source).unwrap();
+            Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+            module
+        });
 
         macro_rules! offsets {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(LayerRecord, $field))),*] };
         }
         let ours = offsets!(
             tile_from_screen screen_from_tile tile_at_screen_corner screen_at_origin viewport footprint clip tint
-            fine coarse slot_size atlas_texel column_shift layer_shift margin coarser
+            fine coarse slot_size texture_texel column_shift layer_shift margin coarser
         );
         let (_, layer) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Layer")).unwrap();
         let naga::TypeInner::Struct { members, .. } = &layer.inner else { panic!("Layer is not a struct") };

@@ -1,7 +1,7 @@
 //! From the options to the picture's size and the camera that draws it.
 //!
-//! A picture smaller than the map is drawn at the next power of two up, where each pixel is an exact mean
-//! that the renderer already holds, and then averaged down the rest of the way.
+//! A picture smaller than the map is drawn at the nearest zoom above at which each pixel is an exact mean,
+//! and then averaged down the rest of the way.
 
 use anyhow::{Result, bail};
 use tilewright::{Camera, Filter, Map, MapPoint, ScreenPoint};
@@ -13,17 +13,20 @@ use crate::canvas::{self, Region};
 const MOST_PIXELS: f64 = (1u64 << 30) as f64;
 const LONGEST_SIDE: f64 = (1 << 17) as f64;
 
+/// Absorbs the rounding in a zoom such as 1/24.
+const NEARLY: f64 = 1e-6;
+
 pub struct Framing {
     /// Of the picture in the file.
     pub size: [u32; 2],
     pub camera: Camera,
     /// The part of the camera's picture that is averaged down to `size`, if they are not the same.
-    pub shrink: Option<Window>,
+    pub shrink: Option<[Window; 2]>,
 }
 
 impl Framing {
     pub fn new(map: &Map, args: &RenderArgs) -> Result<Self> {
-        let Region { x, y, width, height } = args.region.unwrap_or_else(|| canvas::of(map));
+        let region @ Region { x, y, width, height } = args.region.unwrap_or_else(|| canvas::of(map));
         let (corner, extent) = ([x as f64, y as f64], [width as f64, height as f64]);
         let scale =
             args.fit.map_or(args.scale, |[w, h]| (f64::from(w) / extent[0]).min(f64::from(h) / extent[1]));
@@ -46,24 +49,46 @@ impl Framing {
             return Ok(Self { size: camera.viewport(), camera, shrink: None });
         }
 
-        // Terrain lies half a cell off the grid, so a cell needs two pixels.
-        let least_zoom = 2.0 / f64::from(map.cell_size()[0].min(map.cell_size()[1]));
-        let zoom = scale.max(least_zoom).log2().ceil().exp2().min(1.0);
-        let first = corner.map(|at| (at * zoom).floor());
-        let window = Window {
-            start: [0, 1].map(|axis| corner[axis] * zoom - first[axis]),
-            size: extent.map(|side| side * zoom),
-        };
-        let drawn = [0, 1].map(|axis| (window.start[axis] + window.size[axis]).ceil());
-        if is_too_large(drawn.map(|side| side / 2.0)) {
+        let zoom = exact_zoom(map, scale);
+        let first = [0, 1].map(|axis| (corner[axis] * zoom[axis] + NEARLY).floor());
+        let canvas = map.bounds().map(|_| canvas::of(map));
+        let window = [0, 1].map(|axis| {
+            let span = |region: Region| {
+                let (start, length) = [(region.x, region.width), (region.y, region.height)][axis];
+                let edge = |at: i64| whole_if_nearly(at as f64 * zoom[axis] - first[axis]);
+                edge(start)..edge(start + length)
+            };
+            Window { shown: span(region), content: canvas.map_or(f64::NEG_INFINITY..f64::INFINITY, span) }
+        });
+        let drawn = window.each_ref().map(|window| window.shown.end.ceil().max(1.0));
+        if is_too_large(drawn.map(|side| side / 8.0)) {
             bail!(
                 "{width}x{height} map pixels are too many to average into one picture: draw a part with --region X,Y,W,H"
             );
         }
-        let camera = camera(drawn, first.map(|at| at / zoom), [zoom; 2]);
-        let exact = window.start == [0.0; 2] && window.size == size;
+        let camera = camera(drawn, [0, 1].map(|axis| first[axis] / zoom[axis]), zoom);
+        let exact = [0, 1].iter().all(|&axis| window[axis].shown == (0.0..size[axis]));
         Ok(Self { size: size.map(|side| side as u32), camera, shrink: (!exact).then_some(window) })
     }
+}
+
+/// The least zoom, from `scale` up, at which every pixel is a mean that the renderer holds.
+fn exact_zoom(map: &Map, scale: f64) -> [f64; 2] {
+    let cell = map.cell_size();
+    let longest = f64::from(cell[0].max(cell[1]));
+    // The overview has 2, 1, 1/2... pixels to a cell.
+    let cell_pixels = (scale * longest * (1.0 - NEARLY)).log2().ceil().exp2();
+    if cell_pixels <= 2.0f64.min(longest / 2.0) {
+        return cell.map(|side| cell_pixels / f64::from(side));
+    }
+    // Mipmaps are exact as long as they halve evenly. Terrain lies half a cell off, so it needs one more halving.
+    let halvings = (cell[0] | cell[1]).trailing_zeros() - u32::from(map.terrains().len() > 0);
+    let zooms = (1..=halvings).map(|level| 0.5f64.powi(level as i32));
+    [zooms.filter(|&zoom| zoom >= scale && zoom * longest >= 4.0).fold(1.0, f64::min); 2]
+}
+
+fn whole_if_nearly(number: f64) -> f64 {
+    if (number - number.round()).abs() < NEARLY { number.round() } else { number }
 }
 
 fn is_too_large([width, height]: [f64; 2]) -> bool {

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
-use tilewright::{Color, ScreenPoint};
 
 use super::Scene;
 
@@ -32,7 +31,7 @@ impl GpuPainter {
             required_limits: wgpu::Limits::downlevel_webgl2_defaults(),
             ..Default::default()
         }))?;
-        let renderer = Renderer::new(&device, Options::default())?;
+        let renderer = Renderer::new(&device, Options::default().wait(true))?;
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: Some("piece"),
             size: extent(PIECE),
@@ -72,7 +71,7 @@ impl GpuPainter {
         for (rows, y) in strip.chunks_mut(row_bytes * PIECE[1] as usize).zip(tops) {
             for x in (0..width).step_by(PIECE[0] as usize) {
                 let size = [PIECE[0].min(width - x), (rows.len() / row_bytes) as u32];
-                self.draw_piece(scene, ScreenPoint::new(x.into(), y.into()), size)?;
+                self.draw_piece(scene, [x, y], size)?;
                 let piece = self.readback.get_mapped_range(..)?;
                 let length = 4 * size[0] as usize;
                 for (row, drawn) in rows.chunks_mut(row_bytes).zip(piece.chunks(PIECE_ROW_BYTES)) {
@@ -86,11 +85,10 @@ impl GpuPainter {
     }
 
     /// Leaves the piece in the readback buffer, mapped.
-    fn draw_piece(&mut self, scene: &Scene, corner: ScreenPoint, size: [u32; 2]) -> Result<()> {
-        let mut camera = scene.camera;
-        camera.set_viewport(size).pin(scene.camera.screen_to_map(corner), ScreenPoint::new(0.0, 0.0));
+    fn draw_piece(&mut self, scene: &Scene, corner: [u32; 2], size: [u32; 2]) -> Result<()> {
+        let camera = scene.part(corner, size);
         self.renderer.begin_frame(scene.time);
-        self.renderer.prepare(&self.device, &self.queue, &mut self.view, scene.map, &camera)?;
+        self.renderer.prepare(&self.device, &self.queue, &mut self.view, &scene.map, &camera)?;
         ensure!(
             self.renderer.stats().pages_missing == 0,
             "the map has too many layers for the GPU: use --backend cpu"
@@ -102,10 +100,7 @@ impl GpuPainter {
                 view: &self.texture.create_view(&wgpu::TextureViewDescriptor::default()),
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(premultiplied(scene.background)),
-                    store: wgpu::StoreOp::Store,
-                },
+                ops: wgpu::Operations::default(),
             })],
             ..Default::default()
         });
@@ -126,9 +121,4 @@ impl GpuPainter {
 
 fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
     wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
-}
-
-fn premultiplied(color: Color) -> wgpu::Color {
-    let [r, g, b, a] = [color.r, color.g, color.b, color.a].map(|channel| f64::from(channel) / 255.0);
-    wgpu::Color { r: r * a, g: g * a, b: b * a, a }
 }

@@ -1,12 +1,16 @@
 //! Averaging a picture down by area as its strips arrive.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-/// A rectangle of the source, in pixels, which need not lie on their edges.
-#[derive(Clone, Copy)]
+/// Along one axis, in pixels of the source.
+#[derive(Clone)]
 pub struct Window {
-    pub start: [f64; 2],
-    pub size: [f64; 2],
+    /// What the output shows.
+    pub shown: Range<f64>,
+    /// Where the map is. A source pixel that its edge cuts has all of its colour on the inner side.
+    pub content: Range<f64>,
 }
 
 /// The source pixels under one output pixel, along one axis.
@@ -27,11 +31,12 @@ pub struct Shrinker {
 }
 
 impl Shrinker {
-    pub fn new(window: Window, source: [u32; 2], size: [u32; 2]) -> Self {
+    pub fn new(windows: &[Window; 2], source: [u32; 2], size: [u32; 2]) -> Self {
         let [columns, rows] = [0, 1].map(|axis| {
-            let step = window.size[axis] / f64::from(size[axis]);
-            let edge = |at: u32| (window.start[axis] + f64::from(at) * step).min(source[axis].into());
-            (0..size[axis]).map(|at| span(edge(at), edge(at + 1))).collect()
+            let Window { shown, content } = &windows[axis];
+            let step = (shown.end - shown.start) / f64::from(size[axis]);
+            let edge = |at: u32| (shown.start + f64::from(at) * step).clamp(0.0, source[axis].into());
+            (0..size[axis]).map(|at| span(edge(at)..edge(at + 1), content)).collect()
         });
         let source_width = source[0] as usize;
         Self {
@@ -74,10 +79,13 @@ impl Shrinker {
     }
 }
 
-fn span(start: f64, end: f64) -> Span {
-    let share = |at: usize| (end.min(at as f64 + 1.0) - start.max(at as f64)) / (end - start);
-    let first = start as usize;
-    Span { first, weights: (first..end.ceil() as usize).map(|at| share(at) as f32).collect() }
+fn span(Range { start, end }: Range<f64>, content: &Range<f64>) -> Span {
+    let weight = |at: usize| {
+        let (least, most) = (content.start.max(at as f64), content.end.min(at as f64 + 1.0));
+        let overlap = end.min(most) - start.max(least);
+        if overlap > 0.0 { (overlap / (most - least) / (end - start)) as f32 } else { 0.0 }
+    };
+    Span { first: start as usize, weights: (start as usize..end.ceil() as usize).map(weight).collect() }
 }
 
 impl Span {
@@ -99,7 +107,11 @@ mod tests {
         let source: Vec<u8> =
             [0, 90, 180, 0, 90, 180, 60, 150, 240].into_iter().flat_map(|grey| [grey; 4]).collect();
         for rows_at_once in 1..=3 {
-            let mut shrinker = Shrinker::new(Window { start: [0.0; 2], size: [3.0; 2] }, [3, 3], [2, 2]);
+            let mut shrinker = Shrinker::new(
+                &[(); 2].map(|()| Window { shown: 0.0..3.0, content: 0.0..3.0 }),
+                [3, 3],
+                [2, 2],
+            );
             let out: Vec<u8> =
                 source.chunks(12 * rows_at_once).flat_map(|strip| shrinker.push(strip).clone()).collect();
             assert_eq!(out, [[30; 4], [150; 4], [70; 4], [190; 4]].concat());

@@ -2,7 +2,7 @@
 //!
 //! Slot 0 is clear. Terrain parts come next, so that their numbers fit 16 bits, and then the tiles.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use glam::UVec2;
@@ -10,8 +10,9 @@ use rayon::prelude::*;
 
 use super::Art;
 use super::canvas::Canvas;
+use super::quarters::Quarters;
 use super::terrain::TerrainArt;
-use crate::color::texel;
+use crate::color::{color_of_texel, texel};
 use crate::stamp::Stamp;
 use crate::{ColorSpace, Tileset};
 
@@ -44,6 +45,24 @@ impl Mip {
         let length = self.size.element_product() as usize;
         &self.texels[slot as usize * length..][..length]
     }
+
+    /// The texels of `slots`, the topmost first, laid over each other. `space` is the one that they are in.
+    pub fn flatten(&self, slots: &[u32], space: ColorSpace) -> Vec<[u8; 4]> {
+        let mut texels = self.slot(slots[0]).to_vec();
+        for &slot in &slots[1..] {
+            for (above, &below) in texels.iter_mut().zip(self.slot(slot)) {
+                *above = match above[3] {
+                    0 => below,
+                    u8::MAX => *above,
+                    _ => {
+                        let color = color_of_texel(*above, space);
+                        texel(color + color_of_texel(below, space) * (1.0 - color.w), space)
+                    }
+                };
+            }
+        }
+        texels
+    }
 }
 
 /// A terrain as the junction rules see it.
@@ -71,6 +90,8 @@ pub struct Bank {
     /// By tile number: its slot, 0 if it is clear, or [`ANIMATED`] and its animation.
     pub(crate) tiles: Vec<u32>,
     animations: Vec<Animation>,
+    /// In gamma and in linear light, made on first use.
+    quarters: [OnceLock<Quarters>; 2],
 }
 
 impl Bank {
@@ -119,6 +140,7 @@ impl Bank {
             terrain_spans_tiles,
             tiles,
             animations,
+            quarters: Default::default(),
         }
     }
 
@@ -141,6 +163,23 @@ impl Bank {
     /// The same levels, premultiplied and averaged in linear light and stored on the sRGB curve.
     pub fn linear_mips(&self) -> Vec<Mip> {
         self.sources.mips(ColorSpace::Linear)
+    }
+
+    pub(crate) fn quarters(&self, space: ColorSpace) -> &Quarters {
+        self.quarters[usize::from(space == ColorSpace::Linear)].get_or_init(|| {
+            let quarters = |slot| {
+                let pixels = self.sources.picture(slot, space).shrunk(UVec2::splat(2)).pixels;
+                std::array::from_fn(|at| pixels[at])
+            };
+            let slots =
+                [Default::default()].into_iter().chain((1..self.slot_count()).map(quarters)).collect();
+            Quarters { slots, first_frames: self.frames_at(Duration::ZERO) }
+        })
+    }
+
+    /// The most stacks of parts that its terrains can form.
+    pub fn most_junctions(&self) -> u64 {
+        if self.terrain_spans_tiles { u64::MAX } else { (self.terrains.len() as u64).pow(4) - 1 }
     }
 
     /// How much of its cell a slot hides.

@@ -3,6 +3,7 @@
 pub(crate) mod bank;
 mod canvas;
 mod plain;
+pub(crate) mod quarters;
 mod sheet;
 pub(crate) mod terrain;
 pub(crate) mod tileset;

@@ -60,10 +60,13 @@ impl Chunk {
             Body::Uniform(_) => 0,
             Body::Packed(packed) => packed.heap_bytes(),
         };
-        let edits = self.edits.as_ref().map_or(0, |edits| {
+        body + self.edit_bytes()
+    }
+
+    pub fn edit_bytes(&self) -> usize {
+        self.edits.as_ref().map_or(0, |edits| {
             ARC_HEADER_BYTES + size_of::<Edits>() + edits.0.capacity() * size_of::<(u16, u32)>()
-        });
-        body + edits
+        })
     }
 
     #[inline]

@@ -21,6 +21,21 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
+    /// A grid with only the cells of `area`, made on this thread.
+    pub fn from_words(area: Area, words: &[u32]) -> Self {
+        let mut grid = Self::default();
+        for (x, y) in area.blocks(CHUNK_SHIFT).points() {
+            let part = Area::block(x, y, CHUNK_SHIFT).intersection(area);
+            let mut chunk: Words = [0; CHUNK_CELLS];
+            for y in part.y0..part.y1 {
+                let row = &words[area.index(part.x0, y)..][..part.width()];
+                chunk[index_in_chunk(part.x0, y)..][..row.len()].copy_from_slice(row);
+            }
+            grid.put_chunk(x, y, Chunk::from_words(&chunk, Stamp::fresh()));
+        }
+        grid
+    }
+
     #[inline]
     pub fn get(&self, x: i64, y: i64) -> u32 {
         self.tree.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).get(index_in_chunk(x, y))

@@ -63,6 +63,8 @@ pub struct PageShape {
     pub pieces: Vec<Area>,
     /// Whether any tile changes with time.
     pub animated: bool,
+    /// Whether its tiles are stacks of terrain parts.
+    pub stacked: bool,
 }
 
 impl PageShape {
@@ -99,6 +101,11 @@ impl PageShape {
         if 2 * pieces.iter().map(|piece| piece.count()).sum::<u64>() > bounds.count() {
             pieces = Vec::new();
         }
-        Self { bounds, pieces, animated: !terrain && tiles.iter().any(|tile| tile.is_animated()) }
+        Self {
+            bounds,
+            pieces,
+            stacked: terrain,
+            animated: !terrain && tiles.iter().any(|tile| tile.is_animated()),
+        }
     }
 }

@@ -3,9 +3,9 @@
 //! Positions are counted from a tile near the middle of the view, in `f64`, so that the `f32` of a back end
 //! only ever holds small numbers and the picture is the same anywhere in the world.
 
-use glam::{DAffine2, DMat2, DVec2, I64Vec2, Vec2};
+use glam::{DAffine2, DMat2, DVec2, I64Vec2, UVec2, Vec2};
 
-use super::{Mip, Source};
+use super::{Levels, Source};
 use crate::area::Area;
 use crate::{Camera, Filter};
 
@@ -51,46 +51,110 @@ pub struct Placement {
     pub clip: [DVec2; 2],
     /// How pixels are sampled.
     pub sampling: Sampling,
-    /// The display tiles that the viewport can read.
+    /// The display tiles that the window can read.
     pub visible: Area,
-    viewport: DVec2,
+    /// The screen pixels to draw.
+    window: Area,
 }
 
 impl Placement {
-    /// `center` is the map pixel of the layer in the middle of the view. Gives nothing if the layer is out
-    /// of sight.
-    pub(super) fn new(camera: &Camera, center: DVec2, source: &Source, mips: &[Mip]) -> Option<Self> {
-        let size = mips[0].size.as_dvec2();
-        let shift = if source.is_terrain() { 0.5 } else { 0.0 };
+    /// For a layer's display tiles. `center` is the map pixel of the layer in the middle of the view. Under
+    /// the overview, as that fades in, one mip level is enough. Gives nothing if the layer is out of sight.
+    pub(super) fn tiles(
+        camera: &Camera,
+        window: Area,
+        center: DVec2,
+        source: &Source,
+        under_overview: bool,
+    ) -> Option<Self> {
+        let (mips, shift) = (source.bank.mips(), if source.is_terrain() { 0.5 } else { 0.0 });
+        let mut placement = Self::unsampled(camera, center, mips[0].size.as_dvec2(), shift, source.cells)?;
+        let mut levels = Levels::at((placement.pixel_size() * mips[0].size.as_dvec2()).max_element().log2());
+        if levels.level as usize >= mips.len() - 1 || under_overview {
+            levels = Levels { level: levels.level.min(mips.len() as u32 - 1), coarser: 0.0 };
+        }
+        placement.sample(levels, mips[levels.level as usize].size.as_dvec2(), camera.filter(), true);
+        placement.seen_through(window, source.tiles())
+    }
+
+    /// For the texels of one level of the overview, which are `size` map pixels and lie within `extent`.
+    pub(crate) fn overview(
+        camera: &Camera,
+        window: Area,
+        center: DVec2,
+        size: DVec2,
+        extent: Area,
+    ) -> Option<Self> {
+        let mut placement = Self::unsampled(camera, center, size, 0.0, extent)?;
+        placement.sample(Levels { level: 0, coarser: 0.0 }, DVec2::ONE, camera.filter(), false);
+        placement.seen_through(window, extent)
+    }
+
+    /// Display tiles are `size` map pixels, and lie `shift` tiles past the cells of `bounds`.
+    fn unsampled(camera: &Camera, center: DVec2, size: DVec2, shift: f64, bounds: Area) -> Option<Self> {
         let origin = (center / size).floor();
         if !origin.abs().cmplt(DVec2::splat(FAR)).all() {
             return None;
         }
         let center = ((center - origin * size) * STEPS_TO_A_PIXEL).round() / STEPS_TO_A_PIXEL;
         let step = DMat2::from_diagonal(size.recip()) * camera.map_from_screen();
-        let corner = center / size - shift - step * camera.half_viewport();
-        let mut tile_from_screen = DAffine2::from_mat2_translation(step, corner);
-        let footprint = DVec2::new(step.row(0).length(), step.row(1).length());
-        let sampling = choose_sampling(tile_from_screen, footprint, camera.filter(), mips);
-        if let Sampling::Texel { level } = sampling {
-            snap_to_texels(&mut tile_from_screen, mips[level].size.as_dvec2());
-        }
-        if !matches!(sampling, Sampling::Filtered { across_tiles: true, .. }) {
-            tile_from_screen.translation += footprint * TIE_BREAK;
-        }
-        let Area { x0, y0, x1, y1 } = source.cells;
-        let mut placement = Self {
+        let Area { x0, y0, x1, y1 } = bounds;
+        Some(Self {
             origin: origin.as_i64vec2(),
-            tile_from_screen,
-            footprint: footprint.min(DVec2::ONE).as_vec2(),
+            tile_from_screen: DAffine2::from_mat2_translation(
+                step,
+                center / size - shift - step * camera.half_viewport(),
+            ),
+            footprint: Vec2::ONE,
             clip: [(x0, y0), (x1, y1)].map(|(x, y)| DVec2::new(x as f64, y as f64) - origin - shift),
-            sampling,
-            visible: source.tiles(),
-            viewport: camera.half_viewport() * 2.0,
+            sampling: Sampling::Texel { level: 0 },
+            visible: Area::default(),
+            window: Area::default(),
+        })
+    }
+
+    /// The width and height of a screen pixel in display tiles.
+    fn pixel_size(&self) -> DVec2 {
+        let step = self.tile_from_screen.matrix2;
+        DVec2::new(step.row(0).length(), step.row(1).length())
+    }
+
+    /// Chooses the sampling for tiles of `size` texels on the finer level. Art keeps its pixels sharp when it
+    /// is magnified; the overview does not.
+    fn sample(&mut self, Levels { level, coarser }: Levels, size: DVec2, filter: Filter, is_art: bool) {
+        let texel_from_screen = DAffine2::from_scale(size) * self.tile_from_screen;
+        let (step, screen_from_texel) = (texel_from_screen.matrix2, texel_from_screen.inverse());
+        let magnified = is_art && level == 0 && (self.pixel_size() * size).max_element() <= 1.0 + 1e-9;
+        let one_to_one = step.abs().abs_diff_eq(DMat2::IDENTITY, 1e-9);
+        let one_texel_is_enough = match filter {
+            Filter::Nearest => magnified || one_to_one,
+            // Blending has nothing to do when every texel's edges fall between pixels.
+            Filter::Smooth => {
+                let upright = step.x_axis.y.abs() + step.y_axis.x.abs() < 1e-9;
+                let edges =
+                    [screen_from_texel.x_axis, screen_from_texel.y_axis, screen_from_texel.translation];
+                (one_to_one || (magnified && upright))
+                    && edges.iter().all(|at| at.abs_diff_eq(at.round(), 1e-6))
+            }
         };
-        let [width, height] = camera.viewport().map(i64::from);
-        placement.visible = placement.tiles_under(Area::new(0, 0, width, height));
-        (!placement.visible.is_empty()).then_some(placement)
+        let (level, across_tiles) = (level as usize, is_art && filter == Filter::Smooth);
+        self.footprint = self.pixel_size().min(DVec2::ONE).as_vec2();
+        self.sampling = match one_texel_is_enough && coarser == 0.0 {
+            true => Sampling::Texel { level },
+            false => Sampling::Filtered { level, coarser, across_tiles },
+        };
+        if matches!(self.sampling, Sampling::Texel { .. }) {
+            snap_to_texels(&mut self.tile_from_screen, size);
+        }
+        if !matches!(self.sampling, Sampling::Filtered { across_tiles: true, .. }) {
+            self.tile_from_screen.translation += self.pixel_size() * TIE_BREAK;
+        }
+    }
+
+    fn seen_through(mut self, window: Area, existing: Area) -> Option<Self> {
+        (self.window, self.visible) = (window, existing);
+        self.visible = self.tiles_under(window);
+        (!self.visible.is_empty()).then_some(self)
     }
 
     /// The display tiles that these screen pixels can read.
@@ -102,33 +166,39 @@ impl Placement {
         let corners = [(x0, y0), (x1, y0), (x0, y1), (x1, y1)]
             .map(|(x, y)| self.tile_from_screen.transform_point2(DVec2::new(x as f64, y as f64)));
         // Pixels' centres are half a pixel inside these corners, which is room for their footprints.
-        let tile = |at: DVec2| at.clamp(DVec2::splat(-FAR), DVec2::splat(FAR)).as_i64vec2() + self.origin;
-        let least = tile(corners.into_iter().fold(DVec2::INFINITY, DVec2::min).floor());
-        let most = tile(corners.into_iter().fold(DVec2::NEG_INFINITY, DVec2::max).ceil());
-        Area { x0: least.x, y0: least.y, x1: most.x, y1: most.y }.intersection(self.visible)
+        boxed(corners).moved(self.origin.x, self.origin.y).intersection(self.visible)
     }
 
     /// Whether any of `tiles` can show. In a turned view, those in the corners of `visible` cannot.
-    pub(super) fn shows(&self, tiles: Area) -> bool {
+    pub(crate) fn shows(&self, tiles: Area) -> bool {
         let step = self.tile_from_screen.matrix2;
-        if step.x_axis.y == 0.0 && step.y_axis.x == 0.0 {
-            return true;
-        }
-        let screen_from_tile = self.tile_from_screen.inverse();
-        let half = DVec2::new(tiles.width() as f64, tiles.height() as f64) / 2.0;
-        let middle = (I64Vec2::new(tiles.x0, tiles.y0) - self.origin).as_dvec2() + half;
-        let reach = screen_from_tile.matrix2.abs() * (half + 1.0) + self.viewport / 2.0;
-        (screen_from_tile.transform_point2(middle) - self.viewport / 2.0).abs().cmple(reach).all()
+        let upright = step.x_axis.y == 0.0 && step.y_axis.x == 0.0;
+        upright || !self.pixels_over(tiles.grown(1, 1)).intersection(self.window).is_empty()
     }
 
-    /// If screen pixels step through the texels of a mip level one by one: the level, and the texel under the
+    /// If screen pixels step one by one through the texels of tiles that have `size` of them: the texel under the
     /// top left pixel, counted from the corner of the origin tile.
-    pub fn one_to_one(&self, mips: &[Mip]) -> Option<(usize, I64Vec2)> {
-        let Sampling::Texel { level } = self.sampling else { return None };
-        let size = mips[level].size.as_dvec2();
-        let first = self.tile_from_screen.transform_point2(DVec2::splat(0.5)) * size;
-        is_one_to_one(self.tile_from_screen, size).then(|| (level, first.floor().as_i64vec2()))
+    pub fn one_to_one(&self, size: UVec2) -> Option<I64Vec2> {
+        let first = self.tile_from_screen.transform_point2(DVec2::splat(0.5)) * size.as_dvec2();
+        let copied = matches!(self.sampling, Sampling::Texel { .. })
+            && is_one_to_one(self.tile_from_screen, size.as_dvec2());
+        copied.then(|| first.floor().as_i64vec2())
     }
+
+    /// The box of screen pixels around `tiles`.
+    pub fn pixels_over(&self, Area { x0, y0, x1, y1 }: Area) -> Area {
+        let screen_from_tile = self.tile_from_screen.inverse();
+        let corner =
+            |(x, y)| screen_from_tile.transform_point2((I64Vec2::new(x, y) - self.origin).as_dvec2());
+        boxed([(x0, y0), (x1, y0), (x0, y1), (x1, y1)].map(corner))
+    }
+}
+
+fn boxed(corners: [DVec2; 4]) -> Area {
+    let whole = |at: DVec2| at.clamp(DVec2::splat(-FAR), DVec2::splat(FAR)).as_i64vec2();
+    let least = whole(corners.into_iter().fold(DVec2::INFINITY, DVec2::min).floor());
+    let most = whole(corners.into_iter().fold(DVec2::NEG_INFINITY, DVec2::max).ceil());
+    Area { x0: least.x, y0: least.y, x1: most.x, y1: most.y }
 }
 
 /// At one texel to a pixel, moves the pixels' centres onto the texels', so that copying gives what sampling does.
@@ -140,34 +210,4 @@ fn snap_to_texels(tile_from_screen: &mut DAffine2, size: DVec2) {
 
 fn is_one_to_one(tile_from_screen: DAffine2, size: DVec2) -> bool {
     (DMat2::from_diagonal(size) * tile_from_screen.matrix2).abs_diff_eq(DMat2::IDENTITY, 1e-9)
-}
-
-fn choose_sampling(tile_from_screen: DAffine2, footprint: DVec2, filter: Filter, mips: &[Mip]) -> Sampling {
-    let mut detail = (footprint * mips[0].size.as_dvec2()).max_element().log2();
-    if (detail - detail.round()).abs() < 1e-6 {
-        detail = detail.round();
-    }
-    let clamped = detail.clamp(0.0, (mips.len() - 1) as f64);
-    let (level, coarser) = (clamped as usize, clamped.fract() as f32);
-
-    let texel_from_screen = DAffine2::from_scale(mips[level].size.as_dvec2()) * tile_from_screen;
-    let whole = |at: DVec2| at.abs_diff_eq(at.round(), 1e-6);
-    let upright = |step: DMat2| step.x_axis.y.abs() + step.y_axis.x.abs() < 1e-9;
-    let step = texel_from_screen.matrix2;
-    let one_texel_is_enough = match filter {
-        Filter::Nearest => detail <= 0.0 || (coarser == 0.0 && step.abs().abs_diff_eq(DMat2::IDENTITY, 1e-9)),
-        // Blending has nothing to do when every texel's edges fall between pixels.
-        Filter::Smooth => {
-            let screen_from_texel = texel_from_screen.inverse();
-            let pixels = screen_from_texel.matrix2;
-            let on_grid =
-                whole(pixels.x_axis) && whole(pixels.y_axis) && whole(screen_from_texel.translation);
-            coarser == 0.0 && upright(step) && on_grid
-        }
-    };
-    if one_texel_is_enough {
-        Sampling::Texel { level }
-    } else {
-        Sampling::Filtered { level, coarser, across_tiles: filter == Filter::Smooth }
-    }
 }

@@ -6,22 +6,28 @@ use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
 use super::{ANIMATED, Bank, Cover};
+use crate::Flip;
 use crate::area::Area;
 use crate::art::bank::TerrainSlots;
 use crate::art::terrain::FULL;
 use crate::cells::Grid;
 use crate::value::TILE_NUMBER;
-use crate::{Flip, Layer, LayerKind, Map};
 
 /// What one display tile shows. All zero is nothing.
 ///
 /// For a tile, the first word is a slot, or [`ANIMATED`] and an animation, under three bits of flips. For
 /// terrain the words are up to four 16-bit slots, the topmost in the lowest bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Resolved([u32; 2]);
 
 impl Resolved {
+    /// One picture as it is.
+    #[inline]
+    pub fn of_slot(slot: u32) -> Self {
+        Self([slot, 0])
+    }
+
     /// Whether it shows nothing.
     #[inline]
     pub fn is_empty(self) -> bool {
@@ -72,8 +78,18 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn new(map: &Map, layer: &'a Layer, bank: &'a Bank) -> Self {
-        Self { grid: &layer.grid, bank, cells: map.area(), terrain: layer.kind() == LayerKind::Terrain }
+    pub(crate) fn new(grid: &'a Grid, terrain: bool, cells: Area, bank: &'a Bank) -> Self {
+        Self { grid, bank, cells, terrain }
+    }
+
+    /// What a cell shows among cells like itself.
+    #[inline]
+    pub(crate) fn alone(&self, word: u32) -> Resolved {
+        if self.terrain {
+            Resolved::of_slot(part_slot(&self.bank.terrains[word as usize], FULL, 0, 0))
+        } else {
+            self.tile(word)
+        }
     }
 
     /// Whether its display tiles are stacks of terrain parts.

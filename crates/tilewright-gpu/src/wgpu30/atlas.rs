@@ -4,16 +4,26 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use glam::UVec2;
-use tilewright_core::plan::Bank;
+use tilewright_core::plan::{Bank, Mip, Resolved};
 use tilewright_core::{ColorSpace, Error};
 
 use super::pipelines::Pipelines;
-use super::texture::{Texture, bind};
+use super::texture::{Texture, bind, color_format};
 use super::wgpu;
 use crate::atlas_layout::{AtlasLayout, LONGEST_SIDE};
+use crate::junctions::Junctions;
+
+/// The room for flattened stacks of terrain parts.
+const JUNCTION_BYTES: u64 = 12 << 20;
+const MOST_JUNCTIONS: u64 = 8192;
 
 pub(super) struct Atlas {
     bank: Weak<Bank>,
+    space: ColorSpace,
+    /// Kept for flattening. The bank itself has those in gamma.
+    linear_mips: Option<Vec<Mip>>,
+    pub junctions: Junctions,
+    texture: Texture,
     pub layout: AtlasLayout,
     pub bind_group: wgpu::BindGroup,
     /// The slot that each animation shows. Cells name the animation, so they never change with time.
@@ -29,22 +39,30 @@ impl Atlas {
         bank: &Arc<Bank>,
         space: ColorSpace,
     ) -> Result<Self, Error> {
-        let layout = AtlasLayout::new(bank.mips().iter().map(|mip| mip.size), bank.slot_count())?;
-        let linear_mips = (space == ColorSpace::Linear).then(|| bank.linear_mips());
-        let (format, mips) = match &linear_mips {
-            Some(mips) => (wgpu::TextureFormat::Rgba8UnormSrgb, &mips[..]),
-            None => (wgpu::TextureFormat::Rgba8Unorm, bank.mips()),
-        };
-        let texture = Texture::new(device, "tilewright atlas", format, layout.layer_size(), layout.layers);
-        for layer in 0..layout.layers {
-            texture.write(
-                queue,
-                UVec2::ZERO,
-                layer,
-                layout.layer_size().x,
-                &layout.layer_texels(layer, mips),
-            );
+        let layout_for = |slots| AtlasLayout::new(bank.mips().iter().map(|mip| mip.size), slots);
+        let slots = bank.slot_count();
+        let slot_bytes = 4 * u64::from(layout_for(slots)?.slot_size.element_product());
+        let spare = bank.most_junctions().min(JUNCTION_BYTES / slot_bytes).min(MOST_JUNCTIONS) as u32;
+        let layout = layout_for(slots + spare)?;
+
+        let mut linear_mips = (space == ColorSpace::Linear).then(|| bank.linear_mips());
+        let mips = linear_mips.as_deref().unwrap_or(bank.mips());
+        let texture =
+            Texture::new(device, "tilewright atlas", color_format(space), layout.layer_size(), layout.layers);
+        let (size, slots_to_a_layer) = (layout.layer_size(), layout.grid.element_product());
+        for layer in 0..slots.div_ceil(slots_to_a_layer) {
+            let mut texels = vec![[0; 4]; size.element_product() as usize];
+            for slot in (layer * slots_to_a_layer..slots).take(slots_to_a_layer as usize) {
+                layout.draw_slot(
+                    mips.iter().map(|mip| mip.slot(slot)),
+                    layout.locate(slot).1,
+                    &mut texels,
+                    size.x,
+                );
+            }
+            texture.write(queue, UVec2::ZERO, layer, size.x, &texels);
         }
+        linear_mips.take_if(|_| spare == 0);
 
         let animations = bank.frames_at(Duration::ZERO).len().max(1) as u32;
         let size = UVec2::new(animations.min(LONGEST_SIDE), animations.div_ceil(LONGEST_SIDE));
@@ -52,7 +70,34 @@ impl Atlas {
         let sampler = wgpu::BindingResource::Sampler(&pipelines.bilinear);
         let bind_group =
             bind(device, &pipelines.atlas_layout, [texture.binding(), sampler, frame_table.binding()]);
-        Ok(Self { bank: Arc::downgrade(bank), layout, bind_group, frame_table, frames: Vec::new() })
+        let junctions = Junctions::new(slots..slots + spare);
+        Ok(Self {
+            bank: Arc::downgrade(bank),
+            space,
+            linear_mips,
+            junctions,
+            texture,
+            layout,
+            bind_group,
+            frame_table,
+            frames: Vec::new(),
+        })
+    }
+
+    /// As [`Junctions::flatten`], filling the new slots.
+    pub fn flatten(&mut self, queue: &wgpu::Queue, bank: &Bank, tiles: &mut [Resolved]) -> bool {
+        let (mips, size) = (self.linear_mips.as_deref().unwrap_or(bank.mips()), self.layout.slot_size);
+        self.junctions.flatten(tiles, |slot, parts| {
+            let mut texels = vec![[0; 4]; size.element_product() as usize];
+            self.layout.draw_slot(
+                mips.iter().map(|mip| mip.flatten(parts, self.space)),
+                UVec2::ZERO,
+                &mut texels,
+                size.x,
+            );
+            let (layer, corner) = self.layout.locate(slot);
+            self.texture.write(queue, corner, layer, size.x, &texels);
+        })
     }
 
     /// Whether any map still has this art.

@@ -1,7 +1,10 @@
 //! Drawing with wgpu 30.
 
 mod atlas;
+mod frame;
+mod grid_pass;
 mod options;
+mod overview_pass;
 mod pipelines;
 mod renderer;
 mod shelves;

@@ -8,19 +8,60 @@ use super::wgpu::TextureFormat;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     pub(super) page_budget: u64,
+    pub(super) overview_budget: u64,
+    pub(super) upload_budget: u64,
+    pub(super) threads: Option<usize>,
+    pub(super) wait: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { page_budget: 64 << 20 }
+        Self {
+            page_budget: 48 << 20,
+            overview_budget: 48 << 20,
+            upload_budget: 4 << 20,
+            threads: None,
+            wait: false,
+        }
     }
 }
 
 impl Options {
-    /// The most GPU memory, in bytes, that holds cells. It is taken as needed. The default is 64 MiB.
+    /// The most GPU memory, in bytes, that holds cells. It is taken as needed. The default is 48 MiB.
     #[must_use]
     pub fn page_budget(mut self, bytes: u64) -> Self {
         self.page_budget = bytes;
+        self
+    }
+
+    /// The most memory that holds the overview, in RAM and again on the GPU for each colour space in use. A far
+    /// view that would need more is drawn coarser. The default is 48 MiB, which is enough for 1920x1080.
+    #[must_use]
+    pub fn overview_budget(mut self, bytes: u64) -> Self {
+        self.overview_budget = bytes;
+        self
+    }
+
+    /// About the most bytes of pages that one frame sends to the GPU. A coarser picture stands in for the rest
+    /// until later frames bring them. The default is 4 MiB.
+    #[must_use]
+    pub fn upload_budget(mut self, bytes: u64) -> Self {
+        self.upload_budget = bytes;
+        self
+    }
+
+    /// The number of threads that build the overview. With 0, each frame builds a little of it. The default is
+    /// one for each spare core, up to 8.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Makes every frame wait for all that it shows, whatever the upload budget, as a screenshot should.
+    #[must_use]
+    pub fn wait(mut self, wait: bool) -> Self {
+        self.wait = wait;
         self
     }
 }
@@ -70,13 +111,15 @@ impl Target {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Pages of cells that the prepared views draw.
+    /// Pages of cells and of the overview that the prepared views draw.
     pub pages_drawn: usize,
     /// Pages sent to the GPU.
     pub pages_uploaded: usize,
-    /// Pages in view that the [budget](Options::page_budget) had no room for. They are not drawn.
+    /// Pages in view that later frames will bring or improve. Keep drawing until there are none.
+    pub pages_pending: usize,
+    /// Pages in view that the [budget](Options::page_budget) has no room for. A coarser picture stands in.
     pub pages_missing: usize,
-    /// Pages on the GPU.
+    /// Pages on the GPU. Equal pages, such as those of open sea, count once.
     pub pages_resident: usize,
     /// Draw calls in the prepared views.
     pub draw_calls: usize,

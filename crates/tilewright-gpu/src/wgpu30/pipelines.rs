@@ -1,40 +1,35 @@
-//! The grid pass's pipelines: one for each target and way of drawing, made on first use.
+//! The pipelines: one for each target and way of drawing, made on first use.
 
 use rustc_hash::FxHashMap;
-use tilewright_core::plan::Sampling;
 use tilewright_core::{ColorSpace, Error};
 
 use super::{Target, wgpu};
-use crate::records::{LayerRecord, QuadRecord};
+use crate::records::{GRID_SHADER, LayerRecord, OVERVIEW_SHADER, QuadRecord};
 
-/// The shader's switches. They are constants of a pipeline, so that a plain layer pays for none of them.
+/// A shader and its switches. They are constants of a pipeline, so that a plain layer pays for none of them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
-    terrain: bool,
-    animated: bool,
-    filtered: bool,
-    two_levels: bool,
-    across_tiles: bool,
+    pub pass: Pass,
+    pub filtered: bool,
+    pub two_levels: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Pass {
+    Grid { stacked: bool, animated: bool, across_tiles: bool },
+    Overview { fading: bool },
 }
 
 impl Variant {
-    pub fn new(terrain: bool, animated: bool, sampling: Sampling) -> Self {
-        let (filtered, two_levels, across_tiles) = match sampling {
-            Sampling::Texel { .. } => (false, false, false),
-            Sampling::Filtered { coarser, across_tiles, .. } => (true, coarser > 0.0, across_tiles),
+    fn constants(self) -> Vec<(&'static str, f64)> {
+        let own = match self.pass {
+            Pass::Grid { stacked, animated, across_tiles } => {
+                vec![("STACKED", stacked), ("ANIMATED", animated), ("ACROSS_TILES", across_tiles)]
+            }
+            Pass::Overview { fading } => vec![("FADING", fading)],
         };
-        Self { terrain, animated, filtered, two_levels, across_tiles }
-    }
-
-    fn constants(self) -> [(&'static str, f64); 5] {
-        [
-            ("TERRAIN", self.terrain),
-            ("ANIMATED", self.animated),
-            ("FILTERED", self.filtered),
-            ("TWO_LEVELS", self.two_levels),
-            ("ACROSS_TILES", self.across_tiles),
-        ]
-        .map(|(name, on)| (name, f64::from(on)))
+        let all = own.into_iter().chain([("FILTERED", self.filtered), ("TWO_LEVELS", self.two_levels)]);
+        all.map(|(name, on)| (name, f64::from(on))).collect()
     }
 }
 
@@ -43,8 +38,9 @@ pub(super) struct Pipelines {
     pub atlas_layout: wgpu::BindGroupLayout,
     pub shelf_layout: wgpu::BindGroupLayout,
     pub bilinear: wgpu::Sampler,
-    layout: wgpu::PipelineLayout,
-    shader: wgpu::ShaderModule,
+    pub overview_layout: wgpu::BindGroupLayout,
+    grid: (wgpu::PipelineLayout, wgpu::ShaderModule),
+    overview: (wgpu::PipelineLayout, wgpu::ShaderModule),
     made: FxHashMap<(Target, Variant), wgpu::RenderPipeline>,
 }
 
@@ -64,8 +60,7 @@ impl Pipelines {
             multisampled: false,
         };
         let words = texture(wgpu::TextureSampleType::Uint, wgpu::TextureViewDimension::D2);
-        let colors =
-            texture(wgpu::TextureSampleType::Float { filterable: true }, wgpu::TextureViewDimension::D2Array);
+        let colors = |dimension| texture(wgpu::TextureSampleType::Float { filterable: true }, dimension);
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let uniform = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
@@ -73,14 +68,35 @@ impl Pipelines {
             min_binding_size: wgpu::BufferSize::new(size_of::<LayerRecord>() as u64),
         };
         let layer_layout = group(wgpu::ShaderStages::VERTEX_FRAGMENT, &[uniform]);
-        let atlas_layout = group(wgpu::ShaderStages::FRAGMENT, &[colors, sampler, words]);
+        let atlas_layout = group(
+            wgpu::ShaderStages::FRAGMENT,
+            &[colors(wgpu::TextureViewDimension::D2Array), sampler, words],
+        );
         let shelf_layout = group(wgpu::ShaderStages::FRAGMENT, &[words]);
-        Self {
-            layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label: Some("tilewright grid"),
-                bind_group_layouts: &[Some(&layer_layout), Some(&atlas_layout), Some(&shelf_layout)],
+        let overview_layout =
+            group(wgpu::ShaderStages::FRAGMENT, &[colors(wgpu::TextureViewDimension::D2), sampler]);
+        let program = |label, source: &str, groups: [&wgpu::BindGroupLayout; 3]| {
+            let layout = wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &groups.map(Some),
                 immediate_size: 0,
-            }),
+            };
+            let shader =
+                wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
+            (device.create_pipeline_layout(&layout), device.create_shader_module(shader))
+        };
+        Self {
+            grid: program(
+                Some("tilewright grid"),
+                GRID_SHADER,
+                [&layer_layout, &atlas_layout, &shelf_layout],
+            ),
+            overview: program(
+                Some("tilewright overview"),
+                OVERVIEW_SHADER,
+                [&layer_layout, &overview_layout, &overview_layout],
+            ),
+            overview_layout,
             layer_layout,
             atlas_layout,
             shelf_layout,
@@ -90,27 +106,28 @@ impl Pipelines {
                 min_filter: wgpu::FilterMode::Linear,
                 ..Default::default()
             }),
-            shader: device.create_shader_module(wgpu::include_wgsl!("../grid.wgsl")),
             made: FxHashMap::default(),
         }
     }
 
     pub fn get(&mut self, device: &wgpu::Device, target: Target, variant: Variant) -> &wgpu::RenderPipeline {
         self.made.entry((target, variant)).or_insert_with(|| {
+            let (layout, module) =
+                if matches!(variant.pass, Pass::Grid { .. }) { &self.grid } else { &self.overview };
             let constants = variant.constants();
             let compilation_options =
                 wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some("tilewright grid"),
-                layout: Some(&self.layout),
+                label: Some("tilewright"),
+                layout: Some(layout),
                 vertex: wgpu::VertexState {
-                    module: &self.shader,
+                    module,
                     entry_point: Some("vertex"),
                     compilation_options: compilation_options.clone(),
                     buffers: &[Some(wgpu::VertexBufferLayout {
                         array_stride: size_of::<QuadRecord>() as u64,
                         step_mode: wgpu::VertexStepMode::Instance,
-                        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Sint32x2],
+                        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3],
                     })],
                 },
                 primitive: wgpu::PrimitiveState {
@@ -126,7 +143,7 @@ impl Pipelines {
                 }),
                 multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
                 fragment: Some(wgpu::FragmentState {
-                    module: &self.shader,
+                    module,
                     entry_point: Some("fragment"),
                     compilation_options,
                     targets: &[Some(wgpu::ColorTargetState {

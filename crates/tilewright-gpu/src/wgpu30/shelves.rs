@@ -4,42 +4,79 @@
 //! growing copies nothing and disturbs no prepared view.
 
 use glam::UVec2;
-use tilewright_core::plan::{PAGE_SIDE, Resolved};
 
 use super::texture::{Texture, bind};
 use super::wgpu;
 
-const PAGE_BYTES: u64 = (PAGE_SIDE * PAGE_SIDE * size_of::<Resolved>()) as u64;
-const COLUMNS: usize = 8;
-const PAGES_TO_A_SHELF: usize = COLUMNS * 16;
+/// In pages along a side.
+const LARGEST_SHELF: u64 = 8;
 
 pub(super) struct Shelves {
-    capacity: usize,
+    format: wgpu::TextureFormat,
+    page_side: u32,
+    /// Columns and rows of pages on a shelf.
+    grid: UVec2,
+    most_shelves: usize,
     layout: wgpu::BindGroupLayout,
+    sampler: Option<wgpu::Sampler>,
     shelves: Vec<(Texture, wgpu::BindGroup)>,
 }
 
 impl Shelves {
-    pub fn new(budget: u64, layout: wgpu::BindGroupLayout) -> Self {
-        let pages = (budget / PAGE_BYTES).min(1 << 24) as usize;
-        // Only whole rows can be part of a texture.
-        let capacity = if pages < COLUMNS { pages } else { pages - pages % COLUMNS };
-        Self { capacity, layout, shelves: Vec::new() }
+    /// Each shelf is bound by `layout`, with the `sampler` if there is one.
+    pub fn new(
+        format: wgpu::TextureFormat,
+        page_side: usize,
+        budget: u64,
+        layout: &wgpu::BindGroupLayout,
+        sampler: Option<&wgpu::Sampler>,
+    ) -> Self {
+        let (layout, sampler) = (layout.clone(), sampler.cloned());
+        let empty = Self {
+            format,
+            page_side: page_side as u32,
+            grid: UVec2::ONE,
+            most_shelves: 0,
+            layout,
+            sampler,
+            shelves: Vec::new(),
+        };
+        let pages = (budget / empty.page_bytes()).min(1 << 24);
+        // Small budgets get small shelves, so that little is lost to rounding.
+        let side = (pages / 8).isqrt().clamp(1, LARGEST_SHELF);
+        Self { grid: UVec2::splat(side as u32), most_shelves: (pages / (side * side)) as usize, ..empty }
+    }
+
+    pub fn page_bytes(&self) -> u64 {
+        u64::from(self.page_side.pow(2) * self.format.block_copy_size(None).unwrap_or(0))
+    }
+
+    fn pages_to_a_shelf(&self) -> usize {
+        self.grid.element_product() as usize
     }
 
     /// In pages.
     pub fn capacity(&self) -> usize {
-        self.capacity
+        self.most_shelves * self.pages_to_a_shelf()
     }
 
     pub fn bytes(&self) -> u64 {
-        (self.shelves.len() * PAGES_TO_A_SHELF).min(self.capacity) as u64 * PAGE_BYTES
+        (self.shelves.len() * self.pages_to_a_shelf()) as u64 * self.page_bytes()
     }
 
-    /// The shelf that has a place, and the place's corner on it.
-    pub fn locate(place: usize) -> (usize, UVec2) {
-        let (shelf, at) = (place / PAGES_TO_A_SHELF, place % PAGES_TO_A_SHELF);
-        (shelf, UVec2::new((at % COLUMNS) as u32, (at / COLUMNS) as u32) * PAGE_SIDE as u32)
+    /// In texels.
+    pub fn shelf_size(&self) -> UVec2 {
+        self.grid * self.page_side
+    }
+
+    pub fn shelf_of(&self, place: usize) -> usize {
+        place / self.pages_to_a_shelf()
+    }
+
+    /// Where a place lies on its shelf.
+    pub fn corner_of(&self, place: usize) -> UVec2 {
+        let at = (place % self.pages_to_a_shelf()) as u32;
+        UVec2::new(at % self.grid.x, at / self.grid.x) * self.page_side
     }
 
     pub fn bind_group(&self, shelf: usize) -> &wgpu::BindGroup {
@@ -47,16 +84,22 @@ impl Shelves {
     }
 
     /// Places are first written in order.
-    pub fn write(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, place: usize, tiles: &[Resolved]) {
-        let (shelf, corner) = Self::locate(place);
+    pub fn write<T: bytemuck::Pod>(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        place: usize,
+        texels: &[T],
+    ) {
+        let shelf = self.shelf_of(place);
         if shelf == self.shelves.len() {
-            let pages = (self.capacity - place).min(PAGES_TO_A_SHELF);
-            let size =
-                UVec2::new(pages.min(COLUMNS) as u32, pages.div_ceil(COLUMNS) as u32) * PAGE_SIDE as u32;
-            let texture = Texture::new(device, "tilewright pages", wgpu::TextureFormat::Rg32Uint, size, 1);
-            let bind_group = bind(device, &self.layout, [texture.binding()]);
+            let texture = Texture::new(device, "tilewright pages", self.format, self.shelf_size(), 1);
+            let resources = [texture.binding()]
+                .into_iter()
+                .chain(self.sampler.iter().map(wgpu::BindingResource::Sampler));
+            let bind_group = bind(device, &self.layout, resources);
             self.shelves.push((texture, bind_group));
         }
-        self.shelves[shelf].0.write(queue, corner, 0, PAGE_SIDE as u32, tiles);
+        self.shelves[shelf].0.write(queue, self.corner_of(place), 0, self.page_side, texels);
     }
 }

@@ -1,6 +1,7 @@
 //! Textures that are filled from the CPU and read by the shader.
 
 use glam::UVec2;
+use tilewright_core::ColorSpace;
 
 use super::wgpu;
 
@@ -55,11 +56,20 @@ impl Texture {
     }
 }
 
+/// The format of premultiplied colours in `space`.
+pub(super) fn color_format(space: ColorSpace) -> wgpu::TextureFormat {
+    if space == ColorSpace::Linear {
+        wgpu::TextureFormat::Rgba8UnormSrgb
+    } else {
+        wgpu::TextureFormat::Rgba8Unorm
+    }
+}
+
 /// Binds `resources` at 0, 1 and so on.
-pub(super) fn bind<const N: usize>(
+pub(super) fn bind<'a>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource; N],
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();

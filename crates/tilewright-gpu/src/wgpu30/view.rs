@@ -12,24 +12,66 @@ use crate::records::{LayerRecord, QuadRecord};
 /// and keep it from frame to frame.
 pub struct View {
     pub(super) target: Target,
+    pub(super) splits: Vec<LayerId>,
     pub(super) draws: Vec<Draw>,
     layers: Option<(wgpu::Buffer, wgpu::BindGroup)>,
     quads: Option<wgpu::Buffer>,
 }
 
-/// The quads of one layer whose pages are on one shelf.
+/// One draw call: quads of one layer or overview that share their textures.
 pub(super) struct Draw {
-    pub layer: LayerId,
-    pub record: usize,
-    pub quads: Range<u32>,
-    pub pipeline: wgpu::RenderPipeline,
-    pub atlas: wgpu::BindGroup,
-    pub shelf: wgpu::BindGroup,
+    layer: LayerId,
+    record: usize,
+    quads: Range<u32>,
+    pipeline: wgpu::RenderPipeline,
+    textures: [wgpu::BindGroup; 2],
+}
+
+/// What a view is to draw, as it is being prepared.
+#[derive(Default)]
+pub(super) struct DrawList {
+    layers: Vec<LayerRecord>,
+    quads: Vec<QuadRecord>,
+    pub draws: Vec<Draw>,
+}
+
+impl DrawList {
+    /// Adds quads that do not overlap, with one draw call for those of each batch. `bind` gives a batch its
+    /// pipeline and textures.
+    pub fn push<B: Ord + Copy>(
+        &mut self,
+        layer: LayerId,
+        record: LayerRecord,
+        mut quads: Vec<(B, QuadRecord)>,
+        mut bind: impl FnMut(B) -> (wgpu::RenderPipeline, [wgpu::BindGroup; 2]),
+    ) {
+        quads.sort_by_key(|&(batch, _)| batch);
+        for batch in quads.chunk_by(|a, b| a.0 == b.0) {
+            let ((pipeline, textures), first) = (bind(batch[0].0), self.quads.len() as u32);
+            self.quads.extend(batch.iter().map(|&(_, quad)| quad));
+            self.draws.push(Draw {
+                layer,
+                record: self.layers.len(),
+                quads: first..self.quads.len() as u32,
+                pipeline,
+                textures,
+            });
+        }
+        self.layers.push(record);
+    }
 }
 
 impl View {
     pub(super) fn new(target: Target) -> Self {
-        Self { target, draws: Vec::new(), layers: None, quads: None }
+        Self { target, splits: Vec::new(), draws: Vec::new(), layers: None, quads: None }
+    }
+
+    /// Names the layers at which the host starts a range, to draw its own things under them.
+    ///
+    /// From afar, adjacent layers are drawn as one picture along with the highest of them, which would cover
+    /// what the host drew in between. A split keeps them apart, at the cost of one more picture.
+    pub fn split_below(&mut self, layers: &[LayerId]) {
+        self.splits = layers.to_vec();
     }
 
     pub(super) fn upload(
@@ -37,13 +79,13 @@ impl View {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         layer_layout: &wgpu::BindGroupLayout,
-        layers: &[LayerRecord],
-        quads: &[QuadRecord],
+        DrawList { layers, quads, draws }: DrawList,
     ) {
+        self.draws = draws;
         if quads.is_empty() {
             return;
         }
-        let (layers, quads): (&[u8], &[u8]) = (bytemuck::cast_slice(layers), bytemuck::cast_slice(quads));
+        let (layers, quads): (&[u8], &[u8]) = (bytemuck::cast_slice(&layers), bytemuck::cast_slice(&quads));
         self.layers.take_if(|(buffer, _)| buffer.size() < layers.len() as u64);
         let (buffer, _) = self.layers.get_or_insert_with(|| {
             let buffer = buffer_for(device, layers, wgpu::BufferUsages::UNIFORM);
@@ -66,8 +108,8 @@ impl View {
         for draw in self.draws.iter().filter(|draw| layers.contains(&draw.layer)) {
             pass.set_pipeline(&draw.pipeline);
             pass.set_bind_group(0, layer_group, &[(draw.record * size_of::<LayerRecord>()) as u32]);
-            pass.set_bind_group(1, &draw.atlas, &[]);
-            pass.set_bind_group(2, &draw.shelf, &[]);
+            pass.set_bind_group(1, &draw.textures[0], &[]);
+            pass.set_bind_group(2, &draw.textures[1], &[]);
             pass.draw(0..4, draw.quads.clone());
         }
     }

@@ -45,7 +45,7 @@ fn a_still_frame_uploads_nothing_and_an_edit_only_its_pages() {
 fn a_small_budget_is_kept_and_pages_come_back_after_eviction() {
     let Meadow { map, .. } = meadow();
     for mut gpu in Gpu::all() {
-        gpu.restart(Options::default().page_budget(0));
+        gpu.restart(Options::default().page_budget(0).overview_budget(0));
         gpu.draw(&map, &Camera::new([1, 1]));
         let atlas_bytes = gpu.renderer.stats().gpu_bytes;
         gpu.restart(Options::default().page_budget(300_000));

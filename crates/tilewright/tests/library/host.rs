@@ -163,3 +163,20 @@ fn a_target_that_cannot_work_is_an_error() {
         }
     }
 }
+
+#[test]
+fn after_the_device_is_lost_a_new_renderer_draws_the_same_map() {
+    let Meadow { map, .. } = meadow();
+    // Not on GL, where the devices of a process share one context that the other tests need.
+    for mut gpu in Gpu::all().take(1) {
+        let cameras = [1.0, 0.1].map(|zoom| *camera_at(-50.0, -50.0, [100, 100]).set_zoom(zoom));
+        gpu.take_new_device();
+        let before = cameras.map(|camera| gpu.draw(&map, &camera));
+        gpu.device.destroy();
+        gpu.take_new_device();
+        for (camera, before) in cameras.iter().zip(&before) {
+            before.assert_matches(&drawn(&map, camera), 4, "on the first device");
+            gpu.draw(&map, camera).assert_matches(before, 0, "on the second device");
+        }
+    }
+}

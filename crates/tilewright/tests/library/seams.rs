@@ -104,9 +104,11 @@ fn a_billion_cells_away_the_picture_is_the_same() {
         for camera in sweep([96, 64]).into_iter().step_by(3) {
             let MapPoint { x, y } = camera.center();
             let moved = *{ camera }.set_center(MapPoint::new(x + 16_000_000_112.0, y - 16_000_000_112.0));
+            // Pages and slots lie elsewhere in their textures, where a GPU's filter can round the other way.
+            let tolerance = u8::from(matches!(backend, Backend::Gpu(_)));
             backend.draw(&far, &moved).assert_matches(
                 &backend.draw(&near, &camera),
-                0,
+                tolerance,
                 &format!("{camera:?}"),
             );
         }

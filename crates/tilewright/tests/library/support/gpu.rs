@@ -19,6 +19,7 @@ const APIS: &[(&str, wgpu::Backends)] = if cfg!(target_os = "linux") {
 
 pub struct Gpu {
     pub name: &'static str,
+    instance: wgpu::Instance,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub renderer: Renderer,
@@ -30,14 +31,30 @@ pub struct Gpu {
 impl Gpu {
     /// Each is made when the one before has been dropped.
     pub fn all() -> impl Iterator<Item = Self> {
-        static DEVICES: [OnceLock<(wgpu::Device, wgpu::Queue)>; 2] = [const { OnceLock::new() }; 2];
+        static DEVICES: [OnceLock<(wgpu::Instance, wgpu::Device, wgpu::Queue)>; 2] =
+            [const { OnceLock::new() }; 2];
         static TURNS: [Mutex<()>; 2] = [const { Mutex::new(()) }; 2];
         APIS.iter().zip(&DEVICES).zip(&TURNS).map(|((&(name, backends), device), turn)| {
             let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
-            let (device, queue) = device.get_or_init(|| open(name, backends)).clone();
-            let renderer = Renderer::new(&device, Options::default()).unwrap();
-            Self { name, view: renderer.view(Target::new(FORMAT)), device, queue, renderer, _turn }
+            let open = || {
+                let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+                    backends,
+                    ..wgpu::InstanceDescriptor::new_without_display_handle()
+                });
+                let (device, queue) = new_device(name, &instance);
+                (instance, device, queue)
+            };
+            let (instance, device, queue) = device.get_or_init(open).clone();
+            let renderer = Renderer::new(&device, Options::default().wait(true)).unwrap();
+            Self { name, view: renderer.view(Target::new(FORMAT)), instance, device, queue, renderer, _turn }
         })
+    }
+
+    /// Leaves the device that the tests share for one of its own, with a new renderer and view.
+    pub fn take_new_device(&mut self) {
+        (self.device, self.queue) = new_device(self.name, &self.instance);
+        self.restart(Options::default().wait(true));
+        self.view = self.renderer.view(Target::new(FORMAT));
     }
 
     pub fn restart(&mut self, options: Options) {
@@ -46,6 +63,16 @@ impl Gpu {
 
     pub fn draw(&mut self, map: &Map, camera: &Camera) -> Picture {
         self.draw_at(map, camera, Duration::ZERO)
+    }
+
+    /// Draws until nothing is pending, and gives every frame's picture.
+    pub fn settle(&mut self, map: &Map, camera: &Camera) -> Vec<Picture> {
+        let mut frames = vec![self.draw(map, camera)];
+        while self.renderer.stats().pages_pending > 0 {
+            assert!(frames.len() < 20_000, "the view never settles: {:?}", self.renderer.stats());
+            frames.push(self.draw(map, camera));
+        }
+        frames
     }
 
     pub fn draw_at(&mut self, map: &Map, camera: &Camera, time: Duration) -> Picture {
@@ -129,11 +156,7 @@ pub fn pass<'a>(encoder: &'a mut wgpu::CommandEncoder, texture: &wgpu::Texture) 
     })
 }
 
-fn open(name: &str, backends: wgpu::Backends) -> (wgpu::Device, wgpu::Queue) {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        backends,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
+fn new_device(name: &str, instance: &wgpu::Instance) -> (wgpu::Device, wgpu::Queue) {
     let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions::default()))
         .unwrap_or_else(|error| {
             panic!("no {name} adapter ({error}); scripts/test.sh installs a software one")

@@ -44,6 +44,10 @@ impl Picture {
         self.differences(other).map(f64::from).sum::<f64>() / self.pixels.len() as f64
     }
 
+    pub fn is_opaque(&self) -> bool {
+        self.pixels.iter().all(|pixel| pixel[3] >= 254)
+    }
+
     /// No channel of any pixel may differ by more than `tolerance`.
     #[track_caller]
     pub fn assert_matches(&self, expected: &Self, tolerance: u8, what: &str) {

@@ -1,0 +1,39 @@
+//! The mean colour of each quarter of each slot, which is all that the overview needs of the art.
+
+use glam::Vec4;
+
+use crate::Flip;
+use crate::plan::Resolved;
+
+/// Premultiplied: top left, top right, bottom left, bottom right.
+pub(crate) struct Quarters {
+    pub(super) slots: Vec<[Vec4; 4]>,
+    /// The slot that each animation starts with.
+    pub(super) first_frames: Vec<u32>,
+}
+
+impl Quarters {
+    /// Those of a display tile, with animations at time 0.
+    #[inline]
+    pub fn of(&self, tile: Resolved, terrain: bool) -> [Vec4; 4] {
+        if terrain {
+            let parts = tile.parts();
+            return parts[1..tile.part_count().max(1)].iter().fold(
+                self.slots[parts[0] as usize],
+                |above, &slot| {
+                    std::array::from_fn(|at| above[at] + self.slots[slot as usize][at] * (1.0 - above[at].w))
+                },
+            );
+        }
+        let (quarters, flip) = (&self.slots[tile.slot(&self.first_frames) as usize], tile.flip());
+        let mirror =
+            usize::from(flip.contains(Flip::HORIZONTAL)) | usize::from(flip.contains(Flip::VERTICAL)) << 1;
+        let order = if flip.contains(Flip::DIAGONAL) { [0, 2, 1, 3] } else { [0, 1, 2, 3] };
+        std::array::from_fn(|at| quarters[order[at ^ mirror]])
+    }
+
+    #[inline]
+    pub fn mean(&self, tile: Resolved, terrain: bool) -> Vec4 {
+        self.of(tile, terrain).iter().sum::<Vec4>() / 4.0
+    }
+}

@@ -1,0 +1,176 @@
+//! The pages that have been built, within a budget, and the queue of those to build.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::page::{PAGE_SIDE, Page, PageId, PageJob};
+use super::run::Run;
+use crate::workers::{Job, Workers, spare_threads};
+
+const PAGE_BYTES: u64 = (4 * PAGE_SIDE * PAGE_SIDE) as u64;
+/// Without threads, a frame does this many jobs itself.
+const JOBS_TO_A_FRAME: usize = 4;
+
+struct Version {
+    page: Arc<Page>,
+    /// The [`Run::version`] for which it was last found to be current, and in which frame.
+    current_for: (u64, u64),
+    built: u64,
+}
+
+/// There is more than one version only while forks of a map are drawn side by side.
+#[derive(Default)]
+struct Entry {
+    versions: Vec<Version>,
+    last_used: u64,
+}
+
+/// What there is of a page.
+pub(super) enum Found {
+    /// It would show nothing.
+    Clear,
+    Absent,
+    /// A draft, or a picture from before an edit, and the frame in which it was built.
+    Provisional(Arc<Page>, u64),
+    Final(Arc<Page>),
+}
+
+/// The overview pages of any number of maps. It keeps no cells alive, except in jobs that are queued.
+pub struct Overview {
+    pub(super) capacity: usize,
+    /// The pages that this frame's views have planned on.
+    pub(super) claimed: usize,
+    frame: u64,
+    entries: FxHashMap<PageId, Entry>,
+    workers: Workers<PageJob>,
+    /// This frame's jobs, each with its place in the order of urgency.
+    wanted: Vec<(u64, PageJob)>,
+    jobs_run_here: usize,
+}
+
+impl Overview {
+    /// Keeps at most `budget` bytes of pages, apart from those of the last frame. By default there is a thread
+    /// for each spare core.
+    pub fn new(budget: u64, threads: Option<usize>) -> Self {
+        Self {
+            capacity: (budget / PAGE_BYTES).min(1 << 24) as usize,
+            claimed: 0,
+            frame: 2,
+            entries: FxHashMap::default(),
+            workers: Workers::new(threads.unwrap_or_else(spare_threads)),
+            wanted: Vec::new(),
+            jobs_run_here: 0,
+        }
+    }
+
+    /// Takes in the pages that are ready, and evicts the least recently used.
+    pub fn begin_frame(&mut self) {
+        if self.wanted.is_empty() {
+            self.workers.set_queue([]);
+        }
+        self.wanted.clear();
+        self.take_results();
+        let excess = self.entries.len().saturating_sub(self.capacity);
+        if excess > 0 {
+            let mut ages: Vec<u64> = self.entries.values().map(|entry| entry.last_used).collect();
+            let newest_evicted = (*ages.select_nth_unstable(excess - 1).1).min(self.frame - 1);
+            self.entries.retain(|_, entry| entry.last_used > newest_evicted);
+        }
+        (self.frame, self.claimed, self.jobs_run_here) = (self.frame + 1, 0, 0);
+    }
+
+    fn take_results(&mut self) {
+        while let Some((id, page)) = self.workers.take() {
+            self.insert(id, page);
+        }
+    }
+
+    fn insert(&mut self, id: PageId, page: Page) {
+        let frame = self.frame;
+        let entry =
+            self.entries.entry(id).or_insert_with(|| Entry { versions: Vec::new(), last_used: frame - 1 });
+        entry
+            .versions
+            .retain(|other| other.current_for.1 + 1 >= frame && other.page.signature != page.signature);
+        entry.versions.push(Version { page: Arc::new(page), current_for: (0, 0), built: frame });
+    }
+
+    /// Also keeps the page from being evicted soon.
+    pub(super) fn find(&mut self, run: &Run, id: PageId) -> Found {
+        let signature = || run.signature(id.texels().scaled(id.level));
+        let Some(entry) = self.entries.get_mut(&id) else {
+            return if signature().is_some() { Found::Absent } else { Found::Clear };
+        };
+        entry.last_used = self.frame;
+        let mut current = entry.versions.iter().position(|version| version.current_for.0 == run.version);
+        if current.is_none() {
+            let Some(signature) = signature() else { return Found::Clear };
+            current = entry.versions.iter().position(|version| version.page.signature == Some(signature));
+        }
+        let newest = entry.versions.len() - 1;
+        let version = &mut entry.versions[current.unwrap_or(newest)];
+        if current.is_some() {
+            version.current_for = (run.version, self.frame);
+            if version.page.finished {
+                return Found::Final(version.page.clone());
+            }
+        }
+        Found::Provisional(version.page.clone(), version.built)
+    }
+
+    /// Makes these pages final, on all cores, before it returns.
+    pub(super) fn finish_now(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>) {
+        let jobs: Vec<PageJob> = ids.filter_map(|id| Some(self.job(run, id)?.1)).collect();
+        self.run_now(jobs, PageJob::finish);
+    }
+
+    /// Gives those of these pages that are absent at least a draft before it returns.
+    pub(super) fn draft_now(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>) {
+        let jobs = ids.filter_map(|id| Some(self.job(run, id)?.1)).filter(|job| job.base.is_none()).collect();
+        self.run_now(jobs, PageJob::run);
+    }
+
+    fn run_now(&mut self, jobs: Vec<PageJob>, work: fn(PageJob) -> Page) {
+        for (id, page) in
+            jobs.into_par_iter().with_max_len(1).map(|job| (job.id, work(job))).collect::<Vec<_>>()
+        {
+            self.insert(id, page);
+        }
+    }
+
+    /// The next step for a page that is not final, and the frame since which it has waited, or 0 if it is absent.
+    fn job(&mut self, run: &Arc<Run>, id: PageId) -> Option<(u64, PageJob)> {
+        let (since, base) = match self.find(run, id) {
+            Found::Clear | Found::Final(_) => return None,
+            Found::Absent => (0, None),
+            Found::Provisional(page, built) => (built, Some(page)),
+        };
+        Some((since, PageJob { id, run: run.clone(), base }))
+    }
+
+    /// Asks for these pages in the background, after those asked for earlier. Absent pages go before
+    /// provisional ones, which are left as they are unless `refine` is set.
+    pub(super) fn request(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>, refine: bool) {
+        for id in ids {
+            let job = self.job(run, id).filter(|(_, job)| refine || job.base.is_none());
+            self.wanted.extend(job);
+        }
+    }
+
+    /// Hands the requests of this frame so far to the workers.
+    pub(super) fn submit(&mut self) {
+        self.wanted.sort_by_key(|&(since, _)| since);
+        let mut queued = rustc_hash::FxHashSet::default();
+        self.workers.set_queue(
+            self.wanted.iter().filter(|(_, job)| queued.insert(job.id)).map(|(_, job)| job.clone()),
+        );
+        if !self.workers.has_threads() {
+            while self.jobs_run_here < JOBS_TO_A_FRAME && self.workers.run_next() {
+                self.jobs_run_here += 1;
+            }
+            self.take_results();
+        }
+    }
+}

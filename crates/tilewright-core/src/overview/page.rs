@@ -1,0 +1,175 @@
+//! A page of the overview, and the job that drafts, refines or mends one.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+
+use super::run::{Run, RunId};
+use super::{exact, sampled};
+use crate::area::Area;
+use crate::color::texel;
+use crate::stamp::Stamp;
+use crate::workers::Job;
+
+/// Pages are `1 << PAGE_SHIFT` texels apart.
+pub(super) const PAGE_SHIFT: u32 = 7;
+/// The texels along a page's side, with one of each neighbour's so that filtering needs no second page.
+pub const PAGE_SIDE: usize = (1 << PAGE_SHIFT) + 2;
+/// A page is mended in 4x4 blocks.
+const BLOCK_SHIFT: u32 = PAGE_SHIFT - 2;
+const BLOCKS: usize = 16;
+/// Up to this level, a texel is at most a cell, and a generator is asked for every cell.
+const LAST_GENERATED_EXACTLY: u32 = 1;
+/// Up to this level, the true mean costs no more than a draft.
+const LAST_WITHOUT_DRAFT: u32 = 2;
+/// A background job stops after about this many cells, a few milliseconds, so that urgent ones need not wait.
+const CELLS_TO_A_JOB: u64 = 1 << 19;
+
+/// A place in a pyramid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PageId {
+    pub(super) run: RunId,
+    pub(super) level: u32,
+    pub(super) x: i64,
+    pub(super) y: i64,
+}
+
+impl PageId {
+    /// The texels that it holds, its border included.
+    pub(super) fn texels(self) -> Area {
+        Area::block(self.x, self.y, PAGE_SHIFT).grown(1, 1)
+    }
+
+    pub(super) fn parent(self) -> Self {
+        Self { level: self.level + 1, x: self.x >> 1, y: self.y >> 1, ..self }
+    }
+
+    /// The blocks at the page's edge take in its border.
+    fn block(self, index: usize) -> Area {
+        let (own, all) = (Area::block(self.x, self.y, PAGE_SHIFT), self.texels());
+        let block = Area::block(index as i64 % 4, index as i64 / 4, BLOCK_SHIFT).moved(own.x0, own.y0);
+        let widen = |edge: i64, own: i64, all: i64| if edge == own { all } else { edge };
+        Area {
+            x0: widen(block.x0, own.x0, all.x0),
+            y0: widen(block.y0, own.y0, all.y0),
+            x1: widen(block.x1, own.x1, all.x1),
+            y1: widen(block.y1, own.y1, all.y1),
+        }
+    }
+}
+
+/// One version of a page.
+#[derive(Clone)]
+pub struct Page {
+    stamp: Stamp,
+    texels: Vec<[u8; 4]>,
+    /// Of the cells that it was last worked on for.
+    pub(super) signature: Option<u64>,
+    /// Whether it is the final picture of those cells.
+    pub(super) finished: bool,
+    /// For each block that has been finished, its signature then.
+    blocks: [Option<Option<u64>>; BLOCKS],
+    /// Where the last job stopped, so that constant edits cannot starve the later blocks.
+    next_block: usize,
+}
+
+impl Page {
+    /// Differs between any two versions of any pages.
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    /// Premultiplied RGBA in reading order, [`PAGE_SIDE`] to a row.
+    pub fn texels(&self) -> &[[u8; 4]] {
+        &self.texels
+    }
+}
+
+/// One step of work on a page.
+#[derive(Clone)]
+pub(super) struct PageJob {
+    pub id: PageId,
+    pub run: Arc<Run>,
+    /// The version to improve on, if there is one.
+    pub base: Option<Arc<Page>>,
+}
+
+impl PageJob {
+    /// The final page, however long that takes.
+    pub fn finish(self) -> Page {
+        self.work(u64::MAX)
+    }
+
+    fn is_sampled(&self) -> bool {
+        self.run.generation.is_some() && self.id.level > LAST_GENERATED_EXACTLY
+    }
+
+    /// Redraws blocks that are out of date until `cell_budget` is spent. With none, it only drafts a new page.
+    fn work(self, cell_budget: u64) -> Page {
+        let Self { id, run, .. } = &self;
+        let mut page = self.base.as_deref().cloned().unwrap_or_else(|| Page {
+            stamp: Stamp::EMPTY,
+            texels: vec![[0; 4]; PAGE_SIDE * PAGE_SIDE],
+            signature: None,
+            finished: false,
+            blocks: [None; BLOCKS],
+            next_block: 0,
+        });
+        (page.stamp, page.signature) = (Stamp::fresh(), run.signature(id.texels().scaled(id.level)));
+        if cell_budget == 0 {
+            self.store(&mut page, id.texels(), &sampled::draw(run, id.texels(), id.level));
+            return page;
+        }
+
+        let signatures: [_; BLOCKS] =
+            std::array::from_fn(|at| Some(run.signature(id.block(at).scaled(id.level))));
+        let order = (0..BLOCKS).map(|at| (page.next_block + at) % BLOCKS);
+        let mut stale: Vec<usize> = order.filter(|&at| page.blocks[at] != signatures[at]).collect();
+        let block_cells =
+            Area::block(0, 0, BLOCK_SHIFT + if self.is_sampled() { 1 } else { id.level }).count() / 4;
+        let mut affordable = (cell_budget / block_cells).max(1);
+        // Clear blocks are free.
+        stale.retain(|&at| {
+            signatures[at] == Some(None) || affordable.checked_sub(1).map(|left| affordable = left).is_some()
+        });
+
+        let areas = if stale.len() == BLOCKS {
+            vec![id.texels()]
+        } else {
+            stale.iter().map(|&at| id.block(at)).collect()
+        };
+        for area in areas {
+            let draw = if self.is_sampled() { sampled::draw } else { exact::draw };
+            self.store(&mut page, area, &draw(run, area, id.level));
+        }
+        for at in stale {
+            page.blocks[at] = signatures[at];
+            if signatures[at] != Some(None) {
+                page.next_block = at + 1;
+            }
+        }
+        page.finished = page.blocks == signatures;
+        page
+    }
+
+    fn store(&self, page: &mut Page, area: Area, colors: &[Vec4]) {
+        for (colors, y) in colors.chunks_exact(area.width()).zip(area.y0..) {
+            let row = &mut page.texels[self.id.texels().index(area.x0, y)..];
+            row.iter_mut().zip(colors).for_each(|(out, &color)| *out = texel(color, self.run.space));
+        }
+    }
+}
+
+impl Job for PageJob {
+    type Key = PageId;
+    type Output = Page;
+
+    fn key(&self) -> PageId {
+        self.id
+    }
+
+    fn run(self) -> Page {
+        let draft = self.base.is_none() && !self.is_sampled() && self.id.level > LAST_WITHOUT_DRAFT;
+        self.work(if draft { 0 } else { CELLS_TO_A_JOB })
+    }
+}

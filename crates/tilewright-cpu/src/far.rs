@@ -1,0 +1,78 @@
+//! Drawing the overview, step for step as `overview.wgsl` does.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, I64Vec2, UVec2, Vec4};
+use tilewright_core::area::Area;
+use tilewright_core::overview::{self, Held, PAGE_SIDE, Page, Patch};
+
+use crate::band::Surface;
+use crate::{Pixel, blend};
+
+pub type Cover = overview::Cover<Arc<Page>>;
+
+pub fn draw(simd: Level, cover: &Cover, band: &mut Surface) {
+    let placement = &cover.placement;
+    let first_texel =
+        placement.one_to_one(UVec2::ONE).filter(|_| cover.coarser == 0.0 && cover.weight == 1.0);
+    let mut row = Vec::new();
+    for patch in &cover.patches {
+        match first_texel {
+            Some(first) if patch.fine.scale == 1.0 => copy(simd, patch, first, placement.origin, band),
+            _ => {
+                let pixels = placement.pixels_over(patch.texels).intersection(band.area);
+                row.resize(pixels.width(), [0; 4]);
+                for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty()) {
+                    dispatch!(simd, _ => sample_row(cover, patch, pixels.x0, y, &mut row));
+                    blend::over(simd, &mut band.pixels[band.area.index(pixels.x0, y)..], &row);
+                }
+            }
+        }
+    }
+}
+
+/// `first` is the texel under the screen's top left pixel, counted from `origin`.
+fn copy(simd: Level, patch: &Patch<Arc<Page>>, first: I64Vec2, origin: I64Vec2, band: &mut Surface) {
+    let pixels = patch.texels.moved(-origin.x - first.x, -origin.y - first.y).intersection(band.area);
+    if pixels.is_empty() {
+        return;
+    }
+    let corner = I64Vec2::new(pixels.x0, pixels.y0) + first + patch.fine.offset.as_i64vec2();
+    let texels = &patch.fine.handle.texels()[corner.y as usize * PAGE_SIDE + corner.x as usize..];
+    let rows =
+        blend::Rows { width: pixels.width(), count: pixels.height(), from: PAGE_SIDE, to: band.area.width() };
+    rows.lay(simd, texels, &mut band.pixels[band.area.index(pixels.x0, pixels.y0)..], false);
+}
+
+#[inline(always)]
+fn sample_row(cover: &Cover, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &mut [Pixel]) {
+    let placement = &cover.placement;
+    let Area { x0: left, y0: top, x1: right, y1: bottom } =
+        patch.texels.moved(-placement.origin.x, -placement.origin.y);
+    let (least, end) = (I64Vec2::new(left, top).as_dvec2(), I64Vec2::new(right, bottom).as_dvec2());
+    for (out, x) in row.iter_mut().zip(x0..) {
+        *out = [0; 4];
+        let at = placement.tile_from_screen.transform_point2(DVec2::new(x as f64, y as f64) + 0.5);
+        if !(at.cmpge(least) & at.cmplt(end)).all() {
+            continue;
+        }
+        let mut color = bilinear(&patch.fine, at);
+        if cover.coarser > 0.0 {
+            color = color.lerp(bilinear(&patch.coarse, at), cover.coarser);
+        }
+        if cover.weight < 1.0 {
+            color *= cover.weight * (color.w / 255.0 * 16.0 - 15.0).max(0.0);
+        }
+        *out = (color + 0.5).to_array().map(|channel| channel as u8);
+    }
+}
+
+#[inline(always)]
+fn bilinear(page: &Held<Arc<Page>>, at: DVec2) -> Vec4 {
+    let at = at * page.scale + page.offset - 0.5;
+    let (first, share) = (at.floor().as_uvec2().min(UVec2::splat(PAGE_SIDE as u32 - 2)), (at - at.floor()).as_vec2());
+    let texels = &page.handle.texels()[first.y as usize * PAGE_SIDE + first.x as usize..];
+    let load = |index: usize| Vec4::from_array(texels[index].map(f32::from));
+    load(0).lerp(load(1), share.x).lerp(load(PAGE_SIDE).lerp(load(PAGE_SIDE + 1), share.x), share.y)
+}

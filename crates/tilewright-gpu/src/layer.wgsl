@@ -1,0 +1,54 @@
+// What both passes share: the layer, and how a quad finds its pixels.
+//
+// Quads overlap by a pixel and the fragment decides which one owns it, from a position that every quad works
+// out alike. So no rounding in the rasteriser, and no multisampling, can open a seam or draw a pixel twice.
+//
+// Fragments get the layer through flat varyings and never from the uniform buffer. That is all the same to a
+// GPU, and a third quicker on Mesa's software drivers, which load a uniform again for every eight pixels.
+
+override FILTERED: bool;
+override TWO_LEVELS: bool;
+
+// Matrices are vectors because WebGL pads the columns of a 2x2.
+struct Layer {
+    tile_from_screen: vec4f,
+    screen_from_tile: vec4f,
+    tile_at_screen_corner: vec2f,
+    screen_at_origin: vec2f,
+    viewport: vec2f,
+    footprint: vec2f,
+    clip: vec4f,
+    tint: vec4f,
+    // The corner and size, within a slot, of two mip levels.
+    fine: vec4f,
+    coarse: vec4f,
+    slot_size: vec2i,
+    texture_texel: vec2f,
+    column_shift: u32,
+    layer_shift: u32,
+    margin: vec2f,
+    coarser: f32,
+}
+
+@group(0) @binding(0) var<uniform> layer: Layer;
+
+// Where one of the four corners of the quad around `tiles` lies, counted from the corner of the host's viewport.
+fn screen_corner(corner: u32, tiles: vec4f) -> vec2f {
+    let far = (vec2(corner) & vec2(1u, 2u)) != vec2(0u);
+    let at = select(tiles.xy - layer.margin, tiles.zw + layer.margin, far);
+    return layer.screen_from_tile.xy * at.x + layer.screen_from_tile.zw * at.y + layer.screen_at_origin;
+}
+
+fn clip_position(screen: vec2f) -> vec4f {
+    return vec4((screen / layer.viewport - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+}
+
+fn tile_position(screen: vec2f, tile_from_screen: vec4f, tile_at_screen_corner: vec2f) -> vec2f {
+    let pixel = floor(screen) + 0.5;
+    return tile_from_screen.xy * pixel.x + tile_from_screen.zw * pixel.y + tile_at_screen_corner;
+}
+
+// 1 if the quad around `tiles` owns this position, and else 0.
+fn owns(tiles: vec4f, at: vec2f) -> f32 {
+    return f32(all(at >= tiles.xy) & all(at < tiles.zw));
+}

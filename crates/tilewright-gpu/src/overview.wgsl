@@ -1,0 +1,62 @@
+// The overview pass. A quad covers part of a page, and each pixel blends that page and the one above it.
+// `far.rs` in the CPU back end follows the same steps.
+
+override FADING: bool;
+
+@group(1) @binding(0) var fine_shelf: texture_2d<f32>;
+@group(1) @binding(1) var bilinear: sampler;
+@group(2) @binding(0) var coarse_shelf: texture_2d<f32>;
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    @location(0) screen: vec2f,
+    @location(1) @interpolate(flat, either) texels: vec4f,
+    @location(2) @interpolate(flat, either) texel_from_screen: vec4f,
+    @location(3) @interpolate(flat, either) texel_at_screen_corner: vec2f,
+    // The scale and then the offset that lead from a position in the view to one on a shelf.
+    @location(4) @interpolate(flat, either) fine: vec4f,
+    @location(5) @interpolate(flat, either) coarse: vec4f,
+    @location(6) @interpolate(flat, either) coarser_and_weight: vec2f,
+}
+
+// `fine` and `coarse` are an offset and a scale that lead to a shelf's texels.
+@vertex
+fn vertex(
+    @builtin(vertex_index) corner: u32,
+    @location(0) texels: vec4f,
+    @location(1) fine: vec3f,
+    @location(2) coarse: vec3f,
+) -> Fragment {
+    let screen = screen_corner(corner, texels);
+    let unit = select(vec4(1.0), layer.texture_texel.xyxy, FILTERED);
+    return Fragment(
+        clip_position(screen),
+        screen,
+        texels,
+        layer.tile_from_screen,
+        layer.tile_at_screen_corner,
+        fine.zzxy * unit,
+        coarse.zzxy * unit,
+        vec2(layer.coarser, layer.tint.a),
+    );
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    let at = tile_position(in.screen, in.texel_from_screen, in.texel_at_screen_corner);
+    var color: vec4f;
+    if FILTERED {
+        color = textureSampleLevel(fine_shelf, bilinear, at * in.fine.xy + in.fine.zw, 0.0);
+    } else {
+        color = textureLoad(fine_shelf, vec2i(at * in.fine.xy + in.fine.zw), 0);
+    }
+    if TWO_LEVELS {
+        let coarse = textureSampleLevel(coarse_shelf, bilinear, at * in.coarse.xy + in.coarse.zw, 0.0);
+        color = mix(color, coarse, in.coarser_and_weight.x);
+    }
+    var weight = owns(in.texels, at);
+    if FADING {
+        weight *= in.coarser_and_weight.y * max(color.a * 16.0 - 15.0, 0.0);
+    }
+    return color * weight;
+}

@@ -1,0 +1,30 @@
+//! What the passes share while a view is prepared.
+
+use super::pipelines::Pipelines;
+use super::view::DrawList;
+use super::{Stats, Target, wgpu};
+
+/// One frame's work so far.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub stats: Stats,
+    /// The bytes that the frame may still upload.
+    pub allowance: u64,
+}
+
+impl Tally {
+    pub fn count_upload(&mut self, bytes: u64) {
+        self.stats.pages_uploaded += 1;
+        self.allowance = self.allowance.saturating_sub(bytes);
+    }
+}
+
+pub(super) struct Frame<'a> {
+    pub device: &'a wgpu::Device,
+    pub queue: &'a wgpu::Queue,
+    pub pipelines: &'a mut Pipelines,
+    pub tally: &'a mut Tally,
+    pub target: Target,
+    pub viewport: [u32; 2],
+    pub list: DrawList,
+}
