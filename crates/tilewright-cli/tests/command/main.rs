@@ -1,3 +1,5 @@
 //! Tests of the `tilewright` command.
 
+mod import;
+mod render;
 mod viewer;
