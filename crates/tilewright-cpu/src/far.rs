@@ -71,7 +71,8 @@ fn sample_row(cover: &Cover, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &mu
 #[inline(always)]
 fn bilinear(page: &Held<Arc<Page>>, at: DVec2) -> Vec4 {
     let at = at * page.scale + page.offset - 0.5;
-    let (first, share) = (at.floor().as_uvec2().min(UVec2::splat(PAGE_SIDE as u32 - 2)), (at - at.floor()).as_vec2());
+    let (first, share) =
+        (at.floor().as_uvec2().min(UVec2::splat(PAGE_SIDE as u32 - 2)), (at - at.floor()).as_vec2());
     let texels = &page.handle.texels()[first.y as usize * PAGE_SIDE + first.x as usize..];
     let load = |index: usize| Vec4::from_array(texels[index].map(f32::from));
     load(0).lerp(load(1), share.x).lerp(load(PAGE_SIDE).lerp(load(PAGE_SIDE + 1), share.x), share.y)

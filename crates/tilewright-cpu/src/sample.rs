@@ -40,9 +40,13 @@ impl<'a> Sampler<'a> {
             let at = transform.transform_point2(DVec2::new(x as f64, y as f64) + 0.5).as_vec2();
             *out = match self.placement.sampling {
                 Sampling::Texel { level } => self.texel(tiles, at, &self.mips[level]),
-                Sampling::Filtered { level, coarser, across_tiles } => {
-                    let filter =
-                        Filter { mips: &self.mips[level..], coarser, footprint: self.placement.footprint };
+                Sampling::Filtered { level, coarser, sharp, across_tiles } => {
+                    let filter = Filter {
+                        mips: &self.mips[level..],
+                        coarser,
+                        sharp,
+                        footprint: self.placement.footprint,
+                    };
                     let color = match across_tiles {
                         true => self.across_tiles(tiles, at, &filter),
                         false if self.is_inside(at) => self.in_tile(tiles, at.floor(), at, &filter),
@@ -146,12 +150,14 @@ struct Filter<'a> {
     /// From the finer of the two levels on.
     mips: &'a [Mip],
     coarser: f32,
+    sharp: bool,
     footprint: Vec2,
 }
 
 impl Filter<'_> {
     #[inline(always)]
     fn mean(&self, slots: &[u32], within: Vec2, footprint: Vec2) -> Vec4 {
+        let footprint = if self.sharp { footprint } else { Vec2::ONE };
         let fine = mean_on_level(&self.mips[0], slots, within, footprint);
         if self.coarser == 0.0 {
             return fine;

@@ -3,6 +3,7 @@
 
 override STACKED: bool;
 override ANIMATED: bool;
+override SHARP: bool;
 override ACROSS_TILES: bool;
 
 @group(1) @binding(0) var atlas: texture_2d_array<f32>;
@@ -129,10 +130,13 @@ fn in_slot(in: Fragment, slot: u32, within: vec2f, footprint: vec2f) -> vec4f {
     return mix(fine, coarse, in.footprint_and_coarser.z);
 }
 
-// Where in a slot one bilinear sample gives the mean over the footprint and stays within the tile.
+// Where in a slot to take a bilinear sample, so that it stays within the tile and, if the art is magnified,
+// gives the mean over the footprint.
 fn steer(level: vec4f, within: vec2f, footprint: vec2f) -> vec2f {
-    let at = within * level.zw;
-    let edge = floor(at + 0.5);
-    let past_edge = clamp((at - edge) / min(footprint * level.zw, vec2(1.0)), vec2(-0.5), vec2(0.5));
-    return level.xy + clamp(edge + past_edge, vec2(0.5), level.zw - 0.5);
+    var at = within * level.zw;
+    if SHARP {
+        let edge = floor(at + 0.5);
+        at = edge + clamp((at - edge) / min(footprint * level.zw, vec2(1.0)), vec2(-0.5), vec2(0.5));
+    }
+    return level.xy + clamp(at, vec2(0.5), level.zw - 0.5);
 }

@@ -1,6 +1,6 @@
 // What both passes share: the layer, and how a quad finds its pixels.
 //
-// Quads overlap by a pixel and the fragment decides which one owns it, from a position that every quad works
+// Quads overlap a little and the fragment decides which one owns it, from a position that every quad works
 // out alike. So no rounding in the rasteriser, and no multisampling, can open a seam or draw a pixel twice.
 //
 // Fragments get the layer through flat varyings and never from the uniform buffer. That is all the same to a

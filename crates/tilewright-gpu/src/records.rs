@@ -34,9 +34,16 @@ pub struct LayerRecord {
     padding: [u32; 23],
 }
 
+/// What quads are drawn on.
+#[derive(Clone, Copy)]
+pub struct Screen {
+    pub viewport: [u32; 2],
+    pub multisampled: bool,
+}
+
 impl LayerRecord {
     /// For a layer's tiles.
-    pub fn tiles(layer: &LayerPlan, viewport: [u32; 2], atlas: &AtlasLayout) -> Self {
+    pub fn tiles(layer: &LayerPlan, screen: Screen, atlas: &AtlasLayout) -> Self {
         let (level, coarser) = match layer.placement.sampling {
             Sampling::Texel { level } => (level, 0.0),
             Sampling::Filtered { level, coarser, .. } => (level, coarser),
@@ -53,33 +60,35 @@ impl LayerRecord {
             column_shift: atlas.grid.x.ilog2(),
             layer_shift: atlas.grid.element_product().ilog2(),
             coarser,
-            ..Self::placed(&layer.placement, viewport, atlas.layer_size())
+            ..Self::placed(&layer.placement, screen, atlas.layer_size())
         }
     }
 
     /// For a run's overview, whose pages are on shelves of `shelf_size`.
-    pub fn overview<T>(cover: &Cover<T>, viewport: [u32; 2], shelf_size: UVec2) -> Self {
+    pub fn overview<T>(cover: &Cover<T>, screen: Screen, shelf_size: UVec2) -> Self {
         Self {
             tint: [cover.weight; 4],
             coarser: cover.coarser,
-            ..Self::placed(&cover.placement, viewport, shelf_size)
+            ..Self::placed(&cover.placement, screen, shelf_size)
         }
     }
 
-    fn placed(placement: &Placement, viewport: [u32; 2], texture_size: UVec2) -> Self {
+    fn placed(placement: &Placement, screen: Screen, texture_size: UVec2) -> Self {
         let Placement { tile_from_screen, footprint, clip, .. } = *placement;
         let (step, screen_from_tile) = (tile_from_screen.matrix2, tile_from_screen.inverse());
+        // In pixels: a little for rounding, half to reach all samples of a pixel, and half for its footprint.
+        let across_tiles = matches!(placement.sampling, Sampling::Filtered { across_tiles: true, .. });
+        let margin = 0.0625 + 0.5 * (f64::from(screen.multisampled) + f64::from(across_tiles));
         Self {
             tile_from_screen: step.as_mat2().to_cols_array(),
             screen_from_tile: screen_from_tile.matrix2.as_mat2().to_cols_array(),
             tile_at_screen_corner: tile_from_screen.translation.as_vec2().into(),
             screen_at_origin: screen_from_tile.translation.as_vec2().into(),
-            viewport: viewport.map(|side| side as f32),
+            viewport: screen.viewport.map(|side| side as f32),
             footprint: footprint.into(),
             clip: corners(clip),
             texture_texel: texture_size.as_vec2().recip().into(),
-            // Half a pixel reaches all of its samples, half more its footprint, and the rest is for rounding.
-            margin: ((step.x_axis.abs() + step.y_axis.abs()) * 1.0625).as_vec2().into(),
+            margin: ((step.x_axis.abs() + step.y_axis.abs()) * margin).as_vec2().into(),
             ..Self::zeroed()
         }
     }

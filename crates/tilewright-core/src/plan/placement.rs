@@ -25,13 +25,14 @@ pub enum Sampling {
         /// 0 is the tile's own size.
         level: usize,
     },
-    /// The mean over the pixel's footprint, which on each of two mip levels is taken to be at most a texel
-    /// wide, and which stops at a tile's edge as if its last texels repeated.
+    /// A bilinear sample of each of two mip levels, which stops at a tile's edge as if its last texels repeated.
     Filtered {
         /// The finer level.
         level: usize,
         /// The weight of the next coarser level.
         coarser: f32,
+        /// Whether the art is magnified, so that texels are blended only over the pixel's footprint.
+        sharp: bool,
         /// Whether every tile that the footprint touches counts by its share, instead of only the one under
         /// the pixel's centre.
         across_tiles: bool,
@@ -138,10 +139,11 @@ impl Placement {
             }
         };
         let (level, across_tiles) = (level as usize, is_art && filter == Filter::Smooth);
+        let sharp = is_art && level == 0 && (self.pixel_size() * size).min_element() < 1.0;
         self.footprint = self.pixel_size().min(DVec2::ONE).as_vec2();
         self.sampling = match one_texel_is_enough && coarser == 0.0 {
             true => Sampling::Texel { level },
-            false => Sampling::Filtered { level, coarser, across_tiles },
+            false => Sampling::Filtered { level, coarser, sharp, across_tiles },
         };
         if matches!(self.sampling, Sampling::Texel { .. }) {
             snap_to_texels(&mut self.tile_from_screen, size);

@@ -3,6 +3,7 @@
 use super::pipelines::Pipelines;
 use super::view::DrawList;
 use super::{Stats, Target, wgpu};
+use crate::records::Screen;
 
 /// One frame's work so far.
 #[derive(Default)]
@@ -25,6 +26,6 @@ pub(super) struct Frame<'a> {
     pub pipelines: &'a mut Pipelines,
     pub tally: &'a mut Tally,
     pub target: Target,
-    pub viewport: [u32; 2],
+    pub screen: Screen,
     pub list: DrawList,
 }

@@ -94,14 +94,16 @@ impl GridPass {
                 |tiles| (batch, QuadRecord::tiles(placement, tiles, corner, self.shelves.corner_of(place)));
             quads.extend(shown.filter(|tiles| !tiles.is_empty()).map(quad));
         }
-        let (filtered, two_levels, across_tiles) = match placement.sampling {
-            Sampling::Texel { .. } => (false, false, false),
-            Sampling::Filtered { coarser, across_tiles, .. } => (true, coarser > 0.0, across_tiles),
+        let (filtered, two_levels, sharp, across_tiles) = match placement.sampling {
+            Sampling::Texel { .. } => (false, false, false, false),
+            Sampling::Filtered { coarser, sharp, across_tiles, .. } => {
+                (true, coarser > 0.0, sharp, across_tiles)
+            }
         };
-        let record = LayerRecord::tiles(layer, frame.viewport, &atlas.layout);
+        let record = LayerRecord::tiles(layer, frame.screen, &atlas.layout);
         frame.list.push(layer.id, record, quads, |Batch { stacked, animated, shelf }| {
             let variant =
-                Variant { pass: Pass::Grid { stacked, animated, across_tiles }, filtered, two_levels };
+                Variant { pass: Pass::Grid { stacked, animated, sharp, across_tiles }, filtered, two_levels };
             let pipeline = frame.pipelines.get(frame.device, frame.target, variant).clone();
             (pipeline, [atlas.bind_group.clone(), self.shelves.bind_group(shelf).clone()])
         });

@@ -66,7 +66,7 @@ impl OverviewPass {
             let quad = QuadRecord::overview(&cover.placement, patch, |&place| self.shelves.corner_of(place));
             ((!on_texels || patch.fine.scale != 1.0, shelves), quad)
         });
-        let record = LayerRecord::overview(&cover, frame.viewport, self.shelves.shelf_size());
+        let record = LayerRecord::overview(&cover, frame.screen, self.shelves.shelf_size());
         frame.list.push(layer, record, quads.collect(), |(filtered, shelves)| {
             let variant =
                 Variant { pass: Pass::Overview { fading: cover.weight < 1.0 }, filtered, two_levels };

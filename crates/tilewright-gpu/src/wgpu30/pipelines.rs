@@ -16,15 +16,20 @@ pub(super) struct Variant {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Pass {
-    Grid { stacked: bool, animated: bool, across_tiles: bool },
+    Grid { stacked: bool, animated: bool, sharp: bool, across_tiles: bool },
     Overview { fading: bool },
 }
 
 impl Variant {
     fn constants(self) -> Vec<(&'static str, f64)> {
         let own = match self.pass {
-            Pass::Grid { stacked, animated, across_tiles } => {
-                vec![("STACKED", stacked), ("ANIMATED", animated), ("ACROSS_TILES", across_tiles)]
+            Pass::Grid { stacked, animated, sharp, across_tiles } => {
+                vec![
+                    ("STACKED", stacked),
+                    ("ANIMATED", animated),
+                    ("SHARP", sharp),
+                    ("ACROSS_TILES", across_tiles),
+                ]
             }
             Pass::Overview { fading } => vec![("FADING", fading)],
         };

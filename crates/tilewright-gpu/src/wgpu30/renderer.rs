@@ -17,6 +17,7 @@ use super::pipelines::{Pipelines, check_target};
 use super::view::DrawList;
 use super::{Options, Stats, Target, View, wgpu};
 use crate::atlas_layout::{LONGEST_SIDE, MOST_LAYERS};
+use crate::records::Screen;
 
 /// Draws any number of maps into a host's render passes.
 ///
@@ -116,7 +117,7 @@ impl Renderer {
             pipelines: &mut self.pipelines,
             tally: &mut self.tally,
             target: view.target,
-            viewport: camera.viewport(),
+            screen: Screen { viewport: camera.viewport(), multisampled: view.target.samples > 1 },
             list: DrawList::default(),
         };
         for run in &plan.runs {
