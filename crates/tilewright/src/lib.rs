@@ -1,4 +1,29 @@
-//! Draws 2D tile worlds of any size.
+//! Draws 2D tile worlds of any size. A frame costs what its pixels cost.
+//!
+//! A [`Map`] holds layers of compressed cells and their art, a [`Camera`] says what is seen, and a renderer
+//! draws it.
+//!
+//! ```
+//! use tilewright::{Camera, CellRect, Color, Image, LayerKind, Layout, Map, TerrainOptions, cpu};
+//!
+//! let mut map = Map::new([16, 16])?;
+//! let texture = Image::from_fn(16, 16, |_, _| Color::rgb(96, 160, 72));
+//! let grass = map.add_terrain("grass", &texture, &TerrainOptions::default().layout(Layout::Plain))?;
+//! let ground = map.add_layer("ground", LayerKind::Terrain);
+//! map.layer_mut(ground).fill(CellRect::new(1, 1, 2, 2), grass)?;
+//!
+//! let mut pixels = vec![0; 64 * 64 * 4];
+//! cpu::Renderer::new().draw(&map, &Camera::new([64, 64]), &cpu::Frame::default(), &mut pixels)?;
+//! assert_eq!(pixels[(32 * 64 + 32) * 4..][..4], [96, 160, 72, 255]);
+//! # Ok::<(), tilewright::Error>(())
+//! ```
+//!
+//! | Feature | Default | Adds |
+//! | --- | --- | --- |
+//! | `cpu` | yes | `cpu`: drawing without a GPU |
+//! | `io` | yes | `load`: reading map files |
+//! | `world` | no | `world`: saving and loading, with SQLite |
+//! | `wgpu30` | no | `wgpu30`: drawing with wgpu 30 |
 
 pub use tilewright_core::{
     Camera, Cell, CellRect, CellValue, Color, ColorSpace, Error, Filter, Flip, Generator, GeneratorId, Image,
@@ -22,3 +47,7 @@ pub mod world {
 pub use tilewright_gpu::wgpu30;
 #[cfg(feature = "io")]
 pub use tilewright_io::{LoadError, load};
+
+#[cfg(all(doctest, feature = "io", feature = "wgpu30"))]
+#[doc = include_str!("../../../README.md")]
+struct ReadmeCompiles;
