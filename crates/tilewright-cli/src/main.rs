@@ -21,7 +21,9 @@ use crate::args::Command;
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Render(args) => render::run(&args),
-        Command::View { map } => open(&map).and_then(|opened| viewer::run(opened.map, &map.to_string_lossy())),
+        Command::View { map } => {
+            open(&map).and_then(|opened| viewer::run(opened.map, opened.file, &map.to_string_lossy()))
+        }
         Command::Info { map, json } => open(&map).and_then(|opened| info::run(&opened.map, json)),
         Command::Import(args) => import::run(&args),
     };

@@ -2,21 +2,33 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use eframe::egui::{Context, Event, FocusDirection, InputState, Key, Modifiers};
+use eframe::egui::{Event, InputState, Key, Modifiers};
+
+use super::edit::brush::{Reorient, Tool};
+use super::save::Request;
 
 /// In points a second.
 const PAN_SPEED: f32 = 900.0;
 const TURN_STEP: f64 = TAU / 24.0;
 
 /// The keys and their meanings, as the panel lists them.
-pub const HELP: [(&str, &str); 9] = [
+pub const HELP: [(&str, &str); 18] = [
     ("Drag, arrows, WASD", "Pan"),
+    ("Right drag, Space+drag", "Pan with a brush"),
     ("Wheel, pinch, + / −", "Zoom"),
     ("Q / E", "Rotate"),
     ("1 or 0", "1:1, upright"),
     ("F", "Fit the map"),
     ("Home", "Back to the start"),
     ("N", "Nearest or smooth"),
+    ("B / X / P", "Brush, eraser, pan"),
+    ("I, Ctrl+click", "Pick from the map"),
+    ("L", "Next layer"),
+    ("[ / ]", "Brush size"),
+    ("H / V / R", "Flip or turn the tile"),
+    ("Ctrl+Z / Ctrl+Y", "Undo, redo"),
+    ("Ctrl+S", "Save"),
+    ("Ctrl+Shift+S", "Save as"),
     ("Tab", "Hide this panel"),
     ("Esc, Ctrl+Q", "Quit"),
 ];
@@ -33,58 +45,99 @@ pub enum Action {
     GoToStart,
     ToggleFilter,
     TogglePanel,
+    Use(Tool),
+    NextLayer,
+    GrowBrush,
+    ShrinkBrush,
+    Reorient(Reorient),
+    Undo,
+    Redo,
+    File(Request),
+    /// Puts the tool down, or quits if none is in hand.
+    Escape,
     Quit,
 }
 
-/// What the keys ask for in this frame.
-pub fn actions(context: &Context) -> Vec<Action> {
-    // egui would otherwise walk the panel's widgets with Tab and the arrows.
-    context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-    let (mut actions, pan): (Vec<_>, _) = context.input(|input| {
-        let pressed = input.events.iter().filter_map(|event| match *event {
-            Event::Key { key, pressed: true, repeat, modifiers, .. } => action_of(key, modifiers, repeat),
-            _ => None,
-        });
-        (pressed.collect(), pan(input))
-    });
-    if let Some(pan) = pan {
-        actions.push(pan);
-        // A held key sends too few events to move smoothly by.
-        context.request_repaint();
+impl Action {
+    /// Whether its keys mean nothing to a text field.
+    pub fn interrupts_typing(self) -> bool {
+        matches!(self, Self::File(_) | Self::Quit)
     }
-    actions
 }
 
-fn action_of(key: Key, modifiers: Modifiers, repeat: bool) -> Option<Action> {
-    if modifiers.command || modifiers.alt {
-        return (modifiers.command && key == Key::Q).then_some(Action::Quit);
+pub fn action(event: &Event) -> Option<Action> {
+    match *event {
+        Event::Key { modifiers: Modifiers { alt: true, .. }, .. } => None,
+        Event::Key { key, pressed: true, repeat, modifiers, .. } if modifiers.command => {
+            command(key, modifiers.shift, repeat)
+        }
+        Event::Key { key, pressed: true, repeat, .. } => plain(key, repeat),
+        _ => None,
     }
+}
+
+fn command(key: Key, shift: bool, repeat: bool) -> Option<Action> {
+    Some(match key {
+        Key::Z if !shift => Action::Undo,
+        Key::Z | Key::Y => Action::Redo,
+        _ if repeat => return None,
+        Key::S => Action::File(if shift { Request::SaveAs } else { Request::Save }),
+        Key::Q => Action::Quit,
+        _ => return None,
+    })
+}
+
+fn plain(key: Key, repeat: bool) -> Option<Action> {
     Some(match key {
         Key::Plus | Key::Equals => Action::Zoom(SQRT_2),
         Key::Minus => Action::Zoom(SQRT_2.recip()),
         Key::Q => Action::Turn(-TURN_STEP),
         Key::E => Action::Turn(TURN_STEP),
+        Key::CloseBracket => Action::GrowBrush,
+        Key::OpenBracket => Action::ShrinkBrush,
         _ if repeat => return None,
         Key::Num0 | Key::Num1 => Action::ActualSize,
         Key::F => Action::Fit,
         Key::Home => Action::GoToStart,
         Key::N => Action::ToggleFilter,
         Key::Tab => Action::TogglePanel,
-        Key::Escape => Action::Quit,
+        Key::P => Action::Use(Tool::Pan),
+        Key::B => Action::Use(Tool::Paint),
+        Key::X => Action::Use(Tool::Erase),
+        Key::I => Action::Use(Tool::Pick),
+        Key::L => Action::NextLayer,
+        Key::H => Action::Reorient(Reorient::Mirror),
+        Key::V => Action::Reorient(Reorient::UpsideDown),
+        Key::R => Action::Reorient(Reorient::QuarterTurn),
+        Key::Escape => Action::Escape,
         _ => return None,
     })
 }
 
-fn pan(input: &InputState) -> Option<Action> {
-    // A tap can begin and end within one frame.
-    let active = |keys: [Key; 2]| keys.into_iter().any(|key| input.key_down(key) || input.key_pressed(key));
-    let axis = |back, forward| f32::from(active(forward)) - f32::from(active(back));
-    let direction = [
-        axis([Key::ArrowLeft, Key::A], [Key::ArrowRight, Key::D]),
-        axis([Key::ArrowUp, Key::W], [Key::ArrowDown, Key::S]),
-    ];
-    // Whole pixels keep the art sharp, and a stalled frame must not throw the camera far.
-    let pixels = (PAN_SPEED * input.stable_dt.min(0.1) * input.pixels_per_point).round().max(1.0);
-    let wanted = direction != [0.0; 2] && !input.modifiers.command && !input.modifiers.alt;
-    wanted.then(|| Action::Pan(direction.map(|along| f64::from(along * pixels))))
+/// The keys that pan for as long as they are down.
+#[derive(Default)]
+pub struct HeldKeys(Vec<Key>);
+
+impl HeldKeys {
+    /// How far they move the camera in this frame.
+    pub fn pan(&mut self, input: &InputState) -> Option<Action> {
+        // Only a plain press counts, so that the S of Ctrl+S does not pan when Ctrl comes up first.
+        self.0.extend(input.events.iter().filter_map(|event| match *event {
+            Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
+                (!modifiers.command && !modifiers.alt).then_some(key)
+            }
+            _ => None,
+        }));
+        let active = |keys: [Key; 2]| keys.iter().any(|key| self.0.contains(key));
+        let axis = |back, forward| f32::from(active(forward)) - f32::from(active(back));
+        let direction = [
+            axis([Key::ArrowLeft, Key::A], [Key::ArrowRight, Key::D]),
+            axis([Key::ArrowUp, Key::W], [Key::ArrowDown, Key::S]),
+        ];
+        // Only now, because a tap can begin and end within one frame.
+        self.0.retain(|&key| input.key_down(key));
+        // Whole pixels keep the art sharp, and a stalled frame must not throw the camera far.
+        let pixels = (PAN_SPEED * input.stable_dt.min(0.1) * input.pixels_per_point).round().max(1.0);
+        (direction != [0.0; 2]).then(|| Action::Pan(direction.map(|along| f64::from(along * pixels))))
+    }
 }

@@ -1,16 +1,20 @@
 //! The `view` command: a window onto a map.
 //!
-//! `keys` and `pointer` move the `navigator`'s camera, `painter` draws what it sees, and `panel` describes
-//! it. `app` owns the map and runs them in that order each frame.
+//! `keys` and `pointer` move the `navigator`'s camera and `edit` the map. `land` streams in what the camera
+//! sees, `painter` draws it, `panel` describes it, and `save` writes it. `app` runs them in that order each frame.
 
 mod app;
+mod edit;
 mod keys;
 mod land;
 mod navigator;
 mod painter;
+mod palette;
 mod panel;
+mod pictures;
 mod pointer;
 mod readout;
+mod save;
 mod theme;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -20,17 +24,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, anyhow};
 use eframe::egui::ViewportBuilder;
 use tilewright::Map;
+use tilewright::world::WorldFile;
 
 use self::app::App;
 
 const NO_DISPLAY: &str = "there is no display to open a window on";
 const NO_ADAPTER: &str = "no graphics adapter can draw the window";
 
-/// Shows `map` until the window is closed.
-pub fn run(map: Map, name: &str) -> Result<()> {
+/// Shows `map` until the window is closed. Edits are saved to `file`, if the map came from one.
+pub fn run(map: Map, file: Option<WorldFile>, name: &str) -> Result<()> {
     let options = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
-            .with_title(format!("{name} - Tilewright"))
+            .with_title(readout::title(name, false))
             .with_app_id("tilewright")
             .with_inner_size([1280.0, 800.0])
             .with_min_inner_size([480.0, 320.0]),
@@ -42,7 +47,7 @@ pub fn run(map: Map, name: &str) -> Result<()> {
     silence_panics_until(Arc::clone(&opened));
     let create: eframe::AppCreator = Box::new(|context| {
         opened.store(true, Ordering::Relaxed);
-        Ok(Box::new(App::new(context, map, name)?))
+        Ok(Box::new(App::new(context, map, file, name)?))
     });
 
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("tilewright", options, create)));

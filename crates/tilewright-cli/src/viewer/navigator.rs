@@ -6,8 +6,8 @@ use tilewright::{Camera, Filter, Map, MapPoint, ScreenPoint};
 
 /// The farthest zoom over an endless map.
 const MOST_CELLS_TO_A_PIXEL: f64 = 4096.0;
-/// Fitting an endless map goes this far, where its land still has shapes.
-const ENDLESS_FIT_CELLS_TO_A_PIXEL: f64 = 64.0;
+/// Fitting an endless map goes this far, which leaves room to zoom out further.
+const ENDLESS_FIT_CELLS_TO_A_PIXEL: f64 = 1024.0;
 /// The farthest zoom leaves a bounded map this long, in screen pixels. It fits the smallest window.
 const SHORTEST_MAP: f64 = 128.0;
 /// The nearest zoom makes a cell at least this long, in screen pixels, and is at least [`NEAREST_ZOOM`].

@@ -2,11 +2,17 @@
 
 use std::path::Path;
 
-use eframe::egui::{self, Frame, Label, Margin, RichText, ScrollArea, Slider, Ui};
-use tilewright::{Filter, Layer, LayerKind, LayerMut, Map, ScreenPoint};
+use eframe::egui::{self, Button, Frame, Label, Margin, RichText, ScrollArea, Slider, Ui};
+use tilewright::{Filter, Layer, LayerKind, LayerMut, ScreenPoint};
 
+use super::edit::Document;
+use super::edit::brush::Brush;
+use super::keys::Action;
 use super::navigator::Navigator;
 use super::painter::Work;
+use super::palette::Palette;
+use super::pictures::Pictures;
+use super::save::{Request, Saver};
 use super::theme::{self, fact, section};
 use super::{keys, readout};
 
@@ -16,8 +22,10 @@ const NOTHING: &str = "–";
 
 /// What the panel shows and changes in one frame.
 pub struct Panel<'a> {
-    pub name: &'a str,
-    pub map: &'a mut Map,
+    pub saver: &'a Saver,
+    pub document: &'a mut Document,
+    pub brush: &'a mut Brush,
+    pub pictures: &'a mut Pictures,
     pub navigator: &'a mut Navigator,
     pub hovered: Option<ScreenPoint>,
     pub work: &'a Work,
@@ -25,49 +33,78 @@ pub struct Panel<'a> {
 }
 
 impl Panel<'_> {
-    /// Tells whether the user changed the picture.
-    pub fn show(mut self, ui: &mut Ui) -> bool {
-        let mut changed = false;
+    /// Tells whether the user changed the picture, and what a button asks for.
+    pub fn show(mut self, ui: &mut Ui) -> (bool, Option<Action>) {
+        let (mut changed, mut clicked) = (false, None);
         let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(14, 10));
         egui::Panel::right("panel").resizable(false).exact_size(WIDTH).frame(frame).show(ui, |ui| {
             self.title(ui);
+            clicked = self.buttons(ui);
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 section(ui, "Layers", |ui| changed |= self.layers(ui));
+                section(ui, "Paint", |ui| {
+                    Palette { map: &self.document.map, brush: self.brush, pictures: self.pictures }.show(ui)
+                });
                 section(ui, "Under the pointer", |ui| self.under_pointer(ui));
                 section(ui, "View", |ui| changed |= self.view(ui));
                 section(ui, "Renderer", |ui| self.renderer(ui));
                 section(ui, "Keys", |ui| keys::HELP.iter().for_each(|&(keys, does)| fact(ui, does, keys)));
             });
         });
-        changed
+        (changed, clicked)
     }
 
     fn title(&self, ui: &mut Ui) {
-        let file = Path::new(self.name).file_name().and_then(|name| name.to_str()).unwrap_or(self.name);
-        ui.add(Label::new(RichText::new(file).heading().color(theme::BRIGHT)).truncate());
-        ui.add(Label::new(RichText::new(readout::size(self.map)).color(theme::DIM)).truncate());
+        let name = self.saver.name();
+        let file = Path::new(name).file_name().and_then(|name| name.to_str()).unwrap_or(name);
+        theme::line(ui, |ui| {
+            if self.saver.is_saving() {
+                ui.colored_label(theme::DIM, "Saving…");
+            } else if self.document.is_unsaved() {
+                ui.colored_label(theme::WARNING, "Unsaved");
+            }
+            theme::line_start(ui, |ui| drop(ui.label(RichText::new(file).heading().color(theme::BRIGHT))));
+        });
+        ui.add(Label::new(RichText::new(readout::size(&self.document.map)).color(theme::DIM)).truncate());
+        ui.add_space(4.0);
+    }
+
+    fn buttons(&self, ui: &mut Ui) -> Option<Action> {
+        let buttons = [
+            ("Undo", Action::Undo, self.document.can_undo()),
+            ("Redo", Action::Redo, self.document.can_redo()),
+            ("Save", Action::File(Request::Save), true),
+            ("Save as", Action::File(Request::SaveAs), true),
+        ];
+        let mut clicked = None;
+        theme::button_row(ui, buttons, |ui, size, (name, action, enabled)| {
+            if ui.add_enabled_ui(enabled, |ui| ui.add_sized(size, Button::new(name))).inner.clicked() {
+                clicked = Some(action);
+            }
+        });
         ui.add_space(2.0);
+        clicked
     }
 
     /// The top layer comes first, as in a paint program.
     fn layers(&mut self, ui: &mut Ui) -> bool {
         let mut changed = false;
-        let ids: Vec<_> = self.map.layers().iter().rev().map(Layer::id).collect();
+        let ids: Vec<_> = self.document.map.layers().iter().rev().map(Layer::id).collect();
         for id in ids {
-            changed |= layer_controls(ui, self.map.layer_mut(id));
+            changed |= layer_controls(ui, self.document.map.layer_mut(id));
         }
         changed
     }
 
     /// Every line is always there, so that the panel holds still as the pointer moves.
     fn under_pointer(&self, ui: &mut Ui) {
-        let camera = self.navigator.camera();
-        let cell = self.hovered.and_then(|at| self.map.cell_at(camera.screen_to_map(at)));
+        let (map, camera) = (&self.document.map, self.navigator.camera());
+        let cell = self.hovered.and_then(|at| map.cell_at(camera.screen_to_map(at)));
         fact(ui, "Cell", cell.map_or(NOTHING.to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
-        for layer in self.map.layers().iter().rev() {
+        for layer in map.layers().iter().rev() {
             // An offset or parallax puts another of this layer's cells under the pointer.
-            let cell = self.hovered.and_then(|at| camera.screen_to_cell(at, self.map, layer.id()));
-            let content = cell.map(|cell| readout::value(self.map, layer.get(cell)));
+            let cell = self.hovered.and_then(|at| camera.screen_to_cell(at, map, layer.id()));
+            let content = cell.map(|cell| readout::value(map, layer.get(cell)));
             fact(ui, layer.name(), content.as_deref().unwrap_or(NOTHING));
         }
     }

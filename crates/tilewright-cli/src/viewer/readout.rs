@@ -2,6 +2,10 @@
 
 use tilewright::{Flip, Map, Tile, Value};
 
+pub fn title(name: &str, unsaved: bool) -> String {
+    format!("{}{name} - Tilewright", if unsaved { "*" } else { "" })
+}
+
 pub fn size(map: &Map) -> String {
     let [width, height] = map.cell_size();
     match map.bounds() {
@@ -19,6 +23,7 @@ pub fn zoom(zoom: f64) -> String {
 pub fn value(map: &Map, value: Value) -> String {
     match value {
         Value::Empty => Some("empty".to_owned()),
+        Value::NotLoaded => Some("not loaded".to_owned()),
         Value::Number(number) => Some(number.to_string()),
         Value::Terrain(terrain) => {
             map.terrains().find(|&(other, _)| other == terrain).map(|(_, name)| name.to_owned())

@@ -1,8 +1,8 @@
 //! The window's colours, and the pieces that the panel is made of.
 
 use eframe::egui::{
-    Align, Align2, Area, CollapsingHeader, Color32, Context, Frame, Id, Label, Layout, Rect, RichText,
-    TextWrapMode, Theme, Ui, WidgetText, vec2,
+    Align, Align2, Area, CollapsingHeader, Color32, Context, Frame, Id, Label, Layout, Rect, RichText, Sense,
+    TextWrapMode, Theme, Ui, Vec2, WidgetText, vec2,
 };
 
 /// Shows through a clear background.
@@ -13,7 +13,7 @@ pub const DIM: Color32 = Color32::from_rgb(146, 155, 172);
 pub const WARNING: Color32 = Color32::from_rgb(255, 184, 92);
 const ACCENT: Color32 = Color32::from_rgb(126, 190, 240);
 const SELECTED: Color32 = Color32::from_rgb(52, 104, 150);
-const CONTROL: Color32 = Color32::from_rgb(52, 58, 71);
+pub const CONTROL: Color32 = Color32::from_rgb(52, 58, 71);
 const ERROR: Color32 = Color32::from_rgb(128, 32, 38);
 const ROW_HEIGHT: f32 = 16.0;
 
@@ -33,6 +33,10 @@ pub fn install(context: &Context) {
         visuals.widgets.noninteractive.bg_stroke.color = CONTROL;
         visuals.widgets.inactive.fg_stroke.color = BRIGHT;
         visuals.widgets.inactive.bg_fill = CONTROL;
+        visuals.widgets.inactive.weak_bg_fill = CONTROL;
+        visuals.window_fill = PANEL;
+        // Each blink would draw the map again.
+        visuals.text_cursor.blink = false;
     });
 }
 
@@ -58,6 +62,16 @@ pub fn line_start(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
+/// A line that `items` share equally. `button` is given the size of each.
+pub fn button_row<T, const N: usize>(ui: &mut Ui, items: [T; N], mut button: impl FnMut(&mut Ui, Vec2, T)) {
+    const GAP: f32 = 4.0;
+    let size = vec2(((ui.available_width() + GAP) / N as f32 - GAP).floor(), 22.0);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = GAP;
+        items.into_iter().for_each(|item| button(ui, size, item));
+    });
+}
+
 /// A line with a name at the left and controls at the right.
 pub fn named(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     line(ui, |ui| {
@@ -77,13 +91,16 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
     });
 }
 
-/// Shows `message` at the top of `area`.
-pub fn error_banner(context: &Context, area: Rect, message: &str) {
+/// Shows `message` at the top of `area`, and tells whether it was clicked.
+pub fn error_banner(context: &Context, area: Rect, message: &str) -> bool {
     let place = area.center_top() + vec2(0.0, 24.0);
-    Area::new(Id::unique("error")).pivot(Align2::CENTER_TOP).fixed_pos(place).show(context, |ui| {
+    let banner =
+        Area::new(Id::unique("error")).pivot(Align2::CENTER_TOP).fixed_pos(place).sense(Sense::CLICK);
+    let shown = banner.show(context, |ui| {
         Frame::new().fill(ERROR).corner_radius(6).inner_margin(12).show(ui, |ui| {
             ui.set_max_width((area.width() - 72.0).clamp(120.0, 560.0));
             ui.colored_label(Color32::WHITE, message);
         });
     });
+    shown.response.clicked()
 }

@@ -1,0 +1,142 @@
+//! Undo and redo, by swapping snapshots of the map.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use tilewright::{Layer, LayerId, Map};
+use tilewright_core::store::{BLOCK_CELLS, Cells};
+
+use super::looks::Looks;
+
+const MOST_STEPS: usize = 1000;
+const MOST_BYTES: usize = 256 << 20;
+
+/// Names one state of the cells. No two states share one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision(u64);
+
+/// The state on the other side of a stroke.
+struct Step {
+    map: Map,
+    revision: Revision,
+    /// About the most memory that this snapshot alone can keep alive.
+    bytes: usize,
+}
+
+#[derive(Default)]
+pub struct History {
+    past: VecDeque<Step>,
+    future: Vec<Step>,
+    revision: Revision,
+    strokes_ever: u64,
+}
+
+impl History {
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    /// Notes a stroke on `layer`, unless it changed nothing.
+    pub fn record(&mut self, before: Map, after: &Map, layer: LayerId) {
+        let [old, new] = [&before, after].map(|map| Cells::of(map.layer(layer)));
+        let blocks = new.changed_blocks(&old).len();
+        if blocks == 0 {
+            return;
+        }
+        // A snapshot also holds on to generated land after the map has unloaded it.
+        let generated = before.layers().iter().filter(|layer| Cells::of(layer).is_generated());
+        let bytes = blocks * BLOCK_CELLS * size_of::<u32>() + generated.map(Layer::cell_bytes).sum::<usize>();
+
+        self.strokes_ever += 1;
+        let revision = mem::replace(&mut self.revision, Revision(self.strokes_ever));
+        self.future.clear();
+        self.past.push_back(Step { map: before, revision, bytes });
+        self.forget_beyond(MOST_STEPS, MOST_BYTES);
+    }
+
+    pub fn undo(&mut self, map: &mut Map) {
+        if let Some(step) = self.past.pop_back() {
+            let back = self.take(step, map);
+            self.future.push(back);
+        }
+    }
+
+    pub fn redo(&mut self, map: &mut Map) {
+        if let Some(step) = self.future.pop() {
+            let back = self.take(step, map);
+            self.past.push_back(back);
+        }
+    }
+
+    /// Gives the step that leads back.
+    fn take(&mut self, mut step: Step, map: &mut Map) -> Step {
+        Looks::of(map).apply(&mut step.map);
+        mem::swap(map, &mut step.map);
+        mem::swap(&mut self.revision, &mut step.revision);
+        step
+    }
+
+    /// The latest stroke is kept whatever its size.
+    fn forget_beyond(&mut self, most_steps: usize, most_bytes: usize) {
+        let mut bytes = 0;
+        let fitting = self.past.iter().rev().take(most_steps).take_while(|step| {
+            bytes += step.bytes;
+            bytes <= most_bytes
+        });
+        let forgotten = self.past.len().saturating_sub(fitting.count().max(1));
+        self.past.drain(..forgotten);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Document;
+    use super::super::tests::{dab, dabbed, numbers};
+    use super::*;
+
+    fn after_strokes(count: u32) -> Document {
+        let mut document = Document::new(numbers().0);
+        (1..=count).for_each(|number| dab(&mut document, number));
+        document
+    }
+
+    #[test]
+    fn undo_and_redo_walk_the_strokes_and_stop_at_the_ends() {
+        let mut document = after_strokes(2);
+        let [undo, redo] = [Document::undo, Document::redo];
+        for (step, number) in [(undo, 1), (undo, 0), (undo, 0), (redo, 1), (redo, 2), (redo, 2)] {
+            step(&mut document);
+            assert_eq!(dabbed(&document.map), number.into());
+        }
+    }
+
+    #[test]
+    fn a_new_stroke_drops_what_could_be_redone() {
+        let mut document = after_strokes(2);
+        document.undo();
+        dab(&mut document, 1);
+        assert!(document.can_redo(), "that changed nothing");
+        dab(&mut document, 7);
+        assert!(!document.can_redo());
+    }
+
+    #[test]
+    fn the_oldest_strokes_are_forgotten_but_never_the_latest() {
+        let mut document = after_strokes(MOST_STEPS as u32 + 5);
+        let history = &mut document.history;
+        assert_eq!(dabbed(&history.past[0].map), 5.into());
+        history.forget_beyond(MOST_STEPS, 3 * history.past[0].bytes);
+        assert_eq!(history.past.len(), 3);
+        history.forget_beyond(MOST_STEPS, 0);
+        document.undo();
+        assert_eq!((dabbed(&document.map), document.can_undo()), ((MOST_STEPS as u32 + 4).into(), false));
+    }
+}

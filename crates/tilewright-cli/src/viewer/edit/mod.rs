@@ -1,0 +1,211 @@
+//! Changing the map's cells: the `brush`, the `stroke` that it makes, and the `history` that undoes it.
+
+pub mod brush;
+mod history;
+mod looks;
+pub mod stroke;
+
+use std::time::{Duration, Instant};
+
+use tilewright::{Error, LayerId, Map, Value};
+
+use self::history::History;
+pub use self::history::Revision;
+use self::looks::Looks;
+use self::stroke::{Nib, Place, Stroke};
+
+/// A drag across a far view covers millions of cells, so a frame paints only for this long.
+const PAINTING_IN_A_FRAME: Duration = Duration::from_millis(20);
+
+/// The map, with its history.
+pub struct Document {
+    /// Cells are changed only through strokes. Land may be streamed and looks changed directly.
+    pub map: Map,
+    history: History,
+    saved: Revision,
+    looks_as_opened: Looks,
+    open: Option<OpenStroke>,
+    refusal: Option<Error>,
+}
+
+struct OpenStroke {
+    stroke: Stroke,
+    before: Map,
+    /// Whether the pointer may still add to it.
+    held: bool,
+}
+
+impl Document {
+    pub fn new(map: Map) -> Self {
+        let history = History::default();
+        let (saved, looks_as_opened) = (history.revision(), Looks::of(&map));
+        Self { map, history, saved, looks_as_opened, open: None, refusal: None }
+    }
+
+    pub fn begin_stroke(&mut self, layer: LayerId, value: Value, nib: Nib, at: Place) {
+        self.finish_stroke();
+        let stroke = Stroke::new(layer, value, nib, at);
+        self.open = Some(OpenStroke { stroke, before: self.map.clone(), held: true });
+    }
+
+    pub fn extend_stroke(&mut self, to: Place) {
+        if let Some(open) = self.open.as_mut().filter(|open| open.held) {
+            open.stroke.extend(to);
+        }
+    }
+
+    /// Nothing more is added to the stroke, but what it has is still painted.
+    pub fn release_stroke(&mut self) {
+        if let Some(open) = &mut self.open {
+            open.held = false;
+        }
+    }
+
+    /// Does a frame's share of the painting, and tells whether any is left.
+    pub fn paint(&mut self) -> bool {
+        let deadline = Instant::now() + PAINTING_IN_A_FRAME;
+        while self.paint_piece() {
+            if Instant::now() > deadline {
+                return true;
+            }
+        }
+        if self.open.as_ref().is_some_and(|open| !open.held) {
+            self.close_stroke();
+        }
+        false
+    }
+
+    /// Paints all that is left of the stroke, however long that takes.
+    pub fn finish_stroke(&mut self) {
+        while self.paint_piece() {}
+        self.close_stroke();
+    }
+
+    /// Why the map did not take a stroke.
+    pub fn take_refusal(&mut self) -> Option<Error> {
+        self.refusal.take()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.open.is_some() || self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    /// A stroke that is still being painted is cut short, which is the way out of a very long one.
+    pub fn undo(&mut self) {
+        self.paint();
+        self.close_stroke();
+        self.history.undo(&mut self.map);
+    }
+
+    pub fn redo(&mut self) {
+        self.finish_stroke();
+        self.history.redo(&mut self.map);
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.open.is_some() || self.history.revision() != self.saved
+    }
+
+    /// What to save. A layer that was hidden to paint under it must not stay hidden in the file.
+    pub fn snapshot(&mut self) -> (Map, Revision) {
+        self.finish_stroke();
+        let mut map = self.map.clone();
+        self.looks_as_opened.apply(&mut map);
+        (map, self.history.revision())
+    }
+
+    pub fn mark_saved(&mut self, revision: Revision) {
+        self.saved = revision;
+    }
+
+    fn paint_piece(&mut self) -> bool {
+        let Some(open) = &mut self.open else { return false };
+        open.stroke.paint_piece(&mut self.map).unwrap_or_else(|error| {
+            self.refusal = Some(error);
+            self.close_stroke();
+            false
+        })
+    }
+
+    fn close_stroke(&mut self) {
+        if let Some(OpenStroke { stroke, before, .. }) = self.open.take() {
+            self.history.record(before, &self.map, stroke.layer());
+        }
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use tilewright::{Cell, CellRect, LayerKind};
+
+    use super::*;
+
+    /// 100x100 cells from -50,-50, in one layer of numbers.
+    pub fn numbers() -> (Map, LayerId) {
+        let mut map = Map::bounded([16, 16], CellRect::new(-50, -50, 100, 100)).unwrap();
+        let layer = map.add_layer("numbers", LayerKind::Numbers);
+        (map, layer)
+    }
+
+    /// Writes `number` to cell 0,0 as one stroke.
+    pub fn dab(document: &mut Document, number: u32) {
+        document.begin_stroke(document.map.layers()[0].id(), number.into(), Nib::new(1), [0, 0]);
+        document.finish_stroke();
+    }
+
+    pub fn dabbed(map: &Map) -> Value {
+        map.layers()[0].get(Cell::new(0, 0))
+    }
+
+    #[test]
+    fn only_the_saved_state_counts_as_saved() {
+        let mut document = Document::new(numbers().0);
+        dab(&mut document, 1);
+        let (_, revision) = document.snapshot();
+        dab(&mut document, 2);
+        document.mark_saved(revision);
+        assert!(document.is_unsaved(), "an edit made during the save");
+        document.undo();
+        assert!(!document.is_unsaved());
+        document.undo();
+        assert!(document.is_unsaved());
+        dab(&mut document, 3);
+        assert!(document.is_unsaved(), "as many strokes, but others");
+    }
+
+    #[test]
+    fn a_stroke_that_changes_nothing_is_no_edit() {
+        let mut document = Document::new(numbers().0);
+        dab(&mut document, 0);
+        assert!(!document.is_unsaved() && !document.can_undo());
+    }
+
+    #[test]
+    fn looks_outlive_an_undo_and_stay_out_of_a_save() {
+        let (map, layer) = numbers();
+        let mut document = Document::new(map);
+        dab(&mut document, 1);
+        document.map.layer_mut(layer).set_visible(false).set_opacity(0.5);
+        document.undo();
+        let look = |map: &Map| (map.layer(layer).visible(), map.layer(layer).opacity());
+        assert_eq!([look(&document.snapshot().0), look(&document.map)], [(true, 1.0), (false, 0.5)]);
+    }
+
+    #[test]
+    fn a_stroke_across_an_endless_map_is_painted_over_frames_and_can_be_undone_midway() {
+        let mut map = Map::new([16, 16]).unwrap();
+        let layer = map.add_layer("numbers", LayerKind::Numbers);
+        let mut document = Document::new(map);
+        document.begin_stroke(layer, 1.into(), Nib::new(9), [-4, -4]);
+        document.extend_stroke([1 << 30, 1 << 29]);
+        document.release_stroke();
+        assert!(document.paint());
+        assert_eq!(dabbed(&document.map), 1.into());
+        document.undo();
+        assert_eq!((dabbed(&document.map), document.is_unsaved()), (0.into(), false));
+    }
+}

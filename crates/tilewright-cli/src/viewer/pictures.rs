@@ -1,0 +1,78 @@
+//! The map's art as textures for the palette, made when first shown.
+
+use std::collections::HashMap;
+
+use eframe::egui::{Color32, ColorImage, Context, TextureFilter, TextureHandle, TextureId, TextureOptions};
+use tilewright::cpu::{Frame, Renderer};
+use tilewright::{Camera, Cell, CellRect, Error, Image, Layer, LayerKind, Map, Value};
+use tilewright_core::area::Area;
+
+use super::edit::stroke::fill_clipped;
+
+const SWATCH_PIXELS: u32 = 64;
+const MOST_SWATCHES: usize = 4096;
+const PIXEL_ART: TextureOptions =
+    TextureOptions { minification: TextureFilter::Linear, ..TextureOptions::NEAREST };
+
+#[derive(Default)]
+pub struct Pictures {
+    swatches: HashMap<Value, TextureHandle>,
+    /// Only the tileset on show, by its place in the map.
+    sheet: Option<(usize, TextureHandle)>,
+}
+
+impl Pictures {
+    /// A cell of a terrain or a tile, as the map would draw it.
+    pub fn swatch(&mut self, context: &Context, map: &Map, value: Value) -> TextureId {
+        if self.swatches.len() > MOST_SWATCHES {
+            self.swatches.retain(|value, _| matches!(value, Value::Terrain(_)));
+        }
+        let load = || {
+            let blank = |_| ColorImage::filled([1, 1], Color32::TRANSPARENT);
+            context.load_texture("swatch", draw_cell(map, value).unwrap_or_else(blank), PIXEL_ART)
+        };
+        self.swatches.entry(value).or_insert_with(load).id()
+    }
+
+    pub fn sheet(&mut self, context: &Context, map: &Map, tileset: usize) -> TextureId {
+        self.sheet.take_if(|(shown, _)| *shown != tileset);
+        let load = || {
+            let image =
+                thinned(map.tilesets()[tileset].image(), context.input(|input| input.max_texture_side));
+            (tileset, context.load_texture("sheet", image, PIXEL_ART))
+        };
+        self.sheet.get_or_insert_with(load).1.id()
+    }
+}
+
+/// Paints on a new layer of a snapshot, which shares the map's art.
+fn draw_cell(map: &Map, value: Value) -> Result<ColorImage, Error> {
+    let mut scratch = map.clone();
+    for id in map.layers().iter().map(Layer::id) {
+        scratch.layer_mut(id).set_visible(false);
+    }
+    let kind = if matches!(value, Value::Terrain(_)) { LayerKind::Terrain } else { LayerKind::Tiles };
+    let layer = scratch.add_layer("swatch", kind);
+    let cell = map.bounds().map_or(Cell::default(), CellRect::origin);
+    // With its neighbours, so that no edge of a terrain shows.
+    let around = Area::new(cell.x.into(), cell.y.into(), 1, 1).grown(1, 1);
+    fill_clipped(&mut scratch, layer, around, value)?;
+
+    let [across, down] = map.cell_size().map(|side| f64::from(SWATCH_PIXELS) / f64::from(side));
+    let mut camera = Camera::new([SWATCH_PIXELS; 2]);
+    camera.set_center(map.cell_center(cell)).set_axes([across, 0.0], [0.0, down]);
+    let side = SWATCH_PIXELS as usize;
+    let mut pixels = vec![0; 4 * side * side];
+    Renderer::new().draw(&scratch, &camera, &Frame::default(), &mut pixels)?;
+    Ok(ColorImage::from_rgba_premultiplied([side; 2], &pixels))
+}
+
+/// Every nth pixel, so that neither side is longer than `longest`.
+fn thinned(image: &Image, longest: usize) -> ColorImage {
+    let [width, height] = image.size().map(|side| side as usize);
+    let step = width.max(height).div_ceil(longest);
+    let rows = image.rgba().as_chunks().0.chunks(width).step_by(step);
+    let color = |&[r, g, b, a]: &[u8; 4]| Color32::from_rgba_unmultiplied(r, g, b, a);
+    let pixels = rows.flat_map(|row| row.iter().step_by(step)).map(color).collect();
+    ColorImage::new([width, height].map(|side| side.div_ceil(step)), pixels)
+}
