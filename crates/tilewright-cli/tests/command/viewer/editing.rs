@@ -125,7 +125,8 @@ fn saving_on_the_way_out_outlives_a_bad_path_and_asks_before_replacing() {
     open_dialog(&mut viewer, "key ctrl+q");
     viewer.xdotool("key Return");
     for name in ["nowhere/new", "old"] {
-        answer(&viewer, &format!("type {name}\n"));
+        answer(&viewer, &format!("type {name}"));
+        viewer.xdotool("key Return");
     }
     viewer.expect_rest();
     assert_eq!(fs::read(&path).unwrap(), old);
