@@ -30,6 +30,7 @@ pub use tilewright_core::{
     Interest, Layer, LayerId, LayerKind, LayerMut, Layout, Map, MapPoint, Samples, ScreenPoint, StreamEvent,
     StreamOptions, Streamer, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, Value,
 };
+pub use tilewright_core::{Id, Metadata, Object, Properties, Property, Reference, Shape};
 
 /// Drawing without a GPU, with threads and SIMD.
 #[cfg(feature = "cpu")]

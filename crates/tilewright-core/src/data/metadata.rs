@@ -1,0 +1,101 @@
+//! The data that hangs on a map, a layer, a group, a tileset or a tile.
+
+use std::fmt::{self, Display};
+
+use super::{Object, Properties};
+
+/// What an editor calls a thing so that others can refer to it, whatever its name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Id {
+    /// A number, as Tiled gives. It is unique among things of one kind in one map.
+    Number(u32),
+    /// A text, such as LDtk's `iid`, which is unique in a project.
+    Text(String),
+}
+
+impl From<u32> for Id {
+    fn from(number: u32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Id {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// The id, class and properties of a map, a layer, a group, a tileset or a tile.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Metadata {
+    id: Option<Id>,
+    class: String,
+    properties: Properties,
+    collision: Vec<Object>,
+}
+
+impl Metadata {
+    /// Its id, if the editor gave it one.
+    pub fn id(&self) -> Option<&Id> {
+        self.id.as_ref()
+    }
+
+    /// The kind of thing that it is to the game. It may be empty.
+    pub fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// Its properties, which LDtk calls fields.
+    pub fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
+    /// Its properties, to change.
+    pub fn properties_mut(&mut self) -> &mut Properties {
+        &mut self.properties
+    }
+
+    /// A tile's collision shapes, in pixels from the top left corner of its image, before any flip.
+    pub fn collision(&self) -> &[Object] {
+        &self.collision
+    }
+
+    /// Whether it holds nothing.
+    pub fn is_empty(&self) -> bool {
+        self.id.is_none() && self.class.is_empty() && self.properties.is_empty() && self.collision.is_empty()
+    }
+
+    /// Sets the [id](Self::id).
+    #[must_use]
+    pub fn with_id(self, id: impl Into<Id>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    /// Sets the [class](Self::class).
+    #[must_use]
+    pub fn with_class(self, class: impl Into<String>) -> Self {
+        Self { class: class.into(), ..self }
+    }
+
+    /// Sets the [properties](Self::properties).
+    #[must_use]
+    pub fn with_properties(self, properties: Properties) -> Self {
+        Self { properties, ..self }
+    }
+
+    /// Sets the [collision shapes](Self::collision).
+    #[must_use]
+    pub fn with_collision(self, collision: Vec<Object>) -> Self {
+        Self { collision, ..self }
+    }
+}
