@@ -4,16 +4,16 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 /// Why a map could not be loaded. It displays as a whole message: the file, the place and the cause.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct LoadError(Box<Report>);
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 struct Report {
     path: PathBuf,
     place: Option<Place>,
     cause: String,
-    named_in: Option<(PathBuf, Place)>,
+    named_in: Option<(PathBuf, Option<Place>)>,
     hint: Option<String>,
 }
 
@@ -39,7 +39,15 @@ impl LoadError {
 
     /// Adds the file that asked for the one at fault.
     pub(crate) fn named_in(mut self, path: &Path, place: Place) -> Self {
-        self.0.named_in = Some((path.into(), place));
+        self.0.named_in = Some((path.into(), Some(place)));
+        self
+    }
+
+    /// Adds the file that asked for the one at fault, unless that is known or the fault is its own.
+    pub(crate) fn named_by(mut self, path: &Path) -> Self {
+        if self.0.path != path {
+            self.0.named_in.get_or_insert((path.into(), None));
+        }
         self
     }
 
@@ -62,7 +70,10 @@ impl Display for Report {
         }
         f.write_str(&self.cause)?;
         if let Some((path, place)) = &self.named_in {
-            write!(f, "\n  named in {}: {place}", path.display())?;
+            write!(f, "\n  named in {}", path.display())?;
+            if let Some(place) = place {
+                write!(f, ": {place}")?;
+            }
         }
         if let Some(hint) = &self.hint {
             write!(f, "\n  hint: {hint}")?;
@@ -79,6 +90,31 @@ impl Display for Place {
             Self::Cell { x, y } => write!(f, "cell {x},{y}"),
             Self::CellOnLine { line, x, y } => write!(f, "line {line}, column {} (cell {x},{y})", x + 1),
         }
+    }
+}
+
+/// Something in a file that is left out, or drawn otherwise than its editor draws it. It displays as a whole
+/// message.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Warning {
+    path: PathBuf,
+    message: String,
+}
+
+impl Warning {
+    pub(crate) fn new(path: &Path, message: impl Display) -> Self {
+        Self { path: path.into(), message: message.to_string() }
+    }
+
+    /// The file that holds it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.path.display(), self.message)
     }
 }
 

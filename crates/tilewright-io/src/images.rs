@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use tilewright_core::Image;
 
-use crate::{LoadError, files, limits};
+use crate::files::{self, File};
+use crate::{LoadError, limits};
 
 #[derive(Default)]
 pub(crate) struct Images {
@@ -16,12 +17,16 @@ pub(crate) struct Images {
 }
 
 impl Images {
-    pub fn get(&mut self, path: &Path) -> Result<Image, LoadError> {
-        if let Some(image) = self.decoded.get(path) {
-            return Ok(image.clone());
+    pub fn known(&self, path: &Path) -> Option<Image> {
+        self.decoded.get(path).cloned()
+    }
+
+    pub fn get(&mut self, file: &File) -> Result<Image, LoadError> {
+        if let Some(image) = self.known(&file.path) {
+            return Ok(image);
         }
-        let image = self.decode(files::open(path, limits::FILE_BYTES)?, path)?;
-        self.decoded.insert(path.into(), image.clone());
+        let image = self.decode(file.stream(limits::FILE_BYTES)?, &file.path)?;
+        self.decoded.insert(file.path.clone(), image.clone());
         Ok(image)
     }
 

@@ -9,29 +9,25 @@ mod files;
 mod images;
 mod limits;
 mod manifest;
+mod project;
+mod reader;
 #[cfg(feature = "world")]
 pub mod world;
 
 use std::path::Path;
 
-pub use error::LoadError;
+pub use error::{LoadError, Warning};
+pub use files::{Contents, Disk, Files};
+pub use project::{Level, Neighbor, Project, Side, World};
 use tilewright_core::Map;
 
-/// Reads the map at `path`, and the files that it names. The extension tells the format: `.toml` is a
-/// manifest, and `.tilewright` is a world file, which needs the feature `world`.
+/// Reads the map at `path`, and the files that it names. The extension tells the format.
+///
+/// Of several levels it gives the first. A [`Project`] gives the others, tells what could not be drawn, and
+/// reads from other places than the disk.
 ///
 /// # Errors
 /// If a file cannot be read, is not valid or is past a limit.
 pub fn load(path: impl AsRef<Path>) -> Result<Map, LoadError> {
-    let path = path.as_ref();
-    let hint = match files::extension(path).as_str() {
-        "toml" => return manifest::load(path),
-        #[cfg(feature = "world")]
-        "tilewright" => return Ok(world::WorldFile::open(path)?.load()?),
-        #[cfg(not(feature = "world"))]
-        "tilewright" => "world files need the Cargo feature `world`",
-        _ => "a map is a manifest, whose name ends in .toml, or a world file, whose name ends in .tilewright",
-    };
-    files::check_regular(path)?;
-    Err(LoadError::new(path, "this is not a kind of map that can be read").hint(hint))
+    Project::open_blocking(path)?.load_blocking(0)
 }

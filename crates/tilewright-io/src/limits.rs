@@ -19,5 +19,8 @@ pub(crate) const LAYERS: usize = 1024;
 pub(crate) const TERRAINS: usize = 4096;
 pub(crate) const TILESETS: usize = 4096;
 
+/// Those of one project. The rest are summed up in one more.
+pub(crate) const WARNINGS: usize = 1000;
+
 pub(crate) const IMAGE_PIXELS: u64 = 1 << 27;
 pub(crate) const ALL_IMAGE_PIXELS: u64 = 1 << 28;

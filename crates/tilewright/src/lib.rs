@@ -21,7 +21,7 @@
 //! | Feature | Default | Adds |
 //! | --- | --- | --- |
 //! | `cpu` | yes | `cpu`: drawing without a GPU |
-//! | `io` | yes | `load`: reading map files |
+//! | `io` | yes | `load` and `Project`: reading map files |
 //! | `world` | no | `world`: saving and loading, with SQLite |
 //! | `wgpu30` | no | `wgpu30`: drawing with wgpu 30 |
 
@@ -47,7 +47,9 @@ pub mod world {
 #[cfg(feature = "wgpu30")]
 pub use tilewright_gpu::wgpu30;
 #[cfg(feature = "io")]
-pub use tilewright_io::{LoadError, load};
+pub use tilewright_io::{
+    Contents, Disk, Files, Level, LoadError, Neighbor, Project, Side, Warning, World, load,
+};
 
 #[cfg(all(doctest, feature = "io", feature = "wgpu30"))]
 #[doc = include_str!("../../../README.md")]

@@ -1,13 +1,13 @@
 //! The rows of a CSV of numbers, as editors, spreadsheets and scripts save them.
 
 use std::io::{BufReader, Read, Take};
-use std::path::Path;
 
 use csv::{ByteRecord, Position, ReaderBuilder};
 
 use super::legend::Legend;
 use crate::error::{Place, excerpt};
-use crate::{LoadError, files, limits};
+use crate::files::{self, File};
+use crate::{LoadError, limits};
 
 /// In order of preference: a file with semicolons may have commas in its numbers, and any may have padding.
 const SEPARATORS: [u8; 5] = *b";,|\t ";
@@ -15,19 +15,19 @@ const SEPARATORS: [u8; 5] = *b";,|\t ";
 const SAMPLE_BYTES: u64 = 1 << 16;
 
 pub(super) struct CsvRows<'a> {
-    path: &'a Path,
+    file: &'a File,
     reader: csv::Reader<Take<files::Text>>,
     separator: u8,
     row: ByteRecord,
 }
 
 impl<'a> CsvRows<'a> {
-    pub fn open(path: &'a Path) -> Result<Self, LoadError> {
-        let (separator, declared) = find_separator(path)?;
-        let text = files::open_text(path, limits::FILE_BYTES)?.take(0);
+    pub fn open(file: &'a File) -> Result<Self, LoadError> {
+        let (separator, declared) = find_separator(file)?;
+        let text = file.text_stream(limits::FILE_BYTES)?.take(0);
         let reader =
             ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text);
-        let mut rows = Self { path, reader, separator, row: ByteRecord::new() };
+        let mut rows = Self { file, reader, separator, row: ByteRecord::new() };
         if declared {
             rows.advance()?;
         }
@@ -40,7 +40,7 @@ impl<'a> CsvRows<'a> {
             // The reader would otherwise hold a line of any length.
             self.reader.get_mut().set_limit(limits::CSV_ROW_BYTES);
             let found = self.reader.read_byte_record(&mut self.row);
-            let found = found.map_err(|error| files::unreadable(self.path, &error.into()))?;
+            let found = found.map_err(|error| files::unreadable(&self.file.path, &error.into()))?;
             if self.reader.get_ref().limit() == 0 {
                 let most = limits::CSV_ROW_BYTES / limits::MIB;
                 return Err(
@@ -67,7 +67,7 @@ impl<'a> CsvRows<'a> {
         legend: &L,
     ) -> Result<(), LoadError> {
         if !self.advance()? {
-            return Err(LoadError::new(self.path, "the file changed while it was being read"));
+            return Err(LoadError::new(&self.file.path, "the file changed while it was being read"));
         }
         cells.fill(L::Cell::default());
         for (x, (cell, field)) in cells.iter_mut().zip(self.fields()).enumerate() {
@@ -98,17 +98,21 @@ impl<'a> CsvRows<'a> {
     }
 
     pub fn row_error(&self, offset: u64, cause: String) -> LoadError {
-        LoadError::new(self.path, cause).at(Place::Line(self.line_at(offset)))
+        LoadError::new(&self.file.path, cause).at(Place::Line(self.line_at(offset)))
     }
 
     #[cold]
     fn cell_error(&self, x: usize, y: u32, cause: String) -> LoadError {
-        LoadError::new(self.path, cause).at(Place::CellOnLine { line: self.line_at(self.offset()), x, y })
+        LoadError::new(&self.file.path, cause).at(Place::CellOnLine {
+            line: self.line_at(self.offset()),
+            x,
+            y,
+        })
     }
 
     /// The reader's own line numbers lag behind after CRLF and blank lines, so an error counts them again.
     fn line_at(&self, offset: u64) -> usize {
-        let Ok(text) = files::open_text(self.path, limits::FILE_BYTES) else { return 1 };
+        let Ok(text) = self.file.text_stream(limits::FILE_BYTES) else { return 1 };
         let (mut line, mut previous) = (1, 0);
         for (byte, at) in BufReader::new(text).bytes().map_while(Result::ok).zip(0..) {
             match byte {
@@ -124,10 +128,10 @@ impl<'a> CsvRows<'a> {
 }
 
 /// The separator, and whether the first line only declares it, as `sep=;` does for Excel.
-fn find_separator(path: &Path) -> Result<(u8, bool), LoadError> {
+fn find_separator(file: &File) -> Result<(u8, bool), LoadError> {
     let mut sample = Vec::new();
-    let read = files::open_text(path, limits::FILE_BYTES)?.take(SAMPLE_BYTES).read_to_end(&mut sample);
-    read.map_err(|error| files::unreadable(path, &error))?;
+    let read = file.text_stream(limits::FILE_BYTES)?.take(SAMPLE_BYTES).read_to_end(&mut sample);
+    read.map_err(|error| files::unreadable(&file.path, &error))?;
     let mut lines = sample.split(|byte| b"\r\n".contains(byte));
     let line = lines.find(|line| !line.trim_ascii().is_empty()).unwrap_or_default();
     if let Some(&[separator]) = line.strip_prefix(b"sep=") {

@@ -4,11 +4,10 @@
 //! they all have as many fields, as a spreadsheet saves them, or all end at the same column. Blank columns
 //! on the right and blank rows at the bottom are not part of the map.
 
-use std::path::Path;
-
 use super::check_size;
 use super::csv::CsvRows;
 use crate::LoadError;
+use crate::files::File;
 
 #[derive(Clone, Copy, Default)]
 struct RowShape {
@@ -48,8 +47,8 @@ impl Evenness {
     }
 }
 
-pub(super) fn measure(path: &Path) -> Result<[u32; 2], LoadError> {
-    let mut rows = CsvRows::open(path)?;
+pub(super) fn measure(file: &File) -> Result<[u32; 2], LoadError> {
+    let mut rows = CsvRows::open(file)?;
     let mut evenness = None;
     let (mut width, mut height, mut rows_read) = (0, 0, 0);
     let (mut numbers, mut rows_with_numbers) = (0, 0);
@@ -62,7 +61,7 @@ pub(super) fn measure(path: &Path) -> Result<[u32; 2], LoadError> {
         }
         rows_read += 1;
         width = width.max(row.length as u32);
-        check_size(path, [width, rows_read])?;
+        check_size(&file.path, [width, rows_read])?;
         if row.numbers == 0 {
             first_blank_row.get_or_insert(rows.offset());
             continue;
@@ -74,7 +73,7 @@ pub(super) fn measure(path: &Path) -> Result<[u32; 2], LoadError> {
         rows_with_numbers += 1;
     }
     if height == 0 {
-        return Err(LoadError::new(path, "the file has no cells"));
+        return Err(LoadError::new(&file.path, "the file has no cells"));
     }
     let leaves_cells_blank = numbers < u64::from(width) * u64::from(rows_with_numbers);
     match first_blank_row {

@@ -9,7 +9,7 @@ pub(crate) mod legend;
 mod picture;
 mod png_rows;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tilewright_core::{CellRect, LayerMut};
 
@@ -17,7 +17,8 @@ use self::csv::CsvRows;
 use self::legend::Legend;
 use self::picture::Picture;
 use self::png_rows::PngRows;
-use crate::{LoadError, files, limits};
+use crate::files::{self, File};
+use crate::{LoadError, limits};
 
 /// Bands end on the edges of the map's chunks, so that none is packed twice.
 const BAND_ROWS_STEP: usize = 64;
@@ -26,7 +27,7 @@ const BAND_CELLS: usize = 1 << 19;
 
 /// A PNG or CSV whose size is known and within the limits.
 pub(crate) struct CellFile {
-    path: PathBuf,
+    file: File,
     format: Format,
     pub size: [u32; 2],
 }
@@ -37,17 +38,16 @@ enum Format {
 }
 
 impl CellFile {
-    pub fn measure(path: &Path) -> Result<Self, LoadError> {
-        let (format, size) = match files::extension(path).as_str() {
-            "png" => (Format::Png, PngRows::open(path)?.size()),
-            "csv" | "tsv" | "txt" => (Format::Csv, csv_shape::measure(path)?),
+    pub fn measure(file: &File) -> Result<Self, LoadError> {
+        let (format, size) = match files::extension(&file.path).as_str() {
+            "png" => (Format::Png, PngRows::open(file)?.size()),
+            "csv" | "tsv" | "txt" => (Format::Csv, csv_shape::measure(file)?),
             _ => {
-                files::check_regular(path)?;
-                return Err(LoadError::new(path, "cells cannot be read from this kind of file")
+                return Err(LoadError::new(&file.path, "cells cannot be read from this kind of file")
                     .hint("use a .png, .csv, .tsv or .txt file"));
             }
         };
-        Ok(Self { path: path.into(), format, size })
+        Ok(Self { file: file.clone(), format, size })
     }
 
     pub fn is_csv(&self) -> bool {
@@ -57,11 +57,11 @@ impl CellFile {
     pub fn write_to<L: Legend>(&self, layer: &mut LayerMut<'_>, legend: &L) -> Result<(), LoadError> {
         match self.format {
             Format::Png => {
-                let mut picture = Picture::open(&self.path, legend)?;
+                let mut picture = Picture::open(&self.file, legend)?;
                 self.write_bands::<L>(layer, |y, row| picture.read_row(y, row))
             }
             Format::Csv => {
-                let mut rows = CsvRows::open(&self.path)?;
+                let mut rows = CsvRows::open(&self.file)?;
                 self.write_bands::<L>(layer, |y, row| rows.read_cells(y, row, legend))
             }
         }
@@ -88,7 +88,7 @@ impl CellFile {
             let rect = CellRect::new(0, top as i32, width, rows_from(top));
             let (read, written) =
                 rayon::join(|| read_band(top + band_rows, &mut next_band), || layer.write(rect, &band));
-            written.map_err(|error| LoadError::new(&self.path, error))?;
+            written.map_err(|error| LoadError::new(&self.file.path, error))?;
             read?;
             std::mem::swap(&mut band, &mut next_band);
         }

@@ -9,6 +9,7 @@ use super::legend::{Legend, Rgb};
 use super::png_rows::PngRows;
 use crate::LoadError;
 use crate::error::Place;
+use crate::files::File;
 
 /// What a pixel shows, whichever way the file stores it.
 #[derive(Clone, Copy)]
@@ -130,12 +131,12 @@ pub(super) struct Picture<'a, L: Legend> {
 }
 
 impl<'a, L: Legend> Picture<'a, L> {
-    pub fn open(path: &'a Path, legend: &'a L) -> Result<Self, LoadError> {
+    pub fn open(file: &'a File, legend: &'a L) -> Result<Self, LoadError> {
         let keys = match legend.keys() {
-            Some(keys) if is_painted_in_color(path, keys)? => Some(keys),
+            Some(keys) if is_painted_in_color(file, keys)? => Some(keys),
             _ => None,
         };
-        let rows = PngRows::open(path)?;
+        let rows = PngRows::open(file)?;
         let reading = Reading { encoding: Encoding::of(rows.info()), legend, keys };
         let table = (reading.encoding.pixel_bytes() == 1)
             .then(|| std::array::from_fn(|byte| reading.cell(&[byte as u8])));
@@ -165,8 +166,8 @@ fn fill<T>(cells: &mut [T], values: impl Iterator<Item = Option<T>>) -> Result<(
 
 /// Editors often save a grey picture as RGB or with a palette, so the pixels decide, not the header. A
 /// picture in colour usually shows it in its first pixel.
-fn is_painted_in_color<T>(path: &Path, keys: &BTreeMap<Rgb, T>) -> Result<bool, LoadError> {
-    let mut rows = PngRows::open(path)?;
+fn is_painted_in_color<T>(file: &File, keys: &BTreeMap<Rgb, T>) -> Result<bool, LoadError> {
+    let mut rows = PngRows::open(file)?;
     let encoding = Encoding::of(rows.info());
     if matches!(encoding.color_type, ColorType::Grayscale | ColorType::GrayscaleAlpha) {
         return Ok(false);

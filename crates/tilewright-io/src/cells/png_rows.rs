@@ -7,7 +7,8 @@ use std::path::Path;
 use png::{BitDepth, DecodingError, Info};
 
 use super::check_size;
-use crate::{LoadError, files, limits};
+use crate::files::{self, File};
+use crate::{LoadError, limits};
 
 pub(super) struct PngRows<'a> {
     pub path: &'a Path,
@@ -19,8 +20,9 @@ pub(super) struct PngRows<'a> {
 }
 
 impl<'a> PngRows<'a> {
-    pub fn open(path: &'a Path) -> Result<Self, LoadError> {
-        let mut decoder = png::Decoder::new(files::open(path, limits::FILE_BYTES)?);
+    pub fn open(file: &'a File) -> Result<Self, LoadError> {
+        let path = &file.path;
+        let mut decoder = png::Decoder::new(file.stream(limits::FILE_BYTES)?);
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
         let header = decoder.read_header_info().map_err(|error| undecodable(path, &error))?;

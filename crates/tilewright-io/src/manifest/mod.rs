@@ -7,7 +7,7 @@ mod stacking;
 mod terrains;
 mod tilesets;
 
-use std::path::Path;
+use std::collections::HashSet;
 
 use tilewright_core::{CellRect, Map};
 
@@ -15,21 +15,26 @@ use self::layers::{LayerLegend, LayerPlan};
 use self::schema::{Manifest, Version};
 use self::source::Source;
 use self::tilesets::Tilesets;
+use crate::files::File;
 use crate::images::Images;
-use crate::{LoadError, limits};
+use crate::reader::Reader;
+use crate::{Files, LoadError, limits};
 
 const VERSION: u32 = 1;
 
-pub(crate) fn load(path: &Path) -> Result<Map, LoadError> {
-    let source = Source::read(path)?;
+pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Result<Map, LoadError> {
+    let mut source = Source::read(file)?;
     check_version(&source)?;
     let manifest: Manifest = source.parse()?;
     source.check_count(manifest.layers.iter().map(|table| &table.name), limits::LAYERS, "layers")?;
     source.check_count(manifest.terrains.iter().map(|table| &table.name), limits::TERRAINS, "terrains")?;
+    for name in file_names(&manifest) {
+        source.fetch(reader, name).await;
+    }
 
     let layers = LayerPlan::measure_all(&source, &manifest.layers)?;
     let [width, height] = layers.first().map(LayerPlan::size).ok_or_else(|| {
-        LoadError::new(path, "the manifest has no layers")
+        LoadError::new(&file.path, "the manifest has no layers")
             .hint("add a [[layer]] with a `name` and one of `terrain`, `tiles` and `numbers`")
     })?;
     let mut map = Map::bounded(manifest.tile_size.get_ref().0, CellRect::new(0, 0, width, height))
@@ -48,6 +53,20 @@ pub(crate) fn load(path: &Path) -> Result<Map, LoadError> {
         layer.add_to(&mut map, &source, legend)?;
     }
     Ok(map)
+}
+
+fn file_names(manifest: &Manifest) -> Vec<&String> {
+    let Manifest { terrains, tilesets, layers, .. } = manifest;
+    let sheets =
+        terrains.iter().flat_map(|table| &table.image).chain(tilesets.iter().map(|table| &table.image));
+    let cells = layers.iter().flat_map(|table| [&table.terrain, &table.tiles, &table.numbers]).flatten();
+    let named: HashSet<&String> = tilesets.iter().map(|table| table.name.get_ref()).collect();
+    let of_layers = layers.iter().flat_map(|table| &table.tileset).flat_map(|list| list.get_ref().as_slice());
+    sheets
+        .chain(cells)
+        .map(|name| name.get_ref())
+        .chain(of_layers.filter(|name| !named.contains(name)))
+        .collect()
 }
 
 fn check_version(source: &Source<'_>) -> Result<(), LoadError> {

@@ -1,5 +1,6 @@
 //! A manifest's text: parsing it, and pointing into it.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,9 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::schema::NUMBER_KEYS;
 use crate::error::{Place, excerpt};
-use crate::{LoadError, files, limits};
+use crate::files::{self, File};
+use crate::reader::Reader;
+use crate::{Files, LoadError, limits};
 
 const BACKSLASH_HINT: &str = "between double quotes a backslash starts an escape: write paths with /";
 
@@ -29,11 +32,22 @@ const PLAIN_WORDS: [(&str, &str); 7] = [
 pub(super) struct Source<'a> {
     path: &'a Path,
     text: String,
+    /// The files that it names. One that is missing is reported only when its turn comes.
+    named: HashMap<PathBuf, Result<File, LoadError>>,
 }
 
 impl<'a> Source<'a> {
-    pub fn read(path: &'a Path) -> Result<Self, LoadError> {
-        Ok(Self { path, text: files::read_text(path, limits::MANIFEST_BYTES)? })
+    pub fn read(file: &'a File) -> Result<Self, LoadError> {
+        Ok(Self { path: &file.path, text: file.text(limits::MANIFEST_BYTES)?, named: HashMap::new() })
+    }
+
+    /// Finds the file that `name` means, for [`with_file`](Self::with_file).
+    pub async fn fetch(&mut self, reader: &mut Reader<'_, impl Files>, name: &str) {
+        let path = files::beside(self.path, name);
+        if !self.named.contains_key(&path) {
+            let file = reader.file(&path).await;
+            self.named.insert(path, file);
+        }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
@@ -86,18 +100,19 @@ impl<'a> Source<'a> {
             .map_or(Ok(()), |name| Err(self.error(name, format!("too many {things}: {most} is the most"))))
     }
 
-    /// Calls `read` with the path of the file that `name` means, and makes its errors say who asked.
+    /// Calls `read` with the file that `name` means, and makes its errors say who asked.
     pub fn with_file<T>(
         &self,
         name: &Spanned<String>,
-        read: impl FnOnce(&Path) -> Result<T, LoadError>,
+        read: impl FnOnce(&File) -> Result<T, LoadError>,
     ) -> Result<T, LoadError> {
-        read(&self.path_of(name)?).map_err(|error| error.named_in(self.path, self.place(name.span().start)))
+        let file = self.named[&self.path_of(name)?].as_ref().map_err(LoadError::clone);
+        file.and_then(read).map_err(|error| error.named_in(self.path, self.place(name.span().start)))
     }
 
     /// Reports what the map refused as a fault of the file that `name` means.
     pub fn blame_file<T>(&self, name: &Spanned<String>, result: Result<T, Error>) -> Result<T, LoadError> {
-        self.with_file(name, |path| result.map_err(|error| LoadError::new(path, error)))
+        self.with_file(name, |file| result.map_err(|error| LoadError::new(&file.path, error)))
     }
 
     pub fn path_of(&self, name: &Spanned<String>) -> Result<PathBuf, LoadError> {

@@ -108,15 +108,16 @@ fn lowest_first(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::File;
     use crate::manifest::schema::Manifest;
 
     /// The priorities of terrains named a, b, c and so on, each with these further keys.
     fn priorities_of(keys: &[&str]) -> Vec<i32> {
         let table = |(keys, name)| format!("[[terrain]]\nname = '{name}'\n{keys}\n");
         let tables: String = keys.iter().zip('a'..).map(table).collect();
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, format!("tile_size = 2\n{tables}")).unwrap();
-        let source = Source::read(file.path()).unwrap();
+        let text = format!("tile_size = 2\n{tables}");
+        let file = File::new("map.toml".as_ref(), Ok(text.into_bytes().into())).unwrap();
+        let source = Source::read(&file).unwrap();
         let tables = source.parse::<Manifest>().unwrap().terrains;
         priorities(&source, &tables, &stacks(&source, &tables).unwrap()).unwrap()
     }

@@ -60,7 +60,7 @@ fn art_of<'a>(
             Some(under) => options.full_tile(&under.tile),
             None => options,
         };
-        return Ok((file, source.with_file(file, |path| images.get(path))?, options.layout(table.layout())));
+        return Ok((file, source.with_file(file, |file| images.get(file))?, options.layout(table.layout())));
     }
     match (under_tile, &table.layout) {
         (None, _) => Err(source.error(name, format!("terrain \"{name}\" needs an `image`")).hint(format!(
@@ -87,7 +87,7 @@ fn under_tile<'a>(
         );
         return Err(source.error(sheet.under.as_ref().unwrap_or(&sheet.name), cause));
     };
-    let image = source.with_file(sheet_file, |path| images.get(path))?;
+    let image = source.with_file(sheet_file, |file| images.get(file))?;
     let tile = source.blame_file(sheet_file, sheet.layout().under_tile(&image, cell_size))?;
     // Otherwise the terrain beneath would be invisible, with nothing to say why.
     if tile.rgba().as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == 0) {

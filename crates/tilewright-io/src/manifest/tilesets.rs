@@ -92,7 +92,7 @@ impl<'a> Tilesets<'a> {
     }
 
     fn image(&mut self, file: &Spanned<String>) -> Result<Image, LoadError> {
-        self.source.with_file(file, |path| self.images.get(path))
+        self.source.with_file(file, |file| self.images.get(file))
     }
 
     fn options_of(&mut self, table: &TilesetTable, map: &Map) -> Result<TilesetOptions, LoadError> {

@@ -139,7 +139,7 @@ impl Describer<'_> {
             if !is_relative(path) {
                 return Err(refusal(format!("\"{path}\" is not a relative path")));
             }
-            files::check_regular(&files::beside(self.location, path))
+            files::File::on_disk(&files::beside(self.location, path))
                 .map_err(|error| refusal(error.to_string()))?;
         }
         Ok(())

@@ -77,7 +77,8 @@ impl Art<'_> {
         match source {
             ImageSource::Linked(path) if !is_relative(path) => Err(Fault::damaged("a link is not relative")),
             ImageSource::Linked(path) => {
-                let image = self.images.get(&files::beside(self.location, path));
+                let image = files::File::on_disk(&files::beside(self.location, path))
+                    .and_then(|file| self.images.get(&file));
                 image.map_err(|error| Fault::mismatch(format!("a linked image cannot be used: {error}")))
             }
             ImageSource::Embedded(name) => {

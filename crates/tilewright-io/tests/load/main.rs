@@ -5,5 +5,6 @@ mod folder;
 mod limits;
 mod manifest;
 mod png_cells;
+mod project;
 mod terrains;
 mod tilesets;

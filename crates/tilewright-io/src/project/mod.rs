@@ -1,0 +1,104 @@
+//! Any map file as a list of levels, which are loaded one at a time.
+
+mod level;
+mod open;
+
+use std::path::Path;
+
+use tilewright_core::{Id, Map};
+
+pub use self::level::{Level, Neighbor, Side, World};
+pub(crate) use self::open::Listing;
+use crate::reader::{Reader, Session};
+use crate::{Disk, Files, LoadError, Warning};
+
+/// The levels of an LDtk project or a Tiled world. A single map is a project of one level.
+///
+/// Each level loads as a [`Map`] whose origin is its place in its world, so that one camera draws them all.
+pub struct Project {
+    listing: Listing,
+    session: Session,
+}
+
+impl Project {
+    /// Reads the list of levels at `path`, whose extension tells the format.
+    ///
+    /// # Errors
+    /// If a file cannot be read, is not valid or is past a limit.
+    pub async fn open(files: &mut impl Files, path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let mut session = Session::default();
+        let listing = Listing::read(&mut Reader { files, session: &mut session }, path.as_ref()).await?;
+        Ok(Self { listing, session })
+    }
+
+    /// [Opens](Self::open) a project on the [`Disk`].
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_blocking(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        pollster::block_on(Self::open(&mut Disk, path))
+    }
+
+    /// Loads the level at this index in [`levels`](Self::levels), and the files that it needs.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open). Other levels can still be loaded.
+    ///
+    /// # Panics
+    /// If there is no level at the index.
+    pub async fn load(&mut self, files: &mut impl Files, level: usize) -> Result<Map, LoadError> {
+        assert!(level < self.levels().len(), "the project has no level at index {level}");
+        self.listing.load(&mut Reader { files, session: &mut self.session }, level).await
+    }
+
+    /// [Loads](Self::load) a level from the [`Disk`].
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_blocking(&mut self, level: usize) -> Result<Map, LoadError> {
+        pollster::block_on(self.load(&mut Disk, level))
+    }
+
+    /// Its worlds. There is at least one, and only LDtk makes more.
+    pub fn worlds(&self) -> &[World] {
+        &self.listing.worlds
+    }
+
+    /// The levels of all its worlds, in the order of the file. There is at least one.
+    pub fn levels(&self) -> &[Level] {
+        &self.listing.levels
+    }
+
+    /// The index of the first level with exactly this name.
+    pub fn find_level(&self, name: &str) -> Option<usize> {
+        self.levels().iter().position(|level| level.name() == name)
+    }
+
+    /// The index of the level with this id, as a [`Reference`](tilewright_core::Reference) gives it.
+    pub fn find_level_by_id(&self, id: &Id) -> Option<usize> {
+        self.levels().iter().position(|level| level.metadata().id() == Some(id))
+    }
+
+    /// What the files read so far hold that is left out or drawn differently. Loading a level may add more.
+    pub fn warnings(&self) -> impl ExactSizeIterator<Item = &Warning> {
+        self.session.warnings.iter()
+    }
+
+    /// The files asked for so far, which are those to watch for changes.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.session.paths.iter().map(AsRef::as_ref)
+    }
+}
+
+/// A project of one level, with no name.
+impl From<Map> for Project {
+    fn from(map: Map) -> Self {
+        Self { listing: Listing::of_whole_map(Path::new(""), map), session: Session::default() }
+    }
+}
+
+impl std::fmt::Debug for Project {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Project").field("levels", &self.levels()).finish_non_exhaustive()
+    }
+}

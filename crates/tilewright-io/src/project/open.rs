@@ -1,0 +1,80 @@
+//! From a file's extension to the importer that lists and loads its levels.
+
+use std::path::Path;
+
+use tilewright_core::{Map, MapPoint};
+
+use super::{Level, World};
+use crate::files::{self, File};
+use crate::reader::Reader;
+use crate::{Files, LoadError, manifest};
+
+/// A project's worlds and levels, and how to load those.
+pub(crate) struct Listing {
+    pub worlds: Vec<World>,
+    pub levels: Vec<Level>,
+    pub source: Source,
+}
+
+pub(crate) enum Source {
+    /// A map for each level.
+    Loaded(Vec<Map>),
+}
+
+impl Listing {
+    pub async fn read(reader: &mut Reader<'_, impl Files>, path: &Path) -> Result<Self, LoadError> {
+        let file = reader.file(path).await?;
+        match files::extension(path).as_str() {
+            "toml" => Ok(Self::of_whole_map(path, manifest::load(reader, &file).await?)),
+            "tilewright" => Ok(Self::of_whole_map(path, load_world_file(&file)?)),
+            _ => Err(LoadError::new(path, "this is not a kind of map that can be read").hint(
+                "a map's name ends in .toml (a manifest), .tmx, .tmj, .json or .world (Tiled), .ldtk (LDtk) or \
+                 .tilewright (a world file)",
+            )),
+        }
+    }
+
+    pub async fn load(
+        &mut self,
+        reader: &mut Reader<'_, impl Files>,
+        level: usize,
+    ) -> Result<Map, LoadError> {
+        let _ = reader;
+        match &mut self.source {
+            Source::Loaded(maps) => Ok(maps[level].clone()),
+        }
+    }
+
+    /// One level, named after the file at `path`. `bounds` is the rectangle of its grid.
+    pub fn of_map(path: &Path, map: Map, bounds: Option<[MapPoint; 2]>) -> Self {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut level = Level { name: name.clone(), ..Level::default() };
+        level.measure(&map, bounds);
+        let world = World { name, background: map.background(), levels: 0..1, ..World::default() };
+        Self { worlds: vec![world], levels: vec![level], source: Source::Loaded(vec![map]) }
+    }
+
+    pub fn of_whole_map(path: &Path, map: Map) -> Self {
+        let [width, height] = map.cell_size().map(f64::from);
+        let bounds = map.bounds().map(|cells| {
+            let (x, y) = (f64::from(cells.origin().x), f64::from(cells.origin().y));
+            let (right, bottom) = (x + f64::from(cells.width()), y + f64::from(cells.height()));
+            [MapPoint::new(x * width, y * height), MapPoint::new(right * width, bottom * height)]
+        });
+        Self::of_map(path, map, bounds)
+    }
+}
+
+#[cfg(feature = "world")]
+fn load_world_file(file: &File) -> Result<Map, LoadError> {
+    let path = file.disk_path().ok_or_else(|| {
+        LoadError::new(&file.path, "a world file is a database, which can be read only from the disk")
+    })?;
+    Ok(crate::world::WorldFile::open(path)?.load()?)
+}
+
+#[cfg(not(feature = "world"))]
+fn load_world_file(file: &File) -> Result<Map, LoadError> {
+    Err(LoadError::new(&file.path, "this is not a kind of map that can be read")
+        .hint("world files need the Cargo feature `world`"))
+}
