@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
-use tilewright::{Camera, Map};
+use tilewright::{Camera, Map, Sprites};
 
 use crate::timing::time;
 
@@ -156,7 +156,9 @@ impl<'a> Ours<'a> {
         let Host { device, queue, .. } = self.host;
         let prepare = time(|| {
             self.renderer.begin_frame(Duration::ZERO);
-            self.renderer.prepare(device, queue, &mut self.view, map, camera).expect("the camera is valid");
+            self.renderer
+                .prepare(device, queue, &mut self.view, map, &Sprites::new(), camera)
+                .expect("the camera is valid");
         });
         let mut record = 0.0;
         let draw = self.host.frame(|pass| record = time(|| self.renderer.render(&self.view, .., pass)));

@@ -6,7 +6,7 @@ mod decode;
 use std::hint::black_box;
 
 use anyhow::{Context, Result};
-use tilewright::{Camera, CellRect, Layer, LayerKind, Map, MapPoint, ScreenPoint, cpu};
+use tilewright::{Camera, CellRect, Layer, LayerKind, Map, MapPoint, ScreenPoint, Sprites, cpu};
 
 use self::baselines::Baseline;
 use crate::host::{Host, Ours, SCREEN};
@@ -104,8 +104,11 @@ fn cpu_frame_over_copy(world: &Map) -> (f64, String) {
     let bytes = 4 * (SCREEN[0] * SCREEN[1]) as usize;
     let (mut drawn, source, mut copied) = (vec![0; bytes], vec![1u8; bytes], vec![0; bytes]);
     let (mut renderer, camera) = (cpu::Renderer::new(), camera(16));
-    let mut draw =
-        || renderer.draw(world, &camera, &cpu::Frame::default(), &mut drawn).expect("the camera is valid");
+    let mut draw = || {
+        renderer
+            .draw(world, &Sprites::new(), &camera, &cpu::Frame::default(), &mut drawn)
+            .expect("the camera is valid")
+    };
     let [frame, copy] = medians(
         301,
         [&mut || time(&mut draw), &mut || time(|| black_box(&mut copied).copy_from_slice(&source))],

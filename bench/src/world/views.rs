@@ -59,9 +59,9 @@ pub fn fly(host: &Host) -> Flight {
         camera.set_zoom(zoom).set_center(MapPoint::new(x + 0.8 * way, y + 0.6 * way));
         before = now;
 
-        let interest = Interest::view(&map, &camera);
+        let interests = Interest::view(&map, &camera);
         let frame_time =
-            time(|| drop(streamer.update(&mut map, &[interest]))) + ours.frame(&map, &camera).whole;
+            time(|| drop(streamer.update(&mut map, &interests))) + ours.frame(&map, &camera).whole;
         flight.peak_gpu_bytes = flight.peak_gpu_bytes.max(ours.renderer.stats().gpu_bytes);
         if now > SECONDS_OUT_AND_BACK {
             flight.frame_times.push(frame_time);

@@ -61,7 +61,8 @@ fn as_text(map: &Map) -> Result<String> {
         writeln!(text, "Layer     {}: {}, {bytes}{hidden}", layer.name(), layer.kind())?;
     }
     for set in map.tilesets() {
-        writeln!(text, "Tileset   {}: {} tiles in {} columns", set.name(), set.tile_count(), set.columns())?;
+        let columns = set.columns().map(|columns| format!(" in {columns} columns")).unwrap_or_default();
+        writeln!(text, "Tileset   {}: {} tiles{columns}", set.name(), set.tile_count())?;
     }
     if map.terrains().len() > 0 {
         writeln!(text, "Terrains  {}", map.terrains().map(|(_, name)| name).collect::<Vec<_>>().join(", "))?;

@@ -1,5 +1,7 @@
 //! Rectangles on any integer grid, wide enough that no arithmetic on cells overflows.
 
+use glam::DVec2;
+
 /// The points with `x0 <= x < x1` and `y0 <= y < y1`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the type's comment defines all four")]
@@ -24,6 +26,42 @@ impl Area {
     #[inline]
     pub const fn block(x: i64, y: i64, shift: u32) -> Self {
         Self::new(x << shift, y << shift, 1 << shift, 1 << shift)
+    }
+
+    /// The smallest area whose outline has these points inside or on it. Coordinates stop at 2^50.
+    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
+        const FAR: DVec2 = DVec2::splat((1u64 << 50) as f64);
+        let (least, most) =
+            points.into_iter().fold((FAR, -FAR), |(least, most), at| (least.min(at), most.max(at)));
+        let (least, most) = (least.floor().max(-FAR).as_i64vec2(), most.ceil().min(FAR).as_i64vec2());
+        Self { x0: least.x, y0: least.y, x1: most.x, y1: most.y }
+    }
+
+    /// The corners of its outline.
+    pub fn corners(self) -> [DVec2; 4] {
+        let Self { x0, y0, x1, y1 } = self;
+        [(x0, y0), (x1, y0), (x0, y1), (x1, y1)].map(|(x, y)| DVec2::new(x as f64, y as f64))
+    }
+
+    /// Its four outermost points.
+    pub fn corner_points(self) -> [(i64, i64); 4] {
+        let Self { x0, y0, x1, y1 } = self;
+        [(x0, y0), (x1 - 1, y0), (x0, y1 - 1), (x1 - 1, y1 - 1)]
+    }
+
+    /// Every sum of a point of its own and one of `other`.
+    pub fn spread(self, other: Self) -> Self {
+        Self {
+            x0: self.x0 + other.x0,
+            y0: self.y0 + other.y0,
+            x1: self.x1 + other.x1,
+            y1: self.y1 + other.y1,
+        }
+    }
+
+    /// Mirrored in the origin.
+    pub fn opposite(self) -> Self {
+        Self { x0: -self.x1, y0: -self.y1, x1: -self.x0, y1: -self.y0 }
     }
 
     /// The number of columns.

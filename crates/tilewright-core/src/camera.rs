@@ -118,8 +118,7 @@ impl Camera {
 
     /// The cell of a layer that shows at `screen`, with the layer's offset and parallax taken into account.
     pub fn screen_to_cell(&self, screen: ScreenPoint, map: &Map, layer: LayerId) -> Option<Cell> {
-        let point = self.screen_to_layer(screen, map.layer(layer));
-        map.cell_at(MapPoint::new(point.x, point.y))
+        map.layer(layer).cell_under(self.screen_to_layer(screen, map.layer(layer)))
     }
 
     pub(crate) fn screen_to_layer(&self, screen: ScreenPoint, layer: &Layer) -> DVec2 {
@@ -128,7 +127,12 @@ impl Camera {
 
     /// The point of `layer`, before it is moved, that shows in the middle of the viewport.
     pub(crate) fn center_over(&self, layer: &Layer) -> DVec2 {
-        self.center * layer.parallax - layer.offset
+        self.center_with_parallax(layer) - layer.shift()
+    }
+
+    /// The map pixel in the middle of the viewport, for what scrolls as `layer` does.
+    pub(crate) fn center_with_parallax(&self, layer: &Layer) -> DVec2 {
+        self.center * layer.parallax + layer.common.parallax_origin * (1.0 - layer.parallax)
     }
 
     pub(crate) fn half_viewport(&self) -> DVec2 {

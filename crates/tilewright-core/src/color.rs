@@ -72,6 +72,12 @@ pub fn premultiplied(color: Color, space: ColorSpace) -> Vec4 {
     rgb * (f32::from(color.a) / 255.0)
 }
 
+/// The inverse of [`premultiplied`] in gamma.
+pub(crate) fn straight(color: Vec4) -> Color {
+    let [r, g, b, a] = texel((color / color.w.max(f32::MIN_POSITIVE)).with_w(color.w), ColorSpace::Gamma);
+    Color { r, g, b, a }
+}
+
 /// The bytes that a texture holds for a premultiplied colour. Linear light is stored on the sRGB curve,
 /// because eight linear bits would band in the dark.
 #[inline]

@@ -44,6 +44,24 @@ impl Image {
         &self.rgba
     }
 
+    /// A copy of the rectangle of this `size` whose top left pixel is `corner`, such as a frame of a sprite sheet.
+    ///
+    /// # Errors
+    /// If the rectangle reaches outside the image.
+    pub fn part(&self, corner: [u32; 2], size: [u32; 2]) -> Result<Self, Error> {
+        let ([x, y], [width, height]) = (corner, size);
+        if (0..2).any(|axis| corner[axis].checked_add(size[axis]).is_none_or(|end| end > self.size[axis])) {
+            let [whole_width, whole_height] = self.size;
+            return Err(Error::Invalid(format!(
+                "{width}x{height} pixels at {x},{y} reach outside a {whole_width}x{whole_height} image"
+            )));
+        }
+        if size == self.size {
+            return Ok(self.clone());
+        }
+        Ok(Self::from_fn(width, height, |right, down| self.pixel(x + right, y + down)))
+    }
+
     #[inline]
     pub(crate) fn pixel(&self, x: u32, y: u32) -> Color {
         let [r, g, b, a] = self.rgba.as_chunks().0[y as usize * self.size[0] as usize + x as usize];

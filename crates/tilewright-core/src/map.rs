@@ -3,18 +3,17 @@
 use std::num::NonZeroU16;
 use std::sync::Arc;
 
-use glam::{DVec2, UVec2};
+use glam::DVec2;
 
 use crate::area::Area;
 use crate::art::Art;
+use crate::geometry::Geometry;
+use crate::layer::Common;
 use crate::stream::Generation;
 use crate::{
-    Cell, CellRect, Color, Error, Image, Layer, LayerId, LayerKind, LayerMut, MapPoint, Terrain,
+    CellRect, Color, Error, GridKind, Image, Layer, LayerId, LayerKind, LayerMut, MapPoint, Terrain,
     TerrainOptions, Tile, Tileset, TilesetOptions,
 };
-
-/// A tile and its mipmaps must fit the 2048 texels that every GPU offers.
-const LONGEST_CELL_SIDE: u32 = 1024;
 
 /// Layers of cells on one grid, with their tilesets and terrains.
 ///
@@ -24,10 +23,11 @@ const LONGEST_CELL_SIDE: u32 = 1024;
 pub struct Map {
     pub(crate) art: Arc<Art>,
     bounds: Option<CellRect>,
+    pub(crate) common: Common,
     pub(crate) layers: Vec<Layer>,
     pub(crate) generation: Option<Arc<Generation>>,
     background: Color,
-    start: MapPoint,
+    start: Option<MapPoint>,
 }
 
 impl Map {
@@ -36,19 +36,14 @@ impl Map {
     /// # Errors
     /// If a side is not from 1 to 1024.
     pub fn new(cell_size: [u32; 2]) -> Result<Self, Error> {
-        let [width, height] = cell_size;
-        if !cell_size.iter().all(|side| (1..=LONGEST_CELL_SIDE).contains(side)) {
-            return Err(Error::Invalid(format!(
-                "a cell cannot be {width}x{height} pixels: each side is from 1 to {LONGEST_CELL_SIDE}"
-            )));
-        }
         Ok(Self {
-            art: Arc::new(Art::new(UVec2::new(width, height))),
+            art: Arc::new(Art::new(Geometry::new(GridKind::Orthogonal, cell_size)?)),
             bounds: None,
+            common: Common::default(),
             layers: Vec::new(),
             generation: None,
             background: Color::TRANSPARENT,
-            start: MapPoint::default(),
+            start: None,
         })
     }
 
@@ -57,21 +52,13 @@ impl Map {
     /// # Errors
     /// As [`new`](Self::new), and if `bounds` is empty or leaves the `i32` range.
     pub fn bounded(cell_size: [u32; 2], bounds: CellRect) -> Result<Self, Error> {
-        let area = Area::from(bounds);
-        if area.is_empty() || !Area::ALL_CELLS.covers(area) {
-            return Err(Error::Invalid(format!(
-                "a map cannot have {bounds:?}: it needs at least one, all within i32"
-            )));
-        }
-        let map = Self::new(cell_size)?;
-        let middle = DVec2::new((area.x0 + area.x1) as f64, (area.y0 + area.y1) as f64) / 2.0;
-        let start = middle * map.art.cell_size.as_dvec2();
-        Ok(Self { bounds: Some(bounds), start: MapPoint::new(start.x, start.y), ..map })
+        check_bounds(bounds)?;
+        Ok(Self { bounds: Some(bounds), ..Self::new(cell_size)? })
     }
 
     /// The width and height of a cell in map pixels.
     pub fn cell_size(&self) -> [u32; 2] {
-        self.art.cell_size.into()
+        self.art.geometry.size.into()
     }
 
     /// The cells that it has, unless it is endless.
@@ -96,31 +83,45 @@ impl Map {
 
     /// Where a camera should look first. Unless set, the middle of a bounded map or the origin.
     pub fn start(&self) -> MapPoint {
-        self.start
+        let middle = self
+            .bounds
+            .map(|bounds| self.art.geometry.extent(bounds.into()))
+            .map(|[least, most]| least.midpoint(most));
+        let DVec2 { x, y } = self.common.origin + middle.unwrap_or_default();
+        self.start.unwrap_or(MapPoint::new(x, y))
     }
 
     /// Sets the [start](Self::start).
     pub fn set_start(&mut self, start: MapPoint) {
-        self.start = start;
-    }
-
-    /// The cell under `point`, if the map has one there.
-    pub fn cell_at(&self, point: MapPoint) -> Option<Cell> {
-        let at = (DVec2::new(point.x, point.y) / self.art.cell_size.as_dvec2()).floor();
-        let inside = at.is_finite() && self.area().contains(at.x as i64, at.y as i64);
-        inside.then(|| Cell::new(at.x as i32, at.y as i32))
-    }
-
-    /// The middle of `cell`.
-    pub fn cell_center(&self, cell: Cell) -> MapPoint {
-        let center = (DVec2::new(cell.x.into(), cell.y.into()) + 0.5) * self.art.cell_size.as_dvec2();
-        MapPoint::new(center.x, center.y)
+        self.start = Some(start);
     }
 
     /// Adds an empty layer on top of the others.
     pub fn add_layer(&mut self, name: &str, kind: LayerKind) -> LayerId {
+        self.push_layer(name, kind, self.art.geometry, self.area())
+    }
+
+    /// Adds an empty layer whose cells have a size and bounds of their own, as in LDtk.
+    ///
+    /// # Errors
+    /// If it is a terrain layer, or no map of this grid could have such cells.
+    pub fn add_layer_with_cells(
+        &mut self,
+        name: &str,
+        kind: LayerKind,
+        cell_size: [u32; 2],
+        bounds: CellRect,
+    ) -> Result<LayerId, Error> {
+        check_bounds(bounds)?;
+        if kind == LayerKind::Terrain {
+            return Err(Error::Invalid(format!("terrain layer \"{name}\" must have the map's own cells")));
+        }
+        Ok(self.push_layer(name, kind, Geometry::new(self.grid(), cell_size)?, bounds.into()))
+    }
+
+    fn push_layer(&mut self, name: &str, kind: LayerKind, geometry: Geometry, cells: Area) -> LayerId {
         let id = LayerId(self.layers.len());
-        self.layers.push(Layer::new(id, name, kind));
+        self.layers.push(Layer::new(id, name, kind, geometry, cells, self.common));
         id
     }
 
@@ -149,10 +150,10 @@ impl Map {
     /// If `id` comes from a map with more layers.
     #[inline]
     pub fn layer_mut(&mut self, id: LayerId) -> LayerMut<'_> {
-        LayerMut { bounds: self.area(), layer: &mut self.layers[id.0], art: &self.art }
+        LayerMut { layer: &mut self.layers[id.0], art: &self.art }
     }
 
-    /// Cuts `image` into tiles of the cell's size, which any tile layer can then use.
+    /// Cuts `image` into tiles, which any tile layer can then use.
     ///
     /// # Errors
     /// If no whole tile fits, an animation is not valid, or the map's art would pass 268 million pixels.
@@ -162,7 +163,24 @@ impl Map {
         image: &Image,
         options: &TilesetOptions,
     ) -> Result<Tileset, Error> {
-        let tileset = Tileset::new(name, image, options, &self.art)?;
+        self.push_tileset(Tileset::cut(name, image, options, &self.art)?)
+    }
+
+    /// Adds a tileset in which each tile is an image of its own size. Indices may have gaps.
+    ///
+    /// # Errors
+    /// As [`add_tileset`](Self::add_tileset), and if two images have one index or a side of one is not from 1 to
+    /// 16,384 pixels.
+    pub fn add_collection(
+        &mut self,
+        name: &str,
+        images: impl IntoIterator<Item = (u32, Image)>,
+        options: &TilesetOptions,
+    ) -> Result<Tileset, Error> {
+        self.push_tileset(Tileset::collect(name, images.into_iter().collect(), options, &self.art)?)
+    }
+
+    fn push_tileset(&mut self, tileset: Tileset) -> Result<Tileset, Error> {
         self.art = Arc::new(self.art.with_tileset(tileset.clone())?);
         Ok(tileset)
     }
@@ -174,20 +192,21 @@ impl Map {
 
     /// Whether any of its tiles is animated, so that a still view needs drawing again as time passes.
     pub fn is_animated(&self) -> bool {
-        self.tilesets().iter().any(Tileset::is_animated)
+        self.tilesets().iter().any(|tileset| !tileset.options().animations.is_empty())
     }
 
     /// The tileset that `tile` comes from, and its index there.
     pub fn tile_source(&self, tile: Tile) -> Option<(&Tileset, u32)> {
-        self.tilesets().iter().find_map(|tileset| Some((tileset, tileset.index_of(tile)?)))
+        let tileset = self.art.tileset_of(tile.number())?;
+        Some((tileset, tileset.index_of(tile)?))
     }
 
     /// Adds a terrain, which any terrain layer can then use.
     ///
     /// # Errors
-    /// If the name is taken, a side of the cell is odd, `image` does not fit the layout, or the map's
-    /// terrains would need more than 65,535 parts. A sheet needs 15, and a `plain` texture 15 for each
-    /// tile that it spans.
+    /// If the name is taken, the grid is neither orthogonal nor isometric, a side of the cell is odd, `image` does
+    /// not fit the layout, or the map's terrains would need more than 65,535 parts. A sheet needs 15, and a
+    /// `plain` texture 15 for each tile that it spans.
     pub fn add_terrain(
         &mut self,
         name: &str,
@@ -212,6 +231,16 @@ impl Map {
     pub fn find_terrain(&self, name: &str) -> Option<Terrain> {
         self.terrains().find(|&(_, other)| other == name).map(|(terrain, _)| terrain)
     }
+}
+
+fn check_bounds(bounds: CellRect) -> Result<(), Error> {
+    let area = Area::from(bounds);
+    if area.is_empty() || !Area::ALL_CELLS.covers(area) {
+        return Err(Error::Invalid(format!(
+            "a map cannot have {bounds:?}: it needs at least one, all within i32"
+        )));
+    }
+    Ok(())
 }
 
 impl std::fmt::Debug for Map {

@@ -40,7 +40,7 @@ impl Rules<'_> {
         let (what, known) = match self.kind {
             LayerKind::Tiles => ("tile", self.art.tile_count()),
             LayerKind::Terrain => ("terrain", self.art.terrains.len() as u32),
-            LayerKind::Numbers => return Ok(()),
+            _ => return Ok(()),
         };
         if number <= known {
             return Ok(());

@@ -2,29 +2,33 @@
 
 use std::num::{NonZeroU16, NonZeroU32};
 
-use crate::LayerKind;
+use crate::{Color, LayerKind};
 
-/// One of the eight ways to lay a tile down. As in Tiled, the diagonal flip applies first.
+/// A way to lay a tile down. Flips combine with `|`. As in Tiled, the diagonal flip applies first and turns last.
 ///
-/// Flips combine with `|`. A tile that is not square is stretched back into its cell after a diagonal flip.
+/// After a diagonal flip, a tile that is not square still stands on its cell's bottom left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flip(u8);
 
 impl Flip {
     /// As drawn.
     pub const NONE: Self = Self(0);
+    /// A sixth of a turn clockwise, for hexagons.
+    pub const TURN_60: Self = Self(1);
+    /// A third of a turn clockwise, for hexagons.
+    pub const TURN_120: Self = Self(2);
     /// Swaps x and y.
-    pub const DIAGONAL: Self = Self(1);
+    pub const DIAGONAL: Self = Self(4);
     /// Swaps top and bottom.
-    pub const VERTICAL: Self = Self(2);
+    pub const VERTICAL: Self = Self(8);
     /// Swaps left and right.
-    pub const HORIZONTAL: Self = Self(4);
+    pub const HORIZONTAL: Self = Self(16);
     /// A quarter turn clockwise.
-    pub const ROTATE_90: Self = Self(5);
+    pub const ROTATE_90: Self = Self(Self::DIAGONAL.0 | Self::HORIZONTAL.0);
     /// A half turn.
-    pub const ROTATE_180: Self = Self(6);
+    pub const ROTATE_180: Self = Self(Self::VERTICAL.0 | Self::HORIZONTAL.0);
     /// A quarter turn anticlockwise.
-    pub const ROTATE_270: Self = Self(3);
+    pub const ROTATE_270: Self = Self(Self::DIAGONAL.0 | Self::VERTICAL.0);
 
     /// Whether every flip in `other` is in this one.
     pub const fn contains(self, other: Self) -> bool {
@@ -46,7 +50,11 @@ impl std::ops::BitOr for Flip {
     }
 }
 
-const FLIP_SHIFT: u32 = 29;
+const FLIP_SHIFT: u32 = 27;
+/// The bits of a stored tile that the grid pass can show, and those that it cannot.
+pub(crate) const MIRRORS: u32 = 0b11100 << FLIP_SHIFT;
+pub(crate) const TURNS: u32 = 0b00011 << FLIP_SHIFT;
+pub(crate) const DIAGONAL: u32 = (Flip::DIAGONAL.0 as u32) << FLIP_SHIFT;
 /// The bits of a stored tile that hold its number, counted from 1 through all of a map's tilesets.
 pub(crate) const TILE_NUMBER: u32 = (1 << FLIP_SHIFT) - 1;
 
@@ -79,7 +87,8 @@ pub struct Terrain(pub(crate) NonZeroU16);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Value {
-    /// Nothing. It can be written to a layer of any kind; a number layer then reads 0.
+    /// Nothing. It can be written to a layer of any kind; a number layer then reads 0, and a colour layer
+    /// [`Color::TRANSPARENT`].
     #[default]
     Empty,
     /// Generated land that is not loaded, and has no edit. It cannot be written.
@@ -90,6 +99,8 @@ pub enum Value {
     Terrain(Terrain),
     /// In a number layer.
     Number(u32),
+    /// In a colour layer.
+    Color(Color),
 }
 
 impl Value {
@@ -99,6 +110,8 @@ impl Value {
             LayerKind::Tiles => Option::<Tile>::from_word(word).into(),
             LayerKind::Terrain => Option::<Terrain>::from_word(word).into(),
             LayerKind::Numbers => Self::Number(word),
+            LayerKind::Colors => Self::Color(Color::from_word(word)),
+            LayerKind::Objects | LayerKind::Image => Self::Empty,
         }
     }
 
@@ -110,6 +123,7 @@ impl Value {
             Self::Tile(tile) => Some((LayerKind::Tiles, Some(tile).to_word())),
             Self::Terrain(terrain) => Some((LayerKind::Terrain, Some(terrain).to_word())),
             Self::Number(number) => Some((LayerKind::Numbers, number)),
+            Self::Color(color) => Some((LayerKind::Colors, color.to_word())),
         }
     }
 }
@@ -132,13 +146,20 @@ impl From<u32> for Value {
     }
 }
 
+impl From<Color> for Value {
+    fn from(color: Color) -> Self {
+        Self::Color(color)
+    }
+}
+
 impl<T: Into<Value>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Empty, Into::into)
     }
 }
 
-/// The element of a rectangle that is read or written whole: `Option<Tile>`, `Option<Terrain>` or `u32`.
+/// The element of a rectangle that is read or written whole: `Option<Tile>`, `Option<Terrain>`, `u32` or
+/// [`Color`].
 pub trait CellValue: Stored {}
 
 impl<T: Stored> CellValue for T {}
@@ -164,6 +185,21 @@ impl Stored for u32 {
     #[inline]
     fn to_word(self) -> u32 {
         self
+    }
+}
+
+impl Stored for Color {
+    const KIND: LayerKind = LayerKind::Colors;
+
+    #[inline]
+    fn from_word(word: u32) -> Self {
+        let [r, g, b, a] = word.to_le_bytes();
+        Self { r, g, b, a }
+    }
+
+    #[inline]
+    fn to_word(self) -> u32 {
+        if self.a == 0 { 0 } else { u32::from_le_bytes([self.r, self.g, self.b, self.a]) }
     }
 }
 

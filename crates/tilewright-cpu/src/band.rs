@@ -1,16 +1,19 @@
 //! Drawing all layers of one band of the picture.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use fearless_simd::Level;
-use tilewright_core::ColorSpace;
 use tilewright_core::area::Area;
 use tilewright_core::overview::{FarView, Overview};
-use tilewright_core::plan::{Bank, LayerPlan, Plan, Resolved, texel};
+use tilewright_core::plan::quads::{Stretch, interleave};
+use tilewright_core::plan::{Bank, Drawing, LayerPlan, Plan, Resolved, Shading, SpriteBatch, texel};
+use tilewright_core::{Blend, ColorSpace, Error};
 
 use crate::blit::Blitter;
+use crate::quads::Quads;
 use crate::sample::Sampler;
-use crate::{Pixel, blend, far};
+use crate::{Pixel, blend, colors, far};
 
 /// A turned band crosses a tall box of tiles, so it is sampled in pieces this wide.
 const SAMPLED_COLUMNS: i64 = 128;
@@ -22,6 +25,7 @@ pub struct Scratch {
     tiles: Vec<Resolved>,
     /// A tinted layer is drawn alone here first, so that the parts of a terrain fade as one.
     layer: Vec<Pixel>,
+    row: Vec<Pixel>,
 }
 
 /// Some of a layer's display tiles, and the pictures that they refer to.
@@ -44,33 +48,89 @@ pub struct Surface<'a> {
 /// Something to draw over what came before.
 enum Step<'a> {
     Tiles(&'a LayerPlan<'a>),
+    Colors(&'a LayerPlan<'a>, Shading),
+    /// A place in the scene's lists, and some of that list's quads.
+    Quads(usize, Range<usize>),
     Overview(Box<far::Cover>),
 }
 
 pub struct Scene<'a> {
     bank: &'a Bank,
     steps: Vec<Step<'a>>,
+    lists: Vec<Quads>,
     frames: Vec<u32>,
     background: Pixel,
     simd: Level,
 }
 
 impl<'a> Scene<'a> {
-    /// Waits for the overview's pages, so that the picture is exact.
-    pub fn new(plan: &'a Plan<'a>, overview: &mut Overview, time: Duration, background: Pixel) -> Self {
-        let mut far = |view: Option<FarView>| {
-            overview
-                .cover(&view?, true, |_, page, _| Some((page.clone(), true)))
-                .map(Box::new)
-                .map(Step::Overview)
+    /// Waits for the overview's pages, so that the picture is exact. Fails if a generator does.
+    pub fn new(
+        plan: &'a Plan<'a>,
+        overview: &mut Overview,
+        time: Duration,
+        background: Pixel,
+    ) -> Result<Self, Error> {
+        let (frames, mut batch) = (plan.bank.frames_at(time), SpriteBatch::default());
+        let mut scene = Self {
+            bank: plan.bank,
+            steps: Vec::new(),
+            lists: Vec::new(),
+            frames,
+            background,
+            simd: Level::new(),
         };
-        let mut steps = Vec::new();
         for run in &plan.runs {
-            steps.extend(far(run.underlay(&[])));
-            steps.extend(run.layers.iter().map(Step::Tiles));
-            steps.extend(far(run.overlay()));
+            scene.add_overview(overview, run.underlay())?;
+            for drawing in &run.layers {
+                match drawing {
+                    Drawing::Grid(layer) => {
+                        scene.steps.push(
+                            layer.shading.map_or(Step::Tiles(layer), |shading| Step::Colors(layer, shading)),
+                        );
+                    }
+                    Drawing::Quads(layer) => match run.sprites_among(layer) {
+                        Some(sprites) => scene.add_sorted(
+                            Quads::tiles(layer, time),
+                            layer.base_shift,
+                            Quads::sprites(sprites, &mut batch, time),
+                        ),
+                        None => scene.add_quads(Quads::tiles(layer, time)),
+                    },
+                }
+            }
+            scene.add_overview(overview, run.overlay())?;
+            if let Some(sprites) = run.sprites_on_top() {
+                scene.add_quads(Quads::sprites(sprites, &mut batch, time));
+            }
         }
-        Self { bank: plan.bank, steps, frames: plan.bank.frames_at(time), background, simd: Level::new() }
+        Ok(scene)
+    }
+
+    fn add_overview(&mut self, overview: &mut Overview, view: Option<FarView>) -> Result<(), Error> {
+        if let Some(cover) =
+            view.and_then(|view| overview.cover(&view, true, |_, page, _| Some((page.clone(), true))))
+        {
+            cover.check()?;
+            self.steps.push(Step::Overview(Box::new(cover)));
+        }
+        Ok(())
+    }
+
+    fn add_quads(&mut self, quads: Quads) {
+        self.steps.push(Step::Quads(self.lists.len(), quads.all()));
+        self.lists.push(quads);
+    }
+
+    fn add_sorted(&mut self, tiles: Quads, tile_shift: f64, sprites: Quads) {
+        let first = self.lists.len();
+        self.steps.extend(interleave(&tiles.bases, tile_shift, &sprites.bases, &..).map(|stretch| {
+            match stretch {
+                Stretch::Tiles(range) => Step::Quads(first, range),
+                Stretch::Sprites(range) => Step::Quads(first + 1, range),
+            }
+        }));
+        self.lists.extend([tiles, sprites]);
     }
 
     /// Overwrites `pixels` with those of `area`.
@@ -79,33 +139,43 @@ impl<'a> Scene<'a> {
         // The band is cleared as late as possible, because an opaque bottom layer spares that.
         let mut clear = Some(self.background);
         for step in &self.steps {
-            let layer = match step {
-                Step::Tiles(layer) => layer,
-                Step::Overview(cover) => {
-                    band.clear(clear.take());
-                    far::draw(self.simd, cover, &mut band);
-                    continue;
-                }
-            };
-            let tint = texel(layer.tint, ColorSpace::Gamma);
-            if tint == [u8::MAX; 4] {
-                self.draw_layer(layer, &mut band, clear.take(), scratch);
-                continue;
+            if !matches!(step, Step::Tiles(_)) {
+                band.clear(clear.take());
             }
-            let mut alone = std::mem::take(&mut scratch.layer);
-            alone.resize(band.pixels.len(), [0; 4]);
-            self.draw_layer(
-                layer,
-                &mut Surface { area: band.area, pixels: &mut alone },
-                Some([0; 4]),
-                scratch,
-            );
-            blend::tint(&mut alone, tint);
-            band.clear(clear.take());
-            blend::over(self.simd, band.pixels, &alone);
-            scratch.layer = alone;
+            match step {
+                Step::Tiles(layer) => self.draw_tiles(layer, &mut band, clear.take(), scratch),
+                &Step::Colors(layer, shading) => {
+                    for piece in pieces(area) {
+                        colors::draw(
+                            self.simd,
+                            (layer, shading),
+                            piece,
+                            &mut band,
+                            (&mut scratch.tiles, &mut scratch.words),
+                        );
+                    }
+                }
+                Step::Quads(list, range) => {
+                    self.lists[*list].draw(self.simd, range.clone(), &mut band, &mut scratch.row)
+                }
+                Step::Overview(cover) => far::draw(self.simd, cover, &mut band),
+            }
         }
         band.clear(clear);
+    }
+
+    fn draw_tiles(&self, layer: &LayerPlan, band: &mut Surface, clear: Option<Pixel>, scratch: &mut Scratch) {
+        let tint = texel(layer.tint, ColorSpace::Gamma);
+        if tint == [u8::MAX; 4] && layer.blend == Blend::Normal {
+            return self.draw_layer(layer, band, clear, scratch);
+        }
+        let mut alone = std::mem::take(&mut scratch.layer);
+        alone.resize(band.pixels.len(), [0; 4]);
+        self.draw_layer(layer, &mut Surface { area: band.area, pixels: &mut alone }, Some([0; 4]), scratch);
+        blend::tint(&mut alone, tint);
+        band.clear(clear);
+        blend::lay(self.simd, layer.blend, band.pixels, &alone);
+        scratch.layer = alone;
     }
 
     fn draw_layer(&self, layer: &LayerPlan, band: &mut Surface, clear: Option<Pixel>, scratch: &mut Scratch) {
@@ -114,8 +184,7 @@ impl<'a> Scene<'a> {
         }
         band.clear(clear);
         let sampler = Sampler::new(&layer.placement, self.bank);
-        for x0 in (band.area.x0..band.area.x1).step_by(SAMPLED_COLUMNS as usize) {
-            let piece = Area { x0, x1: band.area.x1.min(x0 + SAMPLED_COLUMNS), ..band.area };
+        for piece in pieces(band.area) {
             sampler.draw(self.simd, self.resolve(layer, piece, scratch), piece, band);
         }
     }
@@ -126,6 +195,11 @@ impl<'a> Scene<'a> {
         let terrain = layer.source.is_terrain();
         Tiles { area, resolved: &scratch.tiles, terrain, bank: self.bank, frames: &self.frames }
     }
+}
+
+fn pieces(band: Area) -> impl Iterator<Item = Area> {
+    let starts = (band.x0..band.x1).step_by(SAMPLED_COLUMNS as usize);
+    starts.map(move |x0| Area { x0, x1: band.x1.min(x0 + SAMPLED_COLUMNS), ..band })
 }
 
 impl Surface<'_> {

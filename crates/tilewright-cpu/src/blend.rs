@@ -2,6 +2,9 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x64, u16x8, u16x32, u32x4, u32x16};
+use glam::Vec4;
+use tilewright_core::plan::{blended, texel};
+use tilewright_core::{Blend, ColorSpace};
 
 use crate::Pixel;
 
@@ -35,6 +38,24 @@ fn times(a: u8, b: u8) -> u8 {
 /// Lays `above` over as many pixels of `below`.
 pub fn over(simd: Level, below: &mut [Pixel], above: &[Pixel]) {
     dispatch!(simd, simd => over_with(simd, below, above));
+}
+
+/// Combines `above` with as many pixels of `below`.
+pub fn lay(simd: Level, blend: Blend, below: &mut [Pixel], above: &[Pixel]) {
+    if blend == Blend::Normal {
+        return over(simd, below, above);
+    }
+    let color = |pixel: Pixel| Vec4::from_array(pixel.map(f32::from)) / 255.0;
+    dispatch!(simd, _ => for (below, &above) in below.iter_mut().zip(above).filter(|(_, above)| above[3] > 0) {
+        *below = texel(blended(blend, color(*below), color(above)), ColorSpace::Gamma);
+    });
+}
+
+/// Adds the colours of `above` to as many pixels of `below`, and leaves their alpha.
+pub fn add_light(below: &mut [Pixel], above: &[Pixel]) {
+    for (below, &[r, g, b, _]) in below.iter_mut().zip(above) {
+        *below = std::array::from_fn(|channel| below[channel].saturating_add([r, g, b, 0][channel]));
+    }
 }
 
 /// The rows of a tile that show, and how far apart they are in the tile and in the picture.

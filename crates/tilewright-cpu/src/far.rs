@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use glam::{DVec2, I64Vec2, UVec2, Vec4};
+use tilewright_core::Blend;
 use tilewright_core::area::Area;
 use tilewright_core::overview::{self, Held, PAGE_SIDE, Page, Patch};
 
@@ -14,8 +15,9 @@ pub type Cover = overview::Cover<Arc<Page>>;
 
 pub fn draw(simd: Level, cover: &Cover, band: &mut Surface) {
     let placement = &cover.placement;
-    let first_texel =
-        placement.one_to_one(UVec2::ONE).filter(|_| cover.coarser == 0.0 && cover.weight == 1.0);
+    let first_texel = placement
+        .one_to_one(UVec2::ONE)
+        .filter(|_| cover.coarser == 0.0 && cover.weight == 1.0 && cover.blend == Blend::Normal);
     let mut row = Vec::new();
     for patch in &cover.patches {
         match first_texel {
@@ -25,7 +27,7 @@ pub fn draw(simd: Level, cover: &Cover, band: &mut Surface) {
                 row.resize(pixels.width(), [0; 4]);
                 for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty()) {
                     dispatch!(simd, _ => sample_row(cover, patch, pixels.x0, y, &mut row));
-                    blend::over(simd, &mut band.pixels[band.area.index(pixels.x0, y)..], &row);
+                    blend::lay(simd, cover.blend, &mut band.pixels[band.area.index(pixels.x0, y)..], &row);
                 }
             }
         }

@@ -8,7 +8,9 @@
 mod band;
 mod blend;
 mod blit;
+mod colors;
 mod far;
+mod quads;
 mod sample;
 
 use std::time::Duration;
@@ -17,7 +19,7 @@ use rayon::prelude::*;
 use tilewright_core::area::Area;
 use tilewright_core::overview::Overview;
 use tilewright_core::plan::{Plan, Shot, premultiplied, texel};
-use tilewright_core::{Camera, Color, ColorSpace, Error, Map};
+use tilewright_core::{Camera, Color, ColorSpace, Error, Map, Sprites};
 
 use crate::band::{Scene, Scratch};
 
@@ -88,10 +90,12 @@ impl Renderer {
     /// Overwrites `pixels` with whole rows of the camera's viewport, as premultiplied RGBA bytes.
     ///
     /// # Errors
-    /// If `pixels` is not a whole number of rows within the viewport, or the camera is not valid.
+    /// If `pixels` is not a whole number of rows within the viewport, the camera is not valid, or the map's
+    /// generator fails for land in view.
     pub fn draw(
         &mut self,
         map: &Map,
+        sprites: &Sprites,
         camera: &Camera,
         frame: &Frame,
         pixels: &mut [u8],
@@ -105,10 +109,11 @@ impl Renderer {
             )));
         }
         let window = Area::new(0, first_row as i64, width as i64, rows as i64);
-        let plan = Plan::new(Shot { window, ..Shot::new(map, camera, ColorSpace::Gamma) })?;
+        let plan =
+            Plan::new(Shot { sprites: Some(sprites), window, ..Shot::new(map, camera, ColorSpace::Gamma) })?;
         self.overview.begin_frame();
         let background = texel(premultiplied(frame.background, ColorSpace::Gamma), ColorSpace::Gamma);
-        let scene = Scene::new(&plan, &mut self.overview, frame.time, background);
+        let scene = Scene::new(&plan, &mut self.overview, frame.time, background)?;
         let bands = pixels.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width.max(1)).enumerate();
         bands.for_each_init(Scratch::default, |scratch, (band, pixels)| {
             let top = first_row + band * BAND_ROWS;

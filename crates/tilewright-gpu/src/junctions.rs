@@ -14,6 +14,9 @@ const MOST_FROM_ONE_PAGE: usize = 1024;
 /// Emptying the slots reloads every terrain page in view, so it is done at most once in this many frames.
 const FRAMES_BETWEEN_RESETS: u32 = 600;
 
+/// Slots that fill up this soon after a reset hold only what is in view, so another reset would gain nothing.
+const FRAMES_TO_LOAD_A_VIEW: u32 = 60;
+
 pub struct Junctions {
     /// Changes when slots are given new meanings, which outdates the pages that use them.
     pub epoch: Stamp,
@@ -46,7 +49,7 @@ impl Junctions {
             return false;
         }
         if self.slots.len() + new.len() > self.spare_slots.len() {
-            self.crowded = true;
+            self.crowded |= self.age > FRAMES_TO_LOAD_A_VIEW;
             return false;
         }
         for stack in new {
@@ -80,6 +83,9 @@ mod tests {
 
         let epoch = junctions.epoch;
         (0..=FRAMES_BETWEEN_RESETS).for_each(|_| junctions.begin_frame());
+        assert_eq!(junctions.epoch, epoch, "a view that never fitted gains nothing from a reset");
+        assert!(!junctions.flatten(&mut second, |_, _| ()));
+        junctions.begin_frame();
         assert_ne!(junctions.epoch, epoch);
         assert!(junctions.flatten(&mut second, |_, _| ()));
     }

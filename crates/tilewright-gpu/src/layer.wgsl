@@ -1,4 +1,4 @@
-// What both passes share: the layer, and how a quad finds its pixels.
+// What all passes share: the layer, and how a quad over a page finds its pixels.
 //
 // Quads overlap a little and the fragment decides which one owns it, from a position that every quad works
 // out alike. So no rounding in the rasteriser, and no multisampling, can open a seam or draw a pixel twice.
@@ -8,6 +8,7 @@
 
 override FILTERED: bool;
 override TWO_LEVELS: bool;
+override LINEAR: bool;
 
 // Matrices are vectors because WebGL pads the columns of a 2x2.
 struct Layer {
@@ -28,6 +29,10 @@ struct Layer {
     layer_shift: u32,
     margin: vec2f,
     coarser: f32,
+    quantum: f32,
+    // For the colours of a staggered grid. The parity is 0 if the origin is a cell.
+    edge_normal: vec2f,
+    parity: f32,
 }
 
 @group(0) @binding(0) var<uniform> layer: Layer;
@@ -46,6 +51,16 @@ fn clip_position(screen: vec2f) -> vec4f {
 fn tile_position(screen: vec2f, tile_from_screen: vec4f, tile_at_screen_corner: vec2f) -> vec2f {
     let pixel = floor(screen) + 0.5;
     return tile_from_screen.xy * pixel.x + tile_from_screen.zw * pixel.y + tile_at_screen_corner;
+}
+
+// From the bytes of an sRGB colour with straight alpha.
+fn premultiplied(word: u32) -> vec4f {
+    var color = vec4f((vec4(word) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu)) / 255.0;
+    if LINEAR {
+        let curved = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
+        color = vec4(select(curved, color.rgb / 12.92, color.rgb <= vec3(0.04045)), color.a);
+    }
+    return vec4(color.rgb * color.a, color.a);
 }
 
 // 1 if the quad around `tiles` owns this position, and else 0.

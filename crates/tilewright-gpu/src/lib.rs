@@ -1,4 +1,4 @@
-//! A plan into wgpu draws: the page cache, the tile atlas, and the grid and overview passes.
+//! A plan into wgpu draws: the page cache, the atlases, and the grid, quad and overview passes.
 //!
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
@@ -7,6 +7,7 @@
 mod atlas_layout;
 mod junctions;
 mod page_cache;
+mod picture_layout;
 mod places;
 mod records;
 pub mod wgpu30;

@@ -83,6 +83,8 @@ impl PageCache {
         if !absent.is_empty() && !self.places.has_room() {
             absent.retain(|(_, key)| !self.known.contains_key(key));
         }
+        // So that the layers of one place arrive together.
+        absent.sort_by_key(|(_, (page, _))| page.place());
         for batch in absent.chunks(RESOLVED_AT_ONCE) {
             if !uploader.can_upload() {
                 return;

@@ -1,14 +1,17 @@
 //! The shaders, and the records that they read.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, I64Vec2, UVec2};
+use glam::{DAffine2, DVec2, I64Vec2, UVec2, Vec4};
 use tilewright_core::area::Area;
 use tilewright_core::overview::{Cover, Patch};
-use tilewright_core::plan::{LayerPlan, Placement, Sampling};
+use tilewright_core::plan::quads::QuadFrame;
+use tilewright_core::plan::{LayerPlan, Placement, Sampling, Shading};
 
 use crate::atlas_layout::AtlasLayout;
 
 pub const GRID_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("grid.wgsl"));
+pub const COLORS_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("colors.wgsl"));
+pub const QUADS_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("quads.wgsl"));
 pub const OVERVIEW_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("overview.wgsl"));
 
 /// `Layer` in the shader, padded to the 256 bytes between uniform offsets.
@@ -31,7 +34,10 @@ pub struct LayerRecord {
     layer_shift: u32,
     margin: [f32; 2],
     coarser: f32,
-    padding: [u32; 23],
+    quantum: f32,
+    edge_normal: [f32; 2],
+    parity: f32,
+    padding: [u32; 19],
 }
 
 /// What quads are drawn on.
@@ -52,7 +58,16 @@ impl LayerRecord {
             let (corner, size) = atlas.levels[level.min(atlas.levels.len() - 1)];
             [corner.x, corner.y, size.x, size.y].map(|number| number as f32)
         };
+        let (edge_normal, parity) = match layer.shading {
+            Some(Shading::Diagonal { normal, first_is_cell }) => (
+                normal.into(),
+                ((layer.placement.origin.element_sum() + i64::from(!first_is_cell)) & 1) as f32,
+            ),
+            _ => Default::default(),
+        };
         Self {
+            edge_normal,
+            parity,
             tint: layer.tint.into(),
             fine: level_at(level),
             coarse: level_at(level + 1),
@@ -73,31 +88,55 @@ impl LayerRecord {
         }
     }
 
+    /// For a list of quads, whose pictures are in an atlas of this side.
+    pub fn quads(frame: &QuadFrame, tint: Vec4, screen: Screen, atlas_side: u32) -> Self {
+        Self {
+            tint: tint.into(),
+            quantum: frame.quantum,
+            margin: [screen.margin(frame.soft_edges) as f32; 2],
+            ..Self::transformed(frame.from_screen, screen, UVec2::splat(atlas_side))
+        }
+    }
+
     fn placed(placement: &Placement, screen: Screen, texture_size: UVec2) -> Self {
         let Placement { tile_from_screen, footprint, clip, .. } = *placement;
-        let (step, screen_from_tile) = (tile_from_screen.matrix2, tile_from_screen.inverse());
-        // In pixels: a little for rounding, half to reach all samples of a pixel, and half for its footprint.
-        let across_tiles = matches!(placement.sampling, Sampling::Filtered { across_tiles: true, .. });
-        let margin = 0.0625 + 0.5 * (f64::from(screen.multisampled) + f64::from(across_tiles));
+        let margin =
+            screen.margin(matches!(placement.sampling, Sampling::Filtered { across_tiles: true, .. }));
+        let step = tile_from_screen.matrix2;
         Self {
-            tile_from_screen: step.as_mat2().to_cols_array(),
+            footprint: footprint.into(),
+            clip: corners(clip),
+            margin: ((step.x_axis.abs() + step.y_axis.abs()) * margin).as_vec2().into(),
+            ..Self::transformed(tile_from_screen, screen, texture_size)
+        }
+    }
+
+    fn transformed(tile_from_screen: DAffine2, screen: Screen, texture_size: UVec2) -> Self {
+        let screen_from_tile = tile_from_screen.inverse();
+        Self {
+            tile_from_screen: tile_from_screen.matrix2.as_mat2().to_cols_array(),
             screen_from_tile: screen_from_tile.matrix2.as_mat2().to_cols_array(),
             tile_at_screen_corner: tile_from_screen.translation.as_vec2().into(),
             screen_at_origin: screen_from_tile.translation.as_vec2().into(),
             viewport: screen.viewport.map(|side| side as f32),
-            footprint: footprint.into(),
-            clip: corners(clip),
             texture_texel: texture_size.as_vec2().recip().into(),
-            margin: ((step.x_axis.abs() + step.y_axis.abs()) * margin).as_vec2().into(),
             ..Self::zeroed()
         }
     }
 }
 
-/// One quad: a part of a page of cells or of the overview.
+impl Screen {
+    /// The pixels by which a quad is widened: a little for rounding, half to reach all samples of a pixel, and half
+    /// if its whole footprint counts.
+    fn margin(self, whole_footprint: bool) -> f64 {
+        0.0625 + 0.5 * (f64::from(self.multisampled) + f64::from(whole_footprint))
+    }
+}
+
+/// A part of a page of cells or of the overview.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct QuadRecord {
+pub struct PatchRecord {
     /// The display tiles whose pixels it draws, counted from the layer's origin tile.
     tiles: [f32; 4],
     /// The offset that leads from such a position to a texel of the shelf, after the scale that follows it.
@@ -106,7 +145,7 @@ pub struct QuadRecord {
     to_coarse_shelf: [f32; 3],
 }
 
-impl QuadRecord {
+impl PatchRecord {
     /// For the `tiles` of the page whose first tile is `page_corner` and lies at `shelf_corner`.
     pub fn tiles(placement: &Placement, tiles: Area, page_corner: I64Vec2, shelf_corner: UVec2) -> Self {
         let offset = (shelf_corner.as_i64vec2() + placement.origin - page_corner).as_vec2();
@@ -148,7 +187,7 @@ mod tests {
 
     #[test]
     fn the_shaders_are_valid_and_lay_out_a_layer_as_rust_does() {
-        let [module, _] = [GRID_SHADER, OVERVIEW_SHADER].map(|source| {
+        let [module, ..] = [GRID_SHADER, COLORS_SHADER, QUADS_SHADER, OVERVIEW_SHADER].map(|source| {
             let module = naga::front::wgsl::parse_str(source).unwrap();
             Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
             module
@@ -158,8 +197,8 @@ mod tests {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(LayerRecord, $field))),*] };
         }
         let ours = offsets!(
-            tile_from_screen screen_from_tile tile_at_screen_corner screen_at_origin viewport footprint clip tint
-            fine coarse slot_size texture_texel column_shift layer_shift margin coarser
+                    tile_from_screen screen_from_tile tile_at_screen_corner screen_at_origin viewport footprint clip tint
+                    fine coarse slot_size texture_texel column_shift layer_shift margin coarser quantum edge_normal parity
         );
         let (_, layer) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Layer")).unwrap();
         let naga::TypeInner::Struct { members, .. } = &layer.inner else { panic!("Layer is not a struct") };

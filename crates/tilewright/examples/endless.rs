@@ -1,8 +1,8 @@
 //! Walks through an endless world that a closure makes, and draws the last frame to `endless.png`.
 
 use tilewright::{
-    Camera, Cell, Color, GeneratorId, Image, Interest, LayerKind, Map, MapPoint, Samples, StreamEvent,
-    Streamer, TilesetOptions, cpu,
+    Camera, Cell, Color, GeneratorId, Image, Interest, LayerKind, Map, MapPoint, Samples, Sprites,
+    StreamEvent, Streamer, TilesetOptions, cpu,
 };
 
 const VIEWPORT: [u32; 2] = [1280, 720];
@@ -34,7 +34,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         camera.set_center(MapPoint::new(f64::from(frame) * 16.0, 0.0));
         let view = Interest::view(&map, &camera);
         // A game would call `update`, which never blocks.
-        for event in streamer.wait(&mut map, &[view]) {
+        for event in streamer.wait(&mut map, &view) {
             if let StreamEvent::Failed { rect, message, .. } = event {
                 eprintln!("{rect:?} failed: {message}");
             }
@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let [width, height] = VIEWPORT;
     let mut pixels = vec![0; (4 * width * height) as usize];
-    cpu::Renderer::new().draw(&map, &camera, &cpu::Frame::default(), &mut pixels)?;
+    cpu::Renderer::new().draw(&map, &Sprites::new(), &camera, &cpu::Frame::default(), &mut pixels)?;
     image::save_buffer("endless.png", &pixels, width, height, image::ColorType::Rgba8)?;
     Ok(())
 }

@@ -4,7 +4,7 @@
 //! draws it.
 //!
 //! ```
-//! use tilewright::{Camera, CellRect, Color, Image, LayerKind, Layout, Map, TerrainOptions, cpu};
+//! use tilewright::{Camera, CellRect, Color, Image, LayerKind, Layout, Map, Sprites, TerrainOptions, cpu};
 //!
 //! let mut map = Map::new([16, 16])?;
 //! let texture = Image::from_fn(16, 16, |_, _| Color::rgb(96, 160, 72));
@@ -12,8 +12,8 @@
 //! let ground = map.add_layer("ground", LayerKind::Terrain);
 //! map.layer_mut(ground).fill(CellRect::new(1, 1, 2, 2), grass)?;
 //!
-//! let mut pixels = vec![0; 64 * 64 * 4];
-//! cpu::Renderer::new().draw(&map, &Camera::new([64, 64]), &cpu::Frame::default(), &mut pixels)?;
+//! let (camera, mut pixels) = (Camera::new([64, 64]), vec![0; 64 * 64 * 4]);
+//! cpu::Renderer::new().draw(&map, &Sprites::new(), &camera, &cpu::Frame::default(), &mut pixels)?;
 //! assert_eq!(pixels[(32 * 64 + 32) * 4..][..4], [96, 160, 72, 255]);
 //! # Ok::<(), tilewright::Error>(())
 //! ```
@@ -26,8 +26,9 @@
 //! | `wgpu30` | no | `wgpu30`: drawing with wgpu 30 |
 
 pub use tilewright_core::{
-    Camera, Cell, CellRect, CellValue, Color, ColorSpace, Error, Filter, Flip, Generator, GeneratorId, Image,
-    Interest, Layer, LayerId, LayerKind, LayerMut, Layout, Map, MapPoint, Samples, ScreenPoint, StreamEvent,
+    Blend, Camera, Cell, CellRect, CellValue, Color, ColorSpace, DrawOrder, Error, Filter, Flip, FreeTile,
+    Generator, GeneratorId, GridKind, Image, ImageOptions, Interest, Layer, LayerId, LayerKind, LayerMut,
+    Layout, Map, MapPoint, Pick, Samples, ScreenPoint, Sprite, SpriteImage, Sprites, Stagger, StreamEvent,
     StreamOptions, Streamer, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, Value,
 };
 pub use tilewright_core::{Id, Metadata, Object, Properties, Property, Reference, Shape};

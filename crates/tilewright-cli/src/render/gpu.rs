@@ -88,7 +88,14 @@ impl GpuPainter {
     fn draw_piece(&mut self, scene: &Scene, corner: [u32; 2], size: [u32; 2]) -> Result<()> {
         let camera = scene.part(corner, size);
         self.renderer.begin_frame(scene.time);
-        self.renderer.prepare(&self.device, &self.queue, &mut self.view, &scene.map, &camera)?;
+        self.renderer.prepare(
+            &self.device,
+            &self.queue,
+            &mut self.view,
+            &scene.map,
+            &Sprites::new(),
+            &camera,
+        )?;
         ensure!(
             self.renderer.stats().pages_missing == 0,
             "the map has too many layers for the GPU: use --backend cpu"

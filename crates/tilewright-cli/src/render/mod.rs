@@ -9,7 +9,9 @@ mod shrink;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use tilewright::{Camera, Color, Interest, Map, ScreenPoint, StreamEvent, StreamOptions, Streamer, cpu};
+use tilewright::{
+    Camera, Color, Interest, Map, ScreenPoint, Sprites, StreamEvent, StreamOptions, Streamer, cpu,
+};
 
 use self::framing::Framing;
 use self::gpu::GpuPainter;
@@ -39,9 +41,9 @@ impl Scene {
 
     /// Loads the generated land that these rows show, and unloads the rest.
     fn load_rows(&mut self, streamer: &mut Streamer, first_row: u32, rows: u32) -> Result<()> {
-        let interest =
+        let interests =
             Interest::view(&self.map, &self.part([0, first_row], [self.camera.viewport()[0], rows]));
-        for event in streamer.wait(&mut self.map, &[interest]) {
+        for event in streamer.wait(&mut self.map, &interests) {
             if let StreamEvent::Failed { rect, message, .. } = event {
                 bail!("cannot generate {rect:?}: {message}");
             }
@@ -73,7 +75,7 @@ impl Painter {
         match self {
             Self::Cpu(renderer) => {
                 let frame = cpu::Frame::default().time(scene.time).first_row(first_row);
-                Ok(renderer.draw(&scene.map, &scene.camera, &frame, strip)?)
+                Ok(renderer.draw(&scene.map, &Sprites::new(), &scene.camera, &frame, strip)?)
             }
             Self::Gpu(painter) => painter.paint(scene, first_row, strip),
         }

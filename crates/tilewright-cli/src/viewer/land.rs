@@ -10,8 +10,8 @@ pub struct Land {
 impl Land {
     /// Takes in what is ready, and describes the generator's failure if there was one.
     pub fn follow(&mut self, map: &mut Map, camera: &Camera) -> Option<String> {
-        let interest = Interest::view(map, camera);
-        self.streamer.update(map, &[interest]).into_iter().find_map(|event| match event {
+        let interests = Interest::view(map, camera);
+        self.streamer.update(map, &interests).into_iter().find_map(|event| match event {
             StreamEvent::Failed { rect, message, .. } => {
                 Some(format!("The generator failed on {rect:?}: {message}"))
             }

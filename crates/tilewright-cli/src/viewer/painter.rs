@@ -5,7 +5,7 @@ use std::time::Duration;
 use eframe::egui::{Color32, PaintCallbackInfo, Rect, Ui};
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
 use tilewright::wgpu30::{Options, Renderer, Stats, Target, View, wgpu};
-use tilewright::{Camera, Color, Error, Map};
+use tilewright::{Camera, Color, Error, Map, Sprites};
 
 /// What the renderer has done.
 #[derive(Default)]
@@ -59,7 +59,8 @@ impl MapPainter {
         let Drawing { renderer, view } =
             egui_renderer.callback_resources.get_mut().expect("`new` stored the drawing");
         renderer.begin_frame(time);
-        let prepared = renderer.prepare(&self.gpu.device, &self.gpu.queue, view, map, camera);
+        let prepared =
+            renderer.prepare(&self.gpu.device, &self.gpu.queue, view, map, &Sprites::new(), camera);
         self.work.last_frame = renderer.stats();
         self.work.pages_ever_uploaded += self.work.last_frame.pages_uploaded;
         prepared

@@ -123,15 +123,15 @@ impl Palette<'_> {
     /// Shows a tileset's image, and gives the index of the tile that was clicked.
     fn sheet(&mut self, ui: &mut Ui, width: f32, place: usize, selected: u32) -> Option<u32> {
         let (tileset, recipe) = (&self.map.tilesets()[place], store::tileset_recipes(self.map).nth(place)?);
-        let [image, cell] =
-            [tileset.image().size(), self.map.cell_size()].map(|[x, y]| vec2(x as f32, y as f32));
+        let [image, cell] = [tileset.image()?.size(), recipe.tile_size.unwrap_or(self.map.cell_size())]
+            .map(|[x, y]| vec2(x as f32, y as f32));
         let [least, most] = SHEET_TILE.map(|side| side / cell.max_elem());
         let scale = (width / image.x).clamp(least, most);
         let (rect, response) = ui.allocate_exact_size(image * scale, Sense::CLICK);
         picture(ui, rect, self.pictures.sheet(ui.ctx(), self.map, place));
 
         let first = rect.min + Vec2::splat(recipe.margin as f32 * scale);
-        let (pitch, columns) = ((cell + Vec2::splat(recipe.spacing as f32)) * scale, tileset.columns());
+        let (pitch, columns) = ((cell + Vec2::splat(recipe.spacing as f32)) * scale, tileset.columns()?);
         let rect_of = |index: u32| {
             let at = vec2((index % columns) as f32, (index / columns) as f32);
             Rect::from_min_size(first + at * pitch, cell * scale)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use eframe::egui::{Color32, ColorImage, Context, TextureFilter, TextureHandle, TextureId, TextureOptions};
 use tilewright::cpu::{Frame, Renderer};
-use tilewright::{Camera, Cell, CellRect, Error, Image, Layer, LayerKind, Map, Value};
+use tilewright::{Camera, Cell, CellRect, Error, Image, Layer, LayerKind, Map, Sprites, Value};
 use tilewright_core::area::Area;
 
 use super::edit::stroke::fill_clipped;
@@ -63,7 +63,7 @@ fn draw_cell(map: &Map, value: Value) -> Result<ColorImage, Error> {
     camera.set_center(map.cell_center(cell)).set_axes([across, 0.0], [0.0, down]);
     let side = SWATCH_PIXELS as usize;
     let mut pixels = vec![0; 4 * side * side];
-    Renderer::new().draw(&scratch, &camera, &Frame::default(), &mut pixels)?;
+    Renderer::new().draw(&scratch, &Sprites::new(), &camera, &Frame::default(), &mut pixels)?;
     Ok(ColorImage::from_rgba_premultiplied([side; 2], &pixels))
 }
 

@@ -1,4 +1,4 @@
-//! Every picture that a map's cells can show, each in a numbered slot with its own mipmaps.
+//! Every picture that fills one of a map's cells, each in a numbered slot with its own mipmaps.
 //!
 //! Slot 0 is clear. Terrain parts come next, so that their numbers fit 16 bits, and then the tiles.
 
@@ -9,6 +9,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::Art;
+use super::animation::Animation;
 use super::canvas::Canvas;
 use super::quarters::Quarters;
 use super::terrain::TerrainArt;
@@ -74,9 +75,6 @@ pub(crate) struct TerrainSlots {
     pub period: UVec2,
 }
 
-/// The slot of each frame, and the time at which it ends, in nanoseconds.
-struct Animation(Vec<(u32, u128)>);
-
 /// A map's art, ready to draw.
 pub struct Bank {
     stamp: Stamp,
@@ -87,9 +85,9 @@ pub struct Bank {
     pub(crate) terrains: Vec<TerrainSlots>,
     /// Whether any terrain's parts differ from place to place.
     pub(crate) terrain_spans_tiles: bool,
-    /// By tile number: its slot, 0 if it is clear, or [`ANIMATED`] and its animation.
+    /// By tile number: its slot, 0 if it is clear or not snug, or [`ANIMATED`] and its animation.
     pub(crate) tiles: Vec<u32>,
-    animations: Vec<Animation>,
+    animations: Vec<Animation<u32>>,
     /// In gamma and in linear light, made on first use.
     quarters: [OnceLock<Quarters>; 2],
 }
@@ -106,29 +104,30 @@ impl Bank {
         order.sort_by_key(|&index| art.terrains[index].priority);
         order.into_iter().zip(1..).for_each(|(index, rank)| terrains[index + 1].rank = rank);
 
+        let (mut tilesets, mut slots, mut slot_count) = (Vec::new(), vec![0], first_tile_slot);
+        for tileset in &art.tilesets {
+            if tileset.is_snug() {
+                tilesets.push((slot_count, tileset.clone()));
+                slots.extend(slot_count..slot_count + tileset.tile_count());
+                slot_count += tileset.tile_count();
+            }
+            slots.resize(tileset.numbers().end as usize, 0);
+        }
         let sources = Sources {
-            size: art.cell_size,
+            size: art.geometry.size,
             terrains: terrains[1..].iter().map(|slots| slots.first_slot).zip(art.terrains.clone()).collect(),
-            tilesets: art.tilesets.clone(),
-            first_tile_slot,
-            slot_count: first_tile_slot + art.tile_count(),
+            tilesets,
+            slot_count,
         };
         let mips = sources.mips(ColorSpace::Gamma);
         let covers: Vec<Cover> = (0..sources.slot_count).map(|slot| cover(mips[0].slot(slot))).collect();
 
-        let drawn = |slot: u32| if covers[slot as usize] == Cover::Clear { 0 } else { slot };
-        let mut tiles: Vec<u32> =
-            [0].into_iter().chain(first_tile_slot..sources.slot_count).map(drawn).collect();
+        let drawn = |&slot: &u32| if covers[slot as usize] == Cover::Clear { 0 } else { slot };
+        let mut tiles: Vec<u32> = slots.iter().map(drawn).collect();
         let mut animations = Vec::new();
-        for tileset in art.tilesets.iter().map(|tileset| &tileset.0) {
-            for (&index, frames) in &tileset.animations {
-                tiles[(tileset.first_number + index) as usize] = ANIMATED | animations.len() as u32;
-                let ends = frames.iter().scan(0, |end, &(frame, duration)| {
-                    *end += duration.as_nanos();
-                    Some((first_tile_slot + tileset.first_number - 1 + frame, *end))
-                });
-                animations.push(Animation(ends.collect()));
-            }
+        for (number, animation) in sources.tilesets.iter().flat_map(|(_, tileset)| tileset.animations()) {
+            tiles[number as usize] = ANIMATED | animations.len() as u32;
+            animations.push(animation.map(|frame| slots[frame as usize]));
         }
         let terrain_spans_tiles = art.terrains.iter().any(|terrain| terrain.period != UVec2::ONE);
         Self {
@@ -190,12 +189,7 @@ impl Bank {
 
     /// The slot that each animation shows at `time`.
     pub fn frames_at(&self, time: Duration) -> Vec<u32> {
-        let frame = |Animation(frames): &Animation| {
-            let length = frames.last().map_or(0, |&(_, end)| end);
-            let Some(elapsed) = time.as_nanos().checked_rem(length) else { return frames[0].0 };
-            frames[frames.partition_point(|&(_, end)| end <= elapsed)].0
-        };
-        self.animations.iter().map(frame).collect()
+        self.animations.iter().map(|animation| *animation.at(time)).collect()
     }
 }
 
@@ -212,20 +206,21 @@ struct Sources {
     size: UVec2,
     /// With the slot of each one's first part.
     terrains: Vec<(u32, Arc<TerrainArt>)>,
-    tilesets: Vec<Tileset>,
-    first_tile_slot: u32,
+    /// The snug ones, with the slot of each one's first tile.
+    tilesets: Vec<(u32, Tileset)>,
     slot_count: u32,
 }
 
 impl Sources {
     fn picture(&self, slot: u32, space: ColorSpace) -> Canvas {
-        if let Some(tile) = slot.checked_sub(self.first_tile_slot) {
-            let number = tile + 1;
-            let tileset = &self.tilesets[self.tilesets.partition_point(|set| set.last_number() < number)].0;
-            return tileset.sheet.tile(number - tileset.first_number, space);
+        if let Some((first, tileset)) =
+            self.tilesets[..self.tilesets.partition_point(|&(first, _)| first <= slot)].last()
+        {
+            let (image, corner, size) = tileset.pixels(tileset.numbers().start + slot - first);
+            return Canvas::cut(image, corner, size, space);
         }
         let (first, terrain) = &self.terrains[self.terrains.partition_point(|&(first, _)| first <= slot) - 1];
-        terrain.part(slot - first, self.size, space)
+        terrain.part(slot - first, space)
     }
 
     fn mips(&self, space: ColorSpace) -> Vec<Mip> {

@@ -1,8 +1,13 @@
 //! A map's tilesets and terrains, and the premultiplied tiles that are made from them for drawing.
 
+pub(crate) mod animation;
 pub(crate) mod bank;
 mod canvas;
+pub(crate) mod gallery;
+mod part_shape;
+pub(crate) mod picture;
 mod plain;
+pub(crate) mod pose;
 pub(crate) mod quarters;
 mod sheet;
 pub(crate) mod terrain;
@@ -13,8 +18,12 @@ use std::sync::{Arc, OnceLock};
 use glam::UVec2;
 
 use self::bank::Bank;
+use self::gallery::Gallery;
+use self::pose::Pose;
 use self::terrain::TerrainArt;
-use crate::{Error, Image, TerrainOptions, Tileset};
+use crate::geometry::Geometry;
+use crate::value::{DIAGONAL, TILE_NUMBER, TURNS};
+use crate::{Error, Flip, Image, TerrainOptions, Tileset};
 
 /// A gibibyte of pixels, before mipmaps.
 const MOST_PIXELS: u64 = 1 << 28;
@@ -25,23 +34,64 @@ const MOST_PARTS: u64 = u16::MAX as u64;
 
 /// Never changed once made: adding to a map's art replaces it.
 pub(crate) struct Art {
-    pub cell_size: UVec2,
+    pub geometry: Geometry,
     pub tilesets: Vec<Tileset>,
     pub terrains: Vec<Arc<TerrainArt>>,
+    /// Whether every tileset is snug.
+    all_snug: bool,
     bank: OnceLock<Arc<Bank>>,
+    gallery: OnceLock<Arc<Gallery>>,
 }
 
 impl Art {
-    pub fn new(cell_size: UVec2) -> Self {
-        Self { cell_size, tilesets: Vec::new(), terrains: Vec::new(), bank: OnceLock::new() }
+    pub fn new(geometry: Geometry) -> Self {
+        let (tilesets, terrains) = Default::default();
+        Self { geometry, tilesets, terrains, all_snug: true, bank: OnceLock::new(), gallery: OnceLock::new() }
     }
 
     #[inline]
     pub fn tile_count(&self) -> u32 {
-        self.tilesets.last().map_or(0, Tileset::last_number)
+        self.tilesets.last().map_or(0, |tileset| tileset.numbers().end - 1)
     }
 
-    /// The tiles as renderers want them, made on first use.
+    /// The place among the tilesets of the one that has a tile.
+    #[inline]
+    pub fn tileset_place(&self, number: u32) -> usize {
+        self.tilesets.partition_point(|tileset| tileset.numbers().end <= number)
+    }
+
+    #[inline]
+    pub fn tileset_of(&self, number: u32) -> Option<&Tileset> {
+        self.tilesets.get(self.tileset_place(number)).filter(|_| number > 0)
+    }
+
+    /// How a stored tile lies in a cell of this size.
+    #[inline]
+    pub fn pose(&self, word: u32, cell_size: UVec2) -> Pose {
+        self.tileset_of(word & TILE_NUMBER).map_or(Pose::default(), |tileset| {
+            let room = tileset.options().fit_to_cell.then(|| cell_size.as_vec2());
+            tileset.pose(word & TILE_NUMBER, Flip::of_word(word), room)
+        })
+    }
+
+    /// Whether the grid pass can draw any tile that has no flips but those in `word`.
+    #[inline]
+    pub fn all_are_snug(&self, word: u32) -> bool {
+        self.all_snug && self.flips_are_snug(word)
+    }
+
+    /// Whether the grid pass can draw a stored tile.
+    #[inline]
+    pub fn is_snug(&self, word: u32) -> bool {
+        self.flips_are_snug(word) && self.tileset_of(word & TILE_NUMBER).is_none_or(Tileset::is_snug)
+    }
+
+    #[inline]
+    fn flips_are_snug(&self, word: u32) -> bool {
+        word & TURNS == 0 && (word & DIAGONAL == 0 || self.geometry.size.x == self.geometry.size.y)
+    }
+
+    /// The tiles as the grid pass wants them, made on first use.
     pub fn bank(&self) -> &Arc<Bank> {
         // Not `get_or_init`: building uses the thread pool, whose threads may be the ones waiting here.
         if let Some(bank) = self.bank.get() {
@@ -51,8 +101,14 @@ impl Art {
         self.bank.get_or_init(|| bank)
     }
 
+    /// The tiles as quads want them.
+    pub fn gallery(&self) -> &Arc<Gallery> {
+        self.gallery.get_or_init(|| Arc::new(Gallery::of_map(self)))
+    }
+
     pub fn with_tileset(&self, tileset: Tileset) -> Result<Self, Error> {
         let mut art = self.unbuilt();
+        art.all_snug &= tileset.is_snug();
         art.tilesets.push(tileset);
         art.within_limits()
     }
@@ -63,9 +119,10 @@ impl Art {
         art.within_limits()
     }
 
-    /// The same art without its bank.
+    /// The same art without what has been made from it.
     pub fn unbuilt(&self) -> Self {
-        Self { tilesets: self.tilesets.clone(), terrains: self.terrains.clone(), ..Self::new(self.cell_size) }
+        let (tilesets, terrains) = (self.tilesets.clone(), self.terrains.clone());
+        Self { tilesets, terrains, all_snug: self.all_snug, ..Self::new(self.geometry) }
     }
 
     fn within_limits(self) -> Result<Self, Error> {
@@ -76,18 +133,18 @@ impl Art {
                  plain texture 15 for each tile that it spans before it lines up with the grid again"
             )));
         }
-        check_tile_count(parts + u64::from(self.tile_count()), self.cell_size)?;
+        let pixels = parts * u64::from(self.geometry.size.element_product())
+            + self.tilesets.iter().map(Tileset::pixel_count).sum::<u64>();
+        check_amount(parts + u64::from(self.tile_count()), pixels)?;
         Ok(self)
     }
 }
 
-fn check_tile_count(tiles: u64, size: UVec2) -> Result<(), Error> {
-    let most = MOST_TILES.min(MOST_PIXELS / u64::from(size.element_product()));
-    if tiles <= most {
+fn check_amount(tiles: u64, pixels: u64) -> Result<(), Error> {
+    if tiles <= MOST_TILES && pixels <= MOST_PIXELS {
         return Ok(());
     }
-    let UVec2 { x, y } = size;
     Err(Error::TooLarge(format!(
-        "the map would have {tiles} tiles of {x}x{y} pixels, and {most} is the most"
+        "the map would have {tiles} tiles with {pixels} pixels, and the most is {MOST_TILES} with {MOST_PIXELS}"
     )))
 }

@@ -6,6 +6,7 @@
 use glam::{UVec2, Vec2};
 
 use super::canvas::Canvas;
+use super::part_shape::PartShape;
 
 /// Of a bend, as a share of the tile's shorter side.
 const RADIUS: f32 = 0.4375;
@@ -13,19 +14,20 @@ const RADIUS: f32 = 0.4375;
 const LARGEST_PIXEL_ART: u32 = 32;
 
 /// `texture`, cut to the corners in `mask`.
-pub(super) fn rounded(texture: &Canvas, mask: u32) -> Canvas {
-    let hard = texture.size.max_element() <= LARGEST_PIXEL_ART;
+pub(super) fn rounded(texture: &Canvas, shape: PartShape, mask: u32) -> Canvas {
+    // Diamonds that meet must not both be soft.
+    let hard = shape.diamond || texture.size.max_element() <= LARGEST_PIXEL_ART;
     Canvas::from_fn(texture.size, |at| {
-        let cover = cover(mask, at, texture.size);
+        let cover = if shape.contains(at) { cover(mask, at, shape) } else { 0.0 };
         texture.at(at) * if hard { cover.round() } else { cover }
     })
 }
 
-fn cover(mask: u32, at: UVec2, size: UVec2) -> f32 {
-    let from_middle = at.as_vec2() + 0.5 - size.as_vec2() / 2.0;
-    let corner = u32::from(from_middle.x > 0.0) + 2 * u32::from(from_middle.y > 0.0);
+fn cover(mask: u32, at: UVec2, shape: PartShape) -> f32 {
+    let from_middle = (shape.within(at) - 0.5) * shape.sides();
+    let corner = u32::from(from_middle.x >= 0.0) + 2 * u32::from(from_middle.y >= 0.0);
     let holds = |corner: u32| mask >> corner & 1 == 1;
-    let radius = RADIUS * size.min_element() as f32;
+    let radius = RADIUS * shape.sides().min_element();
     let past_bend = (radius - from_middle.abs()).max(Vec2::ZERO).length() - radius;
     let inside_bend = (0.5 - past_bend).clamp(0.0, 1.0);
     match (holds(corner), holds(corner ^ 1), holds(corner ^ 2)) {
@@ -40,6 +42,10 @@ fn cover(mask: u32, at: UVec2, size: UVec2) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn cover(mask: u32, at: UVec2, size: UVec2) -> f32 {
+        super::cover(mask, at, PartShape { size, diamond: false })
+    }
 
     #[test]
     fn parts_that_can_meet_agree_along_their_edge() {

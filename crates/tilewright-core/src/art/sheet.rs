@@ -9,7 +9,7 @@ use crate::{ColorSpace, Error, Image};
 #[derive(Clone, Debug)]
 pub(super) struct Sheet {
     pub image: Image,
-    tile_size: UVec2,
+    pub tile_size: UVec2,
     margin: u32,
     spacing: u32,
     /// Columns and rows.

@@ -6,16 +6,18 @@ use glam::{IVec2, UVec2};
 
 use super::Art;
 use super::canvas::Canvas;
+use super::part_shape::PartShape;
 use super::plain::rounded;
 use super::sheet::Sheet;
-use crate::{ColorSpace, Error, Image};
+use crate::{ColorSpace, Error, GridKind, Image};
 
 /// The mask of all four corners, and so also the number of parts.
 pub(crate) const FULL: u32 = 15;
 /// For each mask, its tile in a standard sheet.
 const STANDARD_TILES: [u32; 16] = [12, 15, 8, 9, 0, 11, 14, 7, 13, 4, 1, 10, 3, 2, 5, 6];
 
-/// How a terrain's image is arranged.
+/// How a terrain's image is arranged. On an isometric grid a sheet's tiles are diamonds, whose top corner counts as
+/// the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layout {
@@ -112,13 +114,19 @@ pub(crate) struct TerrainArt {
     pub priority: i32,
     /// After how many tiles across and down its parts repeat.
     pub period: UVec2,
+    pub shape: PartShape,
     sheet: Sheet,
     pub options: TerrainOptions,
 }
 
 impl TerrainArt {
     pub(super) fn new(name: &str, image: &Image, options: &TerrainOptions, art: &Art) -> Result<Self, Error> {
-        let UVec2 { x, y } = art.cell_size;
+        let (kind, size @ UVec2 { x, y }) = (art.geometry.kind, art.geometry.size);
+        if !matches!(kind, GridKind::Orthogonal | GridKind::Isometric) {
+            return Err(Error::Invalid(format!(
+                "terrain needs an orthogonal or isometric grid, not {kind:?}"
+            )));
+        }
         if x % 2 == 1 || y % 2 == 1 {
             return Err(Error::Invalid(format!(
                 "terrain is drawn half a cell off the grid, so the tile size must be even, not {x}x{y}"
@@ -134,14 +142,14 @@ impl TerrainArt {
                 "the full tile must be {x}x{y} pixels, not {width}x{height}"
             )));
         }
-        let sheet = options.layout.cut(image, art.cell_size)?;
-        let [width, height] = image.size();
+        let sheet = options.layout.cut(image, size)?;
+        let shape = PartShape { size, diamond: kind == GridKind::Isometric };
         let period = match options.layout {
-            Layout::Plain => UVec2::new(width / gcd(width, x), height / gcd(height, y)),
+            Layout::Plain => shape.period(image.size().into()),
             _ => UVec2::ONE,
         };
         let priority = options.priority.unwrap_or(art.terrains.len() as i32 + 1);
-        Ok(Self { name: name.into(), priority, period, sheet, options: options.clone() })
+        Ok(Self { name: name.into(), priority, period, shape, sheet, options: options.clone() })
     }
 
     pub fn image(&self) -> &Image {
@@ -153,23 +161,21 @@ impl TerrainArt {
     }
 
     /// Parts are numbered by their place in the period, in reading order, and then by mask from 1.
-    pub(super) fn part(&self, number: u32, size: UVec2, space: ColorSpace) -> Canvas {
+    pub(super) fn part(&self, number: u32, space: ColorSpace) -> Canvas {
+        let size = self.shape.size;
         let (place, mask) = (number / FULL, number % FULL + 1);
         let part = match (&self.options.full_tile, self.options.layout.tile_for(mask)) {
             (Some(tile), _) if mask == FULL => Canvas::cut(tile, UVec2::ZERO, size, space),
             (_, Some(index)) => self.sheet.tile(index, space),
             (_, None) => {
-                let corner = UVec2::new(place % self.period.x, place / self.period.x) * size;
-                rounded(&Canvas::cut(&self.sheet.image, corner, size, space), mask)
+                let corner = self.shape.corner(UVec2::new(place % self.period.x, place / self.period.x));
+                let corner = corner.rem_euclid(UVec2::from(self.image().size()).as_ivec2()).as_uvec2();
+                rounded(&Canvas::cut(&self.sheet.image, corner, size, space), self.shape, mask)
             }
         };
         match self.options.shadow {
-            Some((offset, opacity)) => part.over_shadow(offset, opacity),
+            Some((offset, opacity)) => part.over_shadow(self.shape, offset, opacity),
             None => part,
         }
     }
-}
-
-fn gcd(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -7,9 +7,10 @@ use glam::{DVec2, I64Vec2};
 use super::cache::{Found, Overview};
 use super::page::{PAGE_SHIFT, Page, PageId};
 use super::{Run, TOP_LEVEL};
-use crate::Camera;
+
 use crate::area::Area;
 use crate::plan::{Levels, Placement};
+use crate::{Blend, Camera, Error};
 
 /// Levels this far above the one shown are drafted first, so that the picture sharpens in steps.
 const STEP_UP: u32 = 2;
@@ -24,6 +25,7 @@ pub struct FarView {
     pub(crate) window: Area,
     pub(crate) levels: Levels,
     pub(crate) weight: f32,
+    pub(crate) blend: Blend,
     /// Disjoint areas of level 0, if only those are to be drawn.
     pub(crate) only: Option<Vec<Area>>,
 }
@@ -37,12 +39,25 @@ pub struct Cover<T> {
     /// Below 1 while it fades in over the tiles. Only pixels more than 15/16 opaque are drawn then, on a ramp:
     /// the rest would add to the tiles under them instead of replacing them.
     pub weight: f32,
+    /// How it combines with what is under it.
+    pub blend: Blend,
     /// They do not overlap.
     pub patches: Vec<Patch<T>>,
     /// The number of pages that later frames will improve.
     pub pending: usize,
     /// The number of pages that the back end had no room for, even at the coarsest.
     pub missing: usize,
+    /// Why a page in view lacks its land, if the generator failed for one.
+    pub failure: Option<Arc<str>>,
+}
+
+impl<T> Cover<T> {
+    /// Fails if a page in view lacks its land.
+    pub fn check(&self) -> Result<(), Error> {
+        self.failure
+            .as_ref()
+            .map_or(Ok(()), |why| Err(Error::Invalid(format!("land in view could not be made: {why}"))))
+    }
 }
 
 /// A part of the view, and the two pages that are blended there.
@@ -68,7 +83,7 @@ pub struct Held<T> {
 
 impl FarView {
     fn placement(&self, level: u32) -> Option<Placement> {
-        let texel = self.run.bank.mips()[0].size.as_dvec2() * f64::from(level as i32 - 1).exp2();
+        let texel = self.run.texel * f64::from(level).exp2();
         // Filtering spreads the last texel over half of the next.
         let extent = self.run.extent().blocks(level).grown(1, 1);
         Placement::overview(&self.camera, self.window, self.center, texel, extent)
@@ -148,8 +163,16 @@ impl Overview {
             floor.max(level + 1)
         };
 
-        let mut cover =
-            Cover { placement, coarser, weight: view.weight, patches: Vec::new(), pending: 0, missing: 0 };
+        let mut cover = Cover {
+            placement,
+            coarser,
+            weight: view.weight,
+            blend: view.blend,
+            patches: Vec::new(),
+            pending: 0,
+            missing: 0,
+            failure: None,
+        };
         for (id, parts) in pages {
             let mut best_from = |first: PageId| {
                 let mut id = first;
@@ -160,6 +183,9 @@ impl Overview {
                         Found::Provisional(page, _) => (Some(page), false),
                         Found::Final(page) => (Some(page), true),
                     };
+                    if let Some(failure) = page.as_ref().and_then(|page| page.failure.clone()) {
+                        cover.failure = Some(failure);
+                    }
                     if let Some((handle, current)) = page.and_then(|page| hold(id, &page, wait)) {
                         return Some(Some((
                             held(handle, id, level, &placement),

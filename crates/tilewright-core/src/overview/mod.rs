@@ -1,9 +1,9 @@
-//! The overview: what a map looks like from so far that a cell is two pixels or less.
+//! The overview: what a map looks like from so far that a cell is a few pixels or less.
 //!
-//! It is a pyramid of averaged colours, in pages. Level 0 has a texel to each quarter of a cell, because
-//! terrain lies half a cell off the grid, and each level is half as fine as the one before. There is one
-//! pyramid to each [`Run`] of layers, which are composited before they are averaged: averaged apart, two layers
-//! that complement each other would let the background through.
+//! It is a pyramid of averaged colours, in pages. A texel of level 0 is a fraction of a cell, which depends on the
+//! [`Style`], and each level is half as fine as the one before. There is one pyramid to each [`Run`] of layers,
+//! which are composited before they are averaged: averaged apart, two layers that complement each other would
+//! let the background through.
 //!
 //! Every page is made straight from cells and not from finer pages, so a far view needs no more memory than
 //! a near one, and an edit is mended by redrawing one block of each page that shows it.
@@ -12,13 +12,17 @@ mod cache;
 mod cover;
 mod exact;
 mod page;
+mod painter;
 mod run;
 mod sampled;
+mod stencils;
+mod style;
 
 pub use self::cache::Overview;
 pub use self::cover::{Cover, FarView, Held, Patch};
 pub use self::page::{PAGE_SIDE, Page, PageId};
 pub(crate) use self::run::Run;
+pub(crate) use self::style::Style;
 
-/// At this level the whole `i32` range is a texel or two.
+/// At this level the whole `i32` range is a few texels.
 const TOP_LEVEL: u32 = 32;

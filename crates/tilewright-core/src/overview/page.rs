@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::run::{Run, RunId};
-use super::{exact, sampled};
+use super::{Style, exact, sampled};
 use crate::area::Area;
 use crate::color::texel;
 use crate::stamp::Stamp;
@@ -18,10 +18,6 @@ pub const PAGE_SIDE: usize = (1 << PAGE_SHIFT) + 2;
 /// A page is mended in 4x4 blocks.
 const BLOCK_SHIFT: u32 = PAGE_SHIFT - 2;
 const BLOCKS: usize = 16;
-/// Up to this level, a texel is at most a cell, and a generator is asked for every cell.
-const LAST_GENERATED_EXACTLY: u32 = 1;
-/// Up to this level, the true mean costs no more than a draft.
-const LAST_WITHOUT_DRAFT: u32 = 2;
 /// A background job stops after about this many cells, a few milliseconds, so that urgent ones need not wait.
 const CELLS_TO_A_JOB: u64 = 1 << 19;
 
@@ -67,6 +63,8 @@ pub struct Page {
     pub(super) signature: Option<u64>,
     /// Whether it is the final picture of those cells.
     pub(super) finished: bool,
+    /// Why the generator failed for it, if it did.
+    pub(super) failure: Option<Arc<str>>,
     /// For each block that has been finished, its signature then.
     blocks: [Option<Option<u64>>; BLOCKS],
     /// Where the last job stopped, so that constant edits cannot starve the later blocks.
@@ -100,8 +98,9 @@ impl PageJob {
         self.work(u64::MAX)
     }
 
+    /// A generator is asked for every cell only while a texel is at most a cell.
     fn is_sampled(&self) -> bool {
-        self.run.generation.is_some() && self.id.level > LAST_GENERATED_EXACTLY
+        self.run.generation.is_some() && self.id.level > self.run.cell_level
     }
 
     /// Redraws blocks that are out of date until `cell_budget` is spent. With none, it only drafts a new page.
@@ -112,12 +111,14 @@ impl PageJob {
             texels: vec![[0; 4]; PAGE_SIDE * PAGE_SIDE],
             signature: None,
             finished: false,
+            failure: None,
             blocks: [None; BLOCKS],
             next_block: 0,
         });
         (page.stamp, page.signature) = (Stamp::fresh(), run.signature(id.texels().scaled(id.level)));
         if cell_budget == 0 {
-            self.store(&mut page, id.texels(), &sampled::draw(run, id.texels(), id.level));
+            let colors = sampled::draft(run, id.texels(), id.level, &mut page.failure);
+            self.store(&mut page, id.texels(), &colors);
             return page;
         }
 
@@ -125,8 +126,13 @@ impl PageJob {
             std::array::from_fn(|at| Some(run.signature(id.block(at).scaled(id.level))));
         let order = (0..BLOCKS).map(|at| (page.next_block + at) % BLOCKS);
         let mut stale: Vec<usize> = order.filter(|&at| page.blocks[at] != signatures[at]).collect();
-        let block_cells =
-            Area::block(0, 0, BLOCK_SHIFT + if self.is_sampled() { 1 } else { id.level }).count() / 4;
+        // What a block costs, in cells of a plain layer.
+        let level = if self.is_sampled() {
+            1
+        } else {
+            id.level.max(run.style.levels_of_samples(run.texel)) + u32::from(run.style != Style::Aligned)
+        };
+        let block_cells = Area::block(0, 0, BLOCK_SHIFT + level).count() / 4;
         let mut affordable = (cell_budget / block_cells).max(1);
         // Clear blocks are free.
         stale.retain(|&at| {
@@ -140,7 +146,8 @@ impl PageJob {
         };
         for area in areas {
             let draw = if self.is_sampled() { sampled::draw } else { exact::draw };
-            self.store(&mut page, area, &draw(run, area, id.level));
+            let colors = draw(run, area, id.level, &mut page.failure);
+            self.store(&mut page, area, &colors);
         }
         for at in stale {
             page.blocks[at] = signatures[at];
@@ -169,7 +176,8 @@ impl Job for PageJob {
     }
 
     fn run(self) -> Page {
-        let draft = self.base.is_none() && !self.is_sampled() && self.id.level > LAST_WITHOUT_DRAFT;
+        // Up to two cells to a texel, the true mean costs little more than a draft.
+        let draft = self.base.is_none() && !self.is_sampled() && self.id.level > self.run.cell_level + 1;
         self.work(if draft { 0 } else { CELLS_TO_A_JOB })
     }
 }

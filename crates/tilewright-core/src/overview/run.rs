@@ -3,16 +3,19 @@
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use glam::{I64Vec2, Vec4};
+use glam::{DVec2, I64Vec2, Vec4};
 use rustc_hash::FxBuildHasher;
 
+use super::Style;
 use crate::area::Area;
-use crate::plan::{Bank, Source, tint};
+use crate::art::Art;
+use crate::cells::Grid;
+use crate::plan::tint;
 use crate::stamp::Stamp;
 use crate::stream::Generation;
 use crate::{ColorSpace, Layer, LayerKind, Map};
 
-/// A layer that is further from the rest than this many half cells is left out.
+/// A layer that is further from the rest than this many texels is left out.
 const FARTHEST_SHIFT: f64 = (1u64 << 34) as f64;
 
 /// Names a run, whatever its cells and its look. Forks of a map share it.
@@ -21,26 +24,34 @@ pub(crate) struct RunId {
     first: Stamp,
     last: Stamp,
     space: ColorSpace,
+    texel: [u64; 2],
 }
 
 pub(super) struct Member {
     pub layer: Layer,
     pub tint: Vec4,
-    /// Its offset from the run's first layer, in half cells.
-    pub shift: I64Vec2,
+    /// Its offset from the run's anchor, in texels. On an orthogonal grid it is whole, so that cells stay on texels.
+    pub shift: DVec2,
 }
 
 /// Adjacent layers with the same parallax. Areas here count texels of level 0 unless they come with a level.
 pub(crate) struct Run {
     pub(super) id: RunId,
+    pub(super) style: Style,
+    /// The offset of the lowest layer that shows, from which positions are counted.
+    pub anchor: DVec2,
+    /// The size of a texel of level 0, in map pixels.
+    pub texel: DVec2,
+    /// The level at which a texel is about a cell.
+    pub cell_level: u32,
     /// The layers that show.
     pub(super) members: Vec<Member>,
-    pub(super) bank: Arc<Bank>,
+    pub(super) art: Arc<Art>,
     pub(super) space: ColorSpace,
-    /// The cells that the map has.
-    pub(super) cells: Area,
     /// If any member is generated.
     pub(super) generation: Option<Arc<Generation>>,
+    /// Where it can show anything.
+    extent: Area,
     look: u64,
     /// Changes whenever any page might.
     pub(super) version: u64,
@@ -51,37 +62,74 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 impl Run {
-    /// `layers` is not empty, and its positions are counted from its first.
-    pub fn new(map: &Map, layers: &[Layer], space: ColorSpace) -> Self {
-        let (first, last) = (&layers[0], &layers[layers.len() - 1]);
-        let member = |layer: &Layer| {
-            let shift = (2.0 * (layer.offset - first.offset) / map.art.cell_size.as_dvec2()).round();
-            let tint = tint(layer, space).filter(|_| shift.length() < FARTHEST_SHIFT)?;
-            Some(Member { layer: layer.clone(), tint, shift: shift.as_i64vec2() })
+    /// At least one of `layers` shows.
+    pub fn new(map: &Map, layers: &[Layer], style: Style, space: ColorSpace) -> Self {
+        let shown = layers.iter().filter_map(|layer| Some((layer, tint(layer, space)?)));
+        let anchor = shown.clone().next().map_or(DVec2::ZERO, |(layer, _)| layer.offset);
+        let texel = style.texel_of(shown.clone().map(|(layer, _)| layer));
+        let member = |(layer, tint): (&Layer, Vec4)| {
+            let shift = (layer.offset - anchor) / texel;
+            let shift = if style == Style::Sloped { shift } else { shift.round() };
+            (shift.length() < FARTHEST_SHIFT).then(|| Member { layer: layer.clone(), tint, shift })
         };
-        let members: Vec<Member> = layers.iter().filter_map(member).collect();
-        let bank = map.art.bank().clone();
-        let look = members.iter().fold(hash(bank.stamp()), |look, Member { layer, tint, shift }| {
-            hash((look, layer.lineage, tint.to_array().map(f32::to_bits), shift))
-        });
-        let version =
-            members.iter().flat_map(Member::own_grids).fold(look, |sum, grid| hash((sum, grid.stamp())));
+        let members: Vec<Member> = shown.filter_map(member).collect();
+        let look = members.iter().fold(
+            hash((map.art.bank().stamp(), style)),
+            |look, Member { layer, tint, shift }| {
+                let numbers = (tint.to_array().map(f32::to_bits), shift.to_array().map(f64::to_bits));
+                hash((look, layer.lineage, numbers, layer.common.order, layer.y_sorted(), layer.smooth()))
+            },
+        );
+        let stamps =
+            members.iter().flat_map(|it| it.own_grids().map(Grid::stamp).chain([it.layer.scatter.stamp]));
         let generated = members.iter().any(|member| member.layer.generated.is_some());
+        let (first, last) = (layers[0].lineage, layers[layers.len() - 1].lineage);
+        let cell_area = members.iter().map(|it| it.layer.geometry.cell_area()).fold(f64::INFINITY, f64::min);
         Self {
-            id: RunId { first: first.lineage, last: last.lineage, space },
+            id: RunId { first, last, space, texel: texel.to_array().map(f64::to_bits) },
+            style,
+            anchor,
+            texel,
+            cell_level: ((cell_area / texel.element_product()).log2() / 2.0).round().min(8.0) as u32,
             generation: map.generation.clone().filter(|_| generated),
-            cells: map.area(),
+            extent: members
+                .iter()
+                .map(|member| member.extent(texel, style))
+                .fold(Area::default(), Area::union),
+            version: stamps.fold(look, |sum, stamp| hash((sum, stamp))),
             members,
-            bank,
+            art: map.art.clone(),
             space,
             look,
-            version,
         }
     }
 
     /// Where it can show anything.
     pub(super) fn extent(&self) -> Area {
-        self.members.iter().map(|member| member.texels_of(self.cells)).fold(Area::default(), Area::union)
+        self.extent
+    }
+
+    /// The pixels of a member under `area`.
+    pub(super) fn pixels_under(&self, member: &Member, area: Area) -> Area {
+        Area::around(area.corners().map(|corner| (corner - member.shift) * self.texel))
+    }
+
+    /// The cells of a member that the picture of `area` depends on.
+    pub(super) fn cells_under(&self, member: &Member, area: Area) -> Area {
+        let cells = match self.style {
+            // Terrain needs its neighbours, and tiles get them too so that all layers ask a generator for the same.
+            Style::Aligned => {
+                area.moved(-member.whole_shift().x, -member.whole_shift().y).blocks(1).grown(1, 1)
+            }
+            _ => member.layer.cells_showing_in(self.pixels_under(member, area)).grown(0, 1),
+        };
+        cells.intersection(member.layer.cells)
+    }
+
+    /// Changes with a member's free tiles and objects in `area`, and is 0 if there are none.
+    pub(super) fn scatter_signature(&self, member: &Member, area: Area) -> u64 {
+        let scatter = &member.layer.scatter;
+        if scatter.is_empty() { 0 } else { scatter.signature(self.pixels_under(member, area)) }
     }
 
     /// A number that changes when the picture of `area` may have, or nothing if that is clear. Loading and
@@ -89,9 +137,9 @@ impl Run {
     pub(super) fn signature(&self, area: Area) -> Option<u64> {
         let (mut signature, mut shows) = (self.look, false);
         for member in &self.members {
-            let cells = member.cells_under(area).intersection(self.cells);
-            for grid in member.own_grids() {
-                let own = grid.signature(cells);
+            let cells = self.cells_under(member, area);
+            let grids = member.own_grids().map(|grid| grid.signature(cells));
+            for own in grids.chain([self.scatter_signature(member, area)]) {
                 signature = hash((signature, own));
                 shows |= own != 0 || (member.layer.generated.is_some() && !cells.is_empty());
             }
@@ -99,36 +147,42 @@ impl Run {
         shows.then_some(signature)
     }
 
-    /// Each member's words for an area, which counts steps, from the generator and without edits. Those that
-    /// are not generated have none. Members that ask for the same area share one call.
+    /// Asks the generator once for all the members, in steps, and without edits. Gives the area that covers what
+    /// they asked for, and each one's words there. Those that are not generated, or whose generator failed, have
+    /// none. Members that lie far apart are asked apart.
     pub(super) fn generate(
         &self,
         step: u32,
         area_of: impl Fn(&Member) -> Option<Area>,
-    ) -> Vec<Option<Vec<u32>>> {
-        let mut answers: Vec<(Area, Vec<Vec<u32>>)> = Vec::new();
-        let words_of = |member: &Member| {
-            let generation = self.generation.as_ref()?;
+        failure: &mut Option<Arc<str>>,
+    ) -> Vec<Option<(Area, Vec<u32>)>> {
+        let Some(generation) = &self.generation else { return vec![None; self.members.len()] };
+        let wish = |member: &Member| {
             let index = generation.layers().position(|id| id == member.layer.id())?;
-            let area = area_of(member).filter(|area| !area.is_empty())?;
+            Some((index, area_of(member).filter(|area| !area.is_empty())?))
+        };
+        let wishes: Vec<_> = self.members.iter().map(wish).collect();
+        let areas = wishes.iter().flatten().map(|&(_, area)| area);
+        let all = areas.clone().fold(Area::default(), Area::union);
+        let together = all.count() <= areas.map(Area::count).max().unwrap_or(0).saturating_mul(2);
+
+        let mut answers: Vec<(Area, Vec<Vec<u32>>)> = Vec::new();
+        let mut answer = |(index, area): (usize, Area)| {
+            let area = if together { all } else { area };
             if !answers.iter().any(|(asked, _)| *asked == area) {
-                // The streamer reports a failing generator. Here its land is just clear.
-                answers.push((area, generation.run(area, step).unwrap_or_default()));
+                let layers = generation.run(area, step).map_err(|why| *failure = Some(why.into()));
+                answers.push((area, layers.unwrap_or_default()));
             }
             let (_, layers) = answers.iter_mut().find(|(asked, _)| *asked == area)?;
-            layers.get_mut(index).map(std::mem::take)
+            Some((area, std::mem::take(layers.get_mut(index)?)))
         };
-        self.members.iter().map(words_of).collect()
-    }
-
-    pub(super) fn source<'a>(&'a self, member: &Member, grid: &'a crate::cells::Grid) -> Source<'a> {
-        Source::new(grid, member.layer.kind() == LayerKind::Terrain, self.cells, &self.bank)
+        wishes.into_iter().map(|wish| answer(wish?)).collect()
     }
 }
 
 impl Member {
     /// The grids that hold what no generator can tell.
-    fn own_grids(&self) -> impl Iterator<Item = &crate::cells::Grid> {
+    fn own_grids(&self) -> impl Iterator<Item = &Grid> {
         let grids = match &self.layer.generated {
             Some(generated) => [Some(&generated.edited), Some(&generated.edits)],
             None => [Some(&self.layer.grid), None],
@@ -136,13 +190,20 @@ impl Member {
         grids.into_iter().flatten()
     }
 
-    /// The cells that the picture of `area` depends on. Terrain needs its neighbours, and tiles get them too so
-    /// that all layers ask a generator for the same.
-    pub fn cells_under(&self, area: Area) -> Area {
-        area.moved(-self.shift.x, -self.shift.y).blocks(1).grown(1, 1)
+    pub fn whole_shift(&self) -> I64Vec2 {
+        self.shift.as_i64vec2()
     }
 
-    pub fn texels_of(&self, cells: Area) -> Area {
-        cells.scaled(1).moved(self.shift.x, self.shift.y)
+    /// The texels in which it can show.
+    pub fn extent(&self, texel: DVec2, style: Style) -> Area {
+        let layer = &self.layer;
+        let pixels = match (style, layer.kind()) {
+            (Style::Aligned, _) => {
+                return layer.cells.scaled(1).moved(self.whole_shift().x, self.whole_shift().y);
+            }
+            (_, LayerKind::Objects) => layer.scatter.extent,
+            _ => layer.geometry.feet(layer.cells).spread(layer.cell_reach()).union(layer.scatter.extent),
+        };
+        Area::around(pixels.corners().map(|corner| corner / texel + self.shift))
     }
 }

@@ -4,9 +4,11 @@
 //! A *display tile* is a square of the picture that one lookup serves. In a tile layer it is a cell. In a
 //! terrain layer, display tile x,y lies half a cell right of and below cell x,y, between four cells' centres.
 
+mod colors;
 mod detail;
 mod page;
 mod placement;
+pub mod quads;
 mod resolve;
 mod run;
 
@@ -14,25 +16,31 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use self::detail::Detail;
-pub use self::detail::Levels;
+pub use self::colors::{Node, Shading};
 pub(crate) use self::detail::cells_in_view;
+pub use self::detail::{Levels, least_zoom_of_tiles};
 pub use self::page::{PAGE_SHIFT, PAGE_SIDE, PageKey, PageShape};
 pub use self::placement::{Placement, Sampling, TIE_BREAK};
 pub use self::resolve::{Resolved, Source};
-pub use self::run::RunPlan;
+pub use self::run::{Drawing, RunPlan};
 use crate::area::Area;
 pub use crate::art::bank::{ANIMATED, Bank, Cover, Mip};
+pub use crate::art::gallery::Gallery;
+pub use crate::art::picture::Picture;
 pub(crate) use crate::art::quarters::Quarters;
+pub use crate::blend::blended;
 pub use crate::color::{premultiplied, texel};
+pub use crate::sprites::batch::{SpriteBatch, SpritePlan};
 pub use crate::stamp::Stamp;
-use crate::{Camera, ColorSpace, Error, Layer, LayerId, LayerKind, Map};
+use crate::{Blend, Camera, ColorSpace, Error, Layer, LayerId, LayerKind, Map, Sprites};
 
 /// What to plan.
 #[derive(Clone, Copy)]
 pub struct Shot<'a> {
     /// What is seen.
     pub map: &'a Map,
+    /// What moves on it.
+    pub sprites: Option<&'a Sprites>,
     /// From where.
     pub camera: &'a Camera,
     /// The pixels of the camera's viewport that are wanted.
@@ -44,22 +52,26 @@ pub struct Shot<'a> {
 }
 
 impl<'a> Shot<'a> {
-    /// The whole viewport, with no splits.
+    /// The whole viewport, with no sprites and no splits.
     pub fn new(map: &'a Map, camera: &'a Camera, space: ColorSpace) -> Self {
+        Self { map, sprites: None, camera, window: Self::viewport(camera), space, splits: &[] }
+    }
+
+    fn viewport(camera: &Camera) -> Area {
         let [width, height] = camera.viewport().map(i64::from);
-        Self { map, camera, window: Area::new(0, 0, width, height), space, splits: &[] }
+        Area::new(0, 0, width, height)
     }
 }
 
 /// One view of one map.
 pub struct Plan<'a> {
-    /// The pictures that the layers refer to.
+    /// The pictures that the grid layers refer to.
     pub bank: &'a Arc<Bank>,
     /// From bottom to top.
     pub runs: Vec<RunPlan<'a>>,
 }
 
-/// One layer's tiles in a view.
+/// One layer's display tiles in a view.
 pub struct LayerPlan<'a> {
     /// Which layer it is.
     pub id: LayerId,
@@ -69,41 +81,62 @@ pub struct LayerPlan<'a> {
     pub placement: Placement,
     /// Its tint and opacity, premultiplied.
     pub tint: Vec4,
+    /// How it combines with what is under it.
+    pub blend: Blend,
+    /// If it is a colour layer.
+    pub shading: Option<Shading>,
+}
+
+impl<'a> LayerPlan<'a> {
+    /// Gives nothing if the layer is out of sight.
+    fn new(shot: Shot<'a>, layer: &'a Layer, tint: Vec4, under_overview: bool) -> Option<Self> {
+        let Shot { map, camera, window, .. } = shot;
+        let (source, center) = (Source::new(layer, &layer.grid, map.art.bank()), camera.center_over(layer));
+        let shading = (layer.kind() == LayerKind::Colors).then(|| Shading::of(layer));
+        let placement = match shading {
+            Some(_) => Placement::nodes(camera, window, center, &source),
+            None => Placement::tiles(camera, window, center, &source, under_overview),
+        };
+        Some(Self { id: layer.id(), source, placement: placement?, tint, blend: layer.blend(), shading })
+    }
 }
 
 impl<'a> Plan<'a> {
     /// Fails if the camera is not valid.
     pub fn new(shot: Shot<'a>) -> Result<Self, Error> {
-        check(shot.camera)?;
-        let (layers, detail) = (shot.map.layers(), Detail::new(shot.map, shot.camera));
-        // Hidden layers count, so that showing one mends a pyramid instead of starting another.
-        let mut spans: Vec<std::ops::Range<usize>> = Vec::new();
-        for (at, layer) in layers.iter().enumerate().filter(|(_, layer)| layer.kind() != LayerKind::Numbers) {
-            let is_split = |from: usize| shot.splits.iter().any(|split| (from..=at).contains(&split.0));
-            match spans.last_mut() {
-                Some(span) if layers[span.start].parallax == layer.parallax && !is_split(span.end) => {
-                    span.end = at + 1
-                }
-                _ => spans.push(at..at + 1),
-            }
-        }
-        let runs = spans.into_iter().filter_map(|span| RunPlan::new(shot, &layers[span], detail)).collect();
-        Ok(Self { bank: shot.map.art.bank(), runs })
+        check_camera(shot.camera)?;
+        let runs = run::spans(shot).into_iter().map(|span| RunPlan::new(shot, &shot.map.layers()[span]));
+        Ok(Self { bank: shot.map.art.bank(), runs: runs.collect() })
+    }
+}
+
+/// Whether a layer has anything of its own to draw, when it is visible.
+fn is_drawable(layer: &Layer) -> bool {
+    match layer.kind() {
+        LayerKind::Tiles | LayerKind::Terrain | LayerKind::Colors => true,
+        LayerKind::Objects => !layer.scatter.is_empty(),
+        LayerKind::Image => layer.backdrop.is_some(),
+        LayerKind::Numbers => false,
     }
 }
 
 /// A layer's premultiplied tint and opacity, unless it is not drawn.
 pub(crate) fn tint(layer: &Layer, space: ColorSpace) -> Option<Vec4> {
     let tint = premultiplied(layer.tint(), space) * layer.opacity();
-    (layer.visible() && layer.kind() != LayerKind::Numbers && tint.w > 0.0).then_some(tint)
+    (layer.visible() && is_drawable(layer) && tint.w > 0.0 && layer.shift().is_finite()).then_some(tint)
 }
 
-fn check(camera: &Camera) -> Result<(), Error> {
+pub(crate) fn check_camera(camera: &Camera) -> Result<(), Error> {
     let (step, center) = (camera.map_from_screen(), camera.center());
     if step.is_finite() && step.determinant().is_normal() && center.x.is_finite() && center.y.is_finite() {
         return Ok(());
     }
     Err(Error::Invalid(format!(
-        "the camera needs a finite place and angle and a zoom that is not 0, but is {camera:?}"
+        "the camera needs a finite place and angle and a zoom that is not 0, but has place {},{}, angle {} and \
+         zoom {:e}",
+        center.x,
+        center.y,
+        camera.rotation(),
+        camera.zoom()
     )))
 }

@@ -43,14 +43,18 @@ impl Source<'_> {
     #[inline]
     fn page_key(&self, x: i64, y: i64) -> Option<PageKey> {
         // The bounds and the layer's kind need no place here: neither changes in the life of a chunk.
-        let chunks = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.grid.chunk(x + dx, y + dy).stamp);
+        let tiles = Area::block(x, y, PAGE_SHIFT).grown(0, 1);
+        let cells = self.nodes().map_or(tiles, |nodes| nodes.cells_of(tiles));
+        let chunks =
+            cells.corner_points().map(|(x, y)| self.grid.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).stamp);
         (chunks != [Stamp::EMPTY; 4]).then(|| PageKey { place: (x, y), chunks, bank: self.bank.stamp() })
     }
 
     /// Replaces `out` with the display tiles of a page, and says which parts of it need drawing.
     pub fn resolve_page(&self, key: &PageKey, out: &mut Vec<Resolved>, scratch: &mut Vec<u32>) -> PageShape {
         self.resolve(Area::block(key.place.0, key.place.1, PAGE_SHIFT).grown(0, 1), out, scratch);
-        PageShape::new(out, self.is_terrain())
+        let shape = PageShape::new(out, self.is_terrain());
+        PageShape { animated: shape.animated && self.nodes().is_none(), ..shape }
     }
 }
 

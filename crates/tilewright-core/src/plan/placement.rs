@@ -11,7 +11,7 @@ use crate::{Camera, Filter};
 
 /// The camera is rounded to this many steps to a map pixel. That is coarser than what `f64` loses at the far
 /// end of the world, and finer than the eye sees.
-const STEPS_TO_A_PIXEL: f64 = 1024.0;
+pub(super) const STEPS_TO_A_PIXEL: f64 = 1024.0;
 /// In screen pixels. Moves a pixel's centre off a texel's edge, where rounding would pick a side at random.
 pub const TIE_BREAK: f64 = 1.0 / 512.0;
 /// In display tiles. Every cell is nearer than this, and sums of such numbers cannot overflow.
@@ -69,12 +69,25 @@ impl Placement {
         under_overview: bool,
     ) -> Option<Self> {
         let (mips, shift) = (source.bank.mips(), if source.is_terrain() { 0.5 } else { 0.0 });
-        let mut placement = Self::unsampled(camera, center, mips[0].size.as_dvec2(), shift, source.cells)?;
-        let mut levels = Levels::at((placement.pixel_size() * mips[0].size.as_dvec2()).max_element().log2());
+        let size = mips[0].size.as_dvec2();
+        let lattice = DAffine2::from_scale_angle_translation(size, 0.0, size * shift);
+        let mut placement = Self::unsampled(camera, center, lattice, source.clip())?;
+        let mut levels = Levels::at((placement.pixel_size() * size).max_element().log2());
         if levels.level as usize >= mips.len() - 1 || under_overview {
             levels = Levels { level: levels.level.min(mips.len() as u32 - 1), coarser: 0.0 };
         }
         placement.sample(levels, mips[levels.level as usize].size.as_dvec2(), camera.filter(), true);
+        placement.seen_through(window, source.tiles())
+    }
+
+    /// For a colour layer's display tiles.
+    pub(super) fn nodes(camera: &Camera, window: Area, center: DVec2, source: &Source) -> Option<Self> {
+        let mut placement =
+            Self::unsampled(camera, center, source.geometry.pixel_from_node(), source.clip())?;
+        placement.footprint = placement.pixel_size().min(DVec2::ONE).as_vec2();
+        // Unevenly, or the nudge could slide along a sloping edge.
+        placement.tile_from_screen.translation +=
+            placement.tile_from_screen.matrix2 * DVec2::new(TIE_BREAK, 0.7 * TIE_BREAK);
         placement.seen_through(window, source.tiles())
     }
 
@@ -86,28 +99,29 @@ impl Placement {
         size: DVec2,
         extent: Area,
     ) -> Option<Self> {
-        let mut placement = Self::unsampled(camera, center, size, 0.0, extent)?;
+        let [least, .., most] = extent.corners();
+        let mut placement = Self::unsampled(camera, center, DAffine2::from_scale(size), [least, most])?;
         placement.sample(Levels { level: 0, coarser: 0.0 }, DVec2::ONE, camera.filter(), false);
         placement.seen_through(window, extent)
     }
 
-    /// Display tiles are `size` map pixels, and lie `shift` tiles past the cells of `bounds`.
-    fn unsampled(camera: &Camera, center: DVec2, size: DVec2, shift: f64, bounds: Area) -> Option<Self> {
-        let origin = (center / size).floor();
+    /// `lattice` leads from display tiles to map pixels, and `clip` is in display tiles.
+    fn unsampled(camera: &Camera, center: DVec2, lattice: DAffine2, clip: [DVec2; 2]) -> Option<Self> {
+        let tile_from_pixel = lattice.matrix2.inverse();
+        let origin = (tile_from_pixel * center).floor();
         if !origin.abs().cmplt(DVec2::splat(FAR)).all() {
             return None;
         }
-        let center = ((center - origin * size) * STEPS_TO_A_PIXEL).round() / STEPS_TO_A_PIXEL;
-        let step = DMat2::from_diagonal(size.recip()) * camera.map_from_screen();
-        let Area { x0, y0, x1, y1 } = bounds;
+        let center = ((center - lattice.matrix2 * origin) * STEPS_TO_A_PIXEL).round() / STEPS_TO_A_PIXEL;
+        let step = tile_from_pixel * camera.map_from_screen();
         Some(Self {
             origin: origin.as_i64vec2(),
             tile_from_screen: DAffine2::from_mat2_translation(
                 step,
-                center / size - shift - step * camera.half_viewport(),
+                tile_from_pixel * (center - lattice.translation) - step * camera.half_viewport(),
             ),
             footprint: Vec2::ONE,
-            clip: [(x0, y0), (x1, y1)].map(|(x, y)| DVec2::new(x as f64, y as f64) - origin - shift),
+            clip: clip.map(|corner| corner - origin),
             sampling: Sampling::Texel { level: 0 },
             visible: Area::default(),
             window: Area::default(),
@@ -115,7 +129,7 @@ impl Placement {
     }
 
     /// The width and height of a screen pixel in display tiles.
-    fn pixel_size(&self) -> DVec2 {
+    pub fn pixel_size(&self) -> DVec2 {
         let step = self.tile_from_screen.matrix2;
         DVec2::new(step.row(0).length(), step.row(1).length())
     }
@@ -168,7 +182,7 @@ impl Placement {
         let corners = [(x0, y0), (x1, y0), (x0, y1), (x1, y1)]
             .map(|(x, y)| self.tile_from_screen.transform_point2(DVec2::new(x as f64, y as f64)));
         // Pixels' centres are half a pixel inside these corners, which is room for their footprints.
-        boxed(corners).moved(self.origin.x, self.origin.y).intersection(self.visible)
+        Area::around(corners).moved(self.origin.x, self.origin.y).intersection(self.visible)
     }
 
     /// Whether any of `tiles` can show. In a turned view, those in the corners of `visible` cannot.
@@ -192,15 +206,8 @@ impl Placement {
         let screen_from_tile = self.tile_from_screen.inverse();
         let corner =
             |(x, y)| screen_from_tile.transform_point2((I64Vec2::new(x, y) - self.origin).as_dvec2());
-        boxed([(x0, y0), (x1, y0), (x0, y1), (x1, y1)].map(corner))
+        Area::around([(x0, y0), (x1, y0), (x0, y1), (x1, y1)].map(corner))
     }
-}
-
-fn boxed(corners: [DVec2; 4]) -> Area {
-    let whole = |at: DVec2| at.clamp(DVec2::splat(-FAR), DVec2::splat(FAR)).as_i64vec2();
-    let least = whole(corners.into_iter().fold(DVec2::INFINITY, DVec2::min).floor());
-    let most = whole(corners.into_iter().fold(DVec2::NEG_INFINITY, DVec2::max).ceil());
-    Area { x0: least.x, y0: least.y, x1: most.x, y1: most.y }
 }
 
 /// At one texel to a pixel, moves the pixels' centres onto the texels', so that copying gives what sampling does.

@@ -3,20 +3,24 @@
 use std::cmp::Reverse;
 
 use bytemuck::{Pod, Zeroable};
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
+use super::colors::Nodes;
 use super::{ANIMATED, Bank, Cover};
-use crate::Flip;
+
 use crate::area::Area;
 use crate::art::bank::TerrainSlots;
 use crate::art::terrain::FULL;
 use crate::cells::Grid;
-use crate::value::TILE_NUMBER;
+use crate::geometry::Geometry;
+use crate::value::{MIRRORS, TILE_NUMBER};
+use crate::{Flip, Layer, LayerKind};
 
 /// What one display tile shows. All zero is nothing.
 ///
 /// For a tile, the first word is a slot, or [`ANIMATED`] and an animation, under three bits of flips. For
-/// terrain the words are up to four 16-bit slots, the topmost in the lowest bits.
+/// terrain the words are up to four 16-bit slots, the topmost in the lowest bits. For colours they are those
+/// of a [`Node`](super::Node).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Resolved([u32; 2]);
@@ -50,7 +54,7 @@ impl Resolved {
     /// A tile's flips.
     #[inline]
     pub fn flip(self) -> Flip {
-        Flip::of_word(self.0[0])
+        Flip::of_word(self.0[0] & MIRRORS)
     }
 
     /// A terrain's slots from the top down, and then zeros.
@@ -72,20 +76,28 @@ impl Resolved {
 pub struct Source<'a> {
     pub(super) grid: &'a Grid,
     pub(super) bank: &'a Bank,
-    /// The cells that the map has.
+    /// The cells that the layer has.
     pub(super) cells: Area,
-    terrain: bool,
+    pub(super) geometry: &'a Geometry,
+    kind: LayerKind,
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn new(grid: &'a Grid, terrain: bool, cells: Area, bank: &'a Bank) -> Self {
-        Self { grid, bank, cells, terrain }
+    /// `grid` has the layer's cells.
+    pub(crate) fn new(layer: &'a Layer, grid: &'a Grid, bank: &'a Bank) -> Self {
+        Self { grid, bank, cells: layer.cells, geometry: &layer.geometry, kind: layer.kind() }
+    }
+
+    /// If it is a colour layer.
+    #[inline]
+    pub(super) fn nodes(&self) -> Option<Nodes<'a>> {
+        (self.kind == LayerKind::Colors).then_some(Nodes { geometry: self.geometry, cells: self.cells })
     }
 
     /// What a cell shows among cells like itself.
     #[inline]
     pub(crate) fn alone(&self, word: u32) -> Resolved {
-        if self.terrain {
+        if self.is_terrain() {
             Resolved::of_slot(part_slot(&self.bank.terrains[word as usize], FULL, 0, 0))
         } else {
             self.tile(word)
@@ -95,29 +107,38 @@ impl<'a> Source<'a> {
     /// Whether its display tiles are stacks of terrain parts.
     #[inline]
     pub fn is_terrain(&self) -> bool {
-        self.terrain
+        self.kind == LayerKind::Terrain
+    }
+
+    /// The corners of what is drawn of it, in display tiles.
+    pub(crate) fn clip(&self) -> [DVec2; 2] {
+        let ([least, .., most], shift) = (self.cells.corners(), if self.is_terrain() { 0.5 } else { 0.0 });
+        self.nodes().map_or([least - shift, most - shift], |nodes| nodes.clip())
     }
 
     /// The display tiles that overlap the map.
     pub fn tiles(&self) -> Area {
-        self.cells.grown(self.terrain.into(), 0)
+        Area::around(self.clip())
     }
 
     /// Replaces `out` with the display tiles of `area` in reading order. `scratch` is working space.
     pub fn resolve(&self, area: Area, out: &mut Vec<Resolved>, scratch: &mut Vec<u32>) {
         out.clear();
         out.resize(area.count() as usize, Resolved::default());
+        if let Some(nodes) = self.nodes().filter(|_| !area.is_empty()) {
+            return nodes.resolve(self.grid, area, out, scratch);
+        }
         let shown = area.intersection(self.tiles());
         if shown.is_empty() {
             return;
         }
-        let needed = shown.grown(0, self.terrain.into());
+        let needed = shown.grown(0, self.is_terrain().into());
         self.read_clamped(needed, scratch);
         let stride = needed.width();
         for (row, y) in (shown.y0..shown.y1).enumerate() {
             let out = &mut out[area.index(shown.x0, y)..][..shown.width()];
             let cells = &scratch[row * stride..];
-            if self.terrain {
+            if self.is_terrain() {
                 self.resolve_terrain(&cells[..stride], &cells[stride..2 * stride], shown.x0, y, out);
             } else {
                 out.iter_mut().zip(cells).for_each(|(out, &word)| *out = self.tile(word));
@@ -150,7 +171,7 @@ impl<'a> Source<'a> {
     #[inline]
     fn tile(&self, word: u32) -> Resolved {
         let picture = self.bank.tiles[(word & TILE_NUMBER) as usize];
-        Resolved([if picture == 0 { 0 } else { picture | word & !TILE_NUMBER }, 0])
+        Resolved([if picture == 0 { 0 } else { picture | word & MIRRORS }, 0])
     }
 
     fn resolve_terrain(&self, above: &[u32], below: &[u32], x0: i64, y: i64, out: &mut [Resolved]) {

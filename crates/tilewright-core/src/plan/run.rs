@@ -1,105 +1,189 @@
-//! A run of layers in a view: its tiles, and its overview under and over them.
+//! A run of layers in a view: its tiles, its overview under and over them, and its sprites.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use super::detail::Detail;
-use super::{LayerPlan, Levels, Placement, Shot, Source, tint};
+use super::quads::{QuadPlan, seen_pixels};
+use super::{LayerPlan, Levels, Shot, SpritePlan, is_drawable, tint};
 use crate::area::Area;
 use crate::cells::CHUNK_SHIFT;
-use crate::overview::{FarView, Run};
-use crate::{Layer, LayerId, LayerKind};
+use crate::overview::{FarView, Run, Style};
+use crate::{Blend, Layer, LayerId, LayerKind};
 
-/// The overview's level under generated land that is not loaded. Anything finer costs as much as loading.
-const UNLOADED_LEVEL: u32 = 2;
+/// How a layer is drawn from near.
+pub enum Drawing<'a> {
+    /// Each pixel looks up its display tile.
+    Grid(LayerPlan<'a>),
+    /// Each tile is a quad.
+    Quads(QuadPlan<'a>),
+}
 
-/// Adjacent layers with the same parallax. Draw its [underlay](Self::underlay), its `layers`, and then its
-/// [overlay](Self::overlay).
+/// Adjacent layers that share an overview. Draw its [underlay](Self::underlay), its `layers`, its
+/// [stand-in](Self::stand_in), its [overlay](Self::overlay) and then its `sprites`.
 pub struct RunPlan<'a> {
     /// The layers whose tiles can show, from bottom to top. There are none from afar.
-    pub layers: Vec<LayerPlan<'a>>,
+    pub layers: Vec<Drawing<'a>>,
+    /// Those that go with its highest layer.
+    pub sprites: Option<SpritePlan<'a>>,
     /// The lowest layer that is drawn.
     pub bottom: LayerId,
     /// The highest.
     pub top: LayerId,
     shot: Shot<'a>,
     all: &'a [Layer],
+    /// Unless it has no overview.
+    style: Option<Style>,
     detail: Detail,
     snapshot: OnceCell<Arc<Run>>,
 }
 
+/// The layers of each run. Hidden layers count, so that showing one mends a pyramid instead of starting another.
+pub(super) fn spans(shot: Shot) -> Vec<Range<usize>> {
+    let layers = shot.map.layers();
+    let has_sprites = |layer: &Layer| shot.sprites.is_some_and(|sprites| sprites.list(layer.id()).is_some());
+    let is_alone = |layer: &Layer| {
+        layer.blend() != Blend::Normal || matches!(layer.kind(), LayerKind::Colors | LayerKind::Image)
+    };
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for (at, layer) in layers.iter().enumerate().filter(|(_, layer)| is_drawable(layer) || has_sprites(layer))
+    {
+        let joins = |span: &&mut Range<usize>| {
+            let below = &layers[span.end - 1];
+            let is_split = shot.splits.iter().any(|split| (span.end..=at).contains(&split.0));
+            below.parallax == layer.parallax
+                && !(is_split || has_sprites(below) || is_alone(below) || is_alone(layer))
+        };
+        match spans.last_mut().filter(joins) {
+            Some(span) => span.end = at + 1,
+            None => spans.push(at..at + 1),
+        }
+    }
+    spans
+}
+
 impl<'a> RunPlan<'a> {
-    pub(super) fn new(shot: Shot<'a>, all: &'a [Layer], detail: Detail) -> Option<Self> {
-        let Shot { map, camera, window, space, .. } = shot;
-        let drawn = all.iter().filter_map(|layer| Some((layer, tint(layer, space)?)));
-        let (bottom, top) = (drawn.clone().next()?.0.id(), drawn.clone().next_back()?.0.id());
-        let layers = drawn.filter(|_| detail.overview_weight < 1.0).filter_map(|(layer, tint)| {
-            let source =
-                Source::new(&layer.grid, layer.kind() == LayerKind::Terrain, map.area(), map.art.bank());
-            let placement = Placement::tiles(
-                camera,
-                window,
-                camera.center_over(layer),
-                &source,
-                detail.overview_weight > 0.0,
-            )?;
-            Some(LayerPlan { id: layer.id(), source, placement, tint })
-        });
-        Some(Self { layers: layers.collect(), bottom, top, shot, all, detail, snapshot: OnceCell::new() })
+    /// `all` is not empty.
+    pub(super) fn new(shot: Shot<'a>, all: &'a [Layer]) -> Self {
+        let last = &all[all.len() - 1];
+        let drawn = all.iter().filter_map(|layer| Some((layer, tint(layer, shot.space)?)));
+        let shown = drawn.clone().map(|(layer, _)| layer);
+        let style = Style::of(shown.clone());
+        let detail =
+            style.map_or(Detail::TILES, |style| Detail::new(style.texel_of(shown.clone()), shot.camera));
+        let drawing = |(layer, tint): (&'a Layer, _)| match layer.needs_quads() {
+            true => QuadPlan::new(shot, layer, tint).map(Drawing::Quads),
+            false => LayerPlan::new(shot, layer, tint, detail.overview_weight > 0.0).map(Drawing::Grid),
+        };
+        Self {
+            layers: drawn.filter(|_| detail.overview_weight < 1.0).filter_map(drawing).collect(),
+            sprites: shot
+                .sprites
+                .and_then(|sprites| SpritePlan::new(sprites, last, shot.camera, shot.window)),
+            bottom: shown.clone().next().unwrap_or(last).id(),
+            top: shown.clone().next_back().unwrap_or(last).id(),
+            shot,
+            all,
+            style,
+            detail,
+            snapshot: OnceCell::new(),
+        }
+    }
+
+    /// The layers that are looked up pixel by pixel.
+    pub fn grid_layers(&self) -> impl Iterator<Item = &LayerPlan<'a>> {
+        self.layers
+            .iter()
+            .filter_map(|drawing| if let Drawing::Grid(plan) = drawing { Some(plan) } else { None })
+    }
+
+    /// The sprites that go among the quads of this layer, and so not after the rest. Once the overview fades
+    /// in there are none, as it would cover them.
+    pub fn sprites_among(&self, plan: &QuadPlan) -> Option<&SpritePlan<'a>> {
+        let sprites = self.sprites.as_ref()?;
+        (sprites.id == plan.id && plan.is_sorted() && self.detail.overview_weight == 0.0).then_some(sprites)
+    }
+
+    /// The sprites that go after the rest.
+    pub fn sprites_on_top(&self) -> Option<&SpritePlan<'a>> {
+        let are_among =
+            matches!(self.layers.last(), Some(Drawing::Quads(plan)) if self.sprites_among(plan).is_some());
+        self.sprites.as_ref().filter(|_| !are_among)
     }
 
     /// The overview, once the camera is far enough out.
     pub fn overlay(&self) -> Option<FarView> {
         let Detail { overview_weight, overview } = self.detail;
-        (overview_weight > 0.0).then(|| self.far_view(overview, overview_weight, None))
+        (overview_weight > 0.0).then(|| self.far_view(overview, overview_weight, None))?
     }
 
-    /// The overview where tiles are lacking: on land that is not loaded, and in the display tiles that the back
-    /// end has `missing` of a layer.
-    pub fn underlay(&self, missing: &[(LayerId, Area)]) -> Option<FarView> {
-        let map = self.shot.map;
+    /// The overview where land is not loaded.
+    pub fn underlay(&self) -> Option<FarView> {
+        let Shot { camera, window, .. } = self.shot;
         let mut lacking = Vec::new();
-        let mut level = self.detail.overview.level;
-        for plan in &self.layers {
-            let layer = map.layer(plan.id);
-            let mut cells: Vec<Area> =
-                missing.iter().filter(|(id, _)| *id == plan.id).map(|&(_, tiles)| tiles).collect();
-            if let Some(generated) = &layer.generated {
-                let chunks =
-                    plan.placement.visible.grown(0, 1).intersection(map.area()).blocks(CHUNK_SHIFT).points();
-                cells.extend(
-                    chunks
-                        .filter(|chunk| !generated.loaded.contains(chunk))
-                        .map(|(x, y)| Area::block(x, y, CHUNK_SHIFT)),
-                );
-                if self.detail.overview_weight == 0.0 {
-                    level = UNLOADED_LEVEL;
-                }
-            }
+        for layer in self.layers.iter().map(|drawing| self.shot.map.layer(drawing.id())) {
+            let Some(generated) = &layer.generated else { continue };
+            let pixels = seen_pixels(camera, camera.center_over(layer), window);
+            let chunks =
+                layer.geometry.cells_under(pixels).intersection(layer.cells).blocks(CHUNK_SHIFT).points();
+            let unloaded = chunks.filter(|chunk| !generated.loaded.contains(chunk));
+            let boxes =
+                unloaded.map(|(x, y)| layer.geometry.extent(Area::block(x, y, CHUNK_SHIFT).grown(2, 2)));
             // Wider, because the terrain beside them draws back from cells that it takes for empty.
-            let shift =
-                (2.0 * (layer.offset - self.all[0].offset) / map.art.cell_size.as_dvec2()).round().as_ivec2();
-            lacking.extend(
-                cells
-                    .into_iter()
-                    .map(|cells| cells.grown(2, 2).scaled(1).moved(shift.x.into(), shift.y.into())),
-            );
+            lacking.extend(boxes.map(|corners| (layer, corners)));
         }
-        (!lacking.is_empty())
-            .then(|| self.far_view(Levels { level, coarser: 0.0 }, 1.0, Some(Area::disjoint(&lacking))))
+        // Anything finer than two cells to a texel costs as much as loading.
+        let run = (!lacking.is_empty()).then(|| self.run())??;
+        let level =
+            if self.detail.overview_weight == 0.0 { run.cell_level + 1 } else { self.detail.overview.level };
+        self.in_place_of(lacking, level)
     }
 
-    fn far_view(&self, levels: Levels, weight: f32, only: Option<Vec<Area>>) -> FarView {
-        let Shot { map, camera, window, space, .. } = self.shot;
-        let run = self.snapshot.get_or_init(|| Arc::new(Run::new(map, self.all, space))).clone();
-        FarView {
-            run,
-            camera: *camera,
-            center: camera.center_over(&self.all[0]),
-            window,
-            levels,
-            weight,
-            only,
+    /// The overview in the display tiles that the back end has `missing` of a layer.
+    pub fn stand_in(&self, missing: &[(LayerId, Area)]) -> Option<FarView> {
+        let boxes = missing.iter().map(|&(id, tiles)| {
+            let layer = self.shot.map.layer(id);
+            let corners =
+                tiles.grown(1, 1).corners().map(|at| layer.geometry.pixel_from_node().transform_point2(at));
+            let [least, .., most] = Area::around(corners).corners();
+            (layer, [least, most])
+        });
+        self.in_place_of(boxes.collect(), self.detail.overview.level)
+    }
+
+    /// The overview within these boxes, each in the pixels of its layer.
+    fn in_place_of(&self, boxes: Vec<(&Layer, [DVec2; 2])>, level: u32) -> Option<FarView> {
+        let run = (!boxes.is_empty()).then(|| self.run())??;
+        let texels = |(layer, corners): (&Layer, [DVec2; 2])| {
+            Area::around(corners.map(|corner| (corner + layer.offset - run.anchor) / run.texel))
+        };
+        let only = Area::disjoint(&boxes.into_iter().map(texels).collect::<Vec<_>>());
+        self.far_view(Levels { level, coarser: 0.0 }, 1.0, Some(only))
+    }
+
+    fn run(&self) -> Option<&Arc<Run>> {
+        let style = self.style?;
+        Some(
+            self.snapshot.get_or_init(|| Arc::new(Run::new(self.shot.map, self.all, style, self.shot.space))),
+        )
+    }
+
+    fn far_view(&self, levels: Levels, weight: f32, only: Option<Vec<Area>>) -> Option<FarView> {
+        let (Shot { camera, window, .. }, run, first) = (self.shot, self.run()?.clone(), &self.all[0]);
+        let center = camera.center_with_parallax(first) - first.common.origin - run.anchor;
+        Some(FarView { run, camera: *camera, center, window, levels, weight, blend: first.blend(), only })
+    }
+}
+
+impl Drawing<'_> {
+    /// Which layer it is.
+    pub fn id(&self) -> LayerId {
+        match self {
+            Self::Grid(plan) => plan.id,
+            Self::Quads(plan) => plan.id,
         }
     }
 }

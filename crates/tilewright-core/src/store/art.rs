@@ -5,15 +5,19 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::{Image, Layout, Map, TerrainOptions, Tile, TilesetOptions};
+use crate::{Image, Layout, Map, TerrainOptions, Tile, Tileset, TilesetOptions};
 
-/// The arguments of [`Map::add_tileset`].
+/// The arguments of [`Map::add_tileset`] or [`Map::add_collection`]. The tileset has the images.
 #[expect(missing_docs, reason = "each is the argument or option of that name")]
 pub struct TilesetRecipe<'a> {
     pub name: &'a str,
-    pub image: &'a Image,
+    pub tileset: &'a Tileset,
     pub margin: u32,
     pub spacing: u32,
+    pub tile_size: Option<[u32; 2]>,
+    pub offset: [i32; 2],
+    pub fit_to_cell: bool,
+    pub keep_aspect: bool,
     pub animations: BTreeMap<u32, Vec<(u32, Duration)>>,
 }
 
@@ -31,8 +35,19 @@ pub struct TerrainRecipe<'a> {
 /// In the order added.
 pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
     map.tilesets().iter().map(|tileset| {
-        let TilesetOptions { margin, spacing, animations } = tileset.options();
-        TilesetRecipe { name: tileset.name(), image: tileset.image(), margin, spacing, animations }
+        let TilesetOptions { margin, spacing, tile_size, offset, fit_to_cell, keep_aspect, animations } =
+            tileset.options().clone();
+        TilesetRecipe {
+            name: tileset.name(),
+            tileset,
+            margin,
+            spacing,
+            tile_size,
+            offset,
+            fit_to_cell,
+            keep_aspect,
+            animations,
+        }
     })
 }
 
@@ -48,7 +63,6 @@ pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
 
 /// The place of a tile's tileset among the map's, and its index there.
 pub fn tile_place(map: &Map, tile: Tile) -> Option<(usize, u32)> {
-    let ends_before = |tileset: &crate::Tileset| tileset.last_number() < tile.number();
-    let place = map.tilesets().partition_point(ends_before);
+    let place = map.art.tileset_place(tile.number());
     Some((place, map.tilesets().get(place)?.index_of(tile)?))
 }

@@ -107,6 +107,7 @@ impl Cells {
     pub fn install(map: &mut Map, layers: impl IntoIterator<Item = (LayerId, Self)>) {
         for (id, cells) in layers {
             let layer = &mut map.layers[id.0];
+            layer.make_room_for_grid(&map.art, &cells.words);
             match &mut layer.generated {
                 Some(generated) => (generated.edits, generated.edited) = (cells.words, cells.edited),
                 None => layer.grid = cells.words,

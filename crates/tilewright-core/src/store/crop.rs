@@ -15,14 +15,25 @@ use crate::{CellRect, Error, Map};
 pub fn cropped(map: &Map, bounds: CellRect, progress: impl Fn(u64) + Sync) -> Result<Map, Error> {
     let area = Area::from(bounds);
     let mut part = Map::bounded(map.cell_size(), bounds)?;
-    (part.art, part.layers) = (map.art.clone(), map.layers.clone());
+    (part.art, part.common, part.layers) = (map.art.clone(), map.common, map.layers.clone());
     part.set_background(map.background());
     if part.cell_at(map.start()).is_some() {
         part.set_start(map.start());
     }
     for layer in &mut part.layers {
         layer.lineage = Stamp::fresh();
-        layer.grid = if layer.generated.take().is_some() { Grid::default() } else { cut(&layer.grid, area) };
+        let has_map_cells = (layer.cell_size(), layer.bounds()) == (map.cell_size(), map.bounds());
+        let kept = match has_map_cells {
+            true => area,
+            false => layer
+                .geometry
+                .cells_under(Area::around(map.art.geometry.extent(area)))
+                .intersection(layer.cells),
+        };
+        // A layer with cells of its own keeps its bounds, as none of them may be left.
+        layer.cells = if has_map_cells { area } else { layer.cells };
+        layer.grid = if layer.generated.take().is_some() { Grid::default() } else { cut(&layer.grid, kept) };
+        layer.scatter.keep_free_tiles(kept);
     }
     let Some(generation) = &map.generation else { return Ok(part) };
     let generate = |(x, y): (i64, i64)| {

@@ -34,15 +34,24 @@ impl Interest {
         Self { core: rect.into(), radius: 0 }
     }
 
-    /// The cells that `camera` shows, and after them a margin, so that land is there before it scrolls in.
-    /// It is empty when the camera is so far out that the picture needs no loaded land.
-    pub fn view(map: &Map, camera: &Camera) -> Self {
-        let core = cells_in_view(map, camera);
-        let margin = core.width().max(core.height()) / VIEW_OVER_MARGIN;
-        Self {
-            core,
-            radius: margin.clamp(LEAST_VIEW_MARGIN, LARGEST_SQUARE as usize / VIEW_OVER_MARGIN) as u32,
-        }
+    /// The cells that `camera` shows, and after them a margin, so that land is there before it scrolls in. There
+    /// is one interest for each parallax, and none when the camera is so far out that the picture needs no loaded
+    /// land.
+    pub fn view(map: &Map, camera: &Camera) -> Vec<Self> {
+        let with_margin = |core: Area| {
+            let margin = core.width().max(core.height()) / VIEW_OVER_MARGIN;
+            Self {
+                core,
+                radius: margin.clamp(LEAST_VIEW_MARGIN, LARGEST_SQUARE as usize / VIEW_OVER_MARGIN) as u32,
+            }
+        };
+        cells_in_view(map, camera).into_iter().map(with_margin).collect()
+    }
+
+    /// The same without its radius or margin, as for a picture that will not scroll.
+    #[must_use]
+    pub fn without_margin(self) -> Self {
+        Self { radius: 0, ..self }
     }
 
     /// Cut to the limit, unless nothing in a map with these `bounds` can matter to it.

@@ -7,7 +7,7 @@ use super::{Generation, Generator, GeneratorId};
 use crate::area::Area;
 use crate::cells::{CHUNK_CELLS, CHUNK_SHIFT, Chunk};
 use crate::stamp::Stamp;
-use crate::{CellRect, Error, LayerId, Map};
+use crate::{CellRect, Error, Layer, LayerId, LayerKind, Map};
 
 /// One chunk of each of a generator's layers.
 pub(crate) struct Land(Vec<Chunk>);
@@ -33,7 +33,8 @@ impl Map {
     /// that it uses first.
     ///
     /// # Errors
-    /// If the map has a generator already, or `layers` is empty or has a layer with cells in it.
+    /// If the map has a generator already, or `layers` is empty or has a layer with cells in it, or
+    /// one that is not made of the map's cells.
     ///
     /// # Panics
     /// If a layer comes from a map with more layers.
@@ -55,6 +56,16 @@ impl Map {
                 "layer \"{name}\" has cells: set the generator before editing"
             )));
         }
+        let is_unfit = |layer: &&Layer| {
+            matches!(layer.kind(), LayerKind::Objects | LayerKind::Image)
+                || (layer.cell_size(), layer.bounds()) != (self.cell_size(), self.bounds())
+        };
+        if let Some(layer) = layers.iter().map(|&id| self.layer(id)).find(is_unfit) {
+            return Err(Error::Invalid(format!(
+                "layer \"{}\" does not have the map's cells to generate",
+                layer.name()
+            )));
+        }
         let own = self.layers.iter().filter(|layer| layers.contains(&layer.id()));
         self.generation = Some(Arc::new(Generation::new(id, generator, own, &self.art)));
         let generated = Generated::default();
@@ -62,6 +73,7 @@ impl Map {
             // Its picture is no longer that of the empty layer in a snapshot.
             self.layers[id.0].lineage = Stamp::fresh();
             self.layers[id.0].generated = Some(generated.clone());
+            self.layers[id.0].make_room_for_any_tile(&self.art);
         }
         Ok(())
     }

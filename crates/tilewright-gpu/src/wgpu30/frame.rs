@@ -1,7 +1,9 @@
 //! What the passes share while a view is prepared.
 
+use std::time::Duration;
+
+use super::draws::DrawList;
 use super::pipelines::Pipelines;
-use super::view::DrawList;
 use super::{Stats, Target, wgpu};
 use crate::records::Screen;
 
@@ -16,6 +18,7 @@ pub(super) struct Tally {
 impl Tally {
     pub fn count_upload(&mut self, bytes: u64) {
         self.stats.pages_uploaded += 1;
+        self.stats.bytes_uploaded += bytes;
         self.allowance = self.allowance.saturating_sub(bytes);
     }
 }
@@ -27,5 +30,6 @@ pub(super) struct Frame<'a> {
     pub tally: &'a mut Tally,
     pub target: Target,
     pub screen: Screen,
+    pub time: Duration,
     pub list: DrawList,
 }

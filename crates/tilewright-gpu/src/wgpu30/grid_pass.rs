@@ -6,15 +6,16 @@
 use glam::I64Vec2;
 use tilewright_core::LayerId;
 use tilewright_core::area::Area;
-use tilewright_core::plan::{Bank, LayerPlan, PAGE_SHIFT, PAGE_SIDE, Resolved, Sampling};
+use tilewright_core::plan::{Bank, LayerPlan, PAGE_SHIFT, PAGE_SIDE, Resolved, Sampling, Shading, Stamp};
 
 use super::atlas::Atlas;
 use super::frame::Frame;
-use super::pipelines::{Pass, Pipelines, Variant};
+use super::pipelines::Pipelines;
 use super::shelves::Shelves;
+use super::variant::{Pass, Variant};
 use super::wgpu;
 use crate::page_cache::{Key, Lookup, PageCache, Uploader};
-use crate::records::{LayerRecord, QuadRecord};
+use crate::records::{LayerRecord, PatchRecord};
 
 /// Below four pixels to a tile, the pieces of a page cost more than the pixels that they spare.
 const WIDEST_FOOTPRINT_IN_PIECES: f32 = 0.25;
@@ -45,11 +46,12 @@ impl GridPass {
         frame: &mut Frame,
         atlas: &mut Atlas,
         bank: &Bank,
-        layers: &[LayerPlan],
+        layers: &[&LayerPlan],
     ) -> (Vec<Vec<Key>>, Vec<(LayerId, Area)>) {
-        let epoch = atlas.junctions.epoch;
+        let epoch =
+            |layer: &LayerPlan| if layer.source.is_terrain() { atlas.junctions.epoch } else { Stamp::EMPTY };
         let keys: Vec<Vec<Key>> =
-            layers.iter().map(|layer| layer.pages().map(|key| (key, epoch)).collect()).collect();
+            layers.iter().map(|layer| layer.pages().map(|key| (key, epoch(layer))).collect()).collect();
         let wanted =
             || layers.iter().zip(&keys).flat_map(|(layer, keys)| keys.iter().map(move |&key| (layer, key)));
         let mut upload = Upload { frame, atlas, bank, shelves: &mut self.shelves };
@@ -91,7 +93,7 @@ impl GridPass {
             let shown =
                 pieces.iter().map(|piece| piece.moved(corner.x, corner.y).intersection(placement.visible));
             let quad =
-                |tiles| (batch, QuadRecord::tiles(placement, tiles, corner, self.shelves.corner_of(place)));
+                |tiles| (batch, PatchRecord::tiles(placement, tiles, corner, self.shelves.corner_of(place)));
             quads.extend(shown.filter(|tiles| !tiles.is_empty()).map(quad));
         }
         let (filtered, two_levels, sharp, across_tiles) = match placement.sampling {
@@ -101,11 +103,21 @@ impl GridPass {
             }
         };
         let record = LayerRecord::tiles(layer, frame.screen, &atlas.layout);
-        frame.list.push(layer.id, record, quads, |Batch { stacked, animated, shelf }| {
-            let variant =
-                Variant { pass: Pass::Grid { stacked, animated, sharp, across_tiles }, filtered, two_levels };
-            let pipeline = frame.pipelines.get(frame.device, frame.target, variant).clone();
-            (pipeline, [atlas.bind_group.clone(), self.shelves.bind_group(shelf).clone()])
+        frame.list.push((layer.id, layer.blend), record, quads, |Batch { stacked, animated, shelf }| {
+            let pass =
+                layer.shading.map_or(Pass::Grid { stacked, animated, sharp, across_tiles }, |shading| {
+                    Pass::Colors {
+                        smooth: shading == Shading::Smooth,
+                        diagonal: matches!(shading, Shading::Diagonal { .. }),
+                    }
+                });
+            let pipelines = frame.pipelines.get(
+                frame.device,
+                frame.target,
+                Variant { pass, filtered, two_levels },
+                layer.blend,
+            );
+            (pipelines, [atlas.bind_group.clone(), self.shelves.bind_group(shelf).clone()])
         });
     }
 }

@@ -1,14 +1,19 @@
 //! Drawing with wgpu 30.
 
 mod atlas;
+mod chain;
+mod draws;
 mod frame;
 mod grid_pass;
 mod options;
 mod overview_pass;
+mod pictures;
 mod pipelines;
+mod quad_pass;
 mod renderer;
 mod shelves;
 mod texture;
+mod variant;
 mod view;
 
 pub use ::wgpu30 as wgpu;

@@ -121,8 +121,17 @@ pub struct Stats {
     pub pages_missing: usize,
     /// Pages on the GPU. Equal pages, such as those of open sea, count once.
     pub pages_resident: usize,
+    /// Sprites that the prepared views draw.
+    pub sprites_drawn: usize,
+    /// Bytes of pages, quads and their pictures sent to the GPU.
+    pub bytes_uploaded: u64,
+    /// Whether a far view lacks land because the map's generator failed for it.
+    pub generator_failed: bool,
+    /// Whether a layer in view has a [blend mode](tilewright_core::Blend) that must read the picture so far.
+    /// [`render`](super::Renderer::render) draws it as normal.
+    pub blend_ignored: bool,
     /// Draw calls in the prepared views.
     pub draw_calls: usize,
-    /// Bytes of pages and tile atlases on the GPU.
+    /// Bytes of pages and atlases on the GPU.
     pub gpu_bytes: u64,
 }

@@ -3,14 +3,15 @@
 use rustc_hash::FxHashMap;
 use tilewright_core::overview::{FarView, Overview, PAGE_SIDE, Page, PageId};
 use tilewright_core::plan::{Sampling, Stamp};
-use tilewright_core::{ColorSpace, LayerId};
+use tilewright_core::{ColorSpace, Error, LayerId};
 
 use super::frame::Frame;
-use super::pipelines::{Pass, Pipelines, Variant};
+use super::pipelines::Pipelines;
 use super::shelves::Shelves;
 use super::texture::color_format;
+use super::variant::{Pass, Variant};
 use crate::places::Places;
-use crate::records::{LayerRecord, QuadRecord};
+use crate::records::{LayerRecord, PatchRecord};
 
 /// The overview's pages on the GPU, in one colour space.
 pub(super) struct OverviewPass {
@@ -40,22 +41,24 @@ impl OverviewPass {
         }
     }
 
-    /// Draws `view` along with `layer`.
+    /// Draws `view` along with `layer`. If it waits, it fails when the generator does.
     pub fn draw(
         &mut self,
         frame: &mut Frame,
         overview: &mut Overview,
-        view: &FarView,
+        view: Option<FarView>,
         layer: LayerId,
         wait: bool,
-    ) {
-        let Some(cover) = overview.cover(view, wait, |id, page, urgent| self.hold(frame, id, page, urgent))
-        else {
-            return;
-        };
+    ) -> Result<(), Error> {
+        let hold = |id, page: &std::sync::Arc<Page>, urgent| self.hold(frame, id, page, urgent);
+        let Some(cover) = view.and_then(|view| overview.cover(&view, wait, hold)) else { return Ok(()) };
+        if wait {
+            cover.check()?;
+        }
         let stats = &mut frame.tally.stats;
         stats.pages_drawn += cover.patches.len();
         stats.pages_missing += cover.missing;
+        stats.generator_failed |= cover.failure.is_some();
         *if self.places.has_room() { &mut stats.pages_pending } else { &mut stats.pages_missing } +=
             cover.pending;
 
@@ -63,16 +66,17 @@ impl OverviewPass {
         let on_texels = matches!(cover.placement.sampling, Sampling::Texel { .. }) && !two_levels;
         let quads = cover.patches.iter().map(|patch| {
             let shelves = [&patch.fine, &patch.coarse].map(|page| self.shelves.shelf_of(page.handle));
-            let quad = QuadRecord::overview(&cover.placement, patch, |&place| self.shelves.corner_of(place));
+            let quad = PatchRecord::overview(&cover.placement, patch, |&place| self.shelves.corner_of(place));
             ((!on_texels || patch.fine.scale != 1.0, shelves), quad)
         });
         let record = LayerRecord::overview(&cover, frame.screen, self.shelves.shelf_size());
-        frame.list.push(layer, record, quads.collect(), |(filtered, shelves)| {
+        frame.list.push((layer, cover.blend), record, quads.collect(), |(filtered, shelves)| {
             let variant =
                 Variant { pass: Pass::Overview { fading: cover.weight < 1.0 }, filtered, two_levels };
-            let pipeline = frame.pipelines.get(frame.device, frame.target, variant).clone();
-            (pipeline, shelves.map(|shelf| self.shelves.bind_group(shelf).clone()))
+            let pipelines = frame.pipelines.get(frame.device, frame.target, variant, cover.blend);
+            (pipelines, shelves.map(|shelf| self.shelves.bind_group(shelf).clone()))
         });
+        Ok(())
     }
 
     /// The place of this version of a page, or else of an older one, and whether it is this one.

@@ -1,42 +1,12 @@
 //! The pipelines: one for each target and way of drawing, made on first use.
 
 use rustc_hash::FxHashMap;
-use tilewright_core::{ColorSpace, Error};
+use tilewright_core::{Blend, ColorSpace, Error};
 
+use super::draws::PipelineSet;
+use super::variant::{Pass, Variant, blend_states};
 use super::{Target, wgpu};
-use crate::records::{GRID_SHADER, LayerRecord, OVERVIEW_SHADER, QuadRecord};
-
-/// A shader and its switches. They are constants of a pipeline, so that a plain layer pays for none of them.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Variant {
-    pub pass: Pass,
-    pub filtered: bool,
-    pub two_levels: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Pass {
-    Grid { stacked: bool, animated: bool, sharp: bool, across_tiles: bool },
-    Overview { fading: bool },
-}
-
-impl Variant {
-    fn constants(self) -> Vec<(&'static str, f64)> {
-        let own = match self.pass {
-            Pass::Grid { stacked, animated, sharp, across_tiles } => {
-                vec![
-                    ("STACKED", stacked),
-                    ("ANIMATED", animated),
-                    ("SHARP", sharp),
-                    ("ACROSS_TILES", across_tiles),
-                ]
-            }
-            Pass::Overview { fading } => vec![("FADING", fading)],
-        };
-        let all = own.into_iter().chain([("FILTERED", self.filtered), ("TWO_LEVELS", self.two_levels)]);
-        all.map(|(name, on)| (name, f64::from(on))).collect()
-    }
-}
+use crate::records::{COLORS_SHADER, GRID_SHADER, LayerRecord, OVERVIEW_SHADER, PatchRecord, QUADS_SHADER};
 
 pub(super) struct Pipelines {
     pub layer_layout: wgpu::BindGroupLayout,
@@ -46,7 +16,9 @@ pub(super) struct Pipelines {
     pub overview_layout: wgpu::BindGroupLayout,
     grid: (wgpu::PipelineLayout, wgpu::ShaderModule),
     overview: (wgpu::PipelineLayout, wgpu::ShaderModule),
-    made: FxHashMap<(Target, Variant), wgpu::RenderPipeline>,
+    colors: (wgpu::PipelineLayout, wgpu::ShaderModule),
+    quads: (wgpu::PipelineLayout, wgpu::ShaderModule),
+    made: FxHashMap<(Target, Variant, Blend), PipelineSet>,
 }
 
 impl Pipelines {
@@ -74,10 +46,10 @@ impl Pipelines {
         };
         let layer_layout = group(wgpu::ShaderStages::VERTEX_FRAGMENT, &[uniform]);
         let atlas_layout = group(
-            wgpu::ShaderStages::FRAGMENT,
+            wgpu::ShaderStages::VERTEX_FRAGMENT,
             &[colors(wgpu::TextureViewDimension::D2Array), sampler, words],
         );
-        let shelf_layout = group(wgpu::ShaderStages::FRAGMENT, &[words]);
+        let shelf_layout = group(wgpu::ShaderStages::VERTEX_FRAGMENT, &[words]);
         let overview_layout =
             group(wgpu::ShaderStages::FRAGMENT, &[colors(wgpu::TextureViewDimension::D2), sampler]);
         let program = |label, source: &str, groups: [&wgpu::BindGroupLayout; 3]| {
@@ -94,6 +66,16 @@ impl Pipelines {
             grid: program(
                 Some("tilewright grid"),
                 GRID_SHADER,
+                [&layer_layout, &atlas_layout, &shelf_layout],
+            ),
+            colors: program(
+                Some("tilewright colours"),
+                COLORS_SHADER,
+                [&layer_layout, &atlas_layout, &shelf_layout],
+            ),
+            quads: program(
+                Some("tilewright quads"),
+                QUADS_SHADER,
                 [&layer_layout, &atlas_layout, &shelf_layout],
             ),
             overview: program(
@@ -115,51 +97,81 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&mut self, device: &wgpu::Device, target: Target, variant: Variant) -> &wgpu::RenderPipeline {
-        self.made.entry((target, variant)).or_insert_with(|| {
-            let (layout, module) =
-                if matches!(variant.pass, Pass::Grid { .. }) { &self.grid } else { &self.overview };
-            let constants = variant.constants();
-            let compilation_options =
-                wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some("tilewright"),
-                layout: Some(layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some("vertex"),
-                    compilation_options: compilation_options.clone(),
-                    buffers: &[Some(wgpu::VertexBufferLayout {
-                        array_stride: size_of::<QuadRecord>() as u64,
-                        step_mode: wgpu::VertexStepMode::Instance,
-                        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3],
-                    })],
-                },
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
-                depth_stencil: target.depth.map(|format| wgpu::DepthStencilState {
-                    format,
-                    depth_write_enabled: Some(false),
-                    depth_compare: Some(wgpu::CompareFunction::Always),
-                    stencil: wgpu::StencilState::default(),
-                    bias: wgpu::DepthBiasState::default(),
-                }),
-                multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some("fragment"),
-                    compilation_options,
-                    targets: &[Some(wgpu::ColorTargetState {
-                        format: target.format,
-                        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                        write_mask: wgpu::ColorWrites::ALL,
-                    })],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
+    pub fn get(
+        &mut self,
+        device: &wgpu::Device,
+        target: Target,
+        variant: Variant,
+        blend: Blend,
+    ) -> PipelineSet {
+        if let Some(made) = self.made.get(&(target, variant, blend)) {
+            return made.clone();
+        }
+        let set: PipelineSet =
+            blend_states(blend).into_iter().map(|state| self.make(device, target, variant, state)).collect();
+        self.made.insert((target, variant, blend), set.clone());
+        set
+    }
+
+    fn make(
+        &self,
+        device: &wgpu::Device,
+        target: Target,
+        variant: Variant,
+        blend: wgpu::BlendState,
+    ) -> wgpu::RenderPipeline {
+        let (layout, module) = match variant.pass {
+            Pass::Grid { .. } => &self.grid,
+            Pass::Colors { .. } => &self.colors,
+            Pass::Overview { .. } => &self.overview,
+            Pass::Quads { .. } | Pass::PlainSprites => &self.quads,
+        };
+        let (vertex, fragment) = match variant.pass {
+            Pass::PlainSprites => ("plain_vertex", "plain_fragment"),
+            _ => ("vertex", "fragment"),
+        };
+        let patches = [Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<PatchRecord>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3],
+        })];
+        let (buffers, topology) = match variant.pass {
+            Pass::Quads { .. } | Pass::PlainSprites => (&[][..], wgpu::PrimitiveTopology::TriangleList),
+            _ => (&patches[..], wgpu::PrimitiveTopology::TriangleStrip),
+        };
+        let constants = variant.constants(target.color_space == ColorSpace::Linear);
+        let compilation_options =
+            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("tilewright"),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: compilation_options.clone(),
+                buffers,
+            },
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+            depth_stencil: target.depth.map(|format| wgpu::DepthStencilState {
+                format,
+                depth_write_enabled: Some(false),
+                depth_compare: Some(wgpu::CompareFunction::Always),
+                stencil: wgpu::StencilState::default(),
+                bias: wgpu::DepthBiasState::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options,
+                targets: &[Some(wgpu::ColorTargetState {
+                    format: target.format,
+                    blend: Some(blend),
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
+            }),
+            multiview_mask: None,
+            cache: None,
         })
     }
 }

@@ -6,15 +6,17 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use tilewright_core::overview::Overview;
-use tilewright_core::plan::{Plan, Shot, Stamp};
-use tilewright_core::{Camera, ColorSpace, Error, LayerId, Map};
+use tilewright_core::plan::{Drawing, Plan, Shot, Stamp};
+use tilewright_core::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
 
 use super::atlas::Atlas;
+use super::draws::{DrawList, WHOLE};
 use super::frame::{Frame, Tally};
 use super::grid_pass::GridPass;
 use super::overview_pass::OverviewPass;
 use super::pipelines::{Pipelines, check_target};
-use super::view::DrawList;
+use super::quad_pass::QuadPass;
+use super::variant::is_fixed_function;
 use super::{Options, Stats, Target, View, wgpu};
 use crate::atlas_layout::{LONGEST_SIDE, MOST_LAYERS};
 use crate::records::Screen;
@@ -28,6 +30,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     atlases: FxHashMap<(Stamp, ColorSpace), Atlas>,
     grid: GridPass,
+    quads: QuadPass,
     overview: Overview,
     overview_passes: FxHashMap<ColorSpace, OverviewPass>,
     time: Duration,
@@ -50,6 +53,7 @@ impl Renderer {
         let mut renderer = Self {
             atlases: FxHashMap::default(),
             grid: GridPass::new(&pipelines, options.page_budget),
+            quads: QuadPass::default(),
             overview: Overview::new(options.overview_budget, options.threads),
             overview_passes: FxHashMap::default(),
             time: Duration::ZERO,
@@ -74,29 +78,36 @@ impl Renderer {
         let allowance = if self.options.wait { u64::MAX } else { self.options.upload_budget.max(1) };
         self.tally = Tally { stats: Stats::default(), allowance };
         self.grid.pages.begin_frame();
+        self.quads.begin_frame();
         self.overview.begin_frame();
         self.overview_passes.values_mut().for_each(OverviewPass::begin_frame);
         self.atlases.retain(|_, atlas| atlas.is_in_use());
         self.atlases.values_mut().for_each(|atlas| atlas.junctions.begin_frame());
     }
 
-    /// Queues whatever the GPU lacks for `camera`'s picture of `map`, and makes that what `view` shows.
+    /// Queues whatever the GPU lacks for `camera`'s picture of `map` and `sprites`, and makes that what `view`
+    /// shows.
     ///
     /// # Errors
-    /// If the camera or the view's target is not valid, or the map's art does not fit the GPU. The view then
-    /// shows nothing.
+    /// If the camera or the view's target is not valid, or the art does not fit the GPU, or the renderer
+    /// [waits](Options::wait) and the map's generator fails for land in view. The view then shows nothing.
     pub fn prepare(
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         view: &mut View,
         map: &Map,
+        sprites: &Sprites,
         camera: &Camera,
     ) -> Result<(), Error> {
         view.draws.clear();
         check_target(device, view.target)?;
         let space = view.target.color_space;
-        let plan = Plan::new(Shot { splits: &view.splits, ..Shot::new(map, camera, space) })?;
+        let plan = Plan::new(Shot {
+            sprites: Some(sprites),
+            splits: &view.splits,
+            ..Shot::new(map, camera, space)
+        })?;
         let atlas = match self.atlases.entry((plan.bank.stamp(), space)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -118,31 +129,66 @@ impl Renderer {
             tally: &mut self.tally,
             target: view.target,
             screen: Screen { viewport: camera.viewport(), multisampled: view.target.samples > 1 },
+            time: self.time,
             list: DrawList::default(),
         };
+        view.quads.begin();
         for run in &plan.runs {
-            let (pages, absent) = self.grid.load(&mut frame, atlas, plan.bank, &run.layers);
-            if let Some(underlay) = run.underlay(&absent) {
-                far.draw(&mut frame, &mut self.overview, &underlay, run.bottom, wait);
+            let grid_layers: Vec<_> = run.grid_layers().collect();
+            let (pages, absent) = self.grid.load(&mut frame, atlas, plan.bank, &grid_layers);
+            let mut pages = pages.into_iter();
+            far.draw(&mut frame, &mut self.overview, run.underlay(), run.bottom, wait)?;
+            for drawing in &run.layers {
+                match drawing {
+                    Drawing::Grid(layer) => {
+                        self.grid.draw(&mut frame, atlas, layer, &pages.next().unwrap_or_default())
+                    }
+                    Drawing::Quads(layer) => {
+                        self.quads.draw_tiles(
+                            &mut frame,
+                            &mut view.quads,
+                            layer,
+                            run.sprites_among(layer),
+                        )?;
+                    }
+                }
             }
-            for (layer, pages) in run.layers.iter().zip(&pages) {
-                self.grid.draw(&mut frame, atlas, layer, pages);
+            for picture in [run.stand_in(&absent), run.overlay()] {
+                far.draw(&mut frame, &mut self.overview, picture, run.top, wait)?;
             }
-            if let Some(overlay) = run.overlay() {
-                far.draw(&mut frame, &mut self.overview, &overlay, run.top, wait);
+            if let Some(sprites) = run.sprites_on_top() {
+                self.quads.draw_sprites(&mut frame, &mut view.quads, sprites)?;
             }
         }
-        let list = frame.list;
-        self.tally.stats.draw_calls += list.draws.len();
+        let (list, stats) = (frame.list, &mut self.tally.stats);
+        stats.draw_calls += list.draws.iter().map(|draw| draw.work.call_count()).sum::<usize>();
+        stats.blend_ignored |= list.draws.iter().any(|draw| !is_fixed_function(draw.blend));
         view.upload(device, queue, &self.pipelines.layer_layout, list);
         Ok(())
     }
 
-    /// Draws a range of a prepared view's layers (`..` for all; see [`View::split_below`]) over the pass's viewport, which should be the
-    /// size of the camera's. The output is premultiplied. It replaces the pass's pipeline, its first vertex
-    /// buffer and its first three bind groups.
+    /// Draws a range of a prepared view's layers, with their sprites, over the pass's viewport, which should be the
+    /// size of the camera's. Give `..` for all, or see [`View::split_below`]. The output is premultiplied.
+    ///
+    /// It replaces the pass's pipeline, its index buffer, its first vertex buffer and its first three bind groups.
     pub fn render(&self, view: &View, layers: impl RangeBounds<LayerId>, pass: &mut wgpu::RenderPass<'_>) {
-        view.record(layers, pass);
+        view.record(view.draws.iter().filter(|draw| layers.contains(&draw.layer)), WHOLE, pass);
+    }
+
+    /// Draws the tiles and sprites of a [sorted](tilewright_core::Layer::y_sorted) layer whose bases, in map
+    /// pixels, lie in `band`. To put a thing of your own among them at `y`, draw `..=y`, the thing, and then
+    /// `(Bound::Excluded(y), Bound::Unbounded)`.
+    ///
+    /// What has no base, such as the layer's picture from afar, is drawn with the band that has no start.
+    pub fn render_band(
+        &self,
+        view: &View,
+        layer: LayerId,
+        band: impl RangeBounds<f64>,
+        pass: &mut wgpu::RenderPass<'_>,
+    ) {
+        let band = (band.start_bound().cloned(), band.end_bound().cloned());
+        view.record(view.draws.iter().filter(|draw| draw.layer == layer), band, pass);
     }
 
     /// What this frame has cost so far.
@@ -152,6 +198,7 @@ impl Renderer {
             pages_resident: self.grid.pages.places.taken()
                 + far.clone().map(|pass| pass.places.taken()).sum::<usize>(),
             gpu_bytes: self.grid.shelves.bytes()
+                + self.quads.bytes()
                 + far
                     .map(|pass| pass.shelves.bytes())
                     .chain(atlases.map(|atlas| atlas.layout.bytes()))

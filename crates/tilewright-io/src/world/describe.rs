@@ -45,27 +45,30 @@ impl Describer<'_> {
                 version: id.version(),
                 seed: id.seed().to_string(),
             }),
-            tilesets: self.tilesets(&mut embedded),
+            tilesets: self.tilesets(&mut embedded)?,
             terrains: self.terrains(&mut embedded)?,
             layers: self.layers()?,
         };
         Ok((description, embedded))
     }
 
-    fn tilesets(&self, embedded: &mut Embedded) -> Vec<TilesetEntry> {
+    fn tilesets(&self, embedded: &mut Embedded) -> Result<Vec<TilesetEntry>> {
         let mut ids = unused_ids(self.old.tilesets.iter().map(|entry| entry.id));
         let mut old = ByName::new(self.old.tilesets.iter().map(|entry| (entry.name.as_str(), entry)));
         let entries = store::tileset_recipes(self.map).map(|recipe| {
-            let TilesetRecipe { name, image, margin, spacing, animations } = recipe;
+            let TilesetRecipe { name, tileset, margin, spacing, animations, .. } = recipe;
+            let image = tileset
+                .image()
+                .ok_or_else(|| Fault::invalid(format!("tileset \"{name}\" is a collection")))?;
             let (old, link) = (old.take(name), self.options.tileset_links.get(name));
-            TilesetEntry {
+            Ok(TilesetEntry {
                 id: old.map_or_else(&mut ids, |entry| entry.id),
                 name: name.into(),
                 image: self.source(image, link, old.map(|entry| &entry.image), embedded),
                 margin,
                 spacing,
                 animations: animations.into_iter().map(animation).collect(),
-            }
+            })
         });
         entries.collect()
     }

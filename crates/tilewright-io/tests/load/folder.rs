@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use png::{BitDepth, ColorType, Encoder, Info};
-use tilewright_core::{Camera, Layer, Map, Value};
+use tilewright_core::{Camera, Layer, Map, Sprites, Value};
 use tilewright_cpu::{Frame, Renderer};
 
 /// The side of a tile in every fixture.
@@ -111,6 +111,6 @@ pub fn top_reds(map: &Map, ms: u64) -> Vec<u8> {
     let width = map.bounds().unwrap().width() * TILE;
     let mut pixels = vec![0; 4 * width as usize];
     let frame = Frame::default().time(Duration::from_millis(ms));
-    Renderer::new().draw(map, &Camera::new([width, 1]), &frame, &mut pixels).unwrap();
+    Renderer::new().draw(map, &Sprites::new(), &Camera::new([width, 1]), &frame, &mut pixels).unwrap();
     pixels.into_iter().step_by(4).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use tilewright::{Camera, Cell, CellRect, Error, LayerKind, Map, MapPoint, ScreenPoint, cpu};
+use tilewright::{Camera, Cell, CellRect, Error, LayerKind, Map, MapPoint, ScreenPoint, Sprites, cpu};
 
 use crate::support::{Backend, RED, bytes, swatches};
 
@@ -50,7 +50,8 @@ fn a_camera_that_is_not_finite_is_an_error() {
         *{ camera }.set_rotation(f64::NAN),
         *{ camera }.set_center(MapPoint::new(f64::NAN, 0.0)),
     ] {
-        let drawn = cpu::Renderer::new().draw(&map, &camera, &cpu::Frame::default(), &mut [0; 64]);
+        let drawn =
+            cpu::Renderer::new().draw(&map, &Sprites::new(), &camera, &cpu::Frame::default(), &mut [0; 64]);
         assert!(matches!(drawn, Err(Error::Invalid(_))), "{camera:?}");
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tilewright::wgpu30::Target;
 use tilewright::wgpu30::wgpu::{self, TextureFormat};
 use tilewright::{
-    Camera, CellRect, Color, ColorSpace, Error, Filter, Image, LayerKind, Map, TilesetOptions, Value,
+    Camera, CellRect, Color, ColorSpace, Error, Filter, Image, LayerKind, Map, Sprites, TilesetOptions, Value,
 };
 
 use crate::support::gpu::{FORMAT, pass};
@@ -157,8 +157,14 @@ fn a_target_that_cannot_work_is_an_error() {
             Target::new(FORMAT).depth(FORMAT),
         ] {
             let mut view = gpu.renderer.view(target);
-            let prepared =
-                gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, &map, &Camera::new([8, 8]));
+            let prepared = gpu.renderer.prepare(
+                &gpu.device,
+                &gpu.queue,
+                &mut view,
+                &map,
+                &Sprites::new(),
+                &Camera::new([8, 8]),
+            );
             assert!(matches!(prepared, Err(Error::Invalid(_))), "{target:?}");
         }
     }

@@ -1,7 +1,7 @@
 //! A layer's look.
 
 use tilewright::{
-    Camera, Cell, CellRect, Color, Image, LayerKind, Layout, Map, MapPoint, TerrainOptions, cpu,
+    Camera, Cell, CellRect, Color, Image, LayerKind, Layout, Map, MapPoint, Sprites, TerrainOptions, cpu,
 };
 
 use crate::support::{BLUE, Backend, Meadow, Picture, RED, bytes, camera_at, drawn, swatches};
@@ -81,7 +81,9 @@ fn strips_over_a_background_make_the_whole_picture() {
         let mut strips = Picture::from_fn("strips", clear.size, |_, _| [0; 4]);
         for (strip, first_row) in strips.pixels.chunks_mut(150 * 37).zip((0..).step_by(37)) {
             let frame = cpu::Frame::default().background(BLUE).first_row(first_row);
-            cpu::Renderer::new().draw(&map, &camera, &frame, strip.as_flattened_mut()).unwrap();
+            cpu::Renderer::new()
+                .draw(&map, &Sprites::new(), &camera, &frame, strip.as_flattened_mut())
+                .unwrap();
         }
         strips.assert_matches(&expected, 3, "strips");
     }

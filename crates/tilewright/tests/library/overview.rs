@@ -8,7 +8,8 @@ use fastrand::Rng;
 use tilewright::wgpu30::{Options, Target};
 use tilewright::{
     Camera, Cell, CellRect, Color, Filter, GeneratorId, Image, Interest, LayerId, LayerKind, Layout, Map,
-    MapPoint, Samples, StreamOptions, Streamer, Terrain, TerrainOptions, Tile, TilesetOptions, Value,
+    MapPoint, Samples, Sprites, StreamOptions, Streamer, Terrain, TerrainOptions, Tile, TilesetOptions,
+    Value,
 };
 
 use crate::support::gpu::{FORMAT, pass};
@@ -235,7 +236,7 @@ fn a_split_keeps_layers_apart_from_afar() {
         let mut view = gpu.renderer.view(Target::new(FORMAT));
         view.split_below(&[layers[2]]);
         gpu.renderer.begin_frame(Duration::ZERO);
-        gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, &map, &camera).unwrap();
+        gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, &map, &Sprites::new(), &camera).unwrap();
         let (texture, mut encoder) = (gpu.texture(FORMAT, [128, 128], 1), gpu.encoder());
         gpu.renderer.render(&view, ..layers[2], &mut pass(&mut encoder, &texture));
         gpu.queue.submit([encoder.finish()]);

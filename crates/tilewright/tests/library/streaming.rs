@@ -309,7 +309,7 @@ fn a_view_wants_what_it_shows_and_a_margin_unless_it_is_far_out() {
     let mut camera = *Camera::new([1920, 1080]).set_center(MapPoint::new(0.0, 0.0));
     let mut look = |camera: &Camera| {
         let view = Interest::view(&map, camera);
-        sliced(1).wait(&mut map, &[view]);
+        sliced(1).wait(&mut map, &view);
         [CellRect::new(-90, -34, 180, 68), only(ORIGIN), only(Cell::new(400, 0))]
             .map(|rect| map.is_loaded(rect))
     };

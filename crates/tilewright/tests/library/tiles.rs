@@ -19,7 +19,7 @@ fn check_sheet(
     let set =
         map.add_tileset("sheet", image, &TilesetOptions::default().margin(margin).spacing(spacing)).unwrap();
     let count = grid[0] * grid[1];
-    assert_eq!((set.columns(), set.tile_count(), set.tile(count)), (grid[0], count, None));
+    assert_eq!((set.columns(), set.tile_count(), set.tile(count)), (Some(grid[0]), count, None));
     let index = |place: u32| place * (count - 1) / 63;
     let id = map.add_layer("tiles", LayerKind::Tiles);
     map.layer_mut(id)

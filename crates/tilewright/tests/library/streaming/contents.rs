@@ -77,7 +77,7 @@ fn terrain_joins_a_neighbour_that_arrives_later() {
         let (mut streamer, view) = (sliced(1), Interest::view(&streamed.map, &camera));
         for visit in ["on arrival", "after a return"] {
             // Each frame leaves the back end with pages whose neighbours are missing.
-            while !streamer.update(&mut streamed.map, &[view]).is_empty() {
+            while !streamer.update(&mut streamed.map, &view).is_empty() {
                 backend.draw(&streamed.map, &camera);
             }
             backend.draw(&streamed.map, &camera).assert_matches(&backend.draw(&plain.map, &camera), 0, visit);

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
-use tilewright::{Camera, Map};
+use tilewright::{Camera, Map, Sprites};
 
 use super::Picture;
 
@@ -76,8 +76,12 @@ impl Gpu {
     }
 
     pub fn draw_at(&mut self, map: &Map, camera: &Camera, time: Duration) -> Picture {
+        self.draw_with(map, &Sprites::new(), camera, time)
+    }
+
+    pub fn draw_with(&mut self, map: &Map, sprites: &Sprites, camera: &Camera, time: Duration) -> Picture {
         self.renderer.begin_frame(time);
-        self.renderer.prepare(&self.device, &self.queue, &mut self.view, map, camera).unwrap();
+        self.renderer.prepare(&self.device, &self.queue, &mut self.view, map, sprites, camera).unwrap();
         let texture = self.texture(FORMAT, camera.viewport(), 1);
         let mut encoder = self.encoder();
         self.renderer.render(&self.view, .., &mut pass(&mut encoder, &texture));
@@ -87,7 +91,7 @@ impl Gpu {
 
     pub fn prepare(&mut self, target: Target, map: &Map, camera: &Camera) -> View {
         let mut view = self.renderer.view(target);
-        self.renderer.prepare(&self.device, &self.queue, &mut view, map, camera).unwrap();
+        self.renderer.prepare(&self.device, &self.queue, &mut view, map, &Sprites::new(), camera).unwrap();
         view
     }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tilewright::{
-    Camera, CellRect, Color, Flip, Image, LayerId, LayerKind, Layout, Map, MapPoint, ScreenPoint, Terrain,
-    TerrainOptions, Tile, Tileset, TilesetOptions, cpu,
+    Camera, CellRect, Color, Flip, Image, LayerId, LayerKind, Layout, Map, MapPoint, ScreenPoint, Sprites,
+    Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, cpu,
 };
 
 pub use self::gpu::Gpu;
@@ -33,13 +33,23 @@ impl Backend {
     }
 
     pub fn draw_at(&mut self, map: &Map, camera: &Camera, time: Duration) -> Picture {
+        self.draw_with(map, &Sprites::new(), camera, time)
+    }
+
+    pub fn draw_with(&mut self, map: &Map, sprites: &Sprites, camera: &Camera, time: Duration) -> Picture {
         match self {
-            Self::Gpu(gpu) => gpu.draw_at(map, camera, time),
+            Self::Gpu(gpu) => gpu.draw_with(map, sprites, camera, time),
             Self::Cpu(renderer) => {
                 // Not clear, so that a pixel which the renderer skips shows up.
                 let mut picture = Picture::from_fn("cpu", camera.viewport(), |_, _| [255, 0, 255, 255]);
                 renderer
-                    .draw(map, camera, &cpu::Frame::default().time(time), picture.pixels.as_flattened_mut())
+                    .draw(
+                        map,
+                        sprites,
+                        camera,
+                        &cpu::Frame::default().time(time),
+                        picture.pixels.as_flattened_mut(),
+                    )
                     .unwrap();
                 picture
             }

@@ -1,5 +1,7 @@
 //! The three coordinate spaces: cells, map pixels and screen pixels. In all of them y points down.
 
+use glam::DVec2;
+
 use crate::area::Area;
 
 /// A place on the map's grid.
@@ -78,7 +80,8 @@ impl std::fmt::Debug for CellRect {
     }
 }
 
-/// A position in map pixels: the pixels of the art, counted from the top left corner of cell 0,0.
+/// A position in map pixels: the pixels of the art, counted from the top left corner of cell 0,0 unless the
+/// map has another [origin](crate::Map::origin).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MapPoint {
     /// Rightwards.
@@ -91,6 +94,15 @@ impl MapPoint {
     /// The point at `x`, `y`.
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
+    }
+
+    pub(crate) const fn of(vector: DVec2) -> Self {
+        Self::new(vector.x, vector.y)
+    }
+
+    #[inline]
+    pub(crate) const fn vector(self) -> DVec2 {
+        DVec2::new(self.x, self.y)
     }
 }
 

@@ -1,19 +1,28 @@
 //! A layer: its cells and its look.
 
+pub(crate) mod backdrop;
+pub(crate) mod edit;
+mod reach;
+pub(crate) mod scatter;
+
+use std::sync::Arc;
+
 use glam::DVec2;
 
+use self::backdrop::Backdrop;
+use self::scatter::Scatter;
 use crate::area::Area;
-use crate::art::Art;
-use crate::cells::{CHUNK_SHIFT, Grid};
-use crate::rules::{Rules, check_kind, check_length};
+use crate::cells::Grid;
+use crate::geometry::Geometry;
+use crate::rules::{check_kind, check_length};
 use crate::stamp::Stamp;
 use crate::stream::generated::Generated;
-use crate::{Cell, CellRect, CellValue, Color, Error, Value};
+use crate::{
+    Blend, Cell, CellRect, CellValue, Color, DrawOrder, Error, FreeTile, Image, ImageOptions, MapPoint,
+    Object, Value,
+};
 
-/// One fill may touch this many chunks: a square of 131,072 cells a side.
-const MOST_CHUNKS_FILLED: u64 = 1 << 22;
-
-/// Names a layer in its map and in that map's clones. Lower layers compare less.
+/// Names a layer in its map and in that map's clones. Of two layers as they were added, the lower compares less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LayerId(pub(crate) usize);
 
@@ -27,6 +36,12 @@ pub enum LayerKind {
     Terrain,
     /// A `u32` for the game's own use, such as collision or cost. It is not drawn.
     Numbers,
+    /// A [`Color`], for fog, light or a heat map.
+    Colors,
+    /// No cells, but a list of [`Object`]s.
+    Objects,
+    /// No cells, but one [`Image`].
+    Image,
 }
 
 impl std::fmt::Display for LayerKind {
@@ -35,20 +50,45 @@ impl std::fmt::Display for LayerKind {
             Self::Tiles => "tiles",
             Self::Terrain => "terrain",
             Self::Numbers => "numbers",
+            Self::Colors => "colours",
+            Self::Objects => "objects",
+            Self::Image => "an image",
         })
     }
+}
+
+/// What all of a map's layers share. Each has a copy, so that a layer can be drawn without its map.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Common {
+    pub origin: DVec2,
+    pub parallax_origin: DVec2,
+    pub order: DrawOrder,
 }
 
 /// One layer of a [`Map`](crate::Map).
 #[derive(Clone)]
 pub struct Layer {
     id: LayerId,
-    name: std::sync::Arc<str>,
+    name: Arc<str>,
     kind: LayerKind,
     /// Shared with its clones, and with no other layer.
     pub(crate) lineage: Stamp,
     pub(crate) grid: Grid,
     pub(crate) generated: Option<Generated>,
+    pub(crate) geometry: Geometry,
+    /// The cells that it has.
+    pub(crate) cells: Area,
+    pub(crate) common: Common,
+    /// The pixels, from a cell's foot, that any tile ever written may cover. None while the grid pass can draw
+    /// them all.
+    pub(crate) reach: Option<Area>,
+    /// Its free tiles, or its objects' tiles.
+    pub(crate) scatter: Scatter,
+    objects: Arc<[Object]>,
+    pub(crate) backdrop: Option<Arc<Backdrop>>,
+    blend: Blend,
+    y_sorted: bool,
+    smooth: bool,
     visible: bool,
     opacity: f32,
     tint: Color,
@@ -57,7 +97,14 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub(crate) fn new(id: LayerId, name: &str, kind: LayerKind) -> Self {
+    pub(crate) fn new(
+        id: LayerId,
+        name: &str,
+        kind: LayerKind,
+        geometry: Geometry,
+        cells: Area,
+        common: Common,
+    ) -> Self {
         Self {
             id,
             name: name.into(),
@@ -65,6 +112,16 @@ impl Layer {
             lineage: Stamp::fresh(),
             grid: Grid::default(),
             generated: None,
+            geometry,
+            cells,
+            common,
+            reach: None,
+            scatter: Scatter::default(),
+            objects: Arc::default(),
+            backdrop: None,
+            blend: Blend::Normal,
+            y_sorted: false,
+            smooth: false,
             visible: true,
             opacity: 1.0,
             tint: Color::WHITE,
@@ -113,6 +170,63 @@ impl Layer {
         self.parallax.into()
     }
 
+    /// How it combines with what is under it.
+    pub fn blend(&self) -> Blend {
+        self.blend
+    }
+
+    /// Whether its tiles and its [sprites](crate::Sprites) are drawn together, in rising order of their base's y
+    /// in map pixels. A tile's base is the bottom of its cell, and a sprite's is its position. On a tie the
+    /// sprite is in front.
+    pub fn y_sorted(&self) -> bool {
+        self.y_sorted
+    }
+
+    /// Whether a colour layer fades from the centre of each cell to the next, instead of filling the cell.
+    pub fn smooth(&self) -> bool {
+        self.smooth
+    }
+
+    /// The width and height of its cells: the map's, unless it has [its own](crate::Map::add_layer_with_cells).
+    pub fn cell_size(&self) -> [u32; 2] {
+        self.geometry.size.into()
+    }
+
+    /// The cells that it has, unless it is endless.
+    pub fn bounds(&self) -> Option<CellRect> {
+        (self.cells != Area::ALL_CELLS).then(|| CellRect::from_area(self.cells))
+    }
+
+    /// Its cell under `point`, if it has one there. Its offset counts, and its parallax does not.
+    pub fn cell_at(&self, point: MapPoint) -> Option<Cell> {
+        self.cell_under(DVec2::new(point.x, point.y) - self.shift())
+    }
+
+    /// `point` is in layer pixels.
+    pub(crate) fn cell_under(&self, point: DVec2) -> Option<Cell> {
+        self.geometry.cell_within(point, self.cells)
+    }
+
+    /// From layer pixels to map pixels.
+    pub(crate) fn shift(&self) -> DVec2 {
+        self.common.origin + self.offset
+    }
+
+    /// A tile layer's [free tiles](crate::LayerMut::set_free_tiles), in the order drawn.
+    pub fn free_tiles(&self) -> Vec<FreeTile> {
+        self.scatter.free_tiles()
+    }
+
+    /// An object layer's objects.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+
+    /// An image layer's image, and how it is placed.
+    pub fn image(&self) -> Option<(&Image, &ImageOptions)> {
+        self.backdrop.as_ref().map(|backdrop| (&backdrop.image, &backdrop.options))
+    }
+
     /// The content of a cell. Cells outside the map are empty.
     #[inline]
     pub fn get(&self, cell: Cell) -> Value {
@@ -158,115 +272,5 @@ pub fn pending_edit_bytes(layer: &Layer) -> usize {
 impl std::fmt::Debug for Layer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Layer").field("name", &self.name).field("kind", &self.kind).finish_non_exhaustive()
-    }
-}
-
-/// A layer that can be changed, from [`Map::layer_mut`](crate::Map::layer_mut).
-///
-/// Every write fails if it reaches outside the map, if the value is not of the layer's kind, or if it is a
-/// tile or terrain that the map does not have.
-///
-/// In a generated layer every write, an erasure too, is an edit that lies over the generated cell, loaded or not.
-pub struct LayerMut<'a> {
-    pub(crate) layer: &'a mut Layer,
-    pub(crate) art: &'a Art,
-    pub(crate) bounds: Area,
-}
-
-impl LayerMut<'_> {
-    /// Writes one cell. [`Value::Empty`] erases it.
-    #[inline]
-    pub fn set(&mut self, cell: Cell, value: impl Into<Value>) -> Result<(), Error> {
-        let word = self.rules().word(value.into())?;
-        self.check_inside(CellRect::new(cell.x, cell.y, 1, 1))?;
-        let (x, y) = (cell.x.into(), cell.y.into());
-        self.layer.grid.set(x, y, word);
-        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
-            edited.set(x, y, 1);
-            edits.set(x, y, word);
-        }
-        Ok(())
-    }
-
-    /// Writes one value to every cell of `rect`. One call can fill about 17 billion cells, a square of
-    /// 131,072 a side, and erase any area of a layer that is not generated.
-    pub fn fill(&mut self, rect: CellRect, value: impl Into<Value>) -> Result<(), Error> {
-        let word = self.rules().word(value.into())?;
-        self.check_inside(rect)?;
-        let takes_memory = word != 0 || self.generated.is_some();
-        if takes_memory && Area::from(rect).blocks(CHUNK_SHIFT).count() > MOST_CHUNKS_FILLED {
-            return Err(Error::TooLarge(format!(
-                "{rect:?} are too many for one fill: 131072x131072 is the most"
-            )));
-        }
-        self.layer.grid.fill(rect.into(), word);
-        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
-            edited.fill(rect.into(), 1);
-            edits.fill(rect.into(), word);
-        }
-        Ok(())
-    }
-
-    /// Writes `cells`, in reading order, to `rect`. Large rectangles use all cores.
-    pub fn write<T: CellValue>(&mut self, rect: CellRect, cells: &[T]) -> Result<(), Error> {
-        self.rules().check_slice(rect, cells)?;
-        self.check_inside(rect)?;
-        self.layer.grid.write(rect.into(), cells);
-        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
-            edited.fill(rect.into(), 1);
-            edits.write(rect.into(), cells);
-        }
-        Ok(())
-    }
-
-    /// Shows or hides it.
-    pub fn set_visible(&mut self, visible: bool) -> &mut Self {
-        self.layer.visible = visible;
-        self
-    }
-
-    /// Sets its [opacity](Layer::opacity), which is kept between 0 and 1.
-    pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
-        self.layer.opacity = if opacity.is_nan() { 0.0 } else { opacity.clamp(0.0, 1.0) };
-        self
-    }
-
-    /// Sets its [tint](Layer::tint).
-    pub fn set_tint(&mut self, tint: Color) -> &mut Self {
-        self.layer.tint = tint;
-        self
-    }
-
-    /// Sets its [offset](Layer::offset). A layer whose place is not finite is not drawn.
-    pub fn set_offset(&mut self, offset: [f64; 2]) -> &mut Self {
-        self.layer.offset = offset.into();
-        self
-    }
-
-    /// Sets its [parallax](Layer::parallax). Layers line up when the camera's centre is at the map's origin.
-    pub fn set_parallax(&mut self, parallax: [f64; 2]) -> &mut Self {
-        self.layer.parallax = parallax.into();
-        self
-    }
-
-    #[inline]
-    fn rules(&self) -> Rules<'_> {
-        Rules { name: &self.name, kind: self.kind, art: self.art }
-    }
-
-    #[inline]
-    fn check_inside(&self, written: CellRect) -> Result<(), Error> {
-        if self.bounds.covers(written.into()) {
-            return Ok(());
-        }
-        Err(Error::OutOfBounds { written, bounds: CellRect::from_area(self.bounds) })
-    }
-}
-
-impl std::ops::Deref for LayerMut<'_> {
-    type Target = Layer;
-
-    fn deref(&self) -> &Layer {
-        self.layer
     }
 }

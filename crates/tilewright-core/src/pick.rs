@@ -1,0 +1,105 @@
+//! What shows at a point of the screen.
+
+use std::time::Duration;
+
+use glam::{DAffine2, DVec2};
+
+use crate::area::Area;
+use crate::art::animation::nanoseconds;
+use crate::plan::quads::{ADDITIVE, Brush, Owner, Quad, QuadFrame, lay_out};
+use crate::plan::{Gallery, SpritePlan, check_camera, tint};
+use crate::{Camera, Cell, ColorSpace, Layer, LayerId, Map, ScreenPoint, Sprites};
+
+/// A thing that [`Map::pick`] found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pick {
+    /// The cell of a layer that a tile or terrain belongs to. For a tall tile that is not the one under the point.
+    Cell(LayerId, Cell),
+    /// A layer, and a place in its [sprites](Sprites::layer).
+    Sprite(LayerId, usize),
+    /// A layer, and a place in its [objects](Layer::objects).
+    Object(LayerId, usize),
+}
+
+impl Map {
+    /// The topmost tile, terrain, object or sprite whose own pixel at `point` is at least half opaque, with
+    /// animations at `time`. Colour and image layers let the point through, and so do layers that do not show.
+    pub fn pick(
+        &self,
+        sprites: &Sprites,
+        camera: &Camera,
+        point: ScreenPoint,
+        time: Duration,
+    ) -> Option<Pick> {
+        check_camera(camera).ok().filter(|()| point.x.is_finite() && point.y.is_finite())?;
+        self.layers().iter().rev().find_map(|layer| {
+            match (
+                pick_tile(self, layer, camera, point, time),
+                pick_sprite(sprites, layer, camera, point, time),
+            ) {
+                (Some((tile_base, tile)), Some((base, _))) if layer.y_sorted() && tile_base > base => {
+                    Some(tile)
+                }
+                (tile, sprite) => sprite.or(tile).map(|(_, pick)| pick),
+            }
+        })
+    }
+}
+
+/// With its base in map pixels.
+fn pick_tile(
+    map: &Map,
+    layer: &Layer,
+    camera: &Camera,
+    point: ScreenPoint,
+    time: Duration,
+) -> Option<(f64, Pick)> {
+    tint(layer, ColorSpace::Gamma).filter(|_| layer.backdrop.is_none())?;
+    let point = Some(camera.screen_to_layer(point, layer)).filter(|point| point.is_finite())?;
+    let laid = lay_out(layer, &layer.grid, &map.art, Area::around([point]).grown(1, 1));
+    let hit = laid.iter().rfind(|laid| is_hit(&laid.quad(point), map.art.gallery(), DVec2::ZERO, time))?;
+    let pick = match hit.owner {
+        Owner::Cell(cell) => Pick::Cell(layer.id(), cell),
+        Owner::Object(index) => Pick::Object(layer.id(), index as usize),
+        Owner::Junction => Pick::Cell(layer.id(), nearest_terrain(layer, point)?),
+        Owner::Image => return None,
+    };
+    Some((hit.base + layer.shift().y, pick))
+}
+
+/// Of the four cells around a point, the nearest that is not empty. Terrain may spill over its cell's edge.
+fn nearest_terrain(layer: &Layer, point: DVec2) -> Option<Cell> {
+    let at = layer.geometry.pixel_from_node().inverse().transform_point2(point);
+    let first = at.floor().as_i64vec2();
+    let corners = Area::new(first.x, first.y, 2, 2).intersection(layer.cells).points();
+    let distance = |&(x, y): &(i64, i64)| at.distance(DVec2::new(x as f64, y as f64));
+    let filled = corners.filter(|&(x, y)| layer.grid.get(x, y) != 0);
+    filled.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|(x, y)| Cell::new(x as i32, y as i32))
+}
+
+fn pick_sprite(
+    sprites: &Sprites,
+    layer: &Layer,
+    camera: &Camera,
+    point: ScreenPoint,
+    time: Duration,
+) -> Option<(f64, Pick)> {
+    let point = DVec2::new(point.x, point.y);
+    let plan = SpritePlan::new(sprites, layer, camera, Area::around([point]))?;
+    let at = plan.frame.from_screen.transform_point2(point);
+    let hits = plan.sprites.iter().enumerate().filter(|(_, sprite)| {
+        plan.quad(sprite, nanoseconds(time)).is_some_and(|quad| is_hit(&quad, plan.gallery(), at, time))
+    });
+    let based = hits.map(|(index, sprite)| (plan.base(plan.key(sprite)), Pick::Sprite(layer.id(), index)));
+    based.reduce(|top, next| if plan.sorted && top.0 > next.0 { top } else { next })
+}
+
+fn is_hit(quad: &Quad, gallery: &Gallery, at: DVec2, time: Duration) -> bool {
+    // A pixel so small that it shows one texel.
+    const PIXEL: f64 = 1.0 / 4096.0;
+    let DAffine2 { matrix2, .. } = DAffine2::from_scale(DVec2::splat(PIXEL));
+    let frame = QuadFrame::new(matrix2, at);
+    let picture = gallery.picture(gallery.frame(quad.picture & !ADDITIVE, time), ColorSpace::Gamma);
+    quad.tint[3] > 0 && picture.is_some_and(|picture| Brush::new(quad, &picture, &frame).color(0, 0).w >= 0.5)
+}

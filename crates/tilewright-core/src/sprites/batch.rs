@@ -1,0 +1,185 @@
+//! From one layer's sprites to the quads that a view shows, culled and in drawing order.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::{DVec2, Vec2, Vec2Swizzles};
+use rayon::prelude::*;
+
+use super::sort::{Keyed, sort};
+use super::{Images, Sprite, Sprites};
+use crate::area::Area;
+use crate::art::animation::nanoseconds;
+use crate::art::pose::Pose;
+use crate::plan::Gallery;
+use crate::plan::quads::{ADDITIVE, Quad, QuadFrame, seen_pixels};
+use crate::{Camera, Flip, Layer, LayerId};
+
+/// Filling fewer takes less time than waking a thread.
+const SPRITES_TO_A_TASK: usize = 1 << 15;
+
+/// One layer's sprites in a view.
+pub struct SpritePlan<'a> {
+    /// The layer that they go with.
+    pub id: LayerId,
+    /// Where their quads land.
+    pub frame: QuadFrame,
+    /// Whether they are sorted by y.
+    pub sorted: bool,
+    pub(crate) sprites: &'a [Sprite],
+    images: &'a Images,
+    origin: DVec2,
+    /// The centre and half the size of the box around the view.
+    seen: [Vec2; 2],
+}
+
+/// Quads for a [`SpritePlan`]. Keep one to fill again, and it will not allocate.
+#[derive(Default)]
+pub struct SpriteBatch {
+    /// Only the first `count` are in use, which spares clearing the rest.
+    quads: Vec<Quad>,
+    count: usize,
+    /// If they are sorted, each quad's base in map pixels.
+    pub bases: Vec<f64>,
+    /// The most texels that any has to a map pixel.
+    pub density: f32,
+    unsorted: Vec<Quad>,
+    keys: [Vec<Keyed>; 2],
+}
+
+impl<'a> SpritePlan<'a> {
+    /// Gives nothing if the layer has no sprites to show.
+    pub(crate) fn new(sprites: &'a Sprites, layer: &Layer, camera: &Camera, window: Area) -> Option<Self> {
+        let list = sprites.list(layer.id()).filter(|list| layer.visible() && !list.is_empty())?;
+        let center = Some(camera.center_with_parallax(layer)).filter(|center| center.is_finite())?;
+        let origin = center.floor();
+        let [least, .., most] = seen_pixels(camera, center - origin, window).corners();
+        Some(Self {
+            id: layer.id(),
+            frame: QuadFrame::sprites(camera, center, origin),
+            sorted: layer.y_sorted(),
+            sprites: list,
+            images: &sprites.images,
+            origin,
+            seen: [least.midpoint(most).as_vec2(), ((most - least) / 2.0).as_vec2()],
+        })
+    }
+
+    /// The pictures that the quads name.
+    pub fn gallery(&self) -> &'a Arc<Gallery> {
+        self.images.gallery()
+    }
+
+    /// A sprite's base, from the frame's origin.
+    #[inline(always)]
+    pub(crate) fn key(&self, sprite: &Sprite) -> f32 {
+        (sprite.position.y - self.origin.y) as f32
+    }
+
+    /// A key in map pixels.
+    #[inline(always)]
+    pub(crate) fn base(&self, key: f32) -> f64 {
+        self.origin.y + f64::from(key)
+    }
+
+    /// A sprite's quad at a time in nanoseconds, unless it does not show.
+    #[inline(always)]
+    pub(crate) fn quad(&self, sprite: &Sprite, time: u64) -> Option<Quad> {
+        let entry = self.images.entry(sprite.image)?;
+        let frame =
+            entry.animation.as_ref().map_or(&entry.first, |it| it.after(time.saturating_sub(sprite.started)));
+        let (size, position) =
+            (frame.size * sprite.scale, (sprite.position.vector() - self.origin).as_vec2());
+        let mut pose =
+            Pose { center: position + (0.5 - sprite.anchor) * size, half: size / 2.0, turn: Vec2::X };
+        let mut reach = pose.half.abs();
+        if sprite.flip != Flip::NONE || sprite.rotation != 0.0 {
+            pose = turned(sprite, frame.size, position);
+            reach = pose.reach();
+        }
+        // What is not finite fails one of these.
+        let (in_view, area) =
+            ((pose.center - self.seen[0]).abs().cmplt(reach + self.seen[1]), size.x * size.y);
+        let Sprite { tint, additive, .. } = *sprite;
+        (in_view.all() & (area.abs() > 0.0) & (area.abs() < f32::INFINITY)).then(|| Quad {
+            center: pose.center.into(),
+            half: pose.half.into(),
+            turn: pose.turn.into(),
+            picture: frame.picture | if additive { ADDITIVE } else { 0 },
+            tint: [tint.r, tint.g, tint.b, tint.a],
+        })
+    }
+
+    /// Writes the quads of the `sprites` that show to the start of `quads`, and if they are sorted their keys to
+    /// `keys`. Gives their number and their least scale.
+    fn fill(&self, sprites: &[Sprite], time: u64, quads: &mut [Quad], keys: &mut [Keyed]) -> (usize, f32) {
+        let (mut count, mut least_scale) = (0, Vec2::INFINITY);
+        for sprite in sprites {
+            let Some(quad) = self.quad(sprite, time) else { continue };
+            quads[count] = quad;
+            if let Some(key) = keys.get_mut(count) {
+                *key = Keyed::new(self.key(sprite), 0);
+            }
+            least_scale = least_scale.min(sprite.scale.abs());
+            count += 1;
+        }
+        (count, least_scale.min_element())
+    }
+}
+
+#[inline]
+fn turned(sprite: &Sprite, image_size: Vec2, position: Vec2) -> Pose {
+    let swapped = |pair: Vec2| if sprite.flip.contains(Flip::DIAGONAL) { pair.yx() } else { pair };
+    let Pose { half, turn, .. } = Pose::flipped(Vec2::ZERO, image_size * swapped(sprite.scale), sprite.flip);
+    let rotation = if sprite.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(sprite.rotation) };
+    let center = position + rotation.rotate((0.5 - sprite.anchor) * swapped(image_size) * sprite.scale);
+    Pose { center, half, turn: rotation.rotate(turn) }
+}
+
+impl SpriteBatch {
+    /// From back to front.
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads[..self.count]
+    }
+
+    /// Replaces its quads. Each task fills a stretch of its own, so the order never depends on the threads.
+    pub fn fill(&mut self, plan: &SpritePlan, time: Duration) {
+        let (sprites, time, [keys, spare_keys]) = (plan.sprites, nanoseconds(time), &mut self.keys);
+        let room = sprites.len().max(self.quads.len());
+        self.quads.resize(room, Quad::default());
+        keys.resize(if plan.sorted { sprites.len() } else { 0 }, Keyed::default());
+
+        let mut key_stretches = keys.chunks_mut(SPRITES_TO_A_TASK);
+        let tasks: Vec<_> = (sprites.chunks(SPRITES_TO_A_TASK).zip(self.quads.chunks_mut(SPRITES_TO_A_TASK)))
+            .map(|(sprites, quads)| (sprites, quads, key_stretches.next().unwrap_or_default()))
+            .collect();
+        let fill = |(sprites, quads, keys)| plan.fill(sprites, time, quads, keys);
+        let filled: Vec<(usize, f32)> = match tasks.len() {
+            1 => tasks.into_iter().map(fill).collect(),
+            _ => tasks.into_par_iter().map(fill).collect(),
+        };
+        (self.count, self.density) = (0, 0.0);
+        for ((count, least_scale), start) in filled.into_iter().zip((0..).step_by(SPRITES_TO_A_TASK)) {
+            if start != self.count {
+                self.quads.copy_within(start..start + count, self.count);
+                if plan.sorted {
+                    keys.copy_within(start..start + count, self.count);
+                }
+            }
+            (self.count, self.density) = (self.count + count, self.density.max(least_scale.recip()));
+        }
+
+        self.bases.clear();
+        if plan.sorted {
+            keys.truncate(self.count);
+            keys.iter_mut().zip(0..).for_each(|(keyed, index)| keyed.index = index);
+            sort(keys, spare_keys);
+            std::mem::swap(&mut self.quads, &mut self.unsorted);
+            self.quads.resize(room, Quad::default());
+            for (quad, keyed) in self.quads.iter_mut().zip(&*keys) {
+                *quad = self.unsorted[keyed.index as usize];
+            }
+            self.bases.extend(keys.iter().map(|keyed| plan.base(keyed.key())));
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Sprites: their images, and a list of them for each layer.
+
+pub(crate) mod batch;
+mod sort;
+mod sprite;
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use glam::{UVec2, Vec2};
+
+pub use self::sprite::Sprite;
+use crate::art::animation::Animation;
+use crate::art::gallery::{Artwork, Gallery};
+use crate::art::picture::check_picture_size;
+use crate::{Error, Image, LayerId, Map, Tile};
+
+/// An image or animation in a [`Sprites`], and in its clones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpriteImage {
+    index: u32,
+    /// Tells it from the images that had this index before, or have it elsewhere.
+    serial: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    /// In the gallery.
+    picture: u32,
+    size: Vec2,
+}
+
+#[derive(Clone)]
+struct Entry {
+    /// 0 if the image has been removed.
+    serial: u32,
+    first: Frame,
+    animation: Option<Arc<Animation<Frame>>>,
+}
+
+#[derive(Clone, Default)]
+struct Images {
+    entries: Vec<Entry>,
+    artworks: Vec<Option<Arc<Artwork>>>,
+    vacant_entries: Vec<u32>,
+    vacant_artworks: Vec<u32>,
+    gallery: OnceLock<Arc<Gallery>>,
+}
+
+/// Things that move freely over a map: their images, and the sprites that go with each layer.
+///
+/// A layer's sprites are drawn over it in the order given, or if it is [sorted](crate::Layer::y_sorted), by y
+/// among its tiles. They scroll and hide with their layer, and take nothing else from it. For sprites under the
+/// lowest layer, or sorted only among themselves, add an empty layer.
+///
+/// Keep the lists from frame to frame, or [clear](Self::clear) and fill them again: it costs the same.
+#[derive(Clone, Default)]
+pub struct Sprites {
+    images: Arc<Images>,
+    /// A list stays when it is emptied, so that far views do not regroup the layers as sprites come and go.
+    lists: Vec<Option<Vec<Sprite>>>,
+}
+
+impl Sprites {
+    /// No images and no sprites.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an image for sprites to show. [`Image::part`] cuts one from a sheet.
+    ///
+    /// # Errors
+    /// If a side is not from 1 to 16,384 pixels.
+    pub fn add_image(&mut self, image: &Image) -> Result<SpriteImage, Error> {
+        self.add_animation([(image.clone(), Duration::ZERO)])
+    }
+
+    /// Adds a loop of frames: each an image and how long it shows.
+    ///
+    /// # Errors
+    /// As [`add_image`](Self::add_image), and if there is no frame.
+    pub fn add_animation(
+        &mut self,
+        frames: impl IntoIterator<Item = (Image, Duration)>,
+    ) -> Result<SpriteImage, Error> {
+        static NEXT_SERIAL: AtomicU32 = AtomicU32::new(0);
+        let frames: Vec<_> = frames.into_iter().collect();
+        if frames.is_empty() {
+            return Err(Error::Invalid("an animation needs at least one frame".into()));
+        }
+        frames.iter().try_for_each(|(image, _)| check_picture_size(image.size()))?;
+        let images = self.images_mut();
+        let animation = Animation::new(frames).map(|image| Frame {
+            size: UVec2::from(image.size()).as_vec2(),
+            picture: occupy(&mut images.artworks, &mut images.vacant_artworks, Some(Artwork::new(image))),
+        });
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1;
+        let first = *animation.first();
+        let animation = Some(animation).filter(|animation| animation.frames().len() > 1).map(Arc::new);
+        let index =
+            occupy(&mut images.entries, &mut images.vacant_entries, Entry { serial, first, animation });
+        Ok(SpriteImage { index, serial })
+    }
+
+    /// Adds one of a map's tiles, with its animation and without its flips.
+    ///
+    /// # Errors
+    /// If the map has no such tile.
+    pub fn add_tile(&mut self, map: &Map, tile: Tile) -> Result<SpriteImage, Error> {
+        let (tileset, index) =
+            map.tile_source(tile).ok_or(Error::Invalid("the tile is of another map".into()))?;
+        let still = vec![(index, Duration::ZERO)];
+        let frames = tileset.options().animations.get(&index).unwrap_or(&still);
+        self.add_animation(
+            frames.iter().filter_map(|&(frame, duration)| Some((tileset.tile_image(frame)?, duration))),
+        )
+    }
+
+    /// Frees an image, if it is still there. Sprites that show it are no longer drawn.
+    pub fn remove_image(&mut self, image: SpriteImage) {
+        if self.images.entry(image).is_none() {
+            return;
+        }
+        let images = self.images_mut();
+        let entry = &mut images.entries[image.index as usize];
+        let animation = entry.animation.take();
+        for frame in [&entry.first].into_iter().chain(animation.iter().flat_map(|it| it.frames().skip(1))) {
+            images.artworks[frame.picture as usize] = None;
+            images.vacant_artworks.push(frame.picture);
+        }
+        entry.serial = 0;
+        images.vacant_entries.push(image.index);
+    }
+
+    /// The sprites that go with a layer.
+    pub fn layer(&self, id: LayerId) -> &[Sprite] {
+        self.list(id).unwrap_or_default()
+    }
+
+    /// The sprites that go with a layer, to change.
+    pub fn layer_mut(&mut self, id: LayerId) -> &mut Vec<Sprite> {
+        if self.lists.len() <= id.0 {
+            self.lists.resize(id.0 + 1, None);
+        }
+        self.lists[id.0].get_or_insert_default()
+    }
+
+    /// Removes every sprite, and keeps the images.
+    pub fn clear(&mut self) {
+        self.lists.iter_mut().flatten().for_each(Vec::clear);
+    }
+
+    /// A layer's sprites, if it has ever been given a list.
+    pub(crate) fn list(&self, id: LayerId) -> Option<&[Sprite]> {
+        self.lists.get(id.0)?.as_deref()
+    }
+
+    fn images_mut(&mut self) -> &mut Images {
+        let images = Arc::make_mut(&mut self.images);
+        images.gallery = OnceLock::new();
+        images
+    }
+}
+
+impl Images {
+    #[inline]
+    fn entry(&self, image: SpriteImage) -> Option<&Entry> {
+        self.entries.get(image.index as usize).filter(|entry| entry.serial == image.serial)
+    }
+
+    fn gallery(&self) -> &Arc<Gallery> {
+        self.gallery.get_or_init(|| Arc::new(Gallery::of_artworks(self.artworks.clone())))
+    }
+}
+
+/// Puts `value` in a vacant place or a new one, and gives its index.
+fn occupy<T>(places: &mut Vec<T>, vacant: &mut Vec<u32>, value: T) -> u32 {
+    match vacant.pop() {
+        Some(index) => {
+            places[index as usize] = value;
+            index
+        }
+        None => {
+            places.push(value);
+            places.len() as u32 - 1
+        }
+    }
+}
+
+impl std::fmt::Debug for Sprites {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sprites")
+            .field("images", &(self.images.entries.len() - self.images.vacant_entries.len()))
+            .field("sprites", &self.lists.iter().flatten().map(Vec::len).sum::<usize>())
+            .finish()
+    }
+}

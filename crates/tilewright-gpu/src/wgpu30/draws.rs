@@ -1,0 +1,135 @@
+//! What a prepared view draws, and recording that into a pass.
+
+use std::ops::{Bound, Range};
+use std::sync::Arc;
+
+use tilewright_core::plan::quads::{Stretch, interleave};
+use tilewright_core::{Blend, LayerId};
+
+use super::chain::Records;
+use super::wgpu;
+use crate::records::{LayerRecord, PatchRecord};
+
+/// A range of bases, in map pixels.
+pub(super) type Band = (Bound<f64>, Bound<f64>);
+pub(super) const WHOLE: Band = (Bound::Unbounded, Bound::Unbounded);
+
+/// One for each [blend state](super::variant::blend_states).
+pub(super) type PipelineSet = Arc<[wgpu::RenderPipeline]>;
+
+/// A part of the picture that goes with one layer.
+pub(super) struct Draw {
+    pub layer: LayerId,
+    pub blend: Blend,
+    pub work: Work,
+}
+
+pub(super) enum Work {
+    /// Parts of pages that share their textures.
+    Patches { record: usize, patches: Range<u32>, pipelines: PipelineSet, textures: [wgpu::BindGroup; 2] },
+    /// If there are both tiles and sprites, both are sorted.
+    Quads { indices: wgpu::Buffer, tiles: Option<QuadCalls>, tile_shift: f64, sprites: Option<QuadCalls> },
+}
+
+/// One list of quads.
+pub(super) struct QuadCalls {
+    pub record: usize,
+    pub pipelines: PipelineSet,
+    pub pictures: wgpu::BindGroup,
+    pub records: Records,
+    /// If they are sorted.
+    pub bases: Option<Arc<Vec<f64>>>,
+}
+
+/// What a view is to draw, as it is being prepared.
+#[derive(Default)]
+pub(super) struct DrawList {
+    pub layers: Vec<LayerRecord>,
+    pub patches: Vec<PatchRecord>,
+    pub draws: Vec<Draw>,
+}
+
+impl DrawList {
+    pub fn add_record(&mut self, record: LayerRecord) -> usize {
+        self.layers.push(record);
+        self.layers.len() - 1
+    }
+
+    /// Adds patches that do not overlap, with one draw call for those of each batch. `bind` gives a batch its
+    /// pipelines and textures.
+    pub fn push<B: Ord + Copy>(
+        &mut self,
+        (layer, blend): (LayerId, Blend),
+        record: LayerRecord,
+        mut patches: Vec<(B, PatchRecord)>,
+        mut bind: impl FnMut(B) -> (PipelineSet, [wgpu::BindGroup; 2]),
+    ) {
+        let record = self.add_record(record);
+        patches.sort_by_key(|&(batch, _)| batch);
+        for batch in patches.chunk_by(|a, b| a.0 == b.0) {
+            let ((pipelines, textures), first) = (bind(batch[0].0), self.patches.len() as u32);
+            self.patches.extend(batch.iter().map(|&(_, patch)| patch));
+            let work =
+                Work::Patches { record, patches: first..self.patches.len() as u32, pipelines, textures };
+            self.draws.push(Draw { layer, blend, work });
+        }
+    }
+}
+
+impl Work {
+    /// What is not sorted belongs to the band that has no start.
+    fn stretches(&self, band: Band, mut each: impl FnMut(&QuadCalls, Range<usize>)) {
+        let Self::Quads { tiles, tile_shift, sprites, .. } = self else { return };
+        let unsorted = [tiles, sprites].into_iter().flatten().filter(|calls| calls.bases.is_none());
+        unsorted.filter(|_| band.0 == Bound::Unbounded).for_each(|calls| each(calls, calls.records.all()));
+        let [tile_bases, sprite_bases] = [tiles, sprites].map(|calls| {
+            calls.as_ref().and_then(|calls| calls.bases.as_deref()).map_or(&[][..], Vec::as_slice)
+        });
+        for stretch in interleave(tile_bases, *tile_shift, sprite_bases, &band) {
+            match (stretch, tiles, sprites) {
+                (Stretch::Tiles(range), Some(calls), _) | (Stretch::Sprites(range), _, Some(calls)) => {
+                    each(calls, range)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn call_count(&self) -> usize {
+        let mut count = if let Self::Patches { pipelines, .. } = self { pipelines.len() } else { 0 };
+        self.stretches(WHOLE, |calls, range| {
+            count += calls.pipelines.len() * calls.records.calls(range).count()
+        });
+        count
+    }
+
+    /// `layers` binds the view's layer records. Its patches must be the pass's first vertex buffer.
+    pub fn record(&self, band: Band, layers: &wgpu::BindGroup, pass: &mut wgpu::RenderPass) {
+        let offset = |record: usize| [(record * size_of::<LayerRecord>()) as u32];
+        match self {
+            Self::Patches { record, patches, pipelines, textures } => {
+                for pipeline in pipelines.iter().filter(|_| band.0 == Bound::Unbounded) {
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(0, layers, &offset(*record));
+                    pass.set_bind_group(1, &textures[0], &[]);
+                    pass.set_bind_group(2, &textures[1], &[]);
+                    pass.draw(0..4, patches.clone());
+                }
+            }
+            Self::Quads { indices, .. } => {
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+                self.stretches(band, |calls, range| {
+                    for pipeline in calls.pipelines.iter() {
+                        pass.set_pipeline(pipeline);
+                        pass.set_bind_group(0, layers, &offset(calls.record));
+                        pass.set_bind_group(1, &calls.pictures, &[]);
+                        for (link, indices) in calls.records.calls(range.clone()) {
+                            pass.set_bind_group(2, link, &[]);
+                            pass.draw_indexed(indices, 0, 0..1);
+                        }
+                    }
+                });
+            }
+        }
+    }
+}

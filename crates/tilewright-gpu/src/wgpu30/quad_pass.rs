@@ -1,0 +1,223 @@
+//! From lists of tiles and batches of sprites to draw calls.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+use rustc_hash::FxHashMap;
+use tilewright_core::plan::quads::{ListKey, QuadFrame, QuadPlan, TileList};
+use tilewright_core::plan::{SpriteBatch, SpritePlan, Stamp};
+use tilewright_core::{Blend, ColorSpace, Error, Filter, LayerId};
+
+use super::chain::{Chain, LONGEST_LINK, Records, index_buffer};
+use super::draws::{Draw, QuadCalls, Work};
+use super::frame::Frame;
+use super::pictures::{Pictures, Shown};
+use super::variant::{Pass, Variant};
+use super::wgpu;
+use crate::records::LayerRecord;
+
+/// What views share.
+#[derive(Default)]
+pub(super) struct QuadPass {
+    pictures: FxHashMap<ColorSpace, Pictures>,
+    indices: Option<wgpu::Buffer>,
+    batch: SpriteBatch,
+}
+
+/// One view's quads on the GPU.
+pub(super) struct ViewQuads {
+    /// Written anew in every frame.
+    sprites: Chain,
+    /// Those of this frame, and those of the last that this one has not asked for yet.
+    lists: [FxHashMap<LayerId, HeldList>; 2],
+}
+
+struct HeldList {
+    key: ListKey,
+    stamp: Stamp,
+    /// Without its quads and bases.
+    list: TileList,
+    bases: Arc<Vec<f64>>,
+    chain: Chain,
+    records: Records,
+}
+
+/// How one list is drawn.
+struct Look<'a> {
+    frame: &'a QuadFrame,
+    tint: Vec4,
+    blend: Blend,
+    /// The most texels that a quad has to a map pixel.
+    density: f32,
+    has_solids: bool,
+    /// Whether the rasteriser may decide which pixels a quad has. Tiles would get seams from that.
+    is_loose: bool,
+}
+
+impl ViewQuads {
+    pub fn new() -> Self {
+        Self { sprites: Chain::new(LONGEST_LINK), lists: Default::default() }
+    }
+
+    pub fn begin(&mut self) {
+        self.sprites.empty();
+        self.lists[1] = std::mem::take(&mut self.lists[0]);
+    }
+
+    /// A layer's list, which is made and uploaded only if it has changed.
+    fn list(&mut self, frame: &mut Frame, plan: &QuadPlan) -> &HeldList {
+        let key = plan.key();
+        let held = match self.lists[1].remove(&plan.id) {
+            Some(held) if held.key == key => held,
+            old => {
+                let mut list = plan.list();
+                let (quads, bases) = (std::mem::take(&mut list.quads), std::mem::take(&mut list.bases));
+                let chain = old.map(|old| old.chain).filter(|chain| chain.suits(quads.len()));
+                let mut chain = chain.unwrap_or_else(|| Chain::new(quads.len()));
+                chain.empty();
+                let records = chain.append(frame, &quads);
+                HeldList { key, stamp: Stamp::fresh(), list, bases: Arc::new(bases), chain, records }
+            }
+        };
+        self.lists[0].entry(plan.id).insert_entry(held).into_mut()
+    }
+}
+
+impl QuadPass {
+    pub fn begin_frame(&mut self) {
+        self.pictures.values_mut().for_each(Pictures::begin_frame);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.pictures.values().map(Pictures::bytes).sum::<u64>()
+            + self.indices.as_ref().map_or(0, wgpu::Buffer::size)
+    }
+
+    /// Draws a layer's tiles, with `sprites` among them.
+    pub fn draw_tiles(
+        &mut self,
+        frame: &mut Frame,
+        view: &mut ViewQuads,
+        plan: &QuadPlan,
+        sprites: Option<&SpritePlan>,
+    ) -> Result<(), Error> {
+        let HeldList { stamp, list, bases, records, .. } = view.list(frame, plan);
+        let mut tiles = None;
+        if !records.all().is_empty() {
+            let shown =
+                self.pictures(frame).show(frame, plan.gallery, *stamp, list.pictures.iter().copied())?;
+            let TileList { density, has_solids, .. } = *list;
+            let look = Look {
+                frame: &plan.frame,
+                tint: plan.tint,
+                blend: plan.blend,
+                density,
+                has_solids,
+                is_loose: false,
+            };
+            tiles = Some(calls(frame, look, shown, records.clone(), plan.is_sorted().then(|| bases.clone())));
+        }
+        let sprites = sprites.map(|sprites| self.sprite_calls(frame, view, sprites)).transpose()?.flatten();
+        self.push(frame, (plan.id, plan.blend), tiles, plan.base_shift, sprites);
+        Ok(())
+    }
+
+    pub fn draw_sprites(
+        &mut self,
+        frame: &mut Frame,
+        view: &mut ViewQuads,
+        plan: &SpritePlan,
+    ) -> Result<(), Error> {
+        let sprites = self.sprite_calls(frame, view, plan)?;
+        self.push(frame, (plan.id, Blend::Normal), None, 0.0, sprites);
+        Ok(())
+    }
+
+    fn sprite_calls(
+        &mut self,
+        frame: &mut Frame,
+        view: &mut ViewQuads,
+        plan: &SpritePlan,
+    ) -> Result<Option<QuadCalls>, Error> {
+        self.batch.fill(plan, frame.time);
+        if self.batch.quads().is_empty() {
+            return Ok(None);
+        }
+        frame.tally.stats.sprites_drawn += self.batch.quads().len();
+        // All of the images, which spares finding out those in use.
+        let gallery = plan.gallery();
+        let shown = self.pictures(frame).show(frame, gallery, gallery.stamp(), 0..gallery.count())?;
+        let records = view.sprites.append(frame, self.batch.quads());
+        let density = self.batch.density;
+        let look = Look {
+            frame: &plan.frame,
+            tint: Vec4::ONE,
+            blend: Blend::Normal,
+            density,
+            has_solids: false,
+            is_loose: true,
+        };
+        Ok(Some(calls(
+            frame,
+            look,
+            shown,
+            records,
+            plan.sorted.then(|| Arc::new(std::mem::take(&mut self.batch.bases))),
+        )))
+    }
+
+    fn pictures(&mut self, frame: &Frame) -> &mut Pictures {
+        let space = frame.target.color_space;
+        self.pictures.entry(space).or_insert_with(|| Pictures::new(space))
+    }
+
+    fn push(
+        &mut self,
+        frame: &mut Frame,
+        (layer, blend): (LayerId, Blend),
+        tiles: Option<QuadCalls>,
+        tile_shift: f64,
+        sprites: Option<QuadCalls>,
+    ) {
+        if tiles.is_some() || sprites.is_some() {
+            let indices = self.indices.get_or_insert_with(|| index_buffer(frame.device, frame.queue)).clone();
+            frame.list.draws.push(Draw {
+                layer,
+                blend,
+                work: Work::Quads { indices, tiles, tile_shift, sprites },
+            });
+        }
+    }
+}
+
+fn calls(
+    frame: &mut Frame,
+    look: Look,
+    shown: Shown,
+    records: Records,
+    bases: Option<Arc<Vec<f64>>>,
+) -> QuadCalls {
+    let filtered = !look.frame.is_unfiltered(look.density);
+    let pass = match look.is_loose && !(filtered || shown.has_spread || frame.screen.multisampled) {
+        true => Pass::PlainSprites,
+        false => Pass::Quads {
+            smooth: look.frame.filter == Filter::Smooth,
+            soft_edges: look.frame.soft_edges,
+            solids: look.has_solids && filtered,
+            spread: shown.has_spread,
+        },
+    };
+    let variant = Variant { pass, filtered, two_levels: filtered && look.frame.shrinks(look.density) };
+    QuadCalls {
+        record: frame.list.add_record(LayerRecord::quads(
+            look.frame,
+            look.tint,
+            frame.screen,
+            shown.atlas_side,
+        )),
+        pipelines: frame.pipelines.get(frame.device, frame.target, variant, look.blend),
+        pictures: shown.bind_group,
+        records,
+        bases,
+    }
+}
