@@ -136,6 +136,13 @@ impl File {
         })
     }
 
+    pub fn bytes(&self, most_bytes: u64) -> Result<Vec<u8>, LoadError> {
+        let mut bytes = Vec::new();
+        let read = self.stream(most_bytes)?.take(most_bytes).read_to_end(&mut bytes);
+        read.map_err(|error| unreadable(&self.path, &error))?;
+        Ok(bytes)
+    }
+
     pub fn text_stream(&self, most_bytes: u64) -> Result<Text, LoadError> {
         self.stream(most_bytes).map(DecodeReaderBytes::new)
     }

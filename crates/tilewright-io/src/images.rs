@@ -21,12 +21,16 @@ impl Images {
         self.decoded.get(path).cloned()
     }
 
+    pub fn remember(&mut self, path: &Path, image: &Image) {
+        self.decoded.insert(path.into(), image.clone());
+    }
+
     pub fn get(&mut self, file: &File) -> Result<Image, LoadError> {
         if let Some(image) = self.known(&file.path) {
             return Ok(image);
         }
         let image = self.decode(file.stream(limits::FILE_BYTES)?, &file.path)?;
-        self.decoded.insert(file.path.clone(), image.clone());
+        self.remember(&file.path, &image);
         Ok(image)
     }
 

@@ -3,10 +3,12 @@
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
 
+mod aseprite;
 mod cells;
 mod error;
 mod files;
 mod images;
+mod ldtk;
 mod limits;
 mod manifest;
 mod project;

@@ -1,6 +1,6 @@
 //! How large the files of a map may be. Each is checked before the memory that it guards is taken.
 //!
-//! `docs/manifest.md` states the same numbers.
+//! Each format's page in `docs/` states the same numbers.
 
 pub(crate) const MIB: u64 = 1 << 20;
 
@@ -18,6 +18,16 @@ pub(crate) const CELLS: u64 = 1 << 32;
 pub(crate) const LAYERS: usize = 1024;
 pub(crate) const TERRAINS: usize = 4096;
 pub(crate) const TILESETS: usize = 4096;
+
+/// A project, or a level in a file of its own.
+pub(crate) const LDTK_BYTES: u64 = 256 * MIB;
+/// The entities and values of fields in one level, the values of all levels' own fields, or the tags on tiles.
+pub(crate) const LDTK_VALUES: usize = 1 << 20;
+/// The name of a tileset, an enum, a tag or an IntGrid value. The rest of a longer one is cut off.
+pub(crate) const LDTK_NAME_BYTES: usize = 256;
+pub(crate) const INT_GRID_VALUES: usize = 1 << 16;
+pub(crate) const LEVELS: usize = 1 << 14;
+pub(crate) const ASEPRITE_BYTES: u64 = 64 * MIB;
 
 /// Those of one project. The rest are summed up in one more.
 pub(crate) const WARNINGS: usize = 1000;

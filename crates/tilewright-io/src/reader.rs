@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use tilewright_core::Image;
 
-use crate::files::{File, Files};
+use crate::files::{self, File, Files};
 use crate::images::Images;
-use crate::{LoadError, Warning, limits};
+use crate::{LoadError, Warning, aseprite, limits};
 
 /// What is kept from one level of a project to the next.
 #[derive(Default)]
@@ -33,7 +33,14 @@ impl<F: Files> Reader<'_, F> {
             return Ok(image);
         }
         let file = self.file(path).await?;
-        self.images().get(&file)
+        if !matches!(files::extension(path).as_str(), "ase" | "aseprite") {
+            return self.images().get(&file);
+        }
+        let decoded = aseprite::decode(&file.bytes(limits::ASEPRITE_BYTES)?, self.images());
+        let (image, warnings) = decoded.map_err(|cause| LoadError::new(path, cause))?;
+        warnings.iter().for_each(|warning| self.warn(path, warning));
+        self.images().remember(path, &image);
+        Ok(image)
     }
 
     pub fn images(&mut self) -> &mut Images {

@@ -55,3 +55,7 @@ pub use tilewright_io::{
 #[cfg(all(doctest, feature = "io", feature = "wgpu30"))]
 #[doc = include_str!("../../../README.md")]
 struct ReadmeCompiles;
+
+#[cfg(all(doctest, feature = "io"))]
+#[doc = include_str!("../../../docs/loading.md")]
+struct LoadingCompiles;

@@ -8,7 +8,7 @@ use std::path::Path;
 use tilewright_core::{Id, Map};
 
 pub use self::level::{Level, Neighbor, Side, World};
-pub(crate) use self::open::Listing;
+pub(crate) use self::open::{Listing, Source};
 use crate::reader::{Reader, Session};
 use crate::{Disk, Files, LoadError, Warning};
 

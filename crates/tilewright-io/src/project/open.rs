@@ -7,7 +7,7 @@ use tilewright_core::{Map, MapPoint};
 use super::{Level, World};
 use crate::files::{self, File};
 use crate::reader::Reader;
-use crate::{Files, LoadError, manifest};
+use crate::{Files, LoadError, ldtk, manifest};
 
 /// A project's worlds and levels, and how to load those.
 pub(crate) struct Listing {
@@ -19,6 +19,7 @@ pub(crate) struct Listing {
 pub(crate) enum Source {
     /// A map for each level.
     Loaded(Vec<Map>),
+    Ldtk(Box<ldtk::Levels>),
 }
 
 impl Listing {
@@ -26,6 +27,10 @@ impl Listing {
         let file = reader.file(path).await?;
         match files::extension(path).as_str() {
             "toml" => Ok(Self::of_whole_map(path, manifest::load(reader, &file).await?)),
+            "ldtk" => ldtk::list(reader.session, &file),
+            "json" if ldtk::is_project(&file) => ldtk::list(reader.session, &file),
+            "ldtkl" => Err(LoadError::new(path, "this is one level of an LDtk project, without its tilesets")
+.hint("open the project, whose name ends in .ldtk")),
             "tilewright" => Ok(Self::of_whole_map(path, load_world_file(&file)?)),
             _ => Err(LoadError::new(path, "this is not a kind of map that can be read").hint(
                 "a map's name ends in .toml (a manifest), .tmx, .tmj, .json or .world (Tiled), .ldtk (LDtk) or \
@@ -39,9 +44,9 @@ impl Listing {
         reader: &mut Reader<'_, impl Files>,
         level: usize,
     ) -> Result<Map, LoadError> {
-        let _ = reader;
         match &mut self.source {
             Source::Loaded(maps) => Ok(maps[level].clone()),
+            Source::Ldtk(levels) => levels.load(reader, level, &self.levels[level]).await,
         }
     }
 

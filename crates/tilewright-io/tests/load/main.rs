@@ -2,6 +2,7 @@
 
 mod csv_cells;
 mod folder;
+mod ldtk;
 mod limits;
 mod manifest;
 mod png_cells;

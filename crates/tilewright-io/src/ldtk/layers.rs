@@ -1,0 +1,176 @@
+//! A level's layers. An IntGrid layer becomes two of one name: its numbers, and above them its picture.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use tilewright_core::{CellRect, Color, Id, LayerId, LayerKind, Map, MapPoint, Metadata, Object, Property};
+
+use super::Reporter;
+use super::fields::{self, Fields};
+use super::schema::{self, Entity, IntGridValue, Layer, LayerDefinition};
+use super::tiles::Placing;
+use super::tilesets::Tilesets;
+use crate::error::excerpt;
+use crate::{LoadError, limits};
+
+pub(super) struct Layers<'a, 'r> {
+    pub map: Map,
+    pub level: &'a schema::Level,
+    pub definitions: &'a [LayerDefinition],
+    pub tilesets: &'a Tilesets,
+    pub fields: Fields<'a>,
+    pub reporter: &'a mut Reporter<'r>,
+    /// Before 1.0 entities had no ids, so they are numbered.
+    pub entities: u32,
+}
+
+pub(super) fn bounds([columns, rows]: [u32; 2]) -> Result<CellRect, String> {
+    if [columns, rows].iter().all(|side| (1..=limits::MAP_SIDE).contains(side)) {
+        return Ok(CellRect::new(0, 0, columns, rows));
+    }
+    Err(format!("it cannot have {columns}x{rows} cells: each side is from 1 to {}", limits::MAP_SIDE))
+}
+
+/// The values of an IntGrid layer, each with its number.
+fn int_grid_values(definition: &LayerDefinition) -> impl Iterator<Item = (u32, &IntGridValue)> {
+    definition.int_grid_values.iter().zip(1..).map(|(value, position)| (value.value.unwrap_or(position), value))
+}
+
+impl Layers<'_, '_> {
+    pub fn add(&mut self, layer: &Layer) -> Result<(), LoadError> {
+        let unknown = LayerDefinition::default();
+        let definition = self.definitions.iter().find(|it| it.uid == layer.layer_def_uid).unwrap_or(&unknown);
+        if definition.int_grid_values.len() > limits::INT_GRID_VALUES {
+            let cause = format!("too many IntGrid values: {} is the most", limits::INT_GRID_VALUES);
+            return Err(self.error(layer, cause));
+        }
+        if definition.parallax_scaling && definition.parallax_factor_x != 0.0 {
+            self.warn(layer, "it is drawn at full size, though LDtk scales it with its parallax");
+        }
+        match layer.kind.as_str() {
+            "Entities" => self.add_entities(layer, definition),
+            "Tiles" => {
+                let pivot = [definition.tile_pivot_x, definition.tile_pivot_y];
+                self.add_tiles(layer, definition, &layer.grid_tiles, pivot)
+            }
+            "AutoLayer" => self.add_tiles(layer, definition, &layer.auto_layer_tiles, [0.0; 2]),
+            "IntGrid" => {
+                self.add_numbers(layer, definition)?;
+                match layer.tileset_uid {
+                    Some(_) => self.add_tiles(layer, definition, &layer.auto_layer_tiles, [0.0; 2]),
+                    None => self.add_colors(layer, definition),
+                }
+            }
+            other => {
+                self.warn(layer, format!("it is left out, as its type \"{}\" is unknown", excerpt(other)));
+                Ok(())
+            }
+        }
+    }
+
+    fn add_empty(
+        &mut self,
+        layer: &Layer,
+        definition: &LayerDefinition,
+        kind: LayerKind,
+    ) -> Result<(LayerId, CellRect), LoadError> {
+        let bounds = bounds([layer.columns, layer.rows]).map_err(|cause| self.error(layer, cause))?;
+        let id = self.map.add_layer_with_cells(&layer.identifier, kind, [layer.grid_size; 2], bounds);
+        let id = id.map_err(|error| self.error(layer, error))?;
+        let named = int_grid_values(definition).filter(|_| kind == LayerKind::Numbers).filter_map(|(number, value)| {
+            Some((fields::name(value.identifier.as_ref()?), Property::Int(number.into())))
+        });
+        let mut metadata = Metadata::default().with_class(&layer.kind).with_properties(named.collect());
+        self.fields.count(metadata.properties().len(), self.reporter)?;
+        if let Some(iid) = &layer.iid {
+            metadata = metadata.with_id(iid.as_str());
+        }
+        self.map
+            .layer_mut(id)
+            .set_visible(layer.visible)
+            .set_opacity(layer.opacity)
+            .set_offset([layer.offset_x, layer.offset_y])
+            .set_parallax([1.0 - definition.parallax_factor_x, 1.0 - definition.parallax_factor_y])
+            .set_metadata(metadata);
+        Ok((id, bounds))
+    }
+
+    fn add_numbers(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
+        let (id, bounds) = self.add_empty(layer, definition, LayerKind::Numbers)?;
+        let (given, cells) = (layer.int_grid_csv.len() as u64, u64::from(layer.columns) * u64::from(layer.rows));
+        if given != cells {
+            return Err(self.error(layer, format!("it has {cells} cells, but {given} IntGrid values")));
+        }
+        self.map.layer_mut(id).write(bounds, &layer.int_grid_csv).map_err(|error| self.error(layer, error))
+    }
+
+    fn add_colors(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
+        let (id, bounds) = self.add_empty(layer, definition, LayerKind::Colors)?;
+        let mut colors: HashMap<u32, Color> =
+            int_grid_values(definition).map(|(number, value)| (number, value.color.0)).collect();
+        colors.insert(0, Color::TRANSPARENT);
+        if let Some(number) = layer.int_grid_csv.iter().find(|number| !colors.contains_key(number)) {
+            self.warn(layer, format!("the IntGrid value {number} has no colour, so it is not drawn"));
+        }
+        let cells: Vec<Color> =
+            layer.int_grid_csv.iter().map(|number| colors.get(number).copied().unwrap_or_default()).collect();
+        self.map.layer_mut(id).write(bounds, &cells).map_err(|error| self.error(layer, error))
+    }
+
+    fn add_tiles(
+        &mut self,
+        layer: &Layer,
+        definition: &LayerDefinition,
+        tiles: &[schema::Tile],
+        pivot: [f64; 2],
+    ) -> Result<(), LoadError> {
+        let (id, bounds) = self.add_empty(layer, definition, LayerKind::Tiles)?;
+        if tiles.is_empty() {
+            return Ok(());
+        }
+        let Some(atlas) = self.tilesets.get(layer.tileset_uid)? else {
+            self.warn(layer, "its tiles are left out, as its tileset has no image file (LDtk's own icons have none)");
+            return Ok(());
+        };
+        let placing = Placing { atlas, grid_size: layer.grid_size, bounds, pivot };
+        if !placing.place(&mut self.map.layer_mut(id), tiles).map_err(|error| self.error(layer, error))? {
+            self.warn(layer, "tiles that are not in its tileset's image are left out");
+        }
+        Ok(())
+    }
+
+    fn add_entities(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
+        let (id, _) = self.add_empty(layer, definition, LayerKind::Objects)?;
+        let objects = layer.entity_instances.iter().map(|entity| self.object(entity)).collect::<Result<_, _>>()?;
+        self.map.layer_mut(id).set_objects(objects).map_err(|error| self.error(layer, error))
+    }
+
+    fn object(&mut self, entity: &Entity) -> Result<Object, LoadError> {
+        self.entities += 1;
+        self.fields.count(1 + entity.tags.len(), self.reporter)?;
+        let mut properties = self.fields.properties(&entity.field_instances, self.reporter)?;
+        if !entity.tags.is_empty() {
+            properties.insert("__tags", fields::texts(&entity.tags));
+        }
+        if let Some(tile) = entity.tile.and_then(|rect| self.fields.tile(rect)) {
+            properties.insert("__tile", tile);
+        }
+        let id = entity.iid.clone().map_or(Id::Number(self.entities), Id::Text);
+        Ok(Object::new(id, MapPoint::new(entity.px[0], entity.px[1]))
+            .with_name(&entity.identifier)
+            .with_class(&entity.identifier)
+            .with_size([entity.width, entity.height])
+            .with_anchor(entity.pivot)
+            .with_properties(properties))
+    }
+
+    /// Without the level's name: a layer's trouble is usually the same in every level, and is told once.
+    fn warn(&mut self, layer: &Layer, message: impl Display) {
+        self.reporter.warn(format!("layer \"{}\": {message}", excerpt(&layer.identifier)));
+    }
+
+    fn error(&self, layer: &Layer, cause: impl Display) -> LoadError {
+        let (level, layer) = (excerpt(&self.level.identifier), excerpt(&layer.identifier));
+        self.reporter.error(format!("level \"{level}\", layer \"{layer}\": {cause}"))
+    }
+}

@@ -1,0 +1,171 @@
+//! LDtk projects. See `docs/ldtk.md`.
+
+mod background;
+mod fields;
+mod layers;
+mod schema;
+mod tiles;
+mod tilesets;
+mod worlds;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use tilewright_core::{CellRect, Map, MapPoint, store};
+
+use self::fields::Fields;
+use self::layers::Layers;
+use self::schema::{Definitions, LayerDefinition, Version};
+use self::tilesets::Tilesets;
+use crate::error::excerpt;
+use crate::files::{self, File};
+use crate::project::{Level, Listing, Source};
+use crate::reader::{Reader, Session};
+use crate::{Files, LoadError, limits};
+
+const OLDEST: [u32; 2] = [0, 8];
+const NEWEST: [u32; 2] = [1, 5];
+
+/// What is kept of a project's file in order to load its levels.
+pub(crate) struct Levels {
+    path: PathBuf,
+    definitions: Definitions,
+    grid_size: u32,
+    levels: Vec<schema::Level>,
+    /// Read with the first level, and shared by all.
+    tilesets: Option<Tilesets>,
+}
+
+/// Where warnings and errors about one file go.
+struct Reporter<'a> {
+    path: &'a Path,
+    session: &'a mut Session,
+}
+
+impl Reporter<'_> {
+    fn warn(&mut self, message: impl std::fmt::Display) {
+        self.session.warn(self.path, message);
+    }
+
+    fn error(&self, cause: impl std::fmt::Display) -> LoadError {
+        LoadError::new(self.path, cause)
+    }
+
+    fn check_count(&self, count: usize, most: usize, things: &str) -> Result<(), LoadError> {
+        if count <= most { Ok(()) } else { Err(self.error(format!("too many {things}: {most} is the most"))) }
+    }
+}
+
+/// Whether a file named `.json` is LDtk's and not Tiled's.
+pub(crate) fn is_project(file: &File) -> bool {
+    let text = file.text(limits::LDTK_BYTES).unwrap_or_default();
+    text.contains("\"jsonVersion\"") && schema::parse::<Version>(file, &text).is_ok()
+}
+
+pub(crate) fn list(session: &mut Session, file: &File) -> Result<Listing, LoadError> {
+    let mut reporter = Reporter { path: &file.path, session };
+    let mut project: schema::Project = {
+        let text = file.text(limits::LDTK_BYTES)?;
+        check_version(&schema::parse(file, &text)?, &mut reporter)?;
+        schema::parse(file, &text)?
+    };
+    reporter.check_count(project.defs.layers.len(), limits::LAYERS, "layers")?;
+    reporter.check_count(project.defs.tilesets.len(), limits::TILESETS, "tilesets")?;
+    let (worlds, levels, stored) = worlds::list(&mut project, &mut reporter)?;
+    let source = Levels {
+        path: file.path.clone(),
+        grid_size: commonest_grid_size(&project.defs.layers, project.default_grid_size.unwrap_or(16)),
+        definitions: project.defs,
+        levels: stored,
+        tilesets: None,
+    };
+    Ok(Listing { worlds, levels, source: Source::Ldtk(Box::new(source)) })
+}
+
+fn check_version(version: &Version, reporter: &mut Reporter<'_>) -> Result<(), LoadError> {
+    let name = excerpt(&version.json_version);
+    let mut numbers = name.split(['.', '-']).map(|number| number.parse::<u32>().ok());
+    match [numbers.next().flatten(), numbers.next().flatten()] {
+        [Some(major), Some(minor)] if [major, minor] < OLDEST => {
+            return Err(reporter
+                .error(format!("the project is from LDtk {name}, and 0.8 is the oldest that can be read"))
+                .hint("open it in a newer LDtk and save it"));
+        }
+        [Some(major), Some(minor)] if [major, minor] <= NEWEST => {}
+        _ => reporter.warn(format!("the project is from LDtk {name}: what is newer than 1.5 is left out")),
+    }
+    Ok(())
+}
+
+/// A map has one grid of its own, and layers that differ from it carry theirs.
+fn commonest_grid_size(layers: &[LayerDefinition], default: u32) -> u32 {
+    let mut counts = HashMap::from([(default, 0)]);
+    layers.iter().for_each(|layer| *counts.entry(layer.grid_size).or_default() += 1);
+    counts.into_iter().max_by_key(|&(size, count)| (count, size == default, size)).map_or(default, |(size, _)| size)
+}
+
+impl Levels {
+    pub async fn load(
+        &mut self,
+        reader: &mut Reader<'_, impl Files>,
+        index: usize,
+        listed: &Level,
+    ) -> Result<Map, LoadError> {
+        let tilesets = match &mut self.tilesets {
+            Some(tilesets) => tilesets,
+            none => none.insert(Tilesets::read(reader, &self.path, &self.definitions, self.grid_size).await?),
+        };
+        let (separate, path);
+        let level = match &self.levels[index] {
+            schema::Level { layer_instances: None, external_rel_path: Some(name), .. } => {
+                path = files::beside(&self.path, name);
+                separate = read_level(reader, &path).await.map_err(|error| error.named_by(&self.path))?;
+                &separate
+            }
+            level => {
+                path = self.path.clone();
+                level
+            }
+        };
+        let in_level =
+            |cause: &dyn std::fmt::Display| LoadError::new(&path, format!("level \"{}\": {cause}", excerpt(&level.identifier)));
+
+        let cells = [level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(self.grid_size));
+        let bounds = layers::bounds(cells).map_err(|cause| in_level(&cause))?;
+        let origin = listed.bounds.map_or(MapPoint::default(), |[corner, _]| corner);
+        let mut map = empty_level(&tilesets.map, bounds, origin, level).map_err(|error| in_level(&error))?;
+        if let Some(name) = level.bg_rel_path.as_deref().filter(|name| !name.is_empty()) {
+            let image = reader.image(&files::beside(&self.path, name)).await;
+            let image = image.map_err(|error| error.named_by(&path))?;
+            background::add(&mut map, level, &image).map_err(|error| in_level(&error))?;
+        }
+
+        let reporter = &mut Reporter { path: &path, session: reader.session };
+        let mut fields = Fields::new(&self.definitions);
+        map.set_metadata(worlds::metadata(level, &mut fields, reporter)?);
+        let stored = level.layer_instances.as_ref().ok_or_else(|| in_level(&"it has no layers and names no file"))?;
+        reporter.check_count(stored.len(), limits::LAYERS, "layers")?;
+        let definitions = &self.definitions.layers;
+        let mut layers = Layers { map, level, definitions, tilesets, fields, reporter, entities: 0 };
+        stored.iter().rev().try_for_each(|layer| layers.add(layer))?;
+        Ok(layers.map)
+    }
+}
+
+async fn read_level(reader: &mut Reader<'_, impl Files>, path: &Path) -> Result<schema::Level, LoadError> {
+    let file = reader.file(path).await?;
+    schema::parse(&file, &file.text(limits::LDTK_BYTES)?)
+}
+
+fn empty_level(
+    art: &Map,
+    bounds: CellRect,
+    origin: MapPoint,
+    level: &schema::Level,
+) -> Result<Map, tilewright_core::Error> {
+    let mut map = store::cropped(art, bounds, drop)?;
+    map.set_origin(origin);
+    map.set_background(level.bg_color.0);
+    map.set_start(MapPoint::new(origin.x + f64::from(level.px_wid) / 2.0, origin.y + f64::from(level.px_hei) / 2.0));
+    Ok(map)
+}

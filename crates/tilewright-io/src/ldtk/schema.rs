@@ -1,0 +1,310 @@
+//! The parts of LDtk's JSON that are read, from version 0.8 to 1.5. What a version lacks has a default.
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
+use serde_json::error::Category;
+use serde_json::value::RawValue;
+use tilewright_core::Color;
+
+use crate::LoadError;
+use crate::error::{Place, excerpt};
+use crate::files::File;
+
+pub(super) fn parse<T: DeserializeOwned>(file: &File, text: &str) -> Result<T, LoadError> {
+    serde_json::from_str(text).map_err(|error| {
+        let (line, column) = (error.line(), error.column().max(1));
+        let whole = error.to_string();
+        let cause = excerpt(whole.rsplit_once(" at line ").map_or(&whole, |(cause, _)| cause));
+        let cause = match error.classify() {
+            Category::Eof => "the file ends too early: it may be only half saved".into(),
+            Category::Data => format!("this is not what LDtk writes: {cause}"),
+            Category::Syntax | Category::Io => format!("this is not valid JSON: {cause}"),
+        };
+        LoadError::new(&file.path, cause).at(Place::Text { line, column })
+    })
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct HexColor(pub Color);
+
+impl<'de> Deserialize<'de> for HexColor {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
+    }
+}
+
+fn one<T: From<u8>>() -> T {
+    1.into()
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Version {
+    pub json_version: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Project {
+    #[serde(default)]
+    pub bg_color: HexColor,
+    pub default_grid_size: Option<u32>,
+    pub defs: Definitions,
+    pub dummy_world_iid: Option<String>,
+    pub world_layout: Option<Layout>,
+    #[serde(default)]
+    pub levels: Vec<Level>,
+    #[serde(default)]
+    pub worlds: Vec<World>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct World {
+    pub identifier: String,
+    pub iid: Option<String>,
+    pub world_layout: Option<Layout>,
+    pub levels: Vec<Level>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub(super) enum Layout {
+    Free,
+    GridVania,
+    LinearHorizontal,
+    LinearVertical,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Definitions {
+    #[serde(default)]
+    pub layers: Vec<LayerDefinition>,
+    #[serde(default)]
+    pub tilesets: Vec<Tileset>,
+    #[serde(default)]
+    pub enums: Vec<Enum>,
+    #[serde(default, rename = "externalEnums")]
+    pub external_enums: Vec<Enum>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Enum {
+    pub uid: i64,
+    pub identifier: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct LayerDefinition {
+    pub uid: i64,
+    pub grid_size: u32,
+    #[serde(default)]
+    pub int_grid_values: Vec<IntGridValue>,
+    #[serde(default)]
+    pub parallax_factor_x: f64,
+    #[serde(default)]
+    pub parallax_factor_y: f64,
+    #[serde(default = "yes")]
+    pub parallax_scaling: bool,
+    #[serde(default)]
+    pub tile_pivot_x: f64,
+    #[serde(default)]
+    pub tile_pivot_y: f64,
+}
+
+#[derive(Deserialize)]
+pub(super) struct IntGridValue {
+    pub value: Option<u32>,
+    pub identifier: Option<String>,
+    pub color: HexColor,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Tileset {
+    pub uid: u32,
+    pub identifier: String,
+    pub rel_path: Option<String>,
+    pub px_wid: u32,
+    pub tile_grid_size: u32,
+    #[serde(default)]
+    pub spacing: u32,
+    #[serde(default)]
+    pub padding: u32,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    pub tags_source_enum_uid: Option<i64>,
+    #[serde(default)]
+    pub enum_tags: Vec<EnumTag>,
+    #[serde(default)]
+    pub custom_data: Vec<CustomData>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct EnumTag {
+    pub enum_value_id: String,
+    pub tile_ids: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CustomData {
+    pub tile_id: u32,
+    pub data: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Level {
+    pub identifier: String,
+    pub iid: Option<String>,
+    pub uid: u32,
+    #[serde(default)]
+    pub world_x: i32,
+    #[serde(default)]
+    pub world_y: i32,
+    #[serde(default)]
+    pub world_depth: i32,
+    pub px_wid: u32,
+    pub px_hei: u32,
+    #[serde(default, rename = "__bgColor")]
+    pub bg_color: HexColor,
+    pub bg_rel_path: Option<String>,
+    pub bg_pos: Option<BackgroundFit>,
+    #[serde(default)]
+    pub bg_pivot_x: f64,
+    #[serde(default)]
+    pub bg_pivot_y: f64,
+    pub external_rel_path: Option<String>,
+    #[serde(default)]
+    pub field_instances: Vec<Field>,
+    pub layer_instances: Option<Vec<Layer>>,
+    #[serde(default, rename = "__neighbours")]
+    pub neighbours: Vec<Neighbour>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub(super) enum BackgroundFit {
+    Unscaled,
+    Contain,
+    Cover,
+    CoverDirty,
+    Repeat,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Neighbour {
+    pub dir: String,
+    pub level_iid: Option<String>,
+    pub level_uid: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Layer {
+    #[serde(rename = "__identifier")]
+    pub identifier: String,
+    #[serde(rename = "__type")]
+    pub kind: String,
+    #[serde(rename = "__cWid")]
+    pub columns: u32,
+    #[serde(rename = "__cHei")]
+    pub rows: u32,
+    #[serde(rename = "__gridSize")]
+    pub grid_size: u32,
+    #[serde(rename = "__opacity", default = "one")]
+    pub opacity: f32,
+    #[serde(rename = "__pxTotalOffsetX", default)]
+    pub offset_x: f64,
+    #[serde(rename = "__pxTotalOffsetY", default)]
+    pub offset_y: f64,
+    #[serde(rename = "__tilesetDefUid")]
+    pub tileset_uid: Option<u32>,
+    pub iid: Option<String>,
+    pub layer_def_uid: i64,
+    #[serde(default = "yes")]
+    pub visible: bool,
+    #[serde(default)]
+    pub int_grid_csv: Vec<u32>,
+    #[serde(default)]
+    pub auto_layer_tiles: Vec<Tile>,
+    #[serde(default)]
+    pub grid_tiles: Vec<Tile>,
+    #[serde(default)]
+    pub entity_instances: Vec<Entity>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Tile {
+    pub px: [i32; 2],
+    pub src: [u32; 2],
+    #[serde(rename = "f", default)]
+    pub flips: u8,
+    #[serde(rename = "a", default = "one")]
+    pub alpha: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Entity {
+    #[serde(rename = "__identifier")]
+    pub identifier: String,
+    #[serde(rename = "__pivot", default)]
+    pub pivot: [f64; 2],
+    #[serde(rename = "__tags", default)]
+    pub tags: Vec<String>,
+    #[serde(rename = "__tile")]
+    pub tile: Option<TileRect>,
+    pub iid: Option<String>,
+    pub px: [f64; 2],
+    pub width: f64,
+    pub height: f64,
+    #[serde(default)]
+    pub field_instances: Vec<Field>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Field {
+    #[serde(rename = "__identifier")]
+    pub identifier: String,
+    #[serde(rename = "__type")]
+    pub kind: String,
+    /// Left as text until its type is known. A tree of values would take many times the file's size.
+    #[serde(rename = "__value")]
+    pub value: Option<Box<RawValue>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct TileRect {
+    pub tileset_uid: u32,
+    /// Before 1.0, in place of the four that follow.
+    pub src_rect: Option<[u32; 4]>,
+    #[serde(default)]
+    pub x: u32,
+    #[serde(default)]
+    pub y: u32,
+    #[serde(default)]
+    pub w: u32,
+    #[serde(default)]
+    pub h: u32,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Point {
+    pub cx: i32,
+    pub cy: i32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct EntityRef {
+    pub entity_iid: String,
+    pub level_iid: String,
+}
