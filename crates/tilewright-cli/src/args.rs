@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, ValueEnum};
 use tilewright::Color;
 
-use crate::canvas::Region;
+use crate::canvas::{FAR, Region};
 
 /// Views and renders 2D tile worlds of any size.
 #[derive(Parser)]
@@ -15,25 +15,41 @@ pub enum Command {
     Render(RenderArgs),
     /// Show a map in a window
     View {
-        /// A manifest, a .tilewright world file, or the word `demo`
+        /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
         #[arg(default_value = "demo")]
         map: PathBuf,
     },
     /// Describe a map: its size, layers, tilesets and memory
-    Info {
-        /// A manifest, a .tilewright world file, or the word `demo`
-        map: PathBuf,
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Info(InfoArgs),
     /// Save a map as one world file, with its images
     Import(ImportArgs),
 }
 
+/// Which levels of a project are shown.
+#[derive(Args)]
+pub struct LevelArgs {
+    /// Only this level [default: all levels of the world]
+    #[arg(long, value_name = "NAME")]
+    pub level: Option<String>,
+    /// The world of an LDtk project that has several [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub world: Option<String>,
+}
+
+#[derive(Args)]
+pub struct InfoArgs {
+    /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
+    pub map: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub levels: LevelArgs,
+}
+
 #[derive(Args)]
 pub struct ImportArgs {
-    /// A manifest, a .tilewright world file, or the word `demo`
+    /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
     pub map: PathBuf,
     /// The world file to write
     #[arg(short, long, value_name = "OUT.tilewright", value_parser = world_path)]
@@ -49,7 +65,7 @@ pub struct ImportArgs {
 
 #[derive(Args)]
 pub struct RenderArgs {
-    /// A manifest, a .tilewright world file, or the word `demo`
+    /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
     pub map: PathBuf,
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
@@ -78,12 +94,14 @@ pub struct RenderArgs {
     /// Fail on a warning
     #[arg(long)]
     pub strict: bool,
-    /// Leave a layer out; may be repeated
+    /// Leave a layer or a group out; may be repeated
     #[arg(long, value_name = "NAME")]
     pub hide_layer: Vec<String>,
-    /// Draw only the layers named, hidden or not; may be repeated
+    /// Draw only the layers and groups named, hidden or not; may be repeated
     #[arg(long, value_name = "NAME")]
     pub show_layer: Vec<String>,
+    #[command(flatten)]
+    pub levels: LevelArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -125,8 +143,6 @@ fn world_path(text: &str) -> Result<PathBuf, String> {
 }
 
 fn region(text: &str) -> Result<Region, String> {
-    // Past every cell of every map, and far from where `f64` loses whole pixels.
-    const FAR: i64 = 1 << 44;
     let numbers: Result<Vec<i64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
     match numbers.as_deref() {
         Ok(numbers) if numbers.iter().any(|number| !(-FAR..=FAR).contains(number)) => {

@@ -1,9 +1,11 @@
-//! The part of a map that its picture shows.
+//! Rectangles of map pixels, such as the part of a map that its picture shows.
 
-use tilewright::Map;
+use tilewright::MapPoint;
 
 /// What is drawn of a map without bounds.
 const ENDLESS_CANVAS: [i64; 2] = [1920, 1080];
+/// Past every cell of every map, and far from where `f64` loses whole pixels.
+pub const FAR: i64 = 1 << 44;
 
 /// A rectangle of map pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,27 +16,35 @@ pub struct Region {
     pub height: i64,
 }
 
-/// The grid's rectangle, with each side grown by the largest layer offset in that direction.
-pub fn of(map: &Map) -> Region {
-    let Some(bounds) = map.bounds() else {
+fn whole(pixels: f64) -> i64 {
+    (pixels as i64).clamp(-FAR, FAR)
+}
+
+impl Region {
+    /// The whole pixels that a rectangle touches, and at least one.
+    pub fn around([min, max]: [MapPoint; 2]) -> Self {
+        let (x, y) = (whole(min.x.floor()), whole(min.y.floor()));
+        Self { x, y, width: (whole(max.x.ceil()) - x).max(1), height: (whole(max.y.ceil()) - y).max(1) }
+    }
+
+    /// The canvas of an endless map.
+    pub fn about(middle: MapPoint) -> Self {
         let [width, height] = ENDLESS_CANVAS;
-        let start = map.start();
-        return Region {
-            x: start.x.round() as i64 - width / 2,
-            y: start.y.round() as i64 - height / 2,
-            width,
-            height,
-        };
-    };
-    let span = |axis: usize, first: i32, cells: u32| {
-        // The casts saturate, which keeps absurd offsets from overflowing.
-        let offsets = map.layers().iter().map(|layer| layer.offset()[axis]);
-        let before = i64::from(offsets.clone().fold(0.0, f64::min).floor() as i32);
-        let after = i64::from(offsets.fold(0.0, f64::max).ceil() as i32);
-        let cell = i64::from(map.cell_size()[axis]);
-        (i64::from(first) * cell + before, i64::from(cells) * cell + after - before)
-    };
-    let (x, width) = span(0, bounds.origin().x, bounds.width());
-    let (y, height) = span(1, bounds.origin().y, bounds.height());
-    Region { x, y, width, height }
+        Self { x: whole(middle.x.round()) - width / 2, y: whole(middle.y.round()) - height / 2, width, height }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let [right, bottom] = [0, 1].map(|axis| self.edges(axis)[1].max(other.edges(axis)[1]));
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    pub fn moved(self, [x, y]: [i64; 2]) -> Self {
+        Self { x: self.x + x, y: self.y + y, ..self }
+    }
+
+    /// Where it starts and ends along x (0) or y (1).
+    pub fn edges(self, axis: usize) -> [i64; 2] {
+        [[self.x, self.x + self.width], [self.y, self.y + self.height]][axis]
+    }
 }

@@ -21,7 +21,7 @@ pub fn run(args: &ImportArgs) -> Result<()> {
         "{}: the file exists already; --force replaces it",
         output.display()
     );
-    let Opened { map, file, .. } = crate::open(&args.map)?;
+    let Opened { map, file } = crate::open(&args.map)?;
     let map = match args.region {
         Some(region) => crop(&map, region).with_context(|| name.to_string())?,
         None if map.bounds().is_some() => map,

@@ -1,17 +1,24 @@
 //! The `info` command.
 
+use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::io::{ErrorKind, Write as _};
 
 use anyhow::Result;
 use indicatif::DecimalBytes;
 use serde_json::json;
-use tilewright::{CellRect, Layer, Map, Tileset};
+use tilewright::{GridKind, Group, Layer, LayerKind, Level, Map, Project, Tileset, World};
 
-use crate::canvas::{self, Region};
+use crate::args::InfoArgs;
+use crate::canvas::Region;
+use crate::opening::OpenProject;
+use crate::stage::Stage;
 
-pub fn run(map: &Map, json: bool) -> Result<()> {
-    let text = if json { format!("{:#}\n", as_json(map)) } else { as_text(map)? };
+pub fn run(args: &InfoArgs) -> Result<()> {
+    let mut opened = OpenProject::open(&args.map)?;
+    let stage = Stage::load(&mut opened, &args.map, &args.levels)?;
+    let summary = Summary::of(&stage, &opened.project);
+    let text = if args.json { format!("{:#}\n", summary.as_json(&opened.warnings)) } else { summary.as_text()? };
     match std::io::stdout().write_all(text.as_bytes()) {
         // A reader such as `head` may stop early.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
@@ -19,53 +26,165 @@ pub fn run(map: &Map, json: bool) -> Result<()> {
     }
 }
 
-fn cell_bytes(map: &Map) -> usize {
-    map.layers().iter().map(Layer::cell_bytes).sum()
+/// The levels that `render` would draw, as if they were one map.
+struct Summary<'a> {
+    project: &'a Project,
+    /// The one whose grid is described.
+    first: &'a Map,
+    cells: Option<[u64; 2]>,
+    canvas: Region,
+    layers: Vec<LayerTotal<'a>>,
+    tilesets: Vec<&'a Tileset>,
 }
 
-fn as_json(map: &Map) -> serde_json::Value {
-    let Region { x, y, width, height } = canvas::of(map);
-    let layer = |layer: &Layer| {
+/// A layer, and its namesakes in later levels.
+struct LayerTotal<'a> {
+    layer: &'a Layer,
+    cell_bytes: usize,
+    objects: usize,
+}
+
+impl<'a> Summary<'a> {
+    fn of(stage: &'a Stage, project: &'a Project) -> Self {
+        let first = &stage.levels[0].map;
+        let cells = match (&stage.levels[..], first.bounds()) {
+            ([_], Some(bounds)) => Some([bounds.width(), bounds.height()].map(u64::from)),
+            (levels, _) => levels.iter().filter_map(|level| level.bounds).reduce(Region::union).map(|all| {
+                let [width, height] = first.cell_size().map(u64::from);
+                [(all.width as u64).div_ceil(width), (all.height as u64).div_ceil(height)]
+            }),
+        };
+        let layers = merged(stage.maps().map(Map::layers), |layer| (layer.name(), layer.kind()));
+        let total = |alike: Vec<&'a Layer>| LayerTotal {
+            layer: alike[0],
+            cell_bytes: alike.iter().map(|layer| layer.cell_bytes()).sum(),
+            objects: alike.iter().map(|layer| layer.objects().len()).sum(),
+        };
+        let tilesets = merged(stage.maps().map(Map::tilesets), |set| (set.name(), set.tile_count()));
+        Self {
+            project,
+            first,
+            cells,
+            canvas: stage.canvas.moved(stage.origin.map(|at| -at)),
+            layers: layers.into_iter().map(total).collect(),
+            tilesets: tilesets.into_iter().map(|alike| alike[0]).collect(),
+        }
+    }
+
+    fn cell_bytes(&self) -> usize {
+        self.layers.iter().map(|total| total.cell_bytes).sum()
+    }
+
+    fn grid(&self) -> &'static str {
+        match self.first.grid() {
+            GridKind::Isometric => "isometric",
+            GridKind::Staggered(..) => "staggered",
+            GridKind::Hexagonal(..) => "hexagonal",
+            GridKind::Oblique(..) => "oblique",
+            _ => "orthogonal",
+        }
+    }
+
+    /// There are none to tell of in a file that is one map.
+    fn worlds(&self) -> impl Iterator<Item = (&World, &[Level])> {
+        let worlds = self.project.worlds().iter().filter(|world| !world.is_one_map());
+        worlds.map(|world| (world, &self.project.levels()[world.levels()]))
+    }
+
+    fn as_json(&self, warnings: &[String]) -> serde_json::Value {
+        let region = |Region { x, y, width, height }| json!({ "x": x, "y": y, "width": width, "height": height });
+        let layer = |&LayerTotal { layer, cell_bytes, objects }| {
+            json!({
+                "name": layer.name(),
+                "kind": kind_name(layer.kind()),
+                "visible": layer.visible(),
+                "groups": layer.groups().iter().map(Group::name).collect::<Vec<_>>(),
+                "objects": objects,
+                "cell_bytes": cell_bytes,
+            })
+        };
+        let tileset =
+            |set: &&Tileset| json!({ "name": set.name(), "tiles": set.tile_count(), "columns": set.columns() });
+        let level = |world: &World, level: &Level| {
+            let bounds = level.bounds().map(Region::around).map(region);
+            json!({ "name": level.name(), "world": world.name(), "bounds": bounds, "depth": level.depth() })
+        };
+        let levels = self.worlds().flat_map(|(world, levels)| levels.iter().map(|it| level(world, it)));
         json!({
-            "name": layer.name(),
-            "kind": layer.kind().to_string(),
-            "visible": layer.visible(),
-            "cell_bytes": layer.cell_bytes(),
+            "width": self.cells.map(|[width, _]| width),
+            "height": self.cells.map(|[_, height]| height),
+            "tile_size": self.first.cell_size(),
+            "grid": self.grid(),
+            "canvas": region(self.canvas),
+            "layers": self.layers.iter().map(layer).collect::<Vec<_>>(),
+            "tilesets": self.tilesets.iter().map(tileset).collect::<Vec<_>>(),
+            "terrains": self.first.terrains().map(|(_, name)| json!({ "name": name })).collect::<Vec<_>>(),
+            "levels": levels.collect::<Vec<_>>(),
+            "cell_bytes": self.cell_bytes(),
+            "warnings": warnings,
         })
-    };
-    let tileset =
-        |set: &Tileset| json!({ "name": set.name(), "tiles": set.tile_count(), "columns": set.columns() });
-    json!({
-        "width": map.bounds().map(CellRect::width),
-        "height": map.bounds().map(CellRect::height),
-        "tile_size": map.cell_size(),
-        "canvas": { "x": x, "y": y, "width": width, "height": height },
-        "layers": map.layers().iter().map(layer).collect::<Vec<_>>(),
-        "tilesets": map.tilesets().iter().map(tileset).collect::<Vec<_>>(),
-        "terrains": map.terrains().map(|(_, name)| json!({ "name": name })).collect::<Vec<_>>(),
-        "cell_bytes": cell_bytes(map),
-    })
+    }
+
+    fn as_text(&self) -> Result<String> {
+        let mut text = String::new();
+        let (Region { x, y, width, height }, [cell_width, cell_height]) = (self.canvas, self.first.cell_size());
+        let size = self.cells.map_or("endless".into(), |[width, height]| format!("{width}x{height}"));
+        writeln!(text, "Cells     {size}, each {cell_width}x{cell_height} pixels, {}", self.grid())?;
+        writeln!(text, "Canvas    {width}x{height} pixels at {x},{y}")?;
+        writeln!(text, "Memory    {} of cells", DecimalBytes(self.cell_bytes() as u64))?;
+        for &LayerTotal { layer, cell_bytes, objects } in &self.layers {
+            let groups: String = layer.groups().iter().map(|group| format!("{} / ", group.name())).collect();
+            let content = match layer.kind() {
+                LayerKind::Objects => format!("objects, {objects}"),
+                LayerKind::Image => "image".into(),
+                kind => format!("{kind}, {}", DecimalBytes(cell_bytes as u64)),
+            };
+            let hidden = if layer.visible() { "" } else { ", hidden" };
+            writeln!(text, "Layer     {groups}{}: {content}{hidden}", layer.name())?;
+        }
+        for set in &self.tilesets {
+            let columns = set.columns().map(|columns| format!(" in {columns} columns")).unwrap_or_default();
+            writeln!(text, "Tileset   {}: {} tiles{columns}", set.name(), set.tile_count())?;
+        }
+        let terrains: Vec<&str> = self.first.terrains().map(|(_, name)| name).collect();
+        if !terrains.is_empty() {
+            writeln!(text, "Terrains  {}", terrains.join(", "))?;
+        }
+        for (world, levels) in self.worlds() {
+            writeln!(text, "World     {}", world.name())?;
+            for level in levels {
+                let place = level.bounds().map(Region::around).map(|Region { x, y, width, height }| {
+                    format!(": {width}x{height} pixels at {x},{y}")
+                });
+                writeln!(text, "Level     {}{}", level.name(), place.unwrap_or_default())?;
+            }
+        }
+        Ok(text)
+    }
 }
 
-fn as_text(map: &Map) -> Result<String> {
-    let mut text = String::new();
-    let (Region { x, y, width, height }, [cell_width, cell_height]) = (canvas::of(map), map.cell_size());
-    let size =
-        map.bounds().map_or("endless".into(), |bounds| format!("{}x{}", bounds.width(), bounds.height()));
-    writeln!(text, "Cells     {size}, each {cell_width}x{cell_height} pixels")?;
-    writeln!(text, "Canvas    {width}x{height} pixels at {x},{y}")?;
-    writeln!(text, "Memory    {} of cells", DecimalBytes(cell_bytes(map) as u64))?;
-    for layer in map.layers() {
-        let hidden = if layer.visible() { "" } else { ", hidden" };
-        let bytes = DecimalBytes(layer.cell_bytes() as u64);
-        writeln!(text, "Layer     {}: {}, {bytes}{hidden}", layer.name(), layer.kind())?;
+fn kind_name(kind: LayerKind) -> String {
+    match kind {
+        LayerKind::Colors => "colors".into(),
+        LayerKind::Image => "image".into(),
+        _ => kind.to_string(),
     }
-    for set in map.tilesets() {
-        let columns = set.columns().map(|columns| format!(" in {columns} columns")).unwrap_or_default();
-        writeln!(text, "Tileset   {}: {} tiles{columns}", set.name(), set.tile_count())?;
+}
+
+/// Gathers the things of several lists that have the same key. Two of one list stay apart.
+fn merged<'a, T, K: Clone + Eq + std::hash::Hash>(
+    lists: impl Iterator<Item = &'a [T]>,
+    key: impl Fn(&'a T) -> K,
+) -> Vec<Vec<&'a T>> {
+    let (mut gathered, mut places) = (Vec::<Vec<&T>>::new(), HashMap::new());
+    for list in lists {
+        let mut seen = HashMap::<K, usize>::new();
+        for thing in list {
+            let nth = *seen.entry(key(thing)).and_modify(|count| *count += 1).or_default();
+            let place = *places.entry((key(thing), nth)).or_insert(gathered.len());
+            gathered.resize_with(gathered.len().max(place + 1), Vec::new);
+            gathered[place].push(thing);
+        }
     }
-    if map.terrains().len() > 0 {
-        writeln!(text, "Terrains  {}", map.terrains().map(|(_, name)| name).collect::<Vec<_>>().join(", "))?;
-    }
-    Ok(text)
+    gathered
 }

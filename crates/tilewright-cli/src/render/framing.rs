@@ -1,20 +1,20 @@
 //! From the options to the picture's size and the camera that draws it.
 //!
-//! A picture smaller than the map is drawn at the nearest zoom above at which each pixel is an exact mean,
-//! and then averaged down the rest of the way.
+//! A picture smaller than the map is drawn at a [zoom](super::zoom) at which it comes out right, and then averaged
+//! down the rest of the way.
 
-use anyhow::{Result, bail};
-use tilewright::{Camera, Filter, Map, MapPoint, ScreenPoint};
+use anyhow::{Result, bail, ensure};
+use tilewright::{Camera, Filter, MapPoint, ScreenPoint};
+use tilewright_core::plan::is_aligned;
 
 use super::shrink::Window;
+use super::zoom::{self, NEARLY};
 use crate::args::{self, RenderArgs};
-use crate::canvas::{self, Region};
+use crate::canvas::Region;
+use crate::stage::Stage;
 
 const MOST_PIXELS: f64 = (1u64 << 30) as f64;
 const LONGEST_SIDE: f64 = (1 << 17) as f64;
-
-/// Absorbs the rounding in a zoom such as 1/24.
-const NEARLY: f64 = 1e-6;
 
 pub struct Framing {
     /// Of the picture in the file.
@@ -25,11 +25,16 @@ pub struct Framing {
 }
 
 impl Framing {
-    pub fn new(map: &Map, args: &RenderArgs) -> Result<Self> {
-        let region @ Region { x, y, width, height } = args.region.unwrap_or_else(|| canvas::of(map));
+    pub fn new(stage: &Stage, args: &RenderArgs) -> Result<Self> {
+        let region @ Region { x, y, width, height } = args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
         let (corner, extent) = ([x as f64, y as f64], [width as f64, height as f64]);
         let scale =
             args.fit.map_or(args.scale, |[w, h]| (f64::from(w) / extent[0]).min(f64::from(h) / extent[1]));
+        ensure!(
+            extent.iter().any(|side| side * scale >= 0.5),
+            "at --scale {scale:e} its {width}x{height} map pixels would be less than one pixel: use a larger scale, \
+             or a size such as --fit 64x64"
+        );
         let size = extent.map(|side| (side * scale).round().max(1.0));
         if is_too_large(size) {
             bail!(
@@ -49,14 +54,16 @@ impl Framing {
             return Ok(Self { size: camera.viewport(), camera, shrink: None });
         }
 
-        let zoom = exact_zoom(map, scale);
+        let zoom = zoom::choose(stage, extent, scale);
         let first = [0, 1].map(|axis| (corner[axis] * zoom[axis] + NEARLY).floor());
-        let canvas = map.bounds().map(|_| canvas::of(map));
+        // Only then is it sure that nothing is drawn past the canvas.
+        let is_plain = matches!(&stage.levels[..], [only] if only.bounds.is_some() && !only.clipped && is_aligned(&only.map));
+        let canvas = (is_plain && stage.world_background.is_none()).then_some(stage.canvas);
         let window = [0, 1].map(|axis| {
             let span = |region: Region| {
-                let (start, length) = [(region.x, region.width), (region.y, region.height)][axis];
+                let [start, end] = region.edges(axis);
                 let edge = |at: i64| whole_if_nearly(at as f64 * zoom[axis] - first[axis]);
-                edge(start)..edge(start + length)
+                edge(start)..edge(end)
             };
             Window { shown: span(region), content: canvas.map_or(f64::NEG_INFINITY..f64::INFINITY, span) }
         });
@@ -70,21 +77,6 @@ impl Framing {
         let exact = [0, 1].iter().all(|&axis| window[axis].shown == (0.0..size[axis]));
         Ok(Self { size: size.map(|side| side as u32), camera, shrink: (!exact).then_some(window) })
     }
-}
-
-/// The least zoom, from `scale` up, at which every pixel is a mean that the renderer holds.
-fn exact_zoom(map: &Map, scale: f64) -> [f64; 2] {
-    let cell = map.cell_size();
-    let longest = f64::from(cell[0].max(cell[1]));
-    // The overview has 2, 1, 1/2... pixels to a cell.
-    let cell_pixels = (scale * longest * (1.0 - NEARLY)).log2().ceil().exp2();
-    if cell_pixels <= 2.0f64.min(longest / 2.0) {
-        return cell.map(|side| cell_pixels / f64::from(side));
-    }
-    // Mipmaps are exact as long as they halve evenly. Terrain lies half a cell off, so it needs one more halving.
-    let halvings = (cell[0] | cell[1]).trailing_zeros() - u32::from(map.terrains().len() > 0);
-    let zooms = (1..=halvings).map(|level| 0.5f64.powi(level as i32));
-    [zooms.filter(|&zoom| zoom >= scale && zoom * longest >= 4.0).fold(1.0, f64::min); 2]
 }
 
 fn whole_if_nearly(number: f64) -> f64 {

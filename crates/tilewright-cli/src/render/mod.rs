@@ -3,100 +3,53 @@
 
 mod framing;
 mod gpu;
+mod layers;
 mod output;
+mod scene;
 mod shrink;
+mod zoom;
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use tilewright::{
-    Camera, Color, Interest, Map, ScreenPoint, Sprites, StreamEvent, StreamOptions, Streamer, cpu,
-};
+use tilewright::{Blend, Color, Map, cpu};
 
 use self::framing::Framing;
-use self::gpu::GpuPainter;
+use self::scene::{Painter, Scene};
 use self::shrink::Shrinker;
-use crate::args::{Backend, RenderArgs};
+use crate::args::RenderArgs;
+use crate::opening::OpenProject;
 use crate::progress;
+use crate::stage::Stage;
 
 /// The size of a strip, unless that is fewer than [`FEWEST_ROWS`].
 const STRIP_BYTES: usize = 4 << 20;
 const FEWEST_ROWS: usize = 128;
-/// Below this many blended pixels the CPU is done before a GPU has started.
-const PIXELS_WORTH_A_GPU: u64 = 32 << 20;
-
-/// What a back end draws.
-struct Scene {
-    map: Map,
-    camera: Camera,
-    time: Duration,
-}
-
-impl Scene {
-    /// A camera for only the pixels from `corner` on.
-    fn part(&self, [x, y]: [u32; 2], size: [u32; 2]) -> Camera {
-        let corner = self.camera.screen_to_map(ScreenPoint::new(x.into(), y.into()));
-        *self.camera.clone().set_viewport(size).pin(corner, ScreenPoint::new(0.0, 0.0))
-    }
-
-    /// Loads the generated land that these rows show, and unloads the rest.
-    fn load_rows(&mut self, streamer: &mut Streamer, first_row: u32, rows: u32) -> Result<()> {
-        let interests =
-            Interest::view(&self.map, &self.part([0, first_row], [self.camera.viewport()[0], rows]));
-        for event in streamer.wait(&mut self.map, &interests) {
-            if let StreamEvent::Failed { rect, message, .. } = event {
-                bail!("cannot generate {rect:?}: {message}");
-            }
-        }
-        Ok(())
-    }
-}
-
-enum Painter {
-    Cpu(cpu::Renderer),
-    Gpu(Box<GpuPainter>),
-}
-
-impl Painter {
-    fn new(backend: Backend, camera: &Camera) -> Result<Self> {
-        // Without blending, drawing on the CPU costs about what reading the picture back from a GPU does.
-        let pixels: u64 = camera.viewport().map(u64::from).iter().product();
-        let worth_a_gpu = camera.filter() == tilewright::Filter::Smooth && pixels >= PIXELS_WORTH_A_GPU;
-        let gpu = match backend {
-            Backend::Gpu => Some(GpuPainter::new().context("no GPU can be used; --backend cpu needs none")?),
-            Backend::Auto if worth_a_gpu => GpuPainter::new().ok().filter(GpuPainter::is_hardware),
-            Backend::Auto | Backend::Cpu => None,
-        };
-        Ok(gpu.map_or_else(|| Self::Cpu(cpu::Renderer::new()), |gpu| Self::Gpu(Box::new(gpu))))
-    }
-
-    /// Overwrites `strip` with premultiplied rows of the scene.
-    fn paint(&mut self, scene: &Scene, first_row: u32, strip: &mut [u8]) -> Result<()> {
-        match self {
-            Self::Cpu(renderer) => {
-                let frame = cpu::Frame::default().time(scene.time).first_row(first_row);
-                Ok(renderer.draw(&scene.map, &Sprites::new(), &scene.camera, &frame, strip)?)
-            }
-            Self::Gpu(painter) => painter.paint(scene, first_row, strip),
-        }
-    }
-}
 
 pub fn run(args: &RenderArgs) -> Result<()> {
-    let crate::Opened { mut map, warnings: of_the_file, .. } = crate::open(&args.map)?;
-    let warnings = choose_layers(&mut map, args);
-    for warning in &warnings {
-        eprintln!("warning: {warning}");
-    }
-    if args.strict && !(warnings.is_empty() && of_the_file.is_empty()) {
+    let mut opened = OpenProject::open(&args.map)?;
+    let mut stage = Stage::load(&mut opened, &args.map, &args.levels)?;
+    layers::choose(&mut stage, args).into_iter().for_each(|warning| opened.warn(warning));
+    if args.strict && !opened.warnings.is_empty() {
         bail!("{}: nothing was drawn, because --strict makes a warning an error", args.map.display());
     }
+    drop(opened);
 
-    let framing = Framing::new(&map, args).with_context(|| args.map.display().to_string())?;
-    let background = args.background.unwrap_or(map.background());
-    let mut scene = Scene { map, camera: framing.camera, time: Duration::from_millis(args.time) };
-    let mut streamer = Streamer::new(StreamOptions::default());
-    let mut painter = Painter::new(args.backend, &scene.camera)?;
+    let framing = Framing::new(&stage, args).with_context(|| args.map.display().to_string())?;
+    let background = args.background.or(stage.world_background).unwrap_or(stage.levels[0].map.background());
+    // The background comes last so that averaging sees the map's edge, unless a layer has to blend with it.
+    let mut shown = stage.maps().flat_map(Map::layers).filter(|layer| layer.visible());
+    let (before, after) = match shown.any(|layer| layer.blend() != Blend::Normal) {
+        true => (background, Color::TRANSPARENT),
+        false => (Color::TRANSPARENT, background),
+    };
+    drop(shown);
+    let mut scene = Scene {
+        time: Duration::from_millis(args.time),
+        ground: before,
+        fills_levels: args.background.is_none() && stage.world_background.is_some(),
+        ..Scene::new(stage.levels, framing.camera, Painter::new(args.backend, &framing.camera)?)
+    };
     let mut shrinker =
         framing.shrink.as_ref().map(|window| Shrinker::new(window, scene.camera.viewport(), framing.size));
 
@@ -108,49 +61,16 @@ pub fn run(args: &RenderArgs) -> Result<()> {
         for first_row in (0..height).step_by(strip_rows) {
             let rows = strip_rows.min(height - first_row);
             strip.resize(4 * width * rows, 0);
-            scene.load_rows(&mut streamer, first_row as u32, rows as u32)?;
-            painter.paint(&scene, first_row as u32, &mut strip)?;
+            scene.paint(first_row as u32, &mut strip)?;
             let finished = match &mut shrinker {
                 Some(shrinker) => shrinker.push(&strip),
                 None => &mut strip,
             };
-            lay_over(finished, background);
+            scene::lay_over(finished, after);
             cpu::unpremultiply(finished);
             write_rows(finished)?;
             progress.inc(rows as u64);
         }
         Ok(())
     })
-}
-
-/// Puts `background` behind premultiplied pixels. It comes last so that averaging sees the map's edge.
-fn lay_over(pixels: &mut [u8], Color { r, g, b, a }: Color) {
-    if a == 0 {
-        return;
-    }
-    let behind = [r, g, b, u8::MAX].map(|channel| u32::from(channel) * u32::from(a));
-    for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
-        let showing = u32::from(!pixel[3]);
-        *pixel = std::array::from_fn(|at| {
-            pixel[at].saturating_add(((behind[at] * showing + 255 * 255 / 2) / (255 * 255)) as u8)
-        });
-    }
-}
-
-/// Applies the layer options, takes parallax away, and warns of names that match nothing.
-fn choose_layers(map: &mut Map, args: &RenderArgs) -> Vec<String> {
-    let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
-    let layers: Vec<_> = map.layers().iter().map(|layer| (layer.id(), layer.name().to_owned())).collect();
-    for (id, name) in &layers {
-        let among = |names: &[String]| names.iter().any(|other| same(name, other));
-        let mut layer = map.layer_mut(*id);
-        let shown = if args.show_layer.is_empty() { layer.visible() } else { among(&args.show_layer) };
-        layer.set_visible(shown && !among(&args.hide_layer)).set_parallax([1.0, 1.0]);
-    }
-    let names: Vec<&str> = layers.iter().map(|(_, name)| name.as_str()).collect();
-    let asked = args.show_layer.iter().chain(&args.hide_layer);
-    let unknown = asked.filter(|asked| !names.iter().any(|name| same(name, asked)));
-    unknown
-        .map(|asked| format!("no layer is named \"{asked}\"; the layers are: {}", names.join(", ")))
-        .collect()
 }

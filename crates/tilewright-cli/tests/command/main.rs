@@ -1,5 +1,6 @@
 //! Tests of the `tilewright` command.
 
 mod import;
+mod levels;
 mod render;
 mod viewer;

@@ -5,8 +5,8 @@ use std::process::{Command, Output};
 use image::{Rgba, RgbaImage};
 use tempfile::TempDir;
 
-const COLORS: [[u8; 4]; 4] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 0, 102]];
-const CLEAR: [u8; 4] = [0; 4];
+pub const COLORS: [[u8; 4]; 4] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 0, 102]];
+pub const CLEAR: [u8; 4] = [0; 4];
 
 const MANIFEST: &str = r##"
 tile_size = 8
@@ -31,10 +31,10 @@ parallax = 0.5
 "##;
 
 /// A folder with `map.toml`, in which the command runs.
-struct Project(TempDir);
+pub struct Project(TempDir);
 
 impl Project {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let project = Self(TempDir::new().unwrap());
         project.tiles(8);
         project.write("map.toml", MANIFEST);
@@ -49,22 +49,22 @@ impl Project {
             .unwrap();
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         std::fs::write(self.0.path().join(name), text).unwrap();
     }
 
-    fn command(&self, args: &str) -> Command {
+    pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tilewright"));
         command.current_dir(self.0.path()).args(args.split_whitespace());
         command
     }
 
-    fn run(&self, args: &str) -> Output {
+    pub fn run(&self, args: &str) -> Output {
         self.command(args).output().unwrap()
     }
 
     #[track_caller]
-    fn render(&self, args: &str) -> RgbaImage {
+    pub fn render(&self, args: &str) -> RgbaImage {
         let output = self.run(&format!("render {args} -o out.png"));
         assert!(output.status.success() && output.stdout.is_empty(), "{args}: {output:?}");
         image::open(self.0.path().join("out.png")).unwrap().into_rgba8()
@@ -72,7 +72,7 @@ impl Project {
 
     /// Runs a command that must fail and leave `out.png` and the folder alone, and gives its message.
     #[track_caller]
-    fn refusal(&self, mut command: Command, status: i32) -> String {
+    pub fn refusal(&self, mut command: Command, status: i32) -> String {
         self.write("out.png", "as it was");
         let files = || std::fs::read_dir(self.0.path()).unwrap().count();
         let (before, output) = (files(), command.output().unwrap());
@@ -86,7 +86,7 @@ impl Project {
 }
 
 #[track_caller]
-fn assert_pixels(picture: &RgbaImage, size: (u32, u32), pixels: &[(u32, u32, [u8; 4])]) {
+pub fn assert_pixels(picture: &RgbaImage, size: (u32, u32), pixels: &[(u32, u32, [u8; 4])]) {
     assert_eq!(picture.dimensions(), size);
     for &(x, y, expected) in pixels {
         let actual = picture.get_pixel(x, y).0;
@@ -206,6 +206,7 @@ fn failures_say_why_and_leave_the_output_alone() {
     assert!(
         refusal("map.toml -o out.png --hide-layer roof --strict", 1).contains("no layer is named \"roof\"")
     );
+    assert!(refusal("map.toml -o out.png --scale 1e-300", 1).contains("would be less than one pixel"));
     assert!(refusal("nowhere.toml -o out.png", 1).contains("nowhere.toml"));
     assert!(refusal("map.toml -o nowhere/out.png", 1).contains("cannot write nowhere/out.png"));
     for usage in [

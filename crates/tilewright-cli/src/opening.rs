@@ -1,0 +1,105 @@
+//! Opening the `MAP` of a command, and telling of its warnings.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use tilewright::world::{WorldErrorKind, WorldFile};
+use tilewright::{LoadError, Map, Project};
+
+use crate::{args, progress};
+
+/// The `MAP` of a command, whose levels are yet to be loaded.
+pub struct OpenProject {
+    pub project: Project,
+    /// Where it came from, if that was a world file. It knows its path, and is ready to save to.
+    pub file: Option<WorldFile>,
+    /// All that has been printed.
+    pub warnings: Vec<String>,
+    /// How many of the project's own warnings are among those.
+    relayed: usize,
+}
+
+impl OpenProject {
+    pub fn open(path: &Path) -> Result<Self> {
+        let spinner = progress::spinner(format!("Loading {}", path.display()));
+        let (project, file, warnings) = if path.as_os_str() == "demo" {
+            (tilewright_demo::map().into(), None, Vec::new())
+        } else if args::names_a_world(path) {
+            let (map, file, warnings) = open_world(path)?;
+            (map.into(), Some(file), warnings)
+        } else {
+            (Project::open_blocking(path).map_err(whole_message)?, None, Vec::new())
+        };
+        drop(spinner);
+        let mut opened = Self { project, file, warnings: Vec::new(), relayed: 0 };
+        warnings.into_iter().for_each(|warning| opened.warn(warning));
+        opened.relay_warnings();
+        Ok(opened)
+    }
+
+    /// The levels at these indices.
+    pub fn load(&mut self, levels: impl IntoIterator<Item = usize>) -> Result<Vec<Map>> {
+        let spinner = progress::spinner("Loading levels".into());
+        let maps: Result<_, _> = levels.into_iter().map(|level| self.project.load_blocking(level)).collect();
+        drop(spinner);
+        let maps = maps.map_err(whole_message)?;
+        self.relay_warnings();
+        Ok(maps)
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        eprintln!("warning: {warning}");
+        self.warnings.push(warning);
+    }
+
+    fn relay_warnings(&mut self) {
+        let new: Vec<String> = self.project.warnings().skip(self.relayed).map(ToString::to_string).collect();
+        self.relayed += new.len();
+        new.into_iter().for_each(|warning| self.warn(warning));
+    }
+}
+
+/// The error's own text is complete, so its causes are left out.
+fn whole_message(error: LoadError) -> anyhow::Error {
+    anyhow!("{error}")
+}
+
+/// The `MAP` of a command that works on one map.
+pub struct Opened {
+    pub map: Map,
+    /// As in [`OpenProject`].
+    pub file: Option<WorldFile>,
+}
+
+pub fn open(path: &Path) -> Result<Opened> {
+    let mut opened = OpenProject::open(path)?;
+    if let levels @ [first, _, ..] = opened.project.levels() {
+        let (path, count) = (path.display(), levels.len());
+        opened.warn(format!("{path}: of its {count} levels only the first, \"{}\", is used", first.name()));
+    }
+    Ok(Opened { map: opened.load([0])?.remove(0), file: opened.file })
+}
+
+fn open_world(path: &Path) -> Result<(Map, WorldFile, Vec<String>)> {
+    let mut file = WorldFile::open(path)?;
+    let mut warnings = Vec::new();
+    if let Some(id) = file.generator_id().cloned() {
+        // The demo's is the only generator at hand.
+        let mut demo = tilewright_demo::map();
+        match file.load_into(&mut demo) {
+            Ok(()) => return Ok((demo, file, warnings)),
+            Err(error) if error.kind() != WorldErrorKind::Mismatch => return Err(error.into()),
+            Err(error) if demo.generator_id() == Some(&id) => warnings.push(error.to_string()),
+            Err(_) => {}
+        }
+        warnings.push(format!(
+            "{}: the land is missing, and only the edits are there: it is made by generator {:?} (version {}, \
+             seed {})",
+            path.display(),
+            id.name(),
+            id.version(),
+            id.seed()
+        ));
+    }
+    Ok((file.load()?, file, warnings))
+}

@@ -1,0 +1,200 @@
+//! Drawing a stage's levels over each other, a strip at a time, on either back end.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use tilewright::{
+    Camera, Color, Filter, Interest, Map, MapPoint, ScreenPoint, Sprites, StreamEvent, StreamOptions, Streamer, cpu,
+};
+use tilewright_core::area::Area;
+
+use super::gpu::GpuPainter;
+use crate::args::Backend;
+use crate::canvas::Region;
+use crate::stage::Placed;
+
+/// Below this many blended pixels the CPU is done before a GPU has started.
+const PIXELS_WORTH_A_GPU: u64 = 32 << 20;
+
+/// What a back end draws: whole rows of one map's picture.
+pub struct Job<'a> {
+    pub map: &'a Map,
+    pub camera: Camera,
+    pub time: Duration,
+    pub first_row: u32,
+    /// Whether it draws over what the pixels hold, and does not clear them.
+    pub keep: bool,
+}
+
+pub enum Painter {
+    Cpu(cpu::Renderer),
+    Gpu(Box<GpuPainter>),
+}
+
+impl Painter {
+    pub fn new(backend: Backend, camera: &Camera) -> Result<Self> {
+        // Without blending, drawing on the CPU costs about what reading the picture back from a GPU does.
+        let pixels: u64 = camera.viewport().map(u64::from).iter().product();
+        let worth_a_gpu = camera.filter() == Filter::Smooth && pixels >= PIXELS_WORTH_A_GPU;
+        let gpu = match backend {
+            Backend::Gpu => Some(GpuPainter::new().context("no GPU can be used; --backend cpu needs none")?),
+            Backend::Auto if worth_a_gpu => GpuPainter::new().ok().filter(GpuPainter::is_hardware),
+            Backend::Auto | Backend::Cpu => None,
+        };
+        Ok(gpu.map_or_else(|| Self::Cpu(cpu::Renderer::new()), |gpu| Self::Gpu(Box::new(gpu))))
+    }
+
+    fn paint(&mut self, job: &Job, pixels: &mut [u8]) -> Result<()> {
+        match self {
+            Self::Cpu(renderer) => {
+                let frame = cpu::Frame::default().time(job.time).first_row(job.first_row).keep(job.keep);
+                Ok(renderer.draw(job.map, &Sprites::default(), &job.camera, &frame, pixels)?)
+            }
+            Self::Gpu(painter) => painter.paint(job, pixels),
+        }
+    }
+}
+
+/// A camera for only the pixels from `corner` on.
+pub fn part(camera: &Camera, [x, y]: [u32; 2], size: [u32; 2]) -> Camera {
+    let corner = camera.screen_to_map(ScreenPoint::new(x.into(), y.into()));
+    *camera.clone().set_viewport(size).pin(corner, ScreenPoint::new(0.0, 0.0))
+}
+
+pub struct Scene {
+    /// From the bottom.
+    pub levels: Vec<Placed>,
+    pub camera: Camera,
+    pub time: Duration,
+    /// What the levels are drawn over.
+    pub ground: Color,
+    /// Whether each level's own colour fills its bounds.
+    pub fills_levels: bool,
+    pub painter: Painter,
+    pub streamer: Streamer,
+}
+
+impl Scene {
+    pub fn new(levels: Vec<Placed>, camera: Camera, painter: Painter) -> Self {
+        let (time, streamer) = (Duration::ZERO, Streamer::new(StreamOptions::default()));
+        Self { levels, camera, time, ground: Color::TRANSPARENT, fills_levels: false, painter, streamer }
+    }
+
+    /// Overwrites `strip` with premultiplied rows of the picture.
+    pub fn paint(&mut self, first_row: u32, strip: &mut [u8]) -> Result<()> {
+        let [width, height] = self.camera.viewport();
+        let rows = strip.len() / (4 * width as usize);
+        let area = Area::new(0, first_row.into(), width.into(), rows as i64);
+        self.load_land(area)?;
+        let mut strip = Strip { area, pixels: strip.as_chunks_mut().0 };
+        let under = |level: &Placed| level.bounds.map_or(area, |it| self.on_screen(it).intersection(area));
+        let places: Vec<Area> = self.levels.iter().map(under).collect();
+
+        let is_alone = matches!(&self.levels[..], [only] if !only.clipped || places[0] == area);
+        let keep = !is_alone || self.fills_levels || self.ground.a > 0;
+        if keep {
+            strip.pixels.fill([0; 4]);
+            strip.fill(area, self.ground);
+        }
+        // What overhangs a level that is not clipped must lie on its neighbours' colours, not under them.
+        for (level, &place) in self.levels.iter().zip(&places) {
+            if self.fills_levels && !level.clipped {
+                strip.fill(place, level.map.background());
+            }
+        }
+        for (level, &place) in self.levels.iter().zip(&places) {
+            if self.fills_levels && level.clipped {
+                strip.fill(place, level.map.background());
+            }
+            let shown = if level.clipped { place } else { area };
+            if shown.is_empty() {
+                continue;
+            }
+            let camera = match shown.width() == area.width() {
+                true => self.camera,
+                false => part(&self.camera, [shown.x0 as u32, 0], [shown.width() as u32, height]),
+            };
+            let job = Job { map: &level.map, camera, time: self.time, first_row: shown.y0 as u32, keep };
+            strip.edit(shown, |pixels| self.painter.paint(&job, pixels))?;
+        }
+        Ok(())
+    }
+
+    /// The pixels whose centres are in `region`, so that levels which touch neither overlap nor leave a gap.
+    fn on_screen(&self, region: Region) -> Area {
+        let [[x0, y0], [x1, y1]] = [0, 1].map(|end| {
+            let corner = MapPoint::new(region.edges(0)[end] as f64, region.edges(1)[end] as f64);
+            let ScreenPoint { x, y } = self.camera.map_to_screen(corner);
+            [x, y].map(|at| (f64::from(at) - 0.5).ceil() as i64)
+        });
+        Area { x0, y0, x1, y1 }
+    }
+
+    /// Loads the generated land that these pixels show, and unloads the rest.
+    fn load_land(&mut self, area: Area) -> Result<()> {
+        let camera = part(&self.camera, [0, area.y0 as u32], [area.width() as u32, area.height() as u32]);
+        let maps = self.levels.iter_mut().map(|level| &mut level.map);
+        for map in maps.filter(|map| map.generator_id().is_some()) {
+            let interests: Vec<_> = Interest::view(map, &camera).into_iter().map(Interest::without_margin).collect();
+            for event in self.streamer.wait(map, &interests) {
+                if let StreamEvent::Failed { rect, message, .. } = event {
+                    bail!("cannot generate {rect:?}: {message}");
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whole rows of the picture, premultiplied.
+struct Strip<'a> {
+    area: Area,
+    pixels: &'a mut [[u8; 4]],
+}
+
+impl Strip<'_> {
+    fn rows(&mut self, part: Area) -> impl Iterator<Item = &mut [[u8; 4]]> {
+        let rows = self.pixels.chunks_exact_mut(self.area.width()).skip((part.y0 - self.area.y0) as usize);
+        rows.take(part.height()).map(move |row| &mut row[part.x0 as usize..part.x1 as usize])
+    }
+
+    /// Lays a colour over `part`.
+    fn fill(&mut self, part: Area, color: Color) {
+        if color.a > 0 && !part.is_empty() {
+            let top = premultiplied(color);
+            self.rows(part).flatten().for_each(|pixel| *pixel = over(top, *pixel));
+        }
+    }
+
+    /// Lets `edit` change the pixels of `part`, which it gets as whole rows.
+    fn edit(&mut self, part: Area, edit: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<()> {
+        if part == self.area {
+            return edit(self.pixels.as_flattened_mut());
+        }
+        let mut copy: Vec<[u8; 4]> = self.rows(part).flat_map(|row| &*row).copied().collect();
+        edit(copy.as_flattened_mut())?;
+        self.rows(part).zip(copy.chunks_exact(part.width())).for_each(|(row, new)| row.copy_from_slice(new));
+        Ok(())
+    }
+}
+
+fn times(one: u8, other: u8) -> u8 {
+    ((u32::from(one) * u32::from(other) + 127) / 255) as u8
+}
+
+fn premultiplied(Color { r, g, b, a }: Color) -> [u8; 4] {
+    [r, g, b, u8::MAX].map(|channel| times(channel, a))
+}
+
+fn over(top: [u8; 4], below: [u8; 4]) -> [u8; 4] {
+    std::array::from_fn(|at| top[at].saturating_add(times(below[at], !top[3])))
+}
+
+/// Puts `background` behind premultiplied pixels.
+pub fn lay_over(pixels: &mut [u8], background: Color) {
+    if background.a > 0 {
+        let behind = premultiplied(background);
+        let pixels = pixels.as_chunks_mut::<4>().0.iter_mut();
+        pixels.filter(|pixel| pixel[3] < u8::MAX).for_each(|pixel| *pixel = over(*pixel, behind));
+    }
+}

@@ -1,0 +1,93 @@
+//! The levels that a command shows together, and their canvas.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use tilewright::{Color, Level, Map, Project, World};
+
+use crate::args::LevelArgs;
+use crate::canvas::Region;
+use crate::opening::OpenProject;
+
+/// The most names that a message lists.
+const NAMES_LISTED: usize = 40;
+
+/// A loaded level.
+pub struct Placed {
+    pub map: Map,
+    /// Its rectangle in the world, unless it is endless.
+    pub bounds: Option<Region>,
+    /// Whether nothing of it shows outside its bounds.
+    pub clipped: bool,
+}
+
+pub struct Stage {
+    /// From the bottom. There is at least one.
+    pub levels: Vec<Placed>,
+    pub canvas: Region,
+    /// The point of the world from which the command counts map pixels.
+    pub origin: [i64; 2],
+    /// The colour between the levels, unless one level is shown alone.
+    pub world_background: Option<Color>,
+}
+
+impl Stage {
+    pub fn load(opened: &mut OpenProject, path: &Path, args: &LevelArgs) -> Result<Self> {
+        let (indices, world) =
+            choose(&opened.project, args).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+        let world_background = world.map(World::background);
+        let maps = opened.load(indices.clone())?;
+        let mut levels: Vec<(&Level, Map)> = opened.project.levels()[indices].iter().zip(maps).collect();
+        levels.sort_by_key(|(level, _)| level.depth());
+
+        let shown = |level: &Level| if world_background.is_some() { level.bounds() } else { level.canvas() };
+        let canvas = levels.iter().filter_map(|(level, _)| shown(level)).map(Region::around).reduce(Region::union);
+        let canvas = canvas.unwrap_or_else(|| Region::about(levels[0].1.start()));
+        let place = |(level, map): (&Level, Map)| Placed {
+            map,
+            bounds: level.bounds().map(Region::around),
+            clipped: level.is_clipped(),
+        };
+        let levels: Vec<Placed> = levels.into_iter().map(place).collect();
+        let origin = levels[0].bounds.filter(|_| args.level.is_some()).map_or([0, 0], |it| [it.x, it.y]);
+        Ok(Self { levels, canvas, origin, world_background })
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = &Map> + Clone {
+        self.levels.iter().map(|level| &level.map)
+    }
+}
+
+/// The indices of the levels, and their world unless one level is shown alone.
+fn choose<'a>(project: &'a Project, args: &LevelArgs) -> Result<(Range<usize>, Option<&'a World>)> {
+    let worlds = project.worlds();
+    let named = args.world.as_ref().map(|name| find(worlds.iter().map(World::name), name, "world"));
+    let named = named.transpose()?.map(|index| &worlds[index]);
+    if let Some(name) = &args.level {
+        let among = named.map_or(0..project.levels().len(), World::levels);
+        let index = among.start + find(project.levels()[among].iter().map(Level::name), name, "level")?;
+        return Ok((index..index + 1, None));
+    }
+    let world = named.unwrap_or(&worlds[0]);
+    ensure!(!world.levels().is_empty(), "world \"{}\" has no levels: choose another with --world", world.name());
+    Ok((world.levels(), Some(world).filter(|world| !world.is_one_map())))
+}
+
+/// The position of `name`, ignoring letter case unless that tells two apart.
+fn find<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str, thing: &str) -> Result<usize> {
+    let exact = names.clone().position(|other| other == name);
+    let found = exact.or_else(|| names.clone().position(|other| same_name(other, name)));
+    found.ok_or_else(|| anyhow!(not_among(names, name, thing)))
+}
+
+pub fn same_name(one: &str, other: &str) -> bool {
+    one.to_lowercase() == other.to_lowercase()
+}
+
+/// Says that `name` is none of `names`.
+pub fn not_among<'a>(mut names: impl Iterator<Item = &'a str>, name: &str, thing: &str) -> String {
+    let listed = names.by_ref().take(NAMES_LISTED).collect::<Vec<_>>().join(", ");
+    let more = if names.next().is_some() { " and more, which `info` lists" } else { "" };
+    format!("no {thing} is named \"{name}\"; the {thing}s are: {listed}{more}")
+}
