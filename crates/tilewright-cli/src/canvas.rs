@@ -30,7 +30,12 @@ impl Region {
     /// The canvas of an endless map.
     pub fn about(middle: MapPoint) -> Self {
         let [width, height] = ENDLESS_CANVAS;
-        Self { x: whole(middle.x.round()) - width / 2, y: whole(middle.y.round()) - height / 2, width, height }
+        Self {
+            x: whole(middle.x.round()) - width / 2,
+            y: whole(middle.y.round()) - height / 2,
+            width,
+            height,
+        }
     }
 
     pub fn union(self, other: Self) -> Self {

@@ -18,7 +18,8 @@ pub fn run(args: &InfoArgs) -> Result<()> {
     let mut opened = OpenProject::open(&args.map)?;
     let stage = Stage::load(&mut opened, &args.map, &args.levels)?;
     let summary = Summary::of(&stage, &opened.project);
-    let text = if args.json { format!("{:#}\n", summary.as_json(&opened.warnings)) } else { summary.as_text()? };
+    let text =
+        if args.json { format!("{:#}\n", summary.as_json(&opened.warnings)) } else { summary.as_text()? };
     match std::io::stdout().write_all(text.as_bytes()) {
         // A reader such as `head` may stop early.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
@@ -92,7 +93,8 @@ impl<'a> Summary<'a> {
     }
 
     fn as_json(&self, warnings: &[String]) -> serde_json::Value {
-        let region = |Region { x, y, width, height }| json!({ "x": x, "y": y, "width": width, "height": height });
+        let region =
+            |Region { x, y, width, height }| json!({ "x": x, "y": y, "width": width, "height": height });
         let layer = |&LayerTotal { layer, cell_bytes, objects }| {
             json!({
                 "name": layer.name(),
@@ -103,8 +105,7 @@ impl<'a> Summary<'a> {
                 "cell_bytes": cell_bytes,
             })
         };
-        let tileset =
-            |set: &&Tileset| json!({ "name": set.name(), "tiles": set.tile_count(), "columns": set.columns() });
+        let tileset = |set: &&Tileset| json!({ "name": set.name(), "tiles": set.tile_count(), "columns": set.columns() });
         let level = |world: &World, level: &Level| {
             let bounds = level.bounds().map(Region::around).map(region);
             json!({ "name": level.name(), "world": world.name(), "bounds": bounds, "depth": level.depth() })
@@ -127,7 +128,8 @@ impl<'a> Summary<'a> {
 
     fn as_text(&self) -> Result<String> {
         let mut text = String::new();
-        let (Region { x, y, width, height }, [cell_width, cell_height]) = (self.canvas, self.first.cell_size());
+        let (Region { x, y, width, height }, [cell_width, cell_height]) =
+            (self.canvas, self.first.cell_size());
         let size = self.cells.map_or("endless".into(), |[width, height]| format!("{width}x{height}"));
         writeln!(text, "Cells     {size}, each {cell_width}x{cell_height} pixels, {}", self.grid())?;
         writeln!(text, "Canvas    {width}x{height} pixels at {x},{y}")?;
@@ -153,9 +155,10 @@ impl<'a> Summary<'a> {
         for (world, levels) in self.worlds() {
             writeln!(text, "World     {}", world.name())?;
             for level in levels {
-                let place = level.bounds().map(Region::around).map(|Region { x, y, width, height }| {
-                    format!(": {width}x{height} pixels at {x},{y}")
-                });
+                let place = level
+                    .bounds()
+                    .map(Region::around)
+                    .map(|Region { x, y, width, height }| format!(": {width}x{height} pixels at {x},{y}"));
                 writeln!(text, "Level     {}{}", level.name(), place.unwrap_or_default())?;
             }
         }

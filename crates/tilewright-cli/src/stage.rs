@@ -42,7 +42,8 @@ impl Stage {
         levels.sort_by_key(|(level, _)| level.depth());
 
         let shown = |level: &Level| if world_background.is_some() { level.bounds() } else { level.canvas() };
-        let canvas = levels.iter().filter_map(|(level, _)| shown(level)).map(Region::around).reduce(Region::union);
+        let canvas =
+            levels.iter().filter_map(|(level, _)| shown(level)).map(Region::around).reduce(Region::union);
         let canvas = canvas.unwrap_or_else(|| Region::about(levels[0].1.start()));
         let place = |(level, map): (&Level, Map)| Placed {
             map,
@@ -70,7 +71,11 @@ fn choose<'a>(project: &'a Project, args: &LevelArgs) -> Result<(Range<usize>, O
         return Ok((index..index + 1, None));
     }
     let world = named.unwrap_or(&worlds[0]);
-    ensure!(!world.levels().is_empty(), "world \"{}\" has no levels: choose another with --world", world.name());
+    ensure!(
+        !world.levels().is_empty(),
+        "world \"{}\" has no levels: choose another with --world",
+        world.name()
+    );
     Ok((world.levels(), Some(world).filter(|world| !world.is_one_map())))
 }
 

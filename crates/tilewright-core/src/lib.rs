@@ -33,7 +33,7 @@ pub use blend::Blend;
 pub use camera::{Camera, Filter};
 pub use color::{Color, ColorSpace};
 pub use coordinates::{Cell, CellRect, MapPoint, ScreenPoint};
-pub use data::{Id, Metadata, Object, Properties, Property, Reference, Shape};
+pub use data::{Group, Id, Metadata, Object, Properties, Property, Reference, Shape};
 pub use error::Error;
 pub use geometry::{DrawOrder, GridKind, Stagger};
 pub use image::Image;

@@ -11,8 +11,8 @@ use crate::geometry::Geometry;
 use crate::layer::Common;
 use crate::stream::Generation;
 use crate::{
-    CellRect, Color, Error, GridKind, Image, Layer, LayerId, LayerKind, LayerMut, MapPoint, Terrain,
-    TerrainOptions, Tile, Tileset, TilesetOptions,
+    CellRect, Color, Error, GridKind, Image, Layer, LayerId, LayerKind, LayerMut, MapPoint, Metadata,
+    Terrain, TerrainOptions, Tile, Tileset, TilesetOptions,
 };
 
 /// Layers of cells on one grid, with their tilesets and terrains.
@@ -28,6 +28,7 @@ pub struct Map {
     pub(crate) generation: Option<Arc<Generation>>,
     background: Color,
     start: Option<MapPoint>,
+    pub(crate) metadata: Arc<Metadata>,
 }
 
 impl Map {
@@ -44,6 +45,7 @@ impl Map {
             generation: None,
             background: Color::TRANSPARENT,
             start: None,
+            metadata: Arc::default(),
         })
     }
 

@@ -59,7 +59,8 @@ pub struct Scene<'a> {
     steps: Vec<Step<'a>>,
     lists: Vec<Quads>,
     frames: Vec<u32>,
-    background: Pixel,
+    /// None to keep what is there.
+    background: Option<Pixel>,
     simd: Level,
 }
 
@@ -69,7 +70,7 @@ impl<'a> Scene<'a> {
         plan: &'a Plan<'a>,
         overview: &mut Overview,
         time: Duration,
-        background: Pixel,
+        background: Option<Pixel>,
     ) -> Result<Self, Error> {
         let (frames, mut batch) = (plan.bank.frames_at(time), SpriteBatch::default());
         let mut scene = Self {
@@ -137,7 +138,7 @@ impl<'a> Scene<'a> {
     pub fn draw(&self, area: Area, pixels: &mut [Pixel], scratch: &mut Scratch) {
         let mut band = Surface { area, pixels };
         // The band is cleared as late as possible, because an opaque bottom layer spares that.
-        let mut clear = Some(self.background);
+        let mut clear = self.background;
         for step in &self.steps {
             if !matches!(step, Step::Tiles(_)) {
                 band.clear(clear.take());

@@ -36,6 +36,7 @@ pub struct Frame {
     time: Duration,
     background: Color,
     first_row: u32,
+    keep: bool,
 }
 
 impl Frame {
@@ -50,6 +51,13 @@ impl Frame {
     #[must_use]
     pub fn background(mut self, background: Color) -> Self {
         self.background = background;
+        self
+    }
+
+    /// Draws over what the pixels hold, such as another level, in place of the background.
+    #[must_use]
+    pub fn keep(mut self, keep: bool) -> Self {
+        self.keep = keep;
         self
     }
 
@@ -113,7 +121,7 @@ impl Renderer {
             Plan::new(Shot { sprites: Some(sprites), window, ..Shot::new(map, camera, ColorSpace::Gamma) })?;
         self.overview.begin_frame();
         let background = texel(premultiplied(frame.background, ColorSpace::Gamma), ColorSpace::Gamma);
-        let scene = Scene::new(&plan, &mut self.overview, frame.time, background)?;
+        let scene = Scene::new(&plan, &mut self.overview, frame.time, (!frame.keep).then_some(background))?;
         let bands = pixels.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width.max(1)).enumerate();
         bands.for_each_init(Scratch::default, |scratch, (band, pixels)| {
             let top = first_row + band * BAND_ROWS;

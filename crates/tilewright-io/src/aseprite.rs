@@ -43,7 +43,8 @@ pub(crate) fn decode(bytes: &[u8], images: &mut Images) -> Result<(Image, Vec<St
         let Some(layer) = *layers.get(usize::from(cel.layer_index)).ok_or(DAMAGED)? else { continue };
         let name = excerpt(layer.name);
         let CelContent::Image(image) = &cel.content else {
-            warnings.push(format!("layer \"{name}\" is left out: convert it from a tilemap to a normal layer"));
+            warnings
+                .push(format!("layer \"{name}\" is left out: convert it from a tilemap to a normal layer"));
             continue;
         };
         if layer.blend_mode != BlendMode::Normal {
@@ -51,7 +52,10 @@ pub(crate) fn decode(bytes: &[u8], images: &mut Images) -> Result<(Image, Vec<St
         }
         cel_pixels += u64::from(image.width) * u64::from(image.height);
         if cel_pixels > limits::IMAGE_PIXELS {
-            return Err(format!("its layers are too large: {} pixels in all is the most", limits::IMAGE_PIXELS));
+            return Err(format!(
+                "its layers are too large: {} pixels in all is the most",
+                limits::IMAGE_PIXELS
+            ));
         }
         let opacity = if file.header.flags & LAYER_OPACITY == 0 { u8::MAX } else { layer.opacity };
         let opacity = f32::from(opacity) * f32::from(cel.opacity) / (255.0 * 255.0);
@@ -71,7 +75,8 @@ pub(crate) fn decode(bytes: &[u8], images: &mut Images) -> Result<(Image, Vec<St
 /// Each layer in order, unless it or a group around it is hidden.
 fn shown_layers<'a>(chunks: &'a [Chunk<'a>]) -> Vec<Option<&'a LayerChunk<'a>>> {
     let mut hidden_level = None;
-    let layers = chunks.iter().filter_map(|chunk| if let Chunk::Layer(layer) = chunk { Some(layer) } else { None });
+    let layers =
+        chunks.iter().filter_map(|chunk| if let Chunk::Layer(layer) = chunk { Some(layer) } else { None });
     let shown = |layer: &'a LayerChunk<'a>| {
         let hidden = !layer.flags.contains(LayerFlags::VISIBLE) || layer.flags.bits() & REFERENCE_LAYER != 0;
         hidden_level =

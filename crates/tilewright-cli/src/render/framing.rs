@@ -26,7 +26,8 @@ pub struct Framing {
 
 impl Framing {
     pub fn new(stage: &Stage, args: &RenderArgs) -> Result<Self> {
-        let region @ Region { x, y, width, height } = args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
+        let region @ Region { x, y, width, height } =
+            args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
         let (corner, extent) = ([x as f64, y as f64], [width as f64, height as f64]);
         let scale =
             args.fit.map_or(args.scale, |[w, h]| (f64::from(w) / extent[0]).min(f64::from(h) / extent[1]));

@@ -1,13 +1,16 @@
 //! Drawing strips on a GPU, a piece at a time, and reading them back.
 
 use anyhow::{Result, ensure};
+use tilewright::Sprites;
 use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
 
-use super::Scene;
+use super::scene::{Job, part};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The largest piece. Its rows are a multiple of the 256 bytes that copies need.
 const PIECE: [u32; 2] = [2048, 512];
+/// Taken only as needed. A piece of many layers at two pixels to a cell needs more than a game would.
+const PAGE_BYTES: u64 = 1 << 30;
 const PIECE_ROW_BYTES: usize = 4 * PIECE[0] as usize;
 
 pub struct GpuPainter {
@@ -31,7 +34,7 @@ impl GpuPainter {
             required_limits: wgpu::Limits::downlevel_webgl2_defaults(),
             ..Default::default()
         }))?;
-        let renderer = Renderer::new(&device, Options::default().wait(true))?;
+        let renderer = Renderer::new(&device, Options::default().wait(true).page_budget(PAGE_BYTES))?;
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: Some("piece"),
             size: extent(PIECE),
@@ -39,7 +42,9 @@ impl GpuPainter {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+                | wgpu::TextureUsages::COPY_SRC
+                | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         });
         let readback = device.create_buffer(&wgpu::BufferDescriptor {
@@ -64,14 +69,22 @@ impl GpuPainter {
         self.hardware
     }
 
-    pub(super) fn paint(&mut self, scene: &Scene, first_row: u32, strip: &mut [u8]) -> Result<()> {
-        let width = scene.camera.viewport()[0];
+    pub(super) fn paint(&mut self, job: &Job, strip: &mut [u8]) -> Result<()> {
+        let width = job.camera.viewport()[0];
         let row_bytes = 4 * width as usize;
-        let tops = (first_row..).step_by(PIECE[1] as usize);
+        let tops = (job.first_row..).step_by(PIECE[1] as usize);
         for (rows, y) in strip.chunks_mut(row_bytes * PIECE[1] as usize).zip(tops) {
             for x in (0..width).step_by(PIECE[0] as usize) {
                 let size = [PIECE[0].min(width - x), (rows.len() / row_bytes) as u32];
-                self.draw_piece(scene, [x, y], size)?;
+                if job.keep {
+                    let layout = wgpu::TexelCopyBufferLayout {
+                        offset: 4 * u64::from(x),
+                        bytes_per_row: Some(row_bytes as u32),
+                        rows_per_image: None,
+                    };
+                    self.queue.write_texture(self.texture.as_image_copy(), rows, layout, extent(size));
+                }
+                self.draw_piece(job, [x, y], size)?;
                 let piece = self.readback.get_mapped_range(..)?;
                 let length = 4 * size[0] as usize;
                 for (row, drawn) in rows.chunks_mut(row_bytes).zip(piece.chunks(PIECE_ROW_BYTES)) {
@@ -85,9 +98,9 @@ impl GpuPainter {
     }
 
     /// Leaves the piece in the readback buffer, mapped.
-    fn draw_piece(&mut self, scene: &Scene, corner: [u32; 2], size: [u32; 2]) -> Result<()> {
-        let camera = scene.part(corner, size);
-        self.renderer.begin_frame(scene.time);
+    fn draw_piece(&mut self, job: &Job, corner: [u32; 2], size: [u32; 2]) -> Result<()> {
+        let camera = part(&job.camera, corner, size);
+        self.renderer.begin_frame(job.time);
         self.renderer.prepare(
             &self.device,
             &self.queue,
@@ -107,7 +120,10 @@ impl GpuPainter {
                 view: &self.texture.create_view(&wgpu::TextureViewDescriptor::default()),
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations::default(),
+                ops: wgpu::Operations {
+                    load: if job.keep { wgpu::LoadOp::Load } else { wgpu::LoadOp::default() },
+                    ..Default::default()
+                },
             })],
             ..Default::default()
         });

@@ -17,7 +17,8 @@ pub fn choose(stage: &mut Stage, args: &RenderArgs) -> Vec<String> {
     for map in stage.levels.iter_mut().map(|level| &mut level.map) {
         for id in map.layers().iter().map(Layer::id).collect::<Vec<_>>() {
             let mut layer = map.layer_mut(id);
-            let among = |asked: &[String]| names(&layer).any(|name| asked.iter().any(|it| same_name(name, it)));
+            let among =
+                |asked: &[String]| names(&layer).any(|name| asked.iter().any(|it| same_name(name, it)));
             let shown = if args.show_layer.is_empty() { layer.visible() } else { among(&args.show_layer) };
             let visible = shown && !among(&args.hide_layer);
             layer.set_visible(visible).set_parallax([1.0, 1.0]);

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use tilewright::{
-    Camera, Color, Filter, Interest, Map, MapPoint, ScreenPoint, Sprites, StreamEvent, StreamOptions, Streamer, cpu,
+    Camera, Color, Filter, Interest, Map, MapPoint, ScreenPoint, Sprites, StreamEvent, StreamOptions,
+    Streamer, cpu,
 };
 use tilewright_core::area::Area;
 
@@ -135,7 +136,8 @@ impl Scene {
         let camera = part(&self.camera, [0, area.y0 as u32], [area.width() as u32, area.height() as u32]);
         let maps = self.levels.iter_mut().map(|level| &mut level.map);
         for map in maps.filter(|map| map.generator_id().is_some()) {
-            let interests: Vec<_> = Interest::view(map, &camera).into_iter().map(Interest::without_margin).collect();
+            let interests: Vec<_> =
+                Interest::view(map, &camera).into_iter().map(Interest::without_margin).collect();
             for event in self.streamer.wait(map, &interests) {
                 if let StreamEvent::Failed { rect, message, .. } = event {
                     bail!("cannot generate {rect:?}: {message}");

@@ -27,7 +27,8 @@ fn project(version: &str) -> Project {
         level("Yard", [20, 0, 0], &[[8, 0]]),
     ];
     let caves = [level("Pit", [-1, -1, 0], &[[0, 1], [3, 2]]), level("Lake", [-1, -1, 0], &[[0, 0], [8, 0]])];
-    let tileset = json!({"uid": 1, "identifier": "T", "relPath": "tiles.png", "pxWid": 32, "tileGridSize": 8});
+    let tileset =
+        json!({"uid": 1, "identifier": "T", "relPath": "tiles.png", "pxWid": 32, "tileGridSize": 8});
     let file = json!({
         "jsonVersion": version, "bgColor": "#102030", "defaultGridSize": 8, "defs": {"tilesets": [tileset]},
         "worlds": [
@@ -45,11 +46,16 @@ fn levels_are_drawn_at_their_places_by_depth_and_clipped() {
     let (project, [red, green, blue, _]) = (project("1.5.3"), COLORS);
     for backend in ["cpu", "gpu"] {
         let render = |options: &str| project.render(&format!("p.ldtk --backend {backend} {options}"));
-        let town = [(0, 0, red), (11, 3, green), (12, 3, WORLD), (11, 4, blue), (16, 4, LEVEL), (41, 11, red)];
+        let town =
+            [(0, 0, red), (11, 3, green), (12, 3, WORLD), (11, 4, blue), (16, 4, LEVEL), (41, 11, red)];
         assert_pixels(&render(""), (42, 12), &town);
         assert_pixels(&render("--background none"), (42, 12), &[(12, 3, CLEAR), (16, 4, CLEAR), (0, 0, red)]);
         assert_pixels(&render("--scale 3"), (126, 36), &[(35, 11, green), (36, 11, WORLD), (35, 12, blue)]);
-        assert_pixels(&render("--world caves"), (24, 8), &[(2, 0, green), (3, 0, blue), (11, 0, LEVEL), (12, 0, red)]);
+        assert_pixels(
+            &render("--world caves"),
+            (24, 8),
+            &[(2, 0, green), (3, 0, blue), (11, 0, LEVEL), (12, 0, red)],
+        );
         assert_pixels(&render("--level hall"), (12, 8), &[(0, 0, red), (11, 7, green)]);
         assert_pixels(&render("--level Lake --region 10,0,4,1"), (4, 1), &[(1, 0, red), (2, 0, LEVEL)]);
         assert_pixels(&render("--level Yard --hide-layer walls"), (12, 8), &[(11, 0, LEVEL)]);
@@ -61,7 +67,8 @@ fn a_shrunken_world_is_the_mean_of_its_whole_picture() {
     let project = project("1.5.3");
     let whole = project.render("p.ldtk --world Caves --background none");
     for backend in ["cpu", "gpu"] {
-        let small = project.render(&format!("p.ldtk --world Caves --background none --scale 0.125 --backend {backend}"));
+        let small = project
+            .render(&format!("p.ldtk --world Caves --background none --scale 0.125 --backend {backend}"));
         let mean = |x: u32| {
             let block: Vec<[u8; 4]> = (8 * x..8 * x + 8).map(|x| whole.get_pixel(x, 0).0).collect();
             let sum = |at: usize| block.iter().map(|pixel| u32::from(pixel[at])).sum::<u32>();
@@ -88,14 +95,17 @@ fn info_sums_the_levels_that_would_be_drawn() {
 #[test]
 fn unknown_names_list_the_known_and_warnings_are_printed() {
     let project = project("9.0.0");
-    let refusal = |options| project.refusal(project.command(&format!("render p.ldtk -o out.png {options}")), 1);
+    let refusal =
+        |options| project.refusal(project.command(&format!("render p.ldtk -o out.png {options}")), 1);
     assert!(refusal("--world Town --level Pit").contains("the levels are: Attic, Hall, Yard"));
     assert!(refusal("--world Sky").contains("no world is named \"Sky\"; the worlds are: Town, Caves"));
     assert!(refusal("--strict").contains("--strict makes a warning an error"));
     for command in ["info p.ldtk", "render p.ldtk -o out.png"] {
         let output = project.run(command);
         let message = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.success() && message.starts_with("warning: p.ldtk: the project is from LDtk 9"));
+        assert!(
+            output.status.success() && message.starts_with("warning: p.ldtk: the project is from LDtk 9")
+        );
         assert_eq!(message.lines().count(), 1);
     }
 }

@@ -12,12 +12,12 @@ use super::picture::check_picture_size;
 use super::pose::Pose;
 use super::sheet::Sheet;
 use super::{Art, check_amount};
-use crate::{Error, Flip, Image, Tile};
+use crate::{Error, Flip, Image, Metadata, Tile};
 
 const FARTHEST_OFFSET: u32 = 16384;
 
 /// How a tileset's tiles are cut and placed, and which of them move.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TilesetOptions {
     pub(crate) margin: u32,
     pub(crate) spacing: u32,
@@ -26,6 +26,8 @@ pub struct TilesetOptions {
     pub(crate) fit_to_cell: bool,
     pub(crate) keep_aspect: bool,
     pub(crate) animations: BTreeMap<u32, Vec<(u32, Duration)>>,
+    pub(crate) metadata: Metadata,
+    pub(crate) tile_metadata: BTreeMap<u32, Metadata>,
 }
 
 impl TilesetOptions {
@@ -69,6 +71,20 @@ impl TilesetOptions {
     #[must_use]
     pub fn keep_aspect(mut self, keep: bool) -> Self {
         self.keep_aspect = keep;
+        self
+    }
+
+    /// The tileset's own id, class and properties.
+    #[must_use]
+    pub fn metadata(mut self, metadata: Metadata) -> Self {
+        self.metadata = metadata;
+        self
+    }
+
+    /// The class, properties and collision shapes of the tile at `index`.
+    #[must_use]
+    pub fn tile_metadata(mut self, index: u32, metadata: Metadata) -> Self {
+        self.tile_metadata.insert(index, metadata);
         self
     }
 
@@ -167,6 +183,16 @@ impl Tileset {
     /// The name that it was added with.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// Its id, class and properties.
+    pub fn metadata(&self) -> &Metadata {
+        &self.0.options.metadata
+    }
+
+    /// The class, properties and collision shapes of the tile at `index`, if it has any.
+    pub fn tile_metadata(&self, index: u32) -> Option<&Metadata> {
+        self.0.options.tile_metadata.get(&index)
     }
 
     /// The image that it is cut from, unless it is a collection.

@@ -1,6 +1,7 @@
 //! The data that hangs on a map, a layer, a group, a tileset or a tile.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use super::{Object, Properties};
 
@@ -97,5 +98,26 @@ impl Metadata {
     #[must_use]
     pub fn with_collision(self, collision: Vec<Object>) -> Self {
         Self { collision, ..self }
+    }
+}
+
+/// A folder of layers in an editor. Its visibility, opacity, tint, offset and parallax are already in those layers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group(Arc<(String, Metadata)>);
+
+impl Group {
+    /// A group for [`LayerMut::set_groups`](crate::LayerMut::set_groups). Clones are cheap.
+    pub fn new(name: &str, metadata: Metadata) -> Self {
+        Self(Arc::new((name.into(), metadata)))
+    }
+
+    /// Its name, which others may share.
+    pub fn name(&self) -> &str {
+        &self.0.0
+    }
+
+    /// Its id, class and properties.
+    pub fn metadata(&self) -> &Metadata {
+        &self.0.1
     }
 }

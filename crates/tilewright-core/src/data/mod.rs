@@ -4,8 +4,9 @@
 
 mod metadata;
 mod object;
+mod of_map;
 mod properties;
 
-pub use metadata::{Id, Metadata};
+pub use metadata::{Group, Id, Metadata};
 pub use object::{Object, Shape};
 pub use properties::{Properties, Property, Reference};

@@ -10,8 +10,8 @@ use crate::cells::CHUNK_SHIFT;
 use crate::rules::{Rules, check_kind};
 use crate::stream::generated::Generated;
 use crate::{
-    Blend, Cell, CellRect, CellValue, Color, Error, FreeTile, Image, ImageOptions, Layer, LayerKind, Object,
-    Value,
+    Blend, Cell, CellRect, CellValue, Color, Error, FreeTile, Group, Image, ImageOptions, Layer, LayerKind,
+    Metadata, Object, Value,
 };
 
 /// One fill may touch this many chunks: a square of 131,072 cells a side.
@@ -128,6 +128,18 @@ impl LayerMut<'_> {
         check_kind(&self.name, self.kind, LayerKind::Image)?;
         self.layer.backdrop = Some(Arc::new(Backdrop::new(image, options)?));
         Ok(())
+    }
+
+    /// Sets its [metadata](Layer::metadata).
+    pub fn set_metadata(&mut self, metadata: Metadata) -> &mut Self {
+        self.layer.metadata = Arc::new(metadata);
+        self
+    }
+
+    /// Sets the [groups](Layer::groups) that it is in.
+    pub fn set_groups(&mut self, groups: impl IntoIterator<Item = Group>) -> &mut Self {
+        self.layer.groups = groups.into_iter().collect();
+        self
     }
 
     /// Sets its [blend mode](Layer::blend).

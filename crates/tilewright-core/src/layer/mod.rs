@@ -18,8 +18,8 @@ use crate::rules::{check_kind, check_length};
 use crate::stamp::Stamp;
 use crate::stream::generated::Generated;
 use crate::{
-    Blend, Cell, CellRect, CellValue, Color, DrawOrder, Error, FreeTile, Image, ImageOptions, MapPoint,
-    Object, Value,
+    Blend, Cell, CellRect, CellValue, Color, DrawOrder, Error, FreeTile, Group, Image, ImageOptions,
+    MapPoint, Metadata, Object, Value,
 };
 
 /// Names a layer in its map and in that map's clones. Of two layers as they were added, the lower compares less.
@@ -85,6 +85,8 @@ pub struct Layer {
     /// Its free tiles, or its objects' tiles.
     pub(crate) scatter: Scatter,
     objects: Arc<[Object]>,
+    metadata: Arc<Metadata>,
+    groups: Arc<[Group]>,
     pub(crate) backdrop: Option<Arc<Backdrop>>,
     blend: Blend,
     y_sorted: bool,
@@ -118,6 +120,8 @@ impl Layer {
             reach: None,
             scatter: Scatter::default(),
             objects: Arc::default(),
+            metadata: Arc::default(),
+            groups: Arc::default(),
             backdrop: None,
             blend: Blend::Normal,
             y_sorted: false,
@@ -138,6 +142,16 @@ impl Layer {
     /// Its name, which other layers may share.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its id, class and properties.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// The groups that it is in, from the outermost.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
     }
 
     /// What its cells hold.

@@ -66,6 +66,15 @@ fn own_texel(layer: &Layer) -> Option<DVec2> {
     Some(Style::of([layer].into_iter())?.texel(&layer.geometry))
 }
 
+/// Whether every layer that shows has the map's own orthogonal cells and keeps within them, so that mipmaps and
+/// the overview hold exact means of the picture.
+pub fn is_aligned(map: &Map) -> bool {
+    let mut shown = map.layers().iter().filter(|layer| tint(layer, ColorSpace::Gamma).is_some());
+    shown.all(|layer| {
+        Style::of([layer].into_iter()) == Some(Style::Aligned) && layer.cell_size() == map.cell_size()
+    })
+}
+
 /// Down to this zoom, all of a map is drawn from its tiles and none from the overview.
 pub fn least_zoom_of_tiles(map: &Map) -> f64 {
     let texel = map.layers().iter().filter_map(own_texel).fold(DVec2::INFINITY, DVec2::min);

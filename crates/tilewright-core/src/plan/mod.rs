@@ -18,7 +18,7 @@ use glam::Vec4;
 
 pub use self::colors::{Node, Shading};
 pub(crate) use self::detail::cells_in_view;
-pub use self::detail::{Levels, least_zoom_of_tiles};
+pub use self::detail::{Levels, is_aligned, least_zoom_of_tiles};
 pub use self::page::{PAGE_SHIFT, PAGE_SIDE, PageKey, PageShape};
 pub use self::placement::{Placement, Sampling, TIE_BREAK};
 pub use self::resolve::{Resolved, Source};

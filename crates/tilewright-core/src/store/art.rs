@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::{Image, Layout, Map, TerrainOptions, Tile, Tileset, TilesetOptions};
+use crate::{Image, Layout, Map, Metadata, TerrainOptions, Tile, Tileset, TilesetOptions};
 
 /// The arguments of [`Map::add_tileset`] or [`Map::add_collection`]. The tileset has the images.
 #[expect(missing_docs, reason = "each is the argument or option of that name")]
@@ -18,7 +18,9 @@ pub struct TilesetRecipe<'a> {
     pub offset: [i32; 2],
     pub fit_to_cell: bool,
     pub keep_aspect: bool,
-    pub animations: BTreeMap<u32, Vec<(u32, Duration)>>,
+    pub animations: &'a BTreeMap<u32, Vec<(u32, Duration)>>,
+    pub metadata: &'a Metadata,
+    pub tile_metadata: &'a BTreeMap<u32, Metadata>,
 }
 
 /// The arguments of [`Map::add_terrain`].
@@ -35,8 +37,17 @@ pub struct TerrainRecipe<'a> {
 /// In the order added.
 pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
     map.tilesets().iter().map(|tileset| {
-        let TilesetOptions { margin, spacing, tile_size, offset, fit_to_cell, keep_aspect, animations } =
-            tileset.options().clone();
+        let TilesetOptions {
+            margin,
+            spacing,
+            tile_size,
+            offset,
+            fit_to_cell,
+            keep_aspect,
+            ref animations,
+            ref metadata,
+            ref tile_metadata,
+        } = *tileset.options();
         TilesetRecipe {
             name: tileset.name(),
             tileset,
@@ -47,6 +58,8 @@ pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
             fit_to_cell,
             keep_aspect,
             animations,
+            metadata,
+            tile_metadata,
         }
     })
 }

@@ -23,14 +23,19 @@ impl<'a> Fields<'a> {
         Self { tileset_names: names.collect(), values: 0 }
     }
 
-    pub fn properties(&mut self, fields: &[Field], reporter: &mut Reporter<'_>) -> Result<Properties, LoadError> {
+    pub fn properties(
+        &mut self,
+        fields: &[Field],
+        reporter: &mut Reporter<'_>,
+    ) -> Result<Properties, LoadError> {
         let mut properties = Properties::default();
         for Field { identifier, kind, value } in fields {
             let json = value.as_deref().map_or("null", RawValue::get);
             self.count(1 + read::<Vec<IgnoredAny>>(json).map_or(0, |list| list.len()), reporter)?;
             let property = self.property(kind, json).unwrap_or_else(|| {
                 let (name, kind) = (excerpt(identifier), excerpt(kind));
-                reporter.warn(format!("field \"{name}\" cannot be read as {kind}, so it is kept as JSON text"));
+                reporter
+                    .warn(format!("field \"{name}\" cannot be read as {kind}, so it is kept as JSON text"));
                 Property::Text(json.into())
             });
             properties.insert(identifier, property);

@@ -33,7 +33,11 @@ pub(super) fn bounds([columns, rows]: [u32; 2]) -> Result<CellRect, String> {
 
 /// The values of an IntGrid layer, each with its number.
 fn int_grid_values(definition: &LayerDefinition) -> impl Iterator<Item = (u32, &IntGridValue)> {
-    definition.int_grid_values.iter().zip(1..).map(|(value, position)| (value.value.unwrap_or(position), value))
+    definition
+        .int_grid_values
+        .iter()
+        .zip(1..)
+        .map(|(value, position)| (value.value.unwrap_or(position), value))
 }
 
 impl Layers<'_, '_> {
@@ -77,9 +81,9 @@ impl Layers<'_, '_> {
         let bounds = bounds([layer.columns, layer.rows]).map_err(|cause| self.error(layer, cause))?;
         let id = self.map.add_layer_with_cells(&layer.identifier, kind, [layer.grid_size; 2], bounds);
         let id = id.map_err(|error| self.error(layer, error))?;
-        let named = int_grid_values(definition).filter(|_| kind == LayerKind::Numbers).filter_map(|(number, value)| {
-            Some((fields::name(value.identifier.as_ref()?), Property::Int(number.into())))
-        });
+        let named = int_grid_values(definition).filter(|_| kind == LayerKind::Numbers).filter_map(
+            |(number, value)| Some((fields::name(value.identifier.as_ref()?), Property::Int(number.into()))),
+        );
         let mut metadata = Metadata::default().with_class(&layer.kind).with_properties(named.collect());
         self.fields.count(metadata.properties().len(), self.reporter)?;
         if let Some(iid) = &layer.iid {
@@ -97,7 +101,8 @@ impl Layers<'_, '_> {
 
     fn add_numbers(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
         let (id, bounds) = self.add_empty(layer, definition, LayerKind::Numbers)?;
-        let (given, cells) = (layer.int_grid_csv.len() as u64, u64::from(layer.columns) * u64::from(layer.rows));
+        let (given, cells) =
+            (layer.int_grid_csv.len() as u64, u64::from(layer.columns) * u64::from(layer.rows));
         if given != cells {
             return Err(self.error(layer, format!("it has {cells} cells, but {given} IntGrid values")));
         }
@@ -129,7 +134,10 @@ impl Layers<'_, '_> {
             return Ok(());
         }
         let Some(atlas) = self.tilesets.get(layer.tileset_uid)? else {
-            self.warn(layer, "its tiles are left out, as its tileset has no image file (LDtk's own icons have none)");
+            self.warn(
+                layer,
+                "its tiles are left out, as its tileset has no image file (LDtk's own icons have none)",
+            );
             return Ok(());
         };
         let placing = Placing { atlas, grid_size: layer.grid_size, bounds, pivot };
@@ -141,7 +149,8 @@ impl Layers<'_, '_> {
 
     fn add_entities(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
         let (id, _) = self.add_empty(layer, definition, LayerKind::Objects)?;
-        let objects = layer.entity_instances.iter().map(|entity| self.object(entity)).collect::<Result<_, _>>()?;
+        let objects =
+            layer.entity_instances.iter().map(|entity| self.object(entity)).collect::<Result<_, _>>()?;
         self.map.layer_mut(id).set_objects(objects).map_err(|error| self.error(layer, error))
     }
 

@@ -101,7 +101,10 @@ fn check_version(version: &Version, reporter: &mut Reporter<'_>) -> Result<(), L
 fn commonest_grid_size(layers: &[LayerDefinition], default: u32) -> u32 {
     let mut counts = HashMap::from([(default, 0)]);
     layers.iter().for_each(|layer| *counts.entry(layer.grid_size).or_default() += 1);
-    counts.into_iter().max_by_key(|&(size, count)| (count, size == default, size)).map_or(default, |(size, _)| size)
+    counts
+        .into_iter()
+        .max_by_key(|&(size, count)| (count, size == default, size))
+        .map_or(default, |(size, _)| size)
 }
 
 impl Levels {
@@ -127,8 +130,9 @@ impl Levels {
                 level
             }
         };
-        let in_level =
-            |cause: &dyn std::fmt::Display| LoadError::new(&path, format!("level \"{}\": {cause}", excerpt(&level.identifier)));
+        let in_level = |cause: &dyn std::fmt::Display| {
+            LoadError::new(&path, format!("level \"{}\": {cause}", excerpt(&level.identifier)))
+        };
 
         let cells = [level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(self.grid_size));
         let bounds = layers::bounds(cells).map_err(|cause| in_level(&cause))?;
@@ -143,7 +147,8 @@ impl Levels {
         let reporter = &mut Reporter { path: &path, session: reader.session };
         let mut fields = Fields::new(&self.definitions);
         map.set_metadata(worlds::metadata(level, &mut fields, reporter)?);
-        let stored = level.layer_instances.as_ref().ok_or_else(|| in_level(&"it has no layers and names no file"))?;
+        let stored =
+            level.layer_instances.as_ref().ok_or_else(|| in_level(&"it has no layers and names no file"))?;
         reporter.check_count(stored.len(), limits::LAYERS, "layers")?;
         let definitions = &self.definitions.layers;
         let mut layers = Layers { map, level, definitions, tilesets, fields, reporter, entities: 0 };
@@ -166,6 +171,9 @@ fn empty_level(
     let mut map = store::cropped(art, bounds, drop)?;
     map.set_origin(origin);
     map.set_background(level.bg_color.0);
-    map.set_start(MapPoint::new(origin.x + f64::from(level.px_wid) / 2.0, origin.y + f64::from(level.px_hei) / 2.0));
+    map.set_start(MapPoint::new(
+        origin.x + f64::from(level.px_wid) / 2.0,
+        origin.y + f64::from(level.px_hei) / 2.0,
+    ));
     Ok(map)
 }

@@ -42,7 +42,10 @@ impl Placing<'_> {
                 plain.push((cell, tile));
                 continue;
             }
-            for (x, y) in [at[0].floor(), at[0].ceil()].into_iter().flat_map(|x| [(x, at[1].floor()), (x, at[1].ceil())]) {
+            for (x, y) in [at[0].floor(), at[0].ceil()]
+                .into_iter()
+                .flat_map(|x| [(x, at[1].floor()), (x, at[1].ceil())])
+            {
                 covered.insert(Cell::new(x as i32, y as i32));
             }
             let [left, top] = [0, 1].map(|axis| {
@@ -51,7 +54,7 @@ impl Placing<'_> {
             });
             // Without an offset, a tile stands on the bottom left corner of its cell.
             let offset = [left - x * grid, top + side - (y + 1.0) * grid].map(|pixels| pixels as f32);
-            free.push(FreeTile::new(cell, tile).offset(offset).opacity(stored.alpha));
+            free.push(FreeTile::new(cell, tile).with_offset(offset).with_opacity(stored.alpha));
         }
         self.write_plain(layer, plain)?;
         if !free.is_empty() {

@@ -55,7 +55,7 @@ impl Atlas {
             let from_first = u64::from(at.checked_sub(self.cut.padding)?);
             from_first.is_multiple_of(self.cut.step()).then_some((from_first / self.cut.step()) as u32)
         });
-        let columns = self.tileset.columns();
+        let columns = self.tileset.columns()?;
         self.tileset.tile(row?.checked_mul(columns)?.checked_add(column.filter(|&it| it < columns)?)?)
     }
 }
@@ -91,7 +91,9 @@ impl Tilesets {
     }
 
     pub fn get(&self, uid: Option<u32>) -> Result<Option<&Atlas>, LoadError> {
-        uid.and_then(|uid| self.by_uid.get(&uid)).map(|atlas| atlas.as_ref().map_err(LoadError::clone)).transpose()
+        uid.and_then(|uid| self.by_uid.get(&uid))
+            .map(|atlas| atlas.as_ref().map_err(LoadError::clone))
+            .transpose()
     }
 }
 
@@ -112,14 +114,16 @@ fn add(
         reader.images().make_room(width, height)?;
         image = widened(&image, width, height);
     }
-    let [columns, rows] = [width, height].map(|pixels| {
-        (u64::from(pixels - cut.padding) + u64::from(cut.spacing)) / cut.step()
-    });
+    let [columns, rows] =
+        [width, height].map(|pixels| (u64::from(pixels - cut.padding) + u64::from(cut.spacing)) / cut.step());
 
     let tags = (!stored.tags.is_empty()).then(|| ("tags", fields::texts(&stored.tags)));
     let metadata = Metadata::default().with_id(stored.uid).with_properties(tags.into_iter().collect());
-    let mut options =
-        TilesetOptions::default().tile_size([cut.side; 2]).margin(cut.padding).spacing(cut.spacing).metadata(metadata);
+    let mut options = TilesetOptions::default()
+        .tile_size([cut.side; 2])
+        .margin(cut.padding)
+        .spacing(cut.spacing)
+        .metadata(metadata);
     // Tile numbers count along the image as it was when the project was saved.
     let recorded_columns = cut.tiles_in(stored.px_wid);
     for (number, properties) in tile_properties(stored, definitions) {
@@ -129,7 +133,10 @@ fn add(
             options = options.tile_metadata((row * columns + column) as u32, metadata);
         } else {
             let name = excerpt(&stored.identifier);
-            reader.warn(project, format!("tileset \"{name}\": the data of tiles outside its image is left out"));
+            reader.warn(
+                project,
+                format!("tileset \"{name}\": the data of tiles outside its image is left out"),
+            );
         }
     }
     let tileset = map.add_tileset(&fields::name(&stored.identifier), &image, &options);
@@ -145,7 +152,8 @@ fn tile_properties(stored: &schema::Tileset, definitions: &Definitions) -> BTree
         tag.tile_ids.iter().for_each(|&number| tags.entry(number).or_default().push(value.clone()));
     }
     let tags = tags.into_iter().map(|(number, tags)| (number, "enumTags", Property::List(tags)));
-    let data = stored.custom_data.iter().map(|it| (it.tile_id, "customData", Property::Text(it.data.clone())));
+    let data =
+        stored.custom_data.iter().map(|it| (it.tile_id, "customData", Property::Text(it.data.clone())));
     let mut tiles = BTreeMap::<u32, Properties>::new();
     for (number, name, value) in tags.chain(data) {
         tiles.entry(number).or_default().insert(name, value);

@@ -54,9 +54,16 @@ pub(super) fn list(project: &mut schema::Project, reporter: &mut Reporter<'_>) -
             });
             stored.push(level);
         }
-        let metadata = world.iid.map_or_else(Metadata::default, |iid| Metadata::default().with_id(Id::Text(iid)));
+        let metadata =
+            world.iid.map_or_else(Metadata::default, |iid| Metadata::default().with_id(Id::Text(iid)));
         let background = project.bg_color.0;
-        worlds.push(World { name: world.identifier, metadata, background, levels: first..levels.len() });
+        worlds.push(World {
+            name: world.identifier,
+            metadata,
+            background,
+            levels: first..levels.len(),
+            one_map: false,
+        });
     }
     link_neighbors(&mut levels, &stored, reporter);
     Ok((worlds, levels, stored))
@@ -72,7 +79,8 @@ pub(super) fn metadata(
 }
 
 fn link_neighbors(levels: &mut [Level], stored: &[schema::Level], reporter: &mut Reporter<'_>) {
-    let by_iid: HashMap<_, _> = stored.iter().zip(0..).filter_map(|(it, at)| Some((it.iid.as_ref()?, at))).collect();
+    let by_iid: HashMap<_, _> =
+        stored.iter().zip(0..).filter_map(|(it, at)| Some((it.iid.as_ref()?, at))).collect();
     let by_uid: HashMap<_, _> = stored.iter().zip(0..).map(|(level, at)| (level.uid, at)).collect();
     for (level, stored) in levels.iter_mut().zip(stored) {
         for neighbour in &stored.neighbours {

@@ -11,6 +11,7 @@ pub struct World {
     pub(crate) metadata: Metadata,
     pub(crate) background: Color,
     pub(crate) levels: Range<usize>,
+    pub(crate) one_map: bool,
 }
 
 impl World {
@@ -27,6 +28,11 @@ impl World {
     /// The colour between its levels.
     pub fn background(&self) -> Color {
         self.background
+    }
+
+    /// Whether it only stands for a file that is a single map.
+    pub fn is_one_map(&self) -> bool {
+        self.one_map
     }
 
     /// The indices of its levels in the project.

@@ -55,17 +55,13 @@ impl Listing {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut level = Level { name: name.clone(), ..Level::default() };
         level.measure(&map, bounds);
-        let world = World { name, background: map.background(), levels: 0..1, ..World::default() };
+        let world =
+            World { name, background: map.background(), levels: 0..1, one_map: true, ..World::default() };
         Self { worlds: vec![world], levels: vec![level], source: Source::Loaded(vec![map]) }
     }
 
     pub fn of_whole_map(path: &Path, map: Map) -> Self {
-        let [width, height] = map.cell_size().map(f64::from);
-        let bounds = map.bounds().map(|cells| {
-            let (x, y) = (f64::from(cells.origin().x), f64::from(cells.origin().y));
-            let (right, bottom) = (x + f64::from(cells.width()), y + f64::from(cells.height()));
-            [MapPoint::new(x * width, y * height), MapPoint::new(right * width, bottom * height)]
-        });
+        let bounds = map.extent();
         Self::of_map(path, map, bounds)
     }
 }

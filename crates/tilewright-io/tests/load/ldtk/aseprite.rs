@@ -75,7 +75,11 @@ fn grey_and_indexed_sprites_load() {
 #[test]
 fn a_damaged_sprite_gives_a_picture_or_an_error() {
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(3));
-    assert_refused(folder.write("s.Aseprite", &layered()[..150]), &using_the_sprite(), "s.Aseprite: the Aseprite");
+    assert_refused(
+        folder.write("s.Aseprite", &layered()[..150]),
+        &using_the_sprite(),
+        "s.Aseprite: the Aseprite",
+    );
     let mut vast = layered();
     vast[8..12].fill(0xff);
     assert_refused(folder.write("s.Aseprite", vast), &using_the_sprite(), "the image is 65535x65535");

@@ -35,7 +35,8 @@ fn each_world_has_its_own_levels_and_neighbours() {
         {"identifier": "Over", "iid": "w1", "worldLayout": "LinearVertical", "levels": [level("A", vec![])]},
         {"identifier": "Under", "iid": "w2", "worldLayout": "LinearVertical", "levels": [b, c]},
     ]);
-    let project = open(&Folder::new(), &with(project(vec![]), json!({"worlds": worlds, "worldLayout": null})));
+    let project =
+        open(&Folder::new(), &with(project(vec![]), json!({"worlds": worlds, "worldLayout": null})));
     let under = &project.worlds()[1];
     assert_eq!((under.name(), under.levels(), under.background()), ("Under", 1..3, Color::rgb(16, 32, 48)));
     assert_eq!(corners(&project)[1..], [[0.0, 0.0, 12.0, 8.0], [0.0, 8.0, 12.0, 16.0]]);
@@ -48,7 +49,10 @@ fn each_world_has_its_own_levels_and_neighbours() {
 fn a_separate_level_is_read_only_when_it_is_loaded() {
     let folder = Folder::new();
     let stub = |name: &str| {
-        with(level(name, vec![]), json!({"layerInstances": null, "externalRelPath": format!("p\\{name}.ldtkl")}))
+        with(
+            level(name, vec![]),
+            json!({"layerInstances": null, "externalRelPath": format!("p\\{name}.ldtkl")}),
+        )
     };
     let whole = level("é", vec![tile_layer(json!([tile(4, 0, 2)]))]);
     folder.write("p/é.ldtkl", format!("\u{feff}{whole:#}").replace('\n', "\r\n"));
@@ -68,7 +72,8 @@ fn a_project_named_json_is_known_by_its_contents() {
 
 #[test]
 fn an_int_grid_gives_its_numbers_under_the_name_of_its_tiles() {
-    let keys = json!({"intGridCsv": [1, 0, 7, 0, 0, 1], "__tilesetDefUid": 9, "autoLayerTiles": [tile(0, 0, 1)]});
+    let keys =
+        json!({"intGridCsv": [1, 0, 7, 0, 0, 1], "__tilesetDefUid": 9, "autoLayerTiles": [tile(0, 0, 1)]});
     let map = load(&Folder::new(), &one_level(vec![layer("IntGrid", keys)]));
     let layers: Vec<_> = map.layers().iter().map(|layer| (layer.name(), layer.kind())).collect();
     assert_eq!(layers, [("L", LayerKind::Numbers), ("L", LayerKind::Tiles)]);
@@ -89,14 +94,19 @@ fn fields_keep_their_types() {
         ("Color", json!("#FFB808"), Property::Color(Color::rgb(255, 184, 8))),
         ("Point", json!({"cx": 4, "cy": 17}), Property::Point(Cell::new(4, 17))),
         ("ExternEnum.Class", json!("Mage"), class("Mage")),
-        ("Array<LocalEnum.Class>", json!(["Monk", null]), Property::List(vec![class("Monk"), Property::Null])),
+        (
+            "Array<LocalEnum.Class>",
+            json!(["Monk", null]),
+            Property::List(vec![class("Monk"), Property::Null]),
+        ),
         (
             "Tile",
             json!({"tilesetUid": 9, "x": 4, "y": 8, "w": 8, "h": 4}),
             Property::Tile { tileset: "Reds".into(), origin: [4, 8], size: [8, 4] },
         ),
     ];
-    let fields = cases.iter().map(|(kind, value, _)| json!({"__identifier": kind, "__type": kind, "__value": value}));
+    let fields =
+        cases.iter().map(|(kind, value, _)| json!({"__identifier": kind, "__type": kind, "__value": value}));
     let level = with(level("A", vec![]), json!({"fieldInstances": fields.collect::<Vec<_>>()}));
     let mut project = open(&Folder::new(), &project(vec![level]));
     let listed = project.levels()[0].metadata().clone();
@@ -120,7 +130,8 @@ fn a_reference_leads_to_an_entity_of_another_level() {
     let door = first.find_object(&Id::from("d1")).unwrap().1;
     assert_eq!(door.properties().get("to"), Some(&Property::Object(reference.clone())));
 
-    let second = project.load_blocking(project.find_level_by_id(reference.level().unwrap()).unwrap()).unwrap();
+    let second =
+        project.load_blocking(project.find_level_by_id(reference.level().unwrap()).unwrap()).unwrap();
     let door = second.find_object(reference.object()).unwrap().1;
     assert_eq!((door.class(), door.tile(), door.outline()[0]), ("Door", None, MapPoint::new(4.0, 2.0)));
     assert_eq!(door.properties().get("__tags").unwrap().to_string(), "[exit]");

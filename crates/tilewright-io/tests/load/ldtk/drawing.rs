@@ -13,13 +13,18 @@ const HEIGHT: usize = 8;
 pub fn picture(map: &Map) -> Vec<[u8; 4]> {
     let mut pixels = vec![[0; 4]; WIDTH * HEIGHT];
     let camera = Camera::new([WIDTH as u32, HEIGHT as u32]);
-    Renderer::new().draw(map, &Sprites::default(), &camera, &Frame::default(), pixels.as_flattened_mut()).unwrap();
+    Renderer::new()
+        .draw(map, &Sprites::default(), &camera, &Frame::default(), pixels.as_flattened_mut())
+        .unwrap();
     pixels
 }
 
 /// The red of each pixel in one row, or -1 where it is clear.
 fn reds(map: &Map, y: usize) -> Vec<i32> {
-    picture(map)[y * WIDTH..][..WIDTH].iter().map(|pixel| if pixel[3] == 0 { -1 } else { pixel[0].into() }).collect()
+    picture(map)[y * WIDTH..][..WIDTH]
+        .iter()
+        .map(|pixel| if pixel[3] == 0 { -1 } else { pixel[0].into() })
+        .collect()
 }
 
 #[test]
@@ -48,7 +53,8 @@ fn a_tile_larger_than_its_cell_stands_on_the_pivot() {
 
 #[test]
 fn padding_and_spacing_are_skipped_and_a_tile_cut_short_is_kept() {
-    let mut project = one_level(vec![tile_layer(json!([{"px": [0, 0], "src": [1, 1]}, {"px": [4, 0], "src": [13, 1]}]))]);
+    let mut project =
+        one_level(vec![tile_layer(json!([{"px": [0, 0], "src": [1, 1]}, {"px": [4, 0], "src": [13, 1]}]))]);
     project["defs"]["tilesets"][0] = tileset(json!({"padding": 1, "spacing": 2}));
     assert_eq!(reds(&load(&Folder::new(), &project), 0), [0, 0, 0, 1, 3, 3, 3, -1, -1, -1, -1, -1]);
 }
@@ -65,7 +71,11 @@ fn a_background_is_fitted_about_its_pivot() {
         ("Repeat", [2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 1]),
     ] {
         let keys = json!({"bgRelPath": "bg.png", "bgPos": fit, "bgPivotX": 0.5, "bgPivotY": 0.5});
-        assert_eq!(reds(&load(&folder, &project(vec![with(level("A", vec![]), keys)])), 4), expected, "{fit}");
+        assert_eq!(
+            reds(&load(&folder, &project(vec![with(level("A", vec![]), keys)])), 4),
+            expected,
+            "{fit}"
+        );
     }
 }
 
@@ -81,8 +91,9 @@ fn only_tiles_that_need_it_are_free_and_a_cell_reads_as_its_topmost() {
 #[test]
 fn any_list_of_tiles_looks_as_if_drawn_in_order() {
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(7));
-    let atlas: Vec<[u8; 4]> =
-        (0..16 * 16).map(|_| [random.u8(..), random.u8(..), 0, random.choice([0, 255, 255]).unwrap()]).collect();
+    let atlas: Vec<[u8; 4]> = (0..16 * 16)
+        .map(|_| [random.u8(..), random.u8(..), 0, random.choice([0, 255, 255]).unwrap()])
+        .collect();
     folder.png("a.png", header(16, 16, Rgba, 8), atlas.as_flattened());
     for _ in 0..200 {
         let (mut tiles, mut expected) = (Vec::new(), vec![[0.0f32; 4]; WIDTH * HEIGHT]);
@@ -95,7 +106,8 @@ fn any_list_of_tiles_looks_as_if_drawn_in_order() {
             for (at, below) in expected.iter_mut().enumerate() {
                 let (u, v) = ((at % WIDTH) as i32 - x, (at / WIDTH) as i32 - y);
                 if (0..4).contains(&u) && (0..4).contains(&v) {
-                    let (u, v) = (if flips & 1 == 0 { u } else { 3 - u }, if flips & 2 == 0 { v } else { 3 - v });
+                    let (u, v) =
+                        (if flips & 1 == 0 { u } else { 3 - u }, if flips & 2 == 0 { v } else { 3 - v });
                     let texel = atlas[((index / 4 * 4 + v as u32) * 16 + index % 4 * 4 + u as u32) as usize];
                     let share = f32::from(texel[3]) / 255.0 * alpha * opacity;
                     *below = [0, 1, 2, 3].map(|at| f32::from(texel[at]) * share + below[at] * (1.0 - share));

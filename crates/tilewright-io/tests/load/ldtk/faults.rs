@@ -15,7 +15,8 @@ fn what_cannot_be_drawn_is_a_warning() {
     let icons = tileset(json!({"uid": 2, "relPath": null, "embedAtlas": "LdtkIcons"}));
     let unused = tileset(json!({"uid": 3, "identifier": "Unused", "relPath": "gone.png"}));
     project["defs"]["tilesets"].as_array_mut().unwrap().extend([icons, unused]);
-    project["levels"][0]["fieldInstances"] = json!([{"__identifier": "f", "__type": "Curve", "__value": [1]}]);
+    project["levels"][0]["fieldInstances"] =
+        json!([{"__identifier": "f", "__type": "Curve", "__value": [1]}]);
     let (map, warnings) = load_warned(&Folder::new(), &project);
     let starts = [
         "the project is from LDtk 1.6.0",
@@ -79,7 +80,8 @@ fn pointers(value: &Value, prefix: &str) -> Vec<String> {
 #[test]
 fn any_values_anywhere_give_a_map_that_draws_or_an_error() {
     let field = json!({"__identifier": "f", "__type": "Array<Point>", "__value": [{"cx": 1, "cy": 2}]});
-    let entity = json!({"__identifier": "E", "px": [1, 2], "width": 3, "height": 4, "fieldInstances": [field]});
+    let entity =
+        json!({"__identifier": "E", "px": [1, 2], "width": 3, "height": 4, "fieldInstances": [field]});
     let tiles = json!([tile(0, 0, 1), with(tile(1, 0, 2), json!({"a": 0.5, "f": 3}))]);
     let mut good = one_level(vec![
         layer("Entities", json!({"entityInstances": [entity]})),
@@ -90,7 +92,8 @@ fn any_values_anywhere_give_a_map_that_draws_or_an_error() {
         tileset(json!({"padding": 0, "spacing": 0, "customData": [{"tileId": 1, "data": ""}]}));
     let background = json!({"bgRelPath": "b.png", "bgPos": "Cover", "bgPivotX": 0.5, "worldX": 0});
     good["levels"][0] = with(good["levels"][0].take(), background);
-    let odd = json!([0, -1, 1, 3, 17, 1024, 131_072, i32::MAX, i32::MIN, u32::MAX, 0.5, 1e300, "", null, [], {}]);
+    let odd =
+        json!([0, -1, 1, 3, 17, 1024, 131_072, i32::MAX, i32::MIN, u32::MAX, 0.5, 1e300, "", null, [], {}]);
     let (folder, places, mut random) = (Folder::new(), pointers(&good, ""), fastrand::Rng::with_seed(5));
     let mut loaded = 0;
     for _ in 0..1500 {

@@ -1,0 +1,29 @@
+//! Reaching a map's data.
+
+use std::sync::Arc;
+
+use crate::{Id, LayerId, Map, Metadata, Object, Tile};
+
+impl Map {
+    /// Its id, class and properties.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// Sets the [metadata](Self::metadata).
+    pub fn set_metadata(&mut self, metadata: Metadata) {
+        self.metadata = Arc::new(metadata);
+    }
+
+    /// A tile's class, properties and collision shapes, if it has any.
+    pub fn tile_metadata(&self, tile: Tile) -> Option<&Metadata> {
+        let (tileset, index) = self.tile_source(tile)?;
+        tileset.tile_metadata(index)
+    }
+
+    /// The object with this id, and its layer.
+    pub fn find_object(&self, id: &Id) -> Option<(LayerId, &Object)> {
+        let mut layers = self.layers().iter();
+        layers.find_map(|layer| Some((layer.id(), layer.objects().iter().find(|object| object.id() == id)?)))
+    }
+}
