@@ -105,7 +105,7 @@ impl GpuPainter {
             &self.device,
             &self.queue,
             &mut self.view,
-            &scene.map,
+            job.map,
             &Sprites::new(),
             &camera,
         )?;
