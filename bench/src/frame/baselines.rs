@@ -5,7 +5,7 @@ use tilewright::wgpu30::wgpu::util::DeviceExt;
 use tilewright::wgpu30::wgpu::{self, BufferUsages, TextureFormat};
 use tilewright::{ColorSpace, Image, Map};
 use tilewright_core::area::Area;
-use tilewright_core::plan::{Plan, Shot};
+use tilewright_core::plan::{Drawing, Plan, Shot};
 
 use super::{CORNER, camera};
 use crate::host::{FORMAT, Host, SCREEN, descriptor};
@@ -52,7 +52,10 @@ impl Baseline {
         let plan = Plan::new(Shot::new(map, &camera, ColorSpace::Gamma))?;
         let area = Area::new(CORNER[0] as i64 - 1, CORNER[1] as i64 - 1, 128, 128);
         let mut tiles = Vec::new();
-        plan.runs[0].layers[0].source.resolve(area, &mut tiles, &mut Vec::new());
+        let Drawing::Grid(ground) = &plan.runs[0].layers[0] else {
+            anyhow::bail!("the ground is not a grid layer")
+        };
+        ground.source.resolve(area, &mut tiles, &mut Vec::new());
         let parts = texture(host, TextureFormat::Rgba16Uint, [128, 128], 1, bytemuck::cast_slice(&tiles));
 
         let texel = |at: u32| {

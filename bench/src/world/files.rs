@@ -52,7 +52,7 @@ fn repeated(world: &Map, across: u32, down: u32) -> Result<Map> {
     let one = world.bounds().context("the world has bounds")?;
     let mut map =
         Map::bounded(world.cell_size(), CellRect::new(0, 0, one.width() * across, one.height() * down))?;
-    let image = world.tilesets()[0].image();
+    let image = world.tilesets()[0].image().context("the details are cut from a sheet")?;
     map.add_tileset("details", image, &TilesetOptions::default())?;
     for (_, name) in world.terrains() {
         map.add_terrain(name, image, &TerrainOptions::default().layout(Layout::Plain))?;

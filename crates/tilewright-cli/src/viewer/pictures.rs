@@ -37,8 +37,9 @@ impl Pictures {
     pub fn sheet(&mut self, context: &Context, map: &Map, tileset: usize) -> TextureId {
         self.sheet.take_if(|(shown, _)| *shown != tileset);
         let load = || {
-            let image =
-                thinned(map.tilesets()[tileset].image(), context.input(|input| input.max_texture_side));
+            let side = context.input(|input| input.max_texture_side);
+            let blank = || ColorImage::filled([1, 1], Color32::TRANSPARENT);
+            let image = map.tilesets()[tileset].image().map_or_else(blank, |image| thinned(image, side));
             (tileset, context.load_texture("sheet", image, PIXEL_ART))
         };
         self.sheet.get_or_insert_with(load).1.id()

@@ -164,10 +164,10 @@ fn check_header(path: &Path) -> Result<()> {
 }
 
 fn check_identity(application: i64, version: i64) -> Result<()> {
-    if application != APPLICATION_ID.into() || version < 1 {
+    if application != i64::from(APPLICATION_ID) || version < 1 {
         return Err(foreign());
     }
-    if version > FORMAT_VERSION.into() {
+    if version > i64::from(FORMAT_VERSION) {
         let cause = format!(
             "a newer version of Tilewright saved this world: its format is {version}, and this version reads \
              up to {FORMAT_VERSION}"

@@ -67,7 +67,7 @@ impl Describer<'_> {
                 image: self.source(image, link, old.map(|entry| &entry.image), embedded),
                 margin,
                 spacing,
-                animations: animations.into_iter().map(animation).collect(),
+                animations: animations.clone().into_iter().map(animation).collect(),
             })
         });
         entries.collect()

@@ -62,7 +62,10 @@ fn an_image_is_decoded_once_and_each_cut_added_once() {
     let more = layer("tiles = 'c.csv'\ntileset = 'a.png'\nmargin = 1\nspacing = 2");
     let map = load("1", &format!("tileset = ['a.png', './a.png']\n{more}{more}")).unwrap();
     assert_eq!(map.tilesets().iter().map(Tileset::tile_count).collect::<Vec<_>>(), [16, 4]);
-    assert!(std::ptr::eq(map.tilesets()[0].image().rgba(), map.tilesets()[1].image().rgba()));
+    assert!(std::ptr::eq(
+        map.tilesets()[0].image().unwrap().rgba(),
+        map.tilesets()[1].image().unwrap().rgba()
+    ));
 }
 
 #[test]

@@ -43,7 +43,8 @@ fn write_worlds(folder: &Path) {
     map.layer_mut(cost).set_visible(false).set_offset([f64::INFINITY, f64::NAN]);
     let water = map.find_terrain("water");
     map.layer_mut(ground).fill(LAKE, water).unwrap();
-    for (name, image) in [("props.png", map.tilesets()[0].image()), ("sand.png", &picture(4, 2, 4))] {
+    for (name, image) in [("props.png", map.tilesets()[0].image().unwrap()), ("sand.png", &picture(4, 2, 4))]
+    {
         let [width, height] = image.size();
         image::save_buffer(folder.join(name), image.rgba(), width, height, image::ColorType::Rgba8).unwrap();
     }
@@ -65,7 +66,8 @@ fn write_worlds(folder: &Path) {
 
 fn check_art(map: &Map) {
     let tilesets = store::tileset_recipes(map).map(|it| {
-        (it.name, it.image.clone(), it.margin, it.spacing, it.animations.into_iter().collect::<Vec<_>>())
+        let animations = it.animations.clone().into_iter().collect::<Vec<_>>();
+        (it.name, it.tileset.image().unwrap().clone(), it.margin, it.spacing, animations)
     });
     let props = ("props", picture(2, 8, b'p'), 0, 0, vec![]);
     let walls = ("wälle \"2\"", picture(7, 7, 1), 1, 2, vec![(1, FRAMES.to_vec())]);

@@ -109,7 +109,7 @@ fn a_linked_image_is_read_from_beside_the_file() {
     assert_eq!(place.records(1), 0);
 
     paint(6);
-    assert_eq!(*place.load().tilesets()[0].image(), picture(2, 12, 7));
+    assert_eq!(*place.load().tilesets()[0].image().unwrap(), picture(2, 12, 7));
     paint(3);
     assert_refused(place.open().load(), Mismatch, "index 3 of tileset \"props\"");
     fs::remove_file(&png).unwrap();

@@ -104,7 +104,8 @@ fn a_map_of_forty_million_cells_fits_the_window_and_settles() {
     let folder = write_map(4, "");
     let art = tilewright::load(folder.path().join("map.toml")).unwrap();
     let mut map = Map::bounded([16, 16], CellRect::new(0, 0, 8000, 5120)).unwrap();
-    let tiles = map.add_tileset("flat", art.tilesets()[0].image(), &TilesetOptions::default()).unwrap();
+    let tiles =
+        map.add_tileset("flat", art.tilesets()[0].image().unwrap(), &TilesetOptions::default()).unwrap();
     let ground = map.add_layer("ground", LayerKind::Tiles);
     map.layer_mut(ground).fill(CellRect::new(0, 0, 8000, 5120), tiles.tile(4)).unwrap();
     WorldFile::create(folder.path().join("big.tilewright"), &map, &SaveOptions::default()).unwrap();

@@ -53,7 +53,7 @@ fn using_the_sprite() -> Value {
 
 fn top_row(sprite: &[u8]) -> (Vec<[u8; 4]>, Vec<String>) {
     let (map, warnings) = load_warned(Folder::new().write("s.Aseprite", sprite), &using_the_sprite());
-    (map.tilesets()[0].image().rgba().as_chunks().0[..4].to_vec(), warnings)
+    (map.tilesets()[0].image().unwrap().rgba().as_chunks().0[..4].to_vec(), warnings)
 }
 
 #[test]
