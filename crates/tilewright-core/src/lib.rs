@@ -27,8 +27,12 @@ mod stream;
 mod value;
 mod workers;
 
-pub use art::terrain::{Layout, TerrainOptions};
+pub use art::terrain::edge::{Edge, EdgeStyle};
+pub use art::terrain::inspect::{misfit, standard_sheet};
+pub use art::terrain::layout::Layout;
+pub use art::terrain::options::TerrainOptions;
 pub use art::tileset::{Tileset, TilesetOptions};
+pub use art::wang::{WangColor, WangKind, WangSet};
 pub use blend::Blend;
 pub use camera::{Camera, Filter};
 pub use color::{Color, ColorSpace};

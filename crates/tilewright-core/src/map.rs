@@ -7,12 +7,13 @@ use glam::DVec2;
 
 use crate::area::Area;
 use crate::art::Art;
+use crate::art::terrain::TerrainArt;
 use crate::geometry::Geometry;
 use crate::layer::Common;
 use crate::stream::Generation;
 use crate::{
     CellRect, Color, Error, GridKind, Image, Layer, LayerId, LayerKind, LayerMut, MapPoint, Metadata,
-    Terrain, TerrainOptions, Tile, Tileset, TilesetOptions,
+    Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, WangColor,
 };
 
 /// Layers of cells on one grid, with their tilesets and terrains.
@@ -192,9 +193,10 @@ impl Map {
         &self.art.tilesets
     }
 
-    /// Whether any of its tiles is animated, so that a still view needs drawing again as time passes.
+    /// Whether any of its tiles or terrains is animated, so that a still view needs drawing again as time passes.
     pub fn is_animated(&self) -> bool {
         self.tilesets().iter().any(|tileset| !tileset.options().animations.is_empty())
+            || self.art.terrains.iter().any(|terrain| terrain.animations().next().is_some())
     }
 
     /// The tileset that `tile` comes from, and its index there.
@@ -208,18 +210,38 @@ impl Map {
     /// # Errors
     /// If the name is taken, the grid is neither orthogonal nor isometric, a side of the cell is odd, `image` does
     /// not fit the layout, or the map's terrains would need more than 65,535 parts. A sheet needs 15, and a
-    /// `plain` texture 15 for each tile that it spans.
+    /// `plain` texture 15 for each tile that it spans, and as many again for each frame and variant.
     pub fn add_terrain(
         &mut self,
         name: &str,
         image: &Image,
         options: &TerrainOptions,
     ) -> Result<Terrain, Error> {
-        if self.find_terrain(name).is_some() {
-            return Err(Error::Invalid(format!("there is already a terrain named \"{name}\"")));
+        self.push_terrain(TerrainArt::new(name, image, options, &self.art)?)
+    }
+
+    /// Adds a colour of a corner Wang set as a terrain. Where it meets the set's other colours, or no colour, the
+    /// set's own tiles are drawn. Where the set has none, it is a [plain](crate::Layout::Plain) terrain of its
+    /// fullest tile, so the layout in `options` is not used.
+    ///
+    /// # Errors
+    /// As [`add_terrain`](Self::add_terrain), and if the colour is of another map, of another kind of set, or on no
+    /// tile.
+    pub fn add_wang_terrain(
+        &mut self,
+        name: &str,
+        color: &WangColor,
+        options: &TerrainOptions,
+    ) -> Result<Terrain, Error> {
+        self.push_terrain(color.terrain(name, options, &self.art)?)
+    }
+
+    fn push_terrain(&mut self, art: TerrainArt) -> Result<Terrain, Error> {
+        if self.find_terrain(&art.name).is_some() {
+            return Err(Error::Invalid(format!("there is already a terrain named \"{}\"", art.name)));
         }
         let terrain = Terrain(NonZeroU16::MIN.saturating_add(self.art.terrains.len() as u16));
-        self.art = Arc::new(self.art.with_terrain(name, image, options)?);
+        self.art = Arc::new(self.art.with_terrain(art)?);
         Ok(terrain)
     }
 

@@ -194,6 +194,9 @@ impl<'a> Scene<'a> {
         let area = layer.placement.tiles_under(pixels);
         layer.source.resolve(area, &mut scratch.tiles, &mut scratch.words);
         let terrain = layer.source.is_terrain();
+        if terrain && self.bank.has_animated_parts() {
+            scratch.tiles.iter_mut().for_each(|tile| *tile = tile.with_frames(&self.frames));
+        }
         Tiles { area, resolved: &scratch.tiles, terrain, bank: self.bank, frames: &self.frames }
     }
 }

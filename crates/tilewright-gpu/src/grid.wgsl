@@ -93,7 +93,11 @@ fn in_tile(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
         // Front to back, so that most pixels stop after one part.
         var color = vec4(0.0);
         loop {
-            color += in_slot(in, words.x & 0xffffu, within, footprint) * (1.0 - color.a);
+            var part = words.x & 0xffffu;
+            if ANIMATED {
+                part = frame_of(part);
+            }
+            color += in_slot(in, part, within, footprint) * (1.0 - color.a);
             words = vec2((words.x >> 16u) | (words.y << 16u), words.y >> 16u);
             continuing {
                 break if words.x == 0u || color.a >= 1.0;
@@ -104,11 +108,15 @@ fn in_tile(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
 
     var slot = words.x & (IS_ANIMATED - 1u);
     if ANIMATED && (words.x & IS_ANIMATED) != 0u {
-        slot = textureLoad(frames, vec2i(vec2(slot & 2047u, slot >> 11u)), 0).x;
+        slot = frame_of(slot);
     }
     let mirrored = select(within, 1.0 - within, (words.xx & vec2(FLIP_HORIZONTAL, FLIP_VERTICAL)) != vec2(0u));
     let swap = (words.x & FLIP_DIAGONAL) != 0u;
     return in_slot(in, slot, select(mirrored, mirrored.yx, swap), select(footprint, footprint.yx, swap));
+}
+
+fn frame_of(animation: u32) -> u32 {
+    return textureLoad(frames, vec2i(vec2(animation & 2047u, animation >> 11u)), 0).x;
 }
 
 fn in_slot(in: Fragment, slot: u32, within: vec2f, footprint: vec2f) -> vec4f {

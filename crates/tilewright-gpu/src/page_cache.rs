@@ -98,7 +98,8 @@ impl PageCache {
             // New keys for resident content must hold on to it before anything is evicted.
             let mut waiting = Vec::new();
             for (key, mut shape, mut tiles) in resolved {
-                shape.stacked = shape.stacked && !uploader.flatten(&mut tiles);
+                // Parts that move are looked up one by one.
+                shape.stacked = shape.stacked && (shape.animated || !uploader.flatten(&mut tiles));
                 let content = xxh3_128(bytemuck::cast_slice(&tiles));
                 self.known.insert(key, Known { content, shape, last_used: self.frame });
                 if !self.keep(&key) {

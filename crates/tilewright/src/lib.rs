@@ -31,6 +31,7 @@ pub use tilewright_core::{
     Layout, Map, MapPoint, Pick, Samples, ScreenPoint, Sprite, SpriteImage, Sprites, Stagger, StreamEvent,
     StreamOptions, Streamer, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, Value,
 };
+pub use tilewright_core::{Edge, EdgeStyle, WangColor, WangKind, WangSet};
 pub use tilewright_core::{Group, Id, Metadata, Object, Properties, Property, Reference, Shape};
 
 /// Drawing without a GPU, with threads and SIMD.

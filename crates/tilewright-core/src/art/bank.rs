@@ -13,6 +13,7 @@ use super::animation::Animation;
 use super::canvas::Canvas;
 use super::quarters::Quarters;
 use super::terrain::TerrainArt;
+use super::terrain::picker::Pickers;
 use crate::color::{color_of_texel, texel};
 use crate::stamp::Stamp;
 use crate::{ColorSpace, Tileset};
@@ -66,27 +67,17 @@ impl Mip {
     }
 }
 
-/// A terrain as the junction rules see it.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct TerrainSlots {
-    /// Its place in drawing order, from 1.
-    pub rank: u32,
-    pub first_slot: u32,
-    pub period: UVec2,
-}
-
 /// A map's art, ready to draw.
 pub struct Bank {
     stamp: Stamp,
     sources: Sources,
     mips: Vec<Mip>,
     covers: Vec<Cover>,
-    /// By terrain number. Entry 0 is no terrain.
-    pub(crate) terrains: Vec<TerrainSlots>,
-    /// Whether any terrain's parts differ from place to place.
-    pub(crate) terrain_spans_tiles: bool,
+    pub(crate) pickers: Pickers,
     /// By tile number: its slot, 0 if it is clear or not snug, or [`ANIMATED`] and its animation.
     pub(crate) tiles: Vec<u32>,
+    /// By slot, or empty if no terrain is animated.
+    parts: Vec<Option<Animation<u32>>>,
     animations: Vec<Animation<u32>>,
     /// In gamma and in linear light, made on first use.
     quarters: [OnceLock<Quarters>; 2],
@@ -94,15 +85,8 @@ pub struct Bank {
 
 impl Bank {
     pub(super) fn new(art: &Art) -> Self {
-        let mut terrains = vec![TerrainSlots::default()];
-        let mut first_tile_slot = 1;
-        for terrain in &art.terrains {
-            terrains.push(TerrainSlots { rank: 0, first_slot: first_tile_slot, period: terrain.period });
-            first_tile_slot += terrain.part_count() as u32;
-        }
-        let mut order: Vec<usize> = (0..art.terrains.len()).collect();
-        order.sort_by_key(|&index| art.terrains[index].priority);
-        order.into_iter().zip(1..).for_each(|(index, rank)| terrains[index + 1].rank = rank);
+        let pickers = Pickers::new(art.slotted_terrains().map(|(slot, terrain)| (slot, &**terrain)));
+        let first_tile_slot = 1 + art.terrains.iter().map(|terrain| terrain.part_count() as u32).sum::<u32>();
 
         let (mut tilesets, mut slots, mut slot_count) = (Vec::new(), vec![0], first_tile_slot);
         for tileset in &art.tilesets {
@@ -115,29 +99,42 @@ impl Bank {
         }
         let sources = Sources {
             size: art.geometry.size,
-            terrains: terrains[1..].iter().map(|slots| slots.first_slot).zip(art.terrains.clone()).collect(),
+            terrains: art.slotted_terrains().map(|(slot, terrain)| (slot, terrain.clone())).collect(),
             tilesets,
             slot_count,
         };
         let mips = sources.mips(ColorSpace::Gamma);
-        let covers: Vec<Cover> = (0..sources.slot_count).map(|slot| cover(mips[0].slot(slot))).collect();
+        let mut covers: Vec<Cover> = (0..sources.slot_count).map(|slot| cover(mips[0].slot(slot))).collect();
+
+        let mut parts = Vec::new();
+        for (first, terrain) in &sources.terrains {
+            for (number, animation) in terrain.animations() {
+                let (slot, animation) = ((first + number) as usize, animation.map(|frame| first + frame));
+                // A stack is resolved once for all time.
+                if animation.frames().any(|&frame| covers[frame as usize] != covers[slot]) {
+                    covers[slot] = Cover::Partial;
+                }
+                parts.resize(first_tile_slot as usize, None);
+                parts[slot] = Some(animation);
+            }
+        }
 
         let drawn = |&slot: &u32| if covers[slot as usize] == Cover::Clear { 0 } else { slot };
         let mut tiles: Vec<u32> = slots.iter().map(drawn).collect();
         let mut animations = Vec::new();
         for (number, animation) in sources.tilesets.iter().flat_map(|(_, tileset)| tileset.animations()) {
-            tiles[number as usize] = ANIMATED | animations.len() as u32;
+            tiles[number as usize] = ANIMATED | (parts.len() + animations.len()) as u32;
             animations.push(animation.map(|frame| slots[frame as usize]));
         }
-        let terrain_spans_tiles = art.terrains.iter().any(|terrain| terrain.period != UVec2::ONE);
+
         Self {
             stamp: Stamp::fresh(),
             sources,
             mips,
             covers,
-            terrains,
-            terrain_spans_tiles,
+            pickers,
             tiles,
+            parts,
             animations,
             quarters: Default::default(),
         }
@@ -178,7 +175,7 @@ impl Bank {
 
     /// The most stacks of parts that its terrains can form.
     pub fn most_junctions(&self) -> u64 {
-        if self.terrain_spans_tiles { u64::MAX } else { (self.terrains.len() as u64).pow(4) - 1 }
+        if self.pickers.vary { u64::MAX } else { (self.pickers.terrains.len() as u64).pow(4) - 1 }
     }
 
     /// How much of its cell a slot hides.
@@ -187,9 +184,23 @@ impl Bank {
         self.covers[slot as usize]
     }
 
-    /// The slot that each animation shows at `time`.
+    /// Whether any terrain changes with time.
+    #[inline]
+    pub fn has_animated_parts(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn is_animated_part(&self, slot: u32) -> bool {
+        self.parts.get(slot as usize).is_some_and(Option::is_some)
+    }
+
+    /// The slot that each animation shows at `time`. If [any terrain moves](Self::has_animated_parts), every terrain
+    /// part comes first, under the number of its slot.
     pub fn frames_at(&self, time: Duration) -> Vec<u32> {
-        self.animations.iter().map(|animation| *animation.at(time)).collect()
+        let parts =
+            self.parts.iter().zip(0..).map(|(part, slot)| part.as_ref().map_or(slot, |it| *it.at(time)));
+        parts.chain(self.animations.iter().map(|animation| *animation.at(time))).collect()
     }
 }
 

@@ -69,7 +69,12 @@ impl Gallery {
         Self {
             stamp: Stamp::fresh(),
             count: art.tile_count() + 1 + parts as u32 * CUTS,
-            animations: art.tilesets.iter().flat_map(|tileset| tileset.animations()).collect(),
+            animations: art
+                .tilesets
+                .iter()
+                .flat_map(|tileset| tileset.animations())
+                .chain(part_animations(art))
+                .collect(),
             contents: Contents::Map(Box::new(art.unbuilt()), Made::default()),
         }
     }
@@ -129,6 +134,17 @@ impl Gallery {
 #[inline]
 pub(crate) fn part_number(art: &Art, slot: u32, cut: UVec2) -> u32 {
     art.tile_count() + 1 + (slot - 1) * CUTS + cut.y * 3 + cut.x
+}
+
+fn part_animations(art: &Art) -> impl Iterator<Item = (u32, Animation<u32>)> {
+    let parts =
+        art.slotted_terrains().flat_map(|(first, terrain)| terrain.animations().map(move |it| (first, it)));
+    parts.flat_map(move |(first, (part, animation))| {
+        (0..CUTS).map(move |cut| {
+            let number = |part: u32| part_number(art, first + part, UVec2::new(cut % 3, cut / 3));
+            (number(part), animation.clone().map(number))
+        })
+    })
 }
 
 fn part_picture(art: &Art, number: u32, space: ColorSpace) -> Option<Picture> {

@@ -3,15 +3,17 @@
 pub(crate) mod animation;
 pub(crate) mod bank;
 mod canvas;
+pub(crate) mod chance;
 pub(crate) mod gallery;
 mod part_shape;
 pub(crate) mod picture;
-mod plain;
+
 pub(crate) mod pose;
 pub(crate) mod quarters;
 mod sheet;
 pub(crate) mod terrain;
 pub(crate) mod tileset;
+pub(crate) mod wang;
 
 use std::sync::{Arc, OnceLock};
 
@@ -21,9 +23,10 @@ use self::bank::Bank;
 use self::gallery::Gallery;
 use self::pose::Pose;
 use self::terrain::TerrainArt;
+use self::wang::autotiles::Autotiles;
 use crate::geometry::Geometry;
 use crate::value::{DIAGONAL, TILE_NUMBER, TURNS};
-use crate::{Error, Flip, Image, TerrainOptions, Tileset};
+use crate::{Error, Flip, Tileset};
 
 /// A gibibyte of pixels, before mipmaps.
 const MOST_PIXELS: u64 = 1 << 28;
@@ -41,12 +44,21 @@ pub(crate) struct Art {
     all_snug: bool,
     bank: OnceLock<Arc<Bank>>,
     gallery: OnceLock<Arc<Gallery>>,
+    autotiles: OnceLock<Autotiles>,
 }
 
 impl Art {
     pub fn new(geometry: Geometry) -> Self {
         let (tilesets, terrains) = Default::default();
-        Self { geometry, tilesets, terrains, all_snug: true, bank: OnceLock::new(), gallery: OnceLock::new() }
+        Self {
+            geometry,
+            tilesets,
+            terrains,
+            all_snug: true,
+            bank: OnceLock::new(),
+            gallery: OnceLock::new(),
+            autotiles: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -106,6 +118,17 @@ impl Art {
         self.gallery.get_or_init(|| Arc::new(Gallery::of_map(self)))
     }
 
+    pub fn autotiles(&self) -> &Autotiles {
+        self.autotiles.get_or_init(|| Autotiles::new(self))
+    }
+
+    /// With the slot of each one's first part.
+    pub fn slotted_terrains(&self) -> impl Iterator<Item = (u32, &Arc<TerrainArt>)> + Clone {
+        self.terrains.iter().scan(1, |next, terrain| {
+            Some((std::mem::replace(next, *next + terrain.part_count() as u32), terrain))
+        })
+    }
+
     pub fn with_tileset(&self, tileset: Tileset) -> Result<Self, Error> {
         let mut art = self.unbuilt();
         art.all_snug &= tileset.is_snug();
@@ -113,9 +136,9 @@ impl Art {
         art.within_limits()
     }
 
-    pub fn with_terrain(&self, name: &str, image: &Image, options: &TerrainOptions) -> Result<Self, Error> {
+    pub fn with_terrain(&self, terrain: TerrainArt) -> Result<Self, Error> {
         let mut art = self.unbuilt();
-        art.terrains.push(Arc::new(TerrainArt::new(name, image, options, self)?));
+        art.terrains.push(Arc::new(terrain));
         art.within_limits()
     }
 
@@ -130,7 +153,8 @@ impl Art {
         if parts > MOST_PARTS {
             return Err(Error::TooLarge(format!(
                 "the terrains would need {parts} parts, and {MOST_PARTS} is the most: a sheet needs 15, and a \
-                 plain texture 15 for each tile that it spans before it lines up with the grid again"
+                 plain texture 15 for each tile that it spans before it lines up with the grid again. Every \
+                 frame and variant needs as many more"
             )));
         }
         let pixels = parts * u64::from(self.geometry.size.element_product())

@@ -20,6 +20,14 @@ impl PartShape {
         IVec2::new(down + across, down - across).as_vec2() / (2 * size.element_product()) as f32
     }
 
+    /// The inverse of [`within`](Self::within): a pixel of the part.
+    pub fn pixel(self, within: Vec2) -> UVec2 {
+        let Vec2 { x: u, y: v } = within;
+        let in_box = if self.diamond { Vec2::new(u - v + 1.0, u + v) / 2.0 } else { within };
+        let at = (in_box * self.size.as_vec2()).as_uvec2().min(self.size - 1);
+        if self.contains(at) { at } else { self.nearest(at.as_ivec2()) }
+    }
+
     pub fn contains(self, at: UVec2) -> bool {
         self.within(at).floor() == Vec2::ZERO
     }

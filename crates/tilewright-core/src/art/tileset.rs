@@ -12,7 +12,7 @@ use super::picture::check_picture_size;
 use super::pose::Pose;
 use super::sheet::Sheet;
 use super::{Art, check_amount};
-use crate::{Error, Flip, Image, Metadata, Tile};
+use crate::{Error, Flip, Image, Metadata, Tile, WangSet};
 
 const FARTHEST_OFFSET: u32 = 16384;
 
@@ -28,6 +28,7 @@ pub struct TilesetOptions {
     pub(crate) animations: BTreeMap<u32, Vec<(u32, Duration)>>,
     pub(crate) metadata: Metadata,
     pub(crate) tile_metadata: BTreeMap<u32, Metadata>,
+    pub(crate) wang_sets: Vec<WangSet>,
 }
 
 impl TilesetOptions {
@@ -85,6 +86,13 @@ impl TilesetOptions {
     #[must_use]
     pub fn tile_metadata(mut self, index: u32, metadata: Metadata) -> Self {
         self.tile_metadata.insert(index, metadata);
+        self
+    }
+
+    /// Adds a set of tiles that join by colour.
+    #[must_use]
+    pub fn wang_set(mut self, set: WangSet) -> Self {
+        self.wang_sets.push(set);
         self
     }
 
@@ -177,6 +185,7 @@ impl Tileset {
                 )));
             }
         }
+        options.wang_sets.iter().try_for_each(|set| set.check(&tileset))?;
         Ok(tileset)
     }
 
@@ -253,6 +262,10 @@ impl Tileset {
     #[inline]
     pub(crate) fn is_snug(&self) -> bool {
         self.0.snug
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(crate) fn pixel_count(&self) -> u64 {

@@ -16,6 +16,8 @@ use crate::{
 
 /// One fill may touch this many chunks: a square of 131,072 cells a side.
 const MOST_CHUNKS_FILLED: u64 = 1 << 22;
+/// Unlike a plain fill, this takes time for every cell.
+const MOST_CELLS_AUTOTILED: u64 = 1 << 28;
 
 /// A layer that can be changed, from [`Map::layer_mut`](crate::Map::layer_mut).
 ///
@@ -35,13 +37,21 @@ impl LayerMut<'_> {
         let word = self.rules().word(value.into())?;
         self.check_inside(CellRect::new(cell.x, cell.y, 1, 1))?;
         let (x, y) = (cell.x.into(), cell.y.into());
+        self.store(x, y, word);
+        if self.autotiled {
+            self.retile(Area::new(x, y, 1, 1));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, x: i64, y: i64, word: u32) {
         self.note_written(Area::new(x, y, 1, 1), [word].into_iter());
         self.layer.grid.set(x, y, word);
         if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
             edited.set(x, y, 1);
             edits.set(x, y, word);
         }
-        Ok(())
     }
 
     /// Writes one value to every cell of `rect`. One call can fill about 17 billion cells, a square of
@@ -55,11 +65,22 @@ impl LayerMut<'_> {
                 "{rect:?} are too many for one fill: 131072x131072 is the most"
             )));
         }
+        let is_autotile = self.autotiled && self.art.autotiles().owner(word) != 0;
+        if is_autotile && Area::from(rect).count() > MOST_CELLS_AUTOTILED {
+            return Err(Error::TooLarge(format!(
+                "{rect:?} are too many to autotile at once: 16384x16384 is the most"
+            )));
+        }
         self.note_written(rect.into(), [word].into_iter());
         self.layer.grid.fill(rect.into(), word);
         if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
             edited.fill(rect.into(), 1);
             edits.fill(rect.into(), word);
+        }
+        if is_autotile {
+            self.retile(rect.into());
+        } else if self.autotiled {
+            self.retile_around(rect.into());
         }
         Ok(())
     }
@@ -73,6 +94,9 @@ impl LayerMut<'_> {
         if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
             edited.fill(rect.into(), 1);
             edits.write(rect.into(), cells);
+        }
+        if self.autotiled {
+            self.retile(rect.into());
         }
         Ok(())
     }
@@ -128,6 +152,24 @@ impl LayerMut<'_> {
         check_kind(&self.name, self.kind, LayerKind::Image)?;
         self.layer.backdrop = Some(Arc::new(Backdrop::new(image, options)?));
         Ok(())
+    }
+
+    /// Sets whether writes are [autotiled](Layer::autotiled) from now on. One fill may then paint 16384x16384 cells.
+    ///
+    /// # Errors
+    /// If it is turned on in a layer that does not hold tiles, or on a staggered or hexagonal grid.
+    pub fn set_autotiled(&mut self, autotiled: bool) -> Result<&mut Self, Error> {
+        if autotiled {
+            check_kind(&self.name, self.kind, LayerKind::Tiles)?;
+            if self.geometry.staggered().is_some() {
+                return Err(Error::Invalid(format!(
+                    "layer \"{}\" cannot be autotiled on a staggered or hexagonal grid",
+                    self.name
+                )));
+            }
+        }
+        self.layer.autotiled = autotiled;
+        Ok(self)
     }
 
     /// Sets its [metadata](Layer::metadata).

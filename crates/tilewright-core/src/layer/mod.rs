@@ -1,5 +1,6 @@
 //! A layer: its cells and its look.
 
+mod autotile;
 pub(crate) mod backdrop;
 pub(crate) mod edit;
 mod reach;
@@ -91,6 +92,7 @@ pub struct Layer {
     blend: Blend,
     y_sorted: bool,
     smooth: bool,
+    autotiled: bool,
     visible: bool,
     opacity: f32,
     tint: Color,
@@ -126,6 +128,7 @@ impl Layer {
             blend: Blend::Normal,
             y_sorted: false,
             smooth: false,
+            autotiled: false,
             visible: true,
             opacity: 1.0,
             tint: Color::WHITE,
@@ -199,6 +202,12 @@ impl Layer {
     /// Whether a colour layer fades from the centre of each cell to the next, instead of filling the cell.
     pub fn smooth(&self) -> bool {
         self.smooth
+    }
+
+    /// Whether writing a tile of an edge or mixed [Wang set](crate::WangSet) paints that tile's colour: the cell and
+    /// its neighbours get the tiles that join them. Other tiles are written as they are.
+    pub fn autotiled(&self) -> bool {
+        self.autotiled
     }
 
     /// The width and height of its cells: the map's, unless it has [its own](crate::Map::add_layer_with_cells).

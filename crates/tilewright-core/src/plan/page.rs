@@ -53,8 +53,12 @@ impl Source<'_> {
     /// Replaces `out` with the display tiles of a page, and says which parts of it need drawing.
     pub fn resolve_page(&self, key: &PageKey, out: &mut Vec<Resolved>, scratch: &mut Vec<u32>) -> PageShape {
         self.resolve(Area::block(key.place.0, key.place.1, PAGE_SHIFT).grown(0, 1), out, scratch);
-        let shape = PageShape::new(out, self.is_terrain());
-        PageShape { animated: shape.animated && self.nodes().is_none(), ..shape }
+        let moves = |tile: &Resolved| tile.parts().into_iter().any(|slot| self.bank.is_animated_part(slot));
+        let animated = match self.is_terrain() {
+            true => self.bank.has_animated_parts() && out.iter().any(moves),
+            false => self.nodes().is_none() && out.iter().any(|tile| tile.is_animated()),
+        };
+        PageShape { animated, stacked: self.is_terrain(), ..PageShape::new(out) }
     }
 }
 
@@ -72,7 +76,7 @@ pub struct PageShape {
 }
 
 impl PageShape {
-    fn new(tiles: &[Resolved], terrain: bool) -> Self {
+    fn new(tiles: &[Resolved]) -> Self {
         let row_bits = |row: &[Resolved]| {
             let own = row[..64]
                 .iter()
@@ -105,11 +109,6 @@ impl PageShape {
         if 2 * pieces.iter().map(|piece| piece.count()).sum::<u64>() > bounds.count() {
             pieces = Vec::new();
         }
-        Self {
-            bounds,
-            pieces,
-            stacked: terrain,
-            animated: !terrain && tiles.iter().any(|tile| tile.is_animated()),
-        }
+        Self { bounds, pieces, ..Self::default() }
     }
 }

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, UVec2};
+use glam::DVec2;
 
 use super::colors::Nodes;
 use super::{ANIMATED, Bank, Cover};
 
 use crate::area::Area;
-use crate::art::bank::TerrainSlots;
+use crate::art::chance::hash;
 use crate::art::terrain::FULL;
+use crate::art::terrain::picker::Picker;
 use crate::cells::Grid;
 use crate::geometry::Geometry;
 use crate::value::{MIRRORS, TILE_NUMBER};
@@ -64,6 +65,13 @@ impl Resolved {
         [upper & 0xffff, upper >> 16, lower & 0xffff, lower >> 16]
     }
 
+    /// A terrain's stack with each part's frame, given the slot that each animation shows.
+    #[inline]
+    pub fn with_frames(self, frames: &[u32]) -> Self {
+        let [a, b, c, d] = self.parts().map(|slot| frames[slot as usize]);
+        Self([a | b << 16, c | d << 16])
+    }
+
     /// How many of a terrain's [parts](Self::parts) there are.
     #[inline]
     pub fn part_count(self) -> usize {
@@ -98,7 +106,7 @@ impl<'a> Source<'a> {
     #[inline]
     pub(crate) fn alone(&self, word: u32) -> Resolved {
         if self.is_terrain() {
-            Resolved::of_slot(part_slot(&self.bank.terrains[word as usize], FULL, 0, 0))
+            Resolved::of_slot(self.bank.pickers.terrains[word as usize].plain_slot())
         } else {
             self.tile(word)
         }
@@ -175,12 +183,12 @@ impl<'a> Source<'a> {
     }
 
     fn resolve_terrain(&self, above: &[u32], below: &[u32], x0: i64, y: i64, out: &mut [Resolved]) {
-        // Neighbours mostly have the same corners, and then the same parts unless a texture spans tiles.
+        // Neighbours mostly have the same corners, and then the same parts unless those vary by place.
         let mut last = ([0; 4], Resolved::default());
         for (((out, above), below), x) in out.iter_mut().zip(above.windows(2)).zip(below.windows(2)).zip(x0..)
         {
             let corners = [above[0], above[1], below[0], below[1]];
-            if corners != last.0 || self.bank.terrain_spans_tiles {
+            if corners != last.0 || (self.bank.pickers.vary && corners != [0; 4]) {
                 last = (corners, self.junction(corners, x, y));
             }
             *out = last.1;
@@ -188,18 +196,20 @@ impl<'a> Source<'a> {
     }
 
     /// One part for each terrain among the corners, in falling priority. If no corner is empty the lowest is
-    /// drawn whole, so that no hole can show.
+    /// drawn whole, so that no hole can show. A Wang tile stands for all the terrains of its set at once.
     #[inline]
     fn junction(&self, corners: [u32; 4], x: i64, y: i64) -> Resolved {
-        let terrains = corners.map(|corner| &self.bank.terrains[corner as usize]);
+        let terrains = corners.map(|corner| &self.bank.pickers.terrains[corner as usize]);
         let has_hole = corners.contains(&0);
         let mut ranks = terrains.map(|terrain| terrain.rank);
         let (mut stack, mut depth) = (0u64, 0);
         while let Some(top) = (0..4).filter(|&at| ranks[at] > 0).min_by_key(|&at| Reverse(ranks[at])) {
-            let rank = ranks[top];
-            let mask = (0..4).fold(0, |mask, at| mask | u32::from(ranks[at] == rank) << at);
-            ranks = ranks.map(|other| if other == rank { 0 } else { other });
-            let slot = part_slot(terrains[top], if ranks == [0; 4] && !has_hole { FULL } else { mask }, x, y);
+            let slot = self.wang_tile(terrains, top, &mut ranks, has_hole, (x, y)).unwrap_or_else(|| {
+                let rank = ranks[top];
+                let mask = (0..4).fold(0, |mask, at| mask | u32::from(ranks[at] == rank) << at);
+                ranks = ranks.map(|other| if other == rank { 0 } else { other });
+                terrains[top].slot(if ranks == [0; 4] && !has_hole { FULL } else { mask }, x, y)
+            });
             let cover = self.bank.cover(slot);
             if cover != Cover::Clear {
                 stack |= u64::from(slot) << depth;
@@ -211,13 +221,27 @@ impl<'a> Source<'a> {
         }
         Resolved([stack as u32, (stack >> 32) as u32])
     }
-}
 
-#[inline]
-fn part_slot(terrain: &TerrainSlots, mask: u32, x: i64, y: i64) -> u32 {
-    let place = match terrain.period {
-        UVec2::ONE => 0,
-        period => y.rem_euclid(period.y.into()) as u32 * period.x + x.rem_euclid(period.x.into()) as u32,
-    };
-    terrain.first_slot + place * FULL + mask - 1
+    /// The tile for the corners that are in the `top` one's Wang set, if there is one. Their `ranks` become 0, which
+    /// marks them as drawn.
+    #[inline]
+    fn wang_tile(
+        &self,
+        terrains: [&Picker; 4],
+        top: usize,
+        ranks: &mut [u32; 4],
+        has_hole: bool,
+        (x, y): (i64, i64),
+    ) -> Option<u32> {
+        let (set, top_color) = terrains[top].wang?;
+        let color =
+            |at: usize| terrains[at].wang.filter(|&(other, _)| other == set && ranks[at] > 0).map(|it| it.1);
+        let colors = [0, 1, 2, 3].map(color);
+        let rest = std::array::from_fn(|at| if colors[at].is_some() { 0 } else { ranks[at] });
+        let elsewhere = if rest == [0; 4] && !has_hole { top_color } else { 0 };
+        let tiles =
+            self.bank.pickers.junctions.get(&(set, colors.map(|color| color.unwrap_or(elsewhere))))?;
+        *ranks = rest;
+        Some(tiles.pick(hash(x, y)))
+    }
 }

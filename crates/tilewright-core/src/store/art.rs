@@ -5,7 +5,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::{Image, Layout, Map, Metadata, TerrainOptions, Tile, Tileset, TilesetOptions};
+pub use crate::art::wang::WangTile;
+use crate::{
+    Color, Edge, EdgeStyle, Image, ImageOptions, Layout, Map, Metadata, TerrainOptions, Tile, Tileset,
+    TilesetOptions, WangKind, WangSet,
+};
 
 /// The arguments of [`Map::add_tileset`] or [`Map::add_collection`]. The tileset has the images.
 #[expect(missing_docs, reason = "each is the argument or option of that name")]
@@ -21,6 +25,7 @@ pub struct TilesetRecipe<'a> {
     pub animations: &'a BTreeMap<u32, Vec<(u32, Duration)>>,
     pub metadata: &'a Metadata,
     pub tile_metadata: &'a BTreeMap<u32, Metadata>,
+    pub wang_sets: Vec<WangRecipe>,
 }
 
 /// The arguments of [`Map::add_terrain`].
@@ -32,6 +37,38 @@ pub struct TerrainRecipe<'a> {
     pub priority: Option<i32>,
     pub shadow: Option<([i32; 2], f32)>,
     pub full_tile: Option<&'a Image>,
+    pub edge: EdgeRecipe,
+    pub variants: &'a [(Option<u8>, Image, f32)],
+    pub frames: &'a [(Image, Duration)],
+    /// The place of its tileset among the map's, and of its colour among that tileset's.
+    pub wang: Option<(usize, usize)>,
+}
+
+/// The settings of an [`Edge`].
+#[expect(missing_docs, reason = "each is the option of that name")]
+pub struct EdgeRecipe {
+    pub style: EdgeStyle,
+    pub roundness: f32,
+    pub roughness: f32,
+    pub outline: f32,
+    pub outline_color: Color,
+    pub softness: f32,
+    pub seed: u32,
+}
+
+/// The contents of a [`WangSet`].
+#[expect(missing_docs, reason = "each is the argument of that name")]
+pub struct WangRecipe {
+    pub name: String,
+    pub kind: WangKind,
+    pub colors: Vec<String>,
+    pub tiles: Vec<WangTile>,
+}
+
+impl From<WangRecipe> for WangSet {
+    fn from(WangRecipe { name, kind, colors, tiles }: WangRecipe) -> Self {
+        Self { name, kind, colors, tiles }
+    }
 }
 
 /// In the order added.
@@ -47,6 +84,7 @@ pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
             ref animations,
             ref metadata,
             ref tile_metadata,
+            ref wang_sets,
         } = *tileset.options();
         TilesetRecipe {
             name: tileset.name(),
@@ -60,6 +98,11 @@ pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
             animations,
             metadata,
             tile_metadata,
+            wang_sets: wang_sets
+                .iter()
+                .cloned()
+                .map(|WangSet { name, kind, colors, tiles }| WangRecipe { name, kind, colors, tiles })
+                .collect(),
         }
     })
 }
@@ -67,10 +110,31 @@ pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
 /// In the order added.
 pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
     map.art.terrains.iter().map(|terrain| {
-        let TerrainOptions { layout, priority, shadow, ref full_tile } = terrain.options;
+        let TerrainOptions { layout, priority, shadow, ref full_tile, edge, ref variants, ref frames } =
+            terrain.options;
+        let Edge { style, roundness, roughness, outline, outline_color, softness, seed } = edge;
+        let edge = EdgeRecipe { style, roundness, roughness, outline, outline_color, softness, seed };
+        let wang = terrain.wang.as_ref().map(|color| {
+            let earlier = color.tileset.options().wang_sets[..color.set].iter().map(|set| set.colors.len());
+            (
+                map.art.tileset_place(color.tileset.numbers().start),
+                earlier.sum::<usize>() + usize::from(color.number()) - 1,
+            )
+        });
         let (shadow, full_tile) =
             (shadow.map(|(offset, opacity)| (offset.into(), opacity)), full_tile.as_ref());
-        TerrainRecipe { name: &terrain.name, image: terrain.image(), layout, priority, shadow, full_tile }
+        TerrainRecipe {
+            name: &terrain.name,
+            image: &terrain.image,
+            layout,
+            priority,
+            shadow,
+            full_tile,
+            edge,
+            variants,
+            frames,
+            wang,
+        }
     })
 }
 
@@ -78,4 +142,10 @@ pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
 pub fn tile_place(map: &Map, tile: Tile) -> Option<(usize, u32)> {
     let place = map.art.tileset_place(tile.number());
     Some((place, map.tilesets().get(place)?.index_of(tile)?))
+}
+
+/// An image layer's position, size and repetition.
+pub fn image_recipe(options: &ImageOptions) -> ([f64; 2], Option<[f64; 2]>, [bool; 2]) {
+    let ImageOptions { position, size, repeat } = *options;
+    (position, size, repeat)
 }

@@ -102,12 +102,13 @@ impl Cells {
         }
     }
 
-    /// Gives each of these layers its cells, which must suit it, in place of its own. All generated land is
+    /// Gives each of these layers its cells, which must suit it, in place of its own and its free tiles. Generated land is
     /// unloaded, since it shows the edits that were there before.
     pub fn install(map: &mut Map, layers: impl IntoIterator<Item = (LayerId, Self)>) {
         for (id, cells) in layers {
             let layer = &mut map.layers[id.0];
             layer.make_room_for_grid(&map.art, &cells.words);
+            layer.scatter = Default::default();
             match &mut layer.generated {
                 Some(generated) => (generated.edits, generated.edited) = (cells.words, cells.edited),
                 None => layer.grid = cells.words,

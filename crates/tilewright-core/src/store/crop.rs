@@ -1,5 +1,6 @@
 //! Cutting a plain, bounded map out of any other.
 
+use glam::DVec2;
 use rayon::prelude::*;
 
 use crate::area::Area;
@@ -76,4 +77,18 @@ fn chunk_with(inside: Area, cells: &[u32]) -> Chunk {
         words[whole.index(inside.x0, y)..][..row.len()].copy_from_slice(row);
     }
     Chunk::from_words(&words, Stamp::fresh())
+}
+
+/// The box around the map's cells that lie under `pixels`, which is not empty.
+pub fn cells_under(map: &Map, pixels: Area) -> Area {
+    let geometry = &map.art.geometry;
+    let centers =
+        pixels.corner_points().map(|(x, y)| DVec2::new(x as f64, y as f64) + 0.5 - map.common.origin);
+    let cells = centers
+        .into_iter()
+        .map(|center| geometry.cell_at(center))
+        .map(|cell| Area::new(cell.x, cell.y, 1, 1));
+    // Between its corners, a side crosses the zigzag of a staggered grid.
+    let slack = i64::from(geometry.staggered().is_some());
+    cells.fold(Area::default(), Area::union).grown(slack, slack).intersection(map.area())
 }

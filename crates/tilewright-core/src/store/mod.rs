@@ -4,6 +4,9 @@ mod art;
 mod cells;
 mod crop;
 
-pub use art::{TerrainRecipe, TilesetRecipe, terrain_recipes, tile_place, tileset_recipes};
+pub use art::{
+    EdgeRecipe, TerrainRecipe, TilesetRecipe, WangRecipe, WangTile, image_recipe, terrain_recipes,
+    tile_place, tileset_recipes,
+};
 pub use cells::{BLOCK_CELLS, BLOCK_SHIFT, Block, Cells, PackedBlock, value_of, word_of};
-pub use crop::cropped;
+pub use crop::{cells_under, cropped};

@@ -1,0 +1,186 @@
+//! The outlines that turn one seamless texture into all of a terrain's parts.
+//!
+//! Each quarter of a part lies in one cell. An outline is a distance field that runs along the cells' edges. It
+//! bends and wanders only away from the part's own border, so any two parts that can meet agree along it.
+
+use glam::{UVec2, Vec2};
+
+use super::rough::{pebble_distance, wander};
+use crate::art::canvas::Canvas;
+use crate::art::part_shape::PartShape;
+use crate::color::premultiplied;
+use crate::{Color, ColorSpace, Error};
+
+/// Tiles up to this size are taken for pixel art, whose edges are hard.
+const LARGEST_PIXEL_ART: u32 = 32;
+/// How far the roughest outline strays from the cell's edge, as a share of the tile's shorter side.
+const MOST_STRAY: f32 = 0.2;
+/// The outlines that an organic style has for each mask, so that a long shore does not repeat.
+const ORGANIC_SHAPES: u32 = 4;
+
+/// The character of a generated outline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EdgeStyle {
+    /// The cells as they are, with a dark border.
+    Square,
+    /// Straight sides and round corners.
+    #[default]
+    Rounded,
+    /// A wandering line, for shores and grass.
+    Noise,
+    /// The facets of Voronoi cells, for rock and ice.
+    Voronoi,
+}
+
+/// How the transitions of a [plain](crate::Layout::Plain) terrain are generated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    pub(crate) style: EdgeStyle,
+    pub(crate) roundness: f32,
+    pub(crate) roughness: f32,
+    pub(crate) outline: f32,
+    pub(crate) outline_color: Color,
+    pub(crate) softness: f32,
+    pub(crate) seed: u32,
+}
+
+impl Default for Edge {
+    fn default() -> Self {
+        Self::new(EdgeStyle::default())
+    }
+}
+
+impl Edge {
+    /// A style with its usual settings.
+    pub fn new(style: EdgeStyle) -> Self {
+        let (roundness, outline) = if style == EdgeStyle::Square { (0.0, 1.0) } else { (0.875, 0.0) };
+        let outline_color = Color::rgba(0, 0, 0, 96);
+        Self { style, roundness, roughness: 0.7, outline, outline_color, softness: 0.0, seed: 0 }
+    }
+
+    /// From 0 for sharp corners to 1, at which a lone cell is a disc.
+    #[must_use]
+    pub fn roundness(self, roundness: f32) -> Self {
+        Self { roundness, ..self }
+    }
+
+    /// How far a noise or Voronoi outline strays from the cell's edge: from 0 to 1, which is a fifth of a cell.
+    #[must_use]
+    pub fn roughness(self, roughness: f32) -> Self {
+        Self { roughness, ..self }
+    }
+
+    /// The width in pixels of a line inside the edge. It is kept within a quarter of a cell.
+    #[must_use]
+    pub fn outline(self, pixels: f32) -> Self {
+        Self { outline: pixels, ..self }
+    }
+
+    /// The colour that the [outline](Self::outline) lays over the texture. By default it darkens it.
+    #[must_use]
+    pub fn outline_color(self, color: Color) -> Self {
+        Self { outline_color: color, ..self }
+    }
+
+    /// The width in pixels over which the edge fades. It is kept within a quarter of a cell.
+    #[must_use]
+    pub fn softness(self, pixels: f32) -> Self {
+        Self { softness: pixels, ..self }
+    }
+
+    /// Chooses the bumps of a noise or Voronoi outline.
+    #[must_use]
+    pub fn seed(self, seed: u32) -> Self {
+        Self { seed, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let ranges = [
+            ("roundness", self.roundness, 1.0),
+            ("roughness", self.roughness, 1.0),
+            ("outline", self.outline, 1024.0),
+            ("softness", self.softness, 1024.0),
+        ];
+        match ranges.into_iter().find(|(_, value, most)| !(0.0..=*most).contains(value)) {
+            Some((name, value, most)) => {
+                Err(Error::Invalid(format!("an edge's {name} is from 0 to {most}, not {value}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// How many different outlines it wants for each mask.
+    pub(super) fn shape_count(&self) -> u32 {
+        let organic = matches!(self.style, EdgeStyle::Noise | EdgeStyle::Voronoi) && self.roughness > 0.0;
+        if organic { ORGANIC_SHAPES } else { 1 }
+    }
+
+    /// `texture`, cut to the corners in `mask` by the outline numbered `nth`.
+    pub(super) fn cut(
+        &self,
+        texture: &Canvas,
+        shape: PartShape,
+        mask: u32,
+        nth: u32,
+        space: ColorSpace,
+    ) -> Canvas {
+        let side = shape.sides().min_element();
+        let fade = self.softness.min(side / 4.0).max(1.0);
+        let outline = self.outline.min(side / 4.0).min((side - 1.0 - fade) / 2.0);
+        let line = premultiplied(self.outline_color, space);
+        // Diamonds that meet must not both be soft.
+        let hard = fade == 1.0 && (shape.diamond || shape.size.max_element() <= LARGEST_PIXEL_ART);
+        let ramp = |distance: f32| {
+            let share = (0.5 + distance / fade).clamp(0.0, 1.0);
+            if hard { share.round() } else { share }
+        };
+        Canvas::from_fn(shape.size, |at| {
+            let (pixel, inside) = (texture.at(at), self.distance(shape, mask, nth, at));
+            let line = line * if outline > 0.0 { ramp(outline - inside) } else { 0.0 };
+            (line * pixel.w + pixel * (1.0 - line.w)) * if shape.contains(at) { ramp(inside) } else { 0.0 }
+        })
+    }
+
+    /// In pixels from the outline, and positive inside it.
+    fn distance(&self, shape: PartShape, mask: u32, nth: u32, at: UVec2) -> f32 {
+        let (sides, side) = (shape.sides(), shape.sides().min_element());
+        let point = (shape.within(at) - 0.5) * sides;
+        let radius = (self.roundness * side / 2.0).min((side - 1.0) / 2.0).max(0.0);
+        let smooth = |point: Vec2| smooth_distance(mask, point, radius);
+        // It is 0 in the outermost pixels, and rises quickly so that the calm stretch is short.
+        let freedom = (((sides - 1.0) / 2.0 - point.abs()).min_element() / (side / 5.0)).clamp(0.0, 1.0);
+        let stray = MOST_STRAY * side * self.roughness * freedom * (2.0 - freedom);
+        let (seed, plain) = (u64::from(self.seed) << 32 | u64::from(nth), smooth(point));
+        match self.style {
+            _ if stray == 0.0 || plain.abs() > side => plain,
+            EdgeStyle::Noise => smooth(point + wander(seed, point / side) * stray),
+            EdgeStyle::Voronoi => {
+                let facets = pebble_distance(seed, point / side, |center| smooth(center * side) > 0.0) * side;
+                facets.clamp(plain - stray, plain + stray)
+            }
+            EdgeStyle::Square | EdgeStyle::Rounded => plain,
+        }
+    }
+}
+
+/// `point` is from the middle of the part.
+fn smooth_distance(mask: u32, point: Vec2, radius: f32) -> f32 {
+    let into_quarter = |corner: u32| {
+        let towards = Vec2::new((corner & 1) as f32, (corner >> 1) as f32) * 2.0 - 1.0;
+        let short = radius - point * towards;
+        radius - short.max(Vec2::ZERO).length() - short.max_element().min(0.0)
+    };
+    match mask {
+        0b0011 => -point.y,
+        0b1100 => point.y,
+        0b0101 => -point.x,
+        0b1010 => point.x,
+        _ if mask.is_power_of_two() => into_quarter(mask.ilog2()),
+        // So cells that touch only at a corner are joined by a neck, and a diagonal line is unbroken.
+        _ => (0..4)
+            .filter(|corner| mask >> corner & 1 == 0)
+            .map(|it| -into_quarter(it))
+            .fold(f32::MAX, f32::min),
+    }
+}

@@ -1,0 +1,83 @@
+//! Looking at a terrain's art, for the command's reports.
+
+use glam::{UVec2, Vec4};
+
+use super::layout::corner_color;
+use super::{FULL, TerrainArt, Use};
+use crate::art::sheet::Sheet;
+use crate::color::straight;
+use crate::{Color, ColorSpace, Image, Layout, Map, Terrain};
+
+/// Of a sheet's 64 corners. Art may have the odd flower or pebble in one.
+const MOST_ODD_CORNERS: usize = 4;
+/// Between premultiplied colours. Two terrains that are closer than this cannot be told apart by their corners.
+const LEAST_CONTRAST: f32 = 0.12;
+
+fn art_of(map: &Map, terrain: Terrain) -> &TerrainArt {
+    &map.art.terrains[usize::from(terrain.0.get()) - 1]
+}
+
+/// A terrain's 15 parts as a standard sheet, without its shadow, its variants or its later frames.
+pub fn standard_sheet(map: &Map, terrain: Terrain) -> Image {
+    let art = art_of(map, terrain);
+    let mut tiles: [_; 16] = Default::default();
+    for mask in 1..=FULL {
+        let own = art.wang.as_ref().map_or(0, |color| color.number());
+        let alone = Use::Junction([0, 1, 2, 3].map(|corner| if mask >> corner & 1 == 1 { own } else { 0 }));
+        let number =
+            art.singles().find(|(_, single)| single.used == alone).map_or(mask - 1, |(number, _)| number);
+        tiles[Layout::Standard.tile_for(mask).unwrap_or(0) as usize] =
+            Some(art.unshadowed(number, ColorSpace::Gamma));
+    }
+    let size = art.shape.size;
+    Image::from_fn(4 * size.x, 4 * size.y, |x, y| {
+        let tile = tiles[(y / size.y * 4 + x / size.x) as usize].as_ref();
+        tile.map_or(Color::TRANSPARENT, |tile| straight(tile.at(UVec2::new(x, y) % size)))
+    })
+}
+
+/// Says so if the corners of a terrain's sheet do not fit its layout.
+pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
+    let (art, sheets) = (art_of(map, terrain), [Layout::Standard, Layout::Binary]);
+    let (declared, sheet) = (art.options.layout, &art.sheets[0].0);
+    if !Layout::Standard.takes(sheet.grid) {
+        return None;
+    }
+    let fitting =
+        sheets.into_iter().find(|&it| odd_corners(art, sheet, it).is_some_and(|odd| odd <= MOST_ODD_CORNERS));
+    let advice = match fitting {
+        Some(layout) if layout == declared => return None,
+        Some(layout) => format!("the {layout} layout would fit"),
+        // One texture has the same colour in its corners, and so may subtle art.
+        None if sheets.iter().all(|&it| odd_corners(art, sheet, it).is_none()) && is_opaque(sheet) => {
+            return None;
+        }
+        None if declared == Layout::Plain => return None,
+        None => "no other layout fits either, so check the tile size and the order of the tiles".into(),
+    };
+    Some(format!(
+        "terrain \"{}\": the corners of its tiles do not fit the {declared} layout; {advice}",
+        art.name
+    ))
+}
+
+/// The corners that look more like the wrong terrain, unless the layout's full and empty tiles look alike.
+fn odd_corners(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> Option<usize> {
+    let corners = |mask: u32| -> [Vec4; 4] {
+        let tile = sheet.tile(layout.tile_for(mask).unwrap_or(0), ColorSpace::Gamma);
+        [0, 1, 2, 3].map(|corner| corner_color(&tile, art.shape, corner))
+    };
+    let looks = [0, FULL].map(|mask| corners(mask).iter().sum::<Vec4>() / 4.0);
+    let odd = (0..=FULL).flat_map(|mask| {
+        let wanted = move |corner: usize| (mask >> corner & 1) as usize;
+        let is_odd = move |&(corner, color): &(usize, Vec4)| {
+            color.distance(looks[wanted(corner)]) > color.distance(looks[1 - wanted(corner)])
+        };
+        corners(mask).into_iter().enumerate().filter(is_odd)
+    });
+    (looks[0].distance(looks[1]) >= LEAST_CONTRAST).then(|| odd.count())
+}
+
+fn is_opaque(sheet: &Sheet) -> bool {
+    sheet.image.rgba().as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == u8::MAX)
+}

@@ -1,0 +1,99 @@
+//! The tiles that an autotiled layer picks from, for each way in which a cell can join its neighbours.
+
+use std::sync::OnceLock;
+
+use super::{WangColor, WangTile, without_lone_corners};
+use crate::WangKind;
+use crate::art::Art;
+use crate::art::chance::Weighted;
+use crate::value::TILE_NUMBER;
+
+const SIDES: u8 = 0b0101_0101;
+
+/// The tiles of one colour of an edge or mixed set.
+pub(crate) struct Family {
+    color: WangColor,
+    /// Stored tiles, by a bit for each neighbour of the family, clockwise from the top. Made on first use.
+    by_neighbors: OnceLock<Vec<Option<Weighted<u32>>>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Autotiles {
+    /// For each tile number, the number of its family from 1, or 0.
+    owners: Vec<u32>,
+    families: Vec<Family>,
+}
+
+impl Autotiles {
+    /// A tile that is in several sets goes by the first.
+    pub fn new(art: &Art) -> Self {
+        let mut all = Self::default();
+        let colors = art.tilesets.iter().flat_map(|tileset| tileset.wang_colors());
+        for color in colors.filter(|color| color.kind() != WangKind::Corner) {
+            all.owners.resize(color.tileset.numbers().end as usize, 0);
+            for tile in color.owned_tiles() {
+                let owner = &mut all.owners[color.laid(tile).number() as usize];
+                if *owner == 0 {
+                    *owner = all.families.len() as u32 + 1;
+                }
+            }
+            all.families.push(Family { color, by_neighbors: OnceLock::new() });
+        }
+        all
+    }
+
+    /// The number of a stored tile's family, or 0.
+    #[inline]
+    pub fn owner(&self, word: u32) -> u32 {
+        self.owners.get((word & TILE_NUMBER) as usize).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn family(&self, owner: u32) -> Option<&Family> {
+        self.families.get(owner.checked_sub(1)? as usize)
+    }
+}
+
+impl Family {
+    /// Whether it runs on past the edge of the map. Ground does, and a road must not sprout stubs there.
+    #[inline]
+    pub fn joins_outside(&self) -> bool {
+        self.color.kind() == WangKind::Mixed
+    }
+
+    #[inline]
+    pub fn choices(&self, neighbors: u8) -> Option<&Weighted<u32>> {
+        let table = self.by_neighbors.get_or_init(|| (0..=u8::MAX).map(|it| self.nearest(it)).collect());
+        table[usize::from(neighbors)].as_ref()
+    }
+
+    /// A set may lack some tiles, and then a wrong corner is better than a wrong side.
+    fn nearest(&self, neighbors: u8) -> Option<Weighted<u32>> {
+        let (own, places) = (self.color.number, if self.joins_outside() { u8::MAX } else { SIDES });
+        let fault = |tile: &WangTile| {
+            let bits =
+                |is: &dyn Fn(u8) -> bool| (0..8).map(|at| u8::from(is(tile.colors[at])) << at).sum::<u8>();
+            let wrong = (bits(&|color| color == own) ^ without_lone_corners(neighbors)) & places;
+            let foreign = bits(&|color| color != own && color != 0);
+            [wrong & SIDES, wrong, foreign].map(u8::count_ones)
+        };
+        let least = self.color.owned_tiles().map(fault).min()?;
+        let best = self.color.owned_tiles().filter(|tile| fault(tile) == least);
+        Weighted::new(best.map(|tile| (self.color.laid(tile).0.get(), tile.weight)))
+    }
+}
+
+impl WangColor {
+    /// A tile of several colours belongs to the one that lies on the others: in a blob the one with no lone corner,
+    /// and otherwise the highest.
+    fn owned_tiles(&self) -> impl Iterator<Item = &WangTile> {
+        self.set().tiles.iter().filter(|tile| {
+            let is_blob = |color: u8| {
+                let joins = (0..8).map(|at| u8::from(tile.colors[at] == color) << at).sum();
+                without_lone_corners(joins) == joins
+            };
+            let colors = tile.colors.into_iter().filter(|&color| color != 0);
+            colors.max_by_key(|&color| (is_blob(color), color)).unwrap_or(1) == self.number
+        })
+    }
+}

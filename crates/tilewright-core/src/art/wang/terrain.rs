@@ -1,0 +1,81 @@
+//! A colour of a corner set as a terrain. A corner tile is a whole display tile of the dual grid already.
+
+use std::time::Duration;
+
+use glam::Vec2;
+
+use super::{WangColor, WangTile};
+use crate::art::part_shape::PartShape;
+use crate::art::terrain::{Single, TerrainArt, Use, part_shape};
+use crate::art::{Art, check_amount};
+use crate::{Color, Error, Image, Layout, TerrainOptions, Tile, WangKind};
+
+/// Where a tile's colours have its top left, top right, bottom left and bottom right corners.
+const CORNERS: [usize; 4] = [7, 1, 5, 3];
+
+impl WangColor {
+    /// It holds the tiles whose highest colour it is, since only junctions with it can need those.
+    pub(crate) fn terrain(
+        &self,
+        name: &str,
+        options: &TerrainOptions,
+        art: &Art,
+    ) -> Result<TerrainArt, Error> {
+        let refusal = |why: &str| {
+            Error::Invalid(format!("colour \"{}\" of Wang set \"{}\" {why}", self.name(), self.set_name()))
+        };
+        if !art.tileset_of(self.tileset.numbers().start).is_some_and(|own| own.is_same(&self.tileset)) {
+            return Err(refusal("is of another map"));
+        }
+        if self.kind() != WangKind::Corner {
+            return Err(refusal(
+                "cannot be a terrain, which needs a corner set: paint it in an autotiled layer",
+            ));
+        }
+        let shape = part_shape(art)?;
+        let texture = repeating(&in_cell(art, self.tile().ok_or_else(|| refusal("is on no tile"))?), shape);
+        let mut terrain = TerrainArt::new(name, &texture, &options.clone().layout(Layout::Plain), art)?;
+        for tile in &self.set().tiles {
+            let colors = CORNERS.map(|at| tile.colors[at]);
+            if colors.iter().max() == Some(&self.number) {
+                let still = vec![(tile.index, Duration::ZERO)];
+                let frames = self.tileset.options().animations.get(&tile.index).unwrap_or(&still).iter();
+                let image = |index| in_cell(art, self.laid(&WangTile { index, ..*tile }));
+                let frames = frames.map(|&(index, duration)| (image(index), duration)).collect();
+                terrain.push(Single { used: Use::Junction(colors), weight: tile.weight, frames });
+                let parts = terrain.part_count();
+                check_amount(parts, parts * u64::from(shape.size.element_product()))?;
+            }
+        }
+        terrain.wang = Some(self.clone());
+        Ok(terrain)
+    }
+}
+
+/// What shows of `tile` in the box of its own cell.
+fn in_cell(art: &Art, tile: Tile) -> Image {
+    let size = art.geometry.size;
+    let pose = art.pose(tile.0.get(), size);
+    let Some((image, corner, tile_size)) = art.tileset_of(tile.number()).map(|it| it.pixels(tile.number()))
+    else {
+        return Image::from_fn(size.x, size.y, |_, _| Color::TRANSPARENT);
+    };
+    Image::from_fn(size.x, size.y, |x, y| {
+        let from_foot = Vec2::new(x as f32, y as f32 - size.y as f32) + 0.5;
+        let upright = (pose.turn * Vec2::new(1.0, -1.0)).rotate(from_foot - pose.center);
+        let at = ((upright / pose.half + 1.0) / 2.0 * tile_size.as_vec2()).floor();
+        if at.min_element() < 0.0 || at.as_uvec2().cmpge(tile_size).any() {
+            return Color::TRANSPARENT;
+        }
+        image.pixel(corner.x + at.x as u32, corner.y + at.y as u32)
+    })
+}
+
+/// A seamless texture of `tile`. Around a diamond it has the pixels that its neighbours would show.
+fn repeating(tile: &Image, shape: PartShape) -> Image {
+    Image::from_fn(shape.size.x, shape.size.y, |x, y| {
+        let within = shape.within([x, y].into());
+        let at = shape.pixel(within - within.floor());
+        tile.pixel(at.x, at.y)
+    })
+}

@@ -1,0 +1,73 @@
+//! Keeping an autotiled layer's tiles joined to their neighbours.
+
+use super::edit::LayerMut;
+use crate::area::Area;
+use crate::art::chance::hash;
+use crate::cells::CHUNK_SHIFT;
+
+/// Clockwise from the top.
+const NEIGHBORS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+/// Stands for the family of a cell outside the layer.
+const OUTSIDE: u32 = u32::MAX;
+/// Up to this many changes are kept beside their chunk, which spares packing it again.
+const MOST_SINGLE_CHANGES: usize = 64;
+
+impl LayerMut<'_> {
+    /// Picks the tiles of `written` anew, and mends those around it.
+    pub(super) fn retile(&mut self, written: Area) {
+        self.retile_in(written.grown(1, 1), written);
+    }
+
+    /// Mends the tiles around `written`, which has none to pick. Its inside may be vast.
+    pub(super) fn retile_around(&mut self, written: Area) {
+        let (all, Area { x0, y0, x1, y1 }) = (written.grown(1, 1), written);
+        for rim in
+            [Area { y1: y0, ..all }, Area { y0: y1, ..all }, Area { x1: x0, ..all }, Area { x0: x1, ..all }]
+        {
+            self.retile_in(rim, written);
+        }
+    }
+
+    fn retile_in(&mut self, area: Area, written: Area) {
+        let area = area.intersection(self.cells);
+        for (x, y) in self.grid.chunks_in(area) {
+            self.retile_chunk(Area::block(x, y, CHUNK_SHIFT).intersection(area), written);
+        }
+    }
+
+    fn retile_chunk(&mut self, area: Area, written: Area) {
+        let (autotiles, around) = (self.art.autotiles(), area.grown(1, 1));
+        let (inside, mut words) = (around.intersection(self.cells), vec![0u32; around.count() as usize]);
+        self.grid.read(inside, &mut words[around.index(inside.x0, inside.y0)..], around.width());
+        let owner = |((x, y), &word)| if inside.contains(x, y) { autotiles.owner(word) } else { OUTSIDE };
+        let owners: Vec<u32> = around.points().zip(&words).map(owner).collect();
+
+        let mut changes = Vec::new();
+        for (x, y) in area.points() {
+            let (own, word) = (owners[around.index(x, y)], words[around.index(x, y)]);
+            let Some(family) = autotiles.family(own) else { continue };
+            let beyond = if family.joins_outside() { OUTSIDE } else { own };
+            let joins = NEIGHBORS
+                .map(|(dx, dy)| owners[around.index(x + dx, y + dy)])
+                .map(|it| it == own || it == beyond);
+            let Some(choices) = family.choices((0..8).map(|at| u8::from(joins[at]) << at).sum()) else {
+                continue;
+            };
+            // A neighbour that still fits keeps its variant, which may have been picked by hand.
+            let is_kept = !written.contains(x, y) && choices.things().any(|choice| choice == word);
+            let picked = if is_kept { word } else { choices.pick(hash(x, y)) };
+            if picked != word {
+                changes.push((x, y, picked));
+            }
+        }
+
+        // A whole write would make edits of generated cells that did not change, and remove free tiles.
+        if changes.len() <= MOST_SINGLE_CHANGES || self.generated.is_some() || !self.scatter.is_empty() {
+            return changes.into_iter().for_each(|(x, y, word)| self.store(x, y, word));
+        }
+        changes.into_iter().for_each(|(x, y, word)| words[around.index(x, y)] = word);
+        let cells: Vec<u32> = area.points().map(|(x, y)| words[around.index(x, y)]).collect();
+        self.layer.make_room_for(self.art, cells.iter().copied());
+        self.layer.grid.write(area, &cells);
+    }
+}
