@@ -2,13 +2,14 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use tilewright::world::{SaveOptions, WorldFile};
-use tilewright::{CellRect, Map};
+use tilewright::{CellRect, Map, Project};
 use tilewright_core::area::Area;
 use tilewright_core::store;
 
 use crate::args::ImportArgs;
 use crate::canvas::Region;
-use crate::{Opened, progress};
+use crate::opening::OpenProject;
+use crate::progress;
 
 /// A square of 16,384 cells a side. Generated cells take time and memory, and a region is easy to mistype.
 const MOST_GENERATED_CELLS: u64 = 1 << 28;
@@ -21,31 +22,32 @@ pub fn run(args: &ImportArgs) -> Result<()> {
         "{}: the file exists already; --force replaces it",
         output.display()
     );
-    let Opened { map, file } = crate::open(&args.map)?;
-    let map = match args.region {
-        Some(region) => crop(&map, region).with_context(|| name.to_string())?,
-        None if map.bounds().is_some() => map,
-        None => bail!("{name}: the map is endless, so choose a part of it with --region X,Y,W,H"),
+    let mut opened = OpenProject::open(&args.map)?;
+    let maps = opened.load(0..opened.project.levels().len())?;
+    let (project, maps) = match (args.region, &maps[..]) {
+        (Some(region), [map]) => {
+            let part = crop(map, region).with_context(|| name.to_string())?;
+            (Project::from(part.clone()), vec![part])
+        }
+        (Some(_), _) => bail!("{name}: --region cuts one map, and this has {} levels", maps.len()),
+        (None, _) if opened.project.levels().iter().all(|level| level.bounds().is_some()) => {
+            (opened.project, maps)
+        }
+        (None, _) => bail!("{name}: the map is endless, so choose a part of it with --region X,Y,W,H"),
     };
+
     let _spinner = progress::spinner(format!("Saving {}", output.display()));
     let options = SaveOptions::default().replace(args.force);
-    match file {
+    match opened.file {
         // This keeps the game's data.
-        Some(mut file) => file.save_as(output, &map, &options)?,
-        None => drop(WorldFile::create(output, &map, &options)?),
+        Some(mut file) => file.save_project_as(output, &project, &maps, &options)?,
+        None => drop(WorldFile::create_project(output, &project, &maps, &options)?),
     }
     Ok(())
 }
 
 fn crop(map: &Map, region: Region) -> Result<Map> {
-    let [width, height] = map.cell_size().map(i64::from);
-    let touched = Area {
-        x0: region.x.div_euclid(width),
-        y0: region.y.div_euclid(height),
-        x1: (region.x + region.width - 1).div_euclid(width) + 1,
-        y1: (region.y + region.height - 1).div_euclid(height) + 1,
-    };
-    let area = touched.intersection(map.bounds().map_or(Area::ALL_CELLS, Area::from));
+    let area = store::cells_under(map, Area::new(region.x, region.y, region.width, region.height));
     ensure!(!area.is_empty(), "the region lies outside the map");
     let generated = if map.generator_id().is_some() { area.count() } else { 0 };
     ensure!(

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::args::Command;
-use crate::opening::{Opened, open};
+use crate::opening::open;
 
 fn main() -> ExitCode {
     let result = match Command::parse() {

@@ -25,8 +25,8 @@ impl OpenProject {
         let (project, file, warnings) = if path.as_os_str() == "demo" {
             (tilewright_demo::map().into(), None, Vec::new())
         } else if args::names_a_world(path) {
-            let (map, file, warnings) = open_world(path)?;
-            (map.into(), Some(file), warnings)
+            let (project, file, warnings) = open_world(path)?;
+            (project, Some(file), warnings)
         } else {
             (Project::open_blocking(path).map_err(whole_message)?, None, Vec::new())
         };
@@ -80,14 +80,14 @@ pub fn open(path: &Path) -> Result<Opened> {
     Ok(Opened { map: opened.load([0])?.remove(0), file: opened.file })
 }
 
-fn open_world(path: &Path) -> Result<(Map, WorldFile, Vec<String>)> {
+fn open_world(path: &Path) -> Result<(Project, WorldFile, Vec<String>)> {
     let mut file = WorldFile::open(path)?;
     let mut warnings = Vec::new();
     if let Some(id) = file.generator_id().cloned() {
         // The demo's is the only generator at hand.
         let mut demo = tilewright_demo::map();
         match file.load_into(&mut demo) {
-            Ok(()) => return Ok((demo, file, warnings)),
+            Ok(()) => return Ok((demo.into(), file, warnings)),
             Err(error) if error.kind() != WorldErrorKind::Mismatch => return Err(error.into()),
             Err(error) if demo.generator_id() == Some(&id) => warnings.push(error.to_string()),
             Err(_) => {}
@@ -101,5 +101,5 @@ fn open_world(path: &Path) -> Result<(Map, WorldFile, Vec<String>)> {
             id.seed()
         ));
     }
-    Ok((file.load()?, file, warnings))
+    Ok((file.load_project()?, file, warnings))
 }

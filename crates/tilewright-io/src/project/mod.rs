@@ -59,6 +59,17 @@ impl Project {
         pollster::block_on(self.load(&mut Disk, level))
     }
 
+    #[cfg(feature = "world")]
+    pub(crate) fn of_listing(listing: Listing) -> Self {
+        Self { listing, session: Session::default() }
+    }
+
+    /// Every level's map, if it is of a kind that holds them all.
+    #[cfg(feature = "world")]
+    pub(crate) fn loaded_maps(&self) -> &[Map] {
+        if let Source::Loaded(maps) = &self.listing.source { maps } else { &[] }
+    }
+
     /// Its worlds. There is at least one, and only LDtk makes more.
     pub fn worlds(&self) -> &[World] {
         &self.listing.worlds

@@ -31,7 +31,7 @@ impl Listing {
             "json" if ldtk::is_project(&file) => ldtk::list(reader.session, &file),
             "ldtkl" => Err(LoadError::new(path, "this is one level of an LDtk project, without its tilesets")
 .hint("open the project, whose name ends in .ldtk")),
-            "tilewright" => Ok(Self::of_whole_map(path, load_world_file(&file)?)),
+            "tilewright" => load_world_file(&file),
             _ => Err(LoadError::new(path, "this is not a kind of map that can be read").hint(
                 "a map's name ends in .toml (a manifest), .tmx, .tmj, .json or .world (Tiled), .ldtk (LDtk) or \
                  .tilewright (a world file)",
@@ -67,15 +67,15 @@ impl Listing {
 }
 
 #[cfg(feature = "world")]
-fn load_world_file(file: &File) -> Result<Map, LoadError> {
+fn load_world_file(file: &File) -> Result<Listing, LoadError> {
     let path = file.disk_path().ok_or_else(|| {
         LoadError::new(&file.path, "a world file is a database, which can be read only from the disk")
     })?;
-    Ok(crate::world::WorldFile::open(path)?.load()?)
+    Ok(crate::world::WorldFile::open(path)?.load_project()?.listing)
 }
 
 #[cfg(not(feature = "world"))]
-fn load_world_file(file: &File) -> Result<Map, LoadError> {
+fn load_world_file(file: &File) -> Result<Listing, LoadError> {
     Err(LoadError::new(&file.path, "this is not a kind of map that can be read")
         .hint("world files need the Cargo feature `world`"))
 }

@@ -2,17 +2,30 @@
 
 use std::collections::HashMap;
 
-use tilewright_core::{Flip, LayerKind, Map, Terrain, Tileset, Value, store};
+use tilewright_core::{Flip, LayerKind, Map, Terrain, Tile, Tileset, Value, store};
 
-use super::description::{ByName, Description, Id};
+use super::description::{ByName, Description, Id, cannot_hold, channels, color};
 use super::error::{Fault, Result};
 use crate::error::excerpt;
 
-const FLIPS: [(Flip, u64); 3] = [(Flip::DIAGONAL, 1), (Flip::VERTICAL, 2), (Flip::HORIZONTAL, 4)];
-/// The fourth bit is kept for the turns of hexagonal tiles.
+const FLIPS: [(Flip, u64); 5] = [
+    (Flip::DIAGONAL, 1),
+    (Flip::VERTICAL, 2),
+    (Flip::HORIZONTAL, 4),
+    (Flip::TURN_60, 8),
+    (Flip::TURN_120, 1 << 31),
+];
 const INDEX_SHIFT: u32 = 4;
-const SPARE_BIT: u64 = 8;
+const MOST_INDEX: u32 = (1 << 27) - 1;
 const TILESET_SHIFT: u32 = 32;
+
+pub(super) fn flip_bits(flip: Flip) -> u64 {
+    FLIPS.iter().filter(|&&(one, _)| flip.contains(one)).map(|&(_, bit)| bit).sum()
+}
+
+pub(super) fn flip_of(code: u64) -> Flip {
+    FLIPS.iter().filter(|&&(_, bit)| code & bit != 0).fold(Flip::NONE, |all, &(flip, _)| all | flip)
+}
 
 /// From a map's words to codes. 0 stays 0.
 pub(super) struct Encoder<'a> {
@@ -33,15 +46,20 @@ impl<'a> Encoder<'a> {
             Value::Empty => Some(0),
             Value::Number(number) => Some(number.into()),
             Value::Terrain(terrain) => self.terrains.get(&terrain).map(|&id| id.into()),
-            Value::Tile(tile) => store::tile_place(self.map, tile).map(|(place, index)| {
-                let flips =
-                    FLIPS.iter().filter(|&&(flip, _)| tile.flip().contains(flip)).map(|&(_, bit)| bit);
-                let id = self.description.tilesets[place].id;
-                u64::from(id) << TILESET_SHIFT | u64::from(index) << INDEX_SHIFT | flips.sum::<u64>()
-            }),
+            Value::Color(color) => Some(u32::from_le_bytes(channels(color)).into()),
+            Value::Tile(tile) => Some(self.tile(tile)?),
             _ => None,
         };
         code.ok_or_else(|| Fault::invalid(format!("a world file cannot hold a cell of this layer of {kind}")))
+    }
+
+    pub fn tile(&self, tile: Tile) -> Result<u64> {
+        let (place, index) = store::tile_place(self.map, tile).ok_or_else(|| cannot_hold(tile))?;
+        if index > MOST_INDEX {
+            return Err(Fault::invalid(format!("a saved tile's index is at most {MOST_INDEX}, not {index}")));
+        }
+        let id = self.description.tilesets[place].id;
+        Ok(u64::from(id) << TILESET_SHIFT | u64::from(index) << INDEX_SHIFT | flip_bits(tile.flip()))
     }
 }
 
@@ -73,20 +91,20 @@ impl Decoder {
                 let (name, terrain) = self.terrains.get(&code).ok_or_else(unknown)?;
                 terrain.ok_or_else(|| lacking(&format!("terrain \"{name}\"")))?.into()
             }
-            LayerKind::Tiles if code & SPARE_BIT == 0 => self.tile(code)?,
+            LayerKind::Colors => color(u32::try_from(code).map_err(|_| unknown())?.to_le_bytes()).into(),
+            LayerKind::Tiles => self.tile(code)?.into(),
             _ => return Err(unknown()),
         };
         Ok(store::word_of(value))
     }
 
-    fn tile(&self, code: u64) -> Result<Value> {
+    pub fn tile(&self, code: u64) -> Result<Tile> {
         let (name, tileset) = self.tilesets.get(&(code >> TILESET_SHIFT)).ok_or_else(unknown)?;
         let tileset = tileset.as_ref().ok_or_else(|| lacking(&format!("tileset \"{name}\"")))?;
-        let index = code as u32 >> INDEX_SHIFT;
+        let index = code as u32 >> INDEX_SHIFT & MOST_INDEX;
         let missing = || lacking(&format!("the tile at index {index} of tileset \"{name}\""));
-        let flips = FLIPS.iter().filter(|&&(_, bit)| code & bit != 0);
-        let flip = flips.fold(Flip::NONE, |all, &(flip, _)| all | flip);
-        Ok(tileset.tile(index).ok_or_else(missing)?.with_flip(flip).into())
+
+        Ok(tileset.tile(index).ok_or_else(missing)?.with_flip(flip_of(code)))
     }
 }
 

@@ -9,6 +9,7 @@ use super::WorldErrorKind;
 use super::database::Database;
 use super::description::Description;
 use super::error::{Fault, Result};
+use super::notes::{self, ProjectNote};
 use super::options::Data;
 use super::record::{Key, Kind};
 
@@ -18,6 +19,7 @@ pub(super) struct Contents {
     pub revision: u64,
     /// The sum of all other records' checksums, which shows a record that is missing or out of date.
     pub total: u64,
+    /// Of the first level.
     pub description: Description,
     pub generator: Option<GeneratorId>,
     /// The area of each entry of the game's data.
@@ -30,9 +32,18 @@ impl Contents {
         let record = database.get(Key::HEAD)?;
         let (total, text) = record.bytes.split_first_chunk().ok_or_else(|| Key::HEAD.damaged("is empty"))?;
         let description = Description::parse(text)?;
-        let generator = description.generator.as_ref().map(|entry| entry.id()).transpose()?;
+        let generator = description.generator_id()?;
         let total = u64::from_le_bytes(*total);
         Ok(Self { revision: record.checksum, total, description, generator, data: Arc::default() })
+    }
+
+    /// The descriptions of the levels after the first.
+    pub fn later_levels(&self, database: &Database) -> Result<Vec<Description>> {
+        let project: ProjectNote = notes::read(database, self.description.project.as_ref())?;
+        let read = |level: usize| {
+            Description::parse(&database.get(Key::named(Kind::Level, &level.to_string()))?.bytes)
+        };
+        (1..project.level_count()).map(read).collect()
     }
 
     /// Checks the whole file.
@@ -55,7 +66,7 @@ impl Contents {
             match key.kind {
                 Kind::Cells => cells(key, bytes)?,
                 Kind::Data => drop(data.insert(key.name.into(), Data::split(bytes)?.0)),
-                Kind::Head | Kind::Image => {}
+                Kind::Head | Kind::Image | Kind::Note | Kind::Level => {}
             }
             Ok(())
         })?;

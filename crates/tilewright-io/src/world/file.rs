@@ -8,17 +8,23 @@ use tilewright_core::{CellRect, GeneratorId, Map};
 
 use super::contents::Contents;
 use super::database::Database;
+use super::description::Description;
 use super::draft::Draft;
 use super::error::{Fault, Result as Outcome, blame};
+use super::notes::{self, ProjectNote};
 use super::options::Data;
 use super::record::{Key, Kind};
-use super::save::{Baseline, save};
+use super::save::{Baseline, Subject, save};
 use super::{SaveOptions, WorldError, load, rebuild};
+use crate::Project;
+use crate::project::Listing;
 
 /// A `.tilewright` file, and what was last saved to it or loaded from it.
 ///
 /// Calls wait for the disk. To keep a game running, send the handle and a clone of the map to another thread.
 /// The file is open only during a call.
+///
+/// In a file of several levels, the calls that take or give one map mean the first, and keep the others.
 pub struct WorldFile {
     /// As given, for messages.
     path: PathBuf,
@@ -37,12 +43,34 @@ impl WorldFile {
     /// # Errors
     /// If the file exists and may not be [replaced](SaveOptions::replace), or cannot be written.
     pub fn create(path: impl AsRef<Path>, map: &Map, options: &SaveOptions) -> Result<Self, WorldError> {
-        let path = path.as_ref();
+        Self::write_new(path.as_ref(), Subject { maps: std::slice::from_ref(map), project: None, options })
+    }
+
+    /// As [`create`](Self::create), for a whole project. `maps` has one for each of its levels, in order.
+    ///
+    /// # Errors
+    /// As [`create`](Self::create), and if the number of maps is wrong.
+    pub fn create_project(
+        path: impl AsRef<Path>,
+        project: &Project,
+        maps: &[Map],
+        options: &SaveOptions,
+    ) -> Result<Self, WorldError> {
+        Self::write_new(path.as_ref(), Subject { maps, project: Some(project), options })
+    }
+
+    fn write_new(path: &Path, subject: Subject) -> Result<Self, WorldError> {
         blame(path, || {
-            let draft = Draft::new(path, options.replace)?;
+            let (levels, maps) = (subject.project.map_or(1, |it| it.levels().len()), subject.maps.len());
+            if levels != maps {
+                return Err(Fault::invalid(format!(
+                    "the project has {levels} levels, but there are {maps} maps"
+                )));
+            }
+            let draft = Draft::new(path, subject.options.replace)?;
             let (location, empty) = (draft.destination().to_owned(), Baseline::default());
-            let (contents, baseline) = draft
-                .write(|database| save(database, &Contents::default(), &empty, map, options, &location))?;
+            let (contents, baseline) =
+                draft.write(|database| save(database, &Contents::default(), &empty, subject, &location))?;
             let sound_at = changed_at(&location);
             Ok(Self { path: path.into(), location, contents, baseline: Some(baseline), sound_at })
         })
@@ -79,7 +107,35 @@ impl WorldFile {
     /// # Errors
     /// As [`open`](Self::open), and if a linked image cannot be read or lacks a tile that is in use.
     pub fn load(&mut self) -> Result<Map, WorldError> {
-        self.load_with(rebuild::empty_map)
+        self.load_first(|database, description, location| {
+            Ok(rebuild::empty_maps(database, &[description], location)?.remove(0))
+        })
+    }
+
+    /// As [`load`](Self::load), for every level. A file that was saved from one map is a project of one level.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_project(&mut self) -> Result<Project, WorldError> {
+        let (project, contents, baseline) = self.read_project()?;
+        (self.contents, self.baseline) = (contents, Some(baseline));
+        Ok(project)
+    }
+
+    fn read_project(&self) -> Result<(Project, Contents, Baseline), WorldError> {
+        blame(&self.path, || {
+            let database = Database::read(&self.location)?;
+            let mut contents = Contents::head(&database)?;
+            let later = contents.later_levels(&database)?;
+            let all: Vec<&Description> = [&contents.description].into_iter().chain(&later).collect();
+            let mut maps = rebuild::empty_maps(&database, &all, &self.location)?;
+            let baseline = load::cells(&database, &mut contents, &later, &mut maps)?;
+            let listing = match &contents.description.project {
+                Some(name) => notes::read::<ProjectNote>(&database, Some(name))?.listing(maps)?,
+                None => Listing::of_whole_map(&self.path, maps.remove(0)),
+            };
+            Ok((Project::of_listing(listing), contents, baseline))
+        })
     }
 
     /// Loads the saved cells into a map that the game has built with today's art, layers and generator.
@@ -91,19 +147,19 @@ impl WorldFile {
     /// As [`open`](Self::open), if the generators differ, and if a saved cell has no place in `map`: its
     /// layer, tile or terrain is missing, or it lies outside the bounds.
     pub fn load_into(&mut self, map: &mut Map) -> Result<(), WorldError> {
-        *map = self.load_with(|_, _, _| Ok(map.clone()))?;
+        *map = self.load_first(|_, _, _| Ok(map.clone()))?;
         Ok(())
     }
 
-    fn load_with(
+    fn load_first(
         &mut self,
-        start: impl FnOnce(&Database, &Contents, &Path) -> Outcome<Map>,
+        start: impl FnOnce(&Database, &Description, &Path) -> Outcome<Map>,
     ) -> Result<Map, WorldError> {
         let (map, contents, baseline) = blame(&self.path, || {
             let database = Database::read(&self.location)?;
             let mut contents = Contents::head(&database)?;
-            let mut map = start(&database, &contents, &self.location)?;
-            let baseline = load::cells(&database, &mut contents, &mut map)?;
+            let mut map = start(&database, &contents.description, &self.location)?;
+            let baseline = load::cells(&database, &mut contents, &[], std::slice::from_mut(&mut map))?;
             Ok((map, contents, baseline))
         })?;
         (self.contents, self.baseline) = (contents, Some(baseline));
@@ -126,7 +182,8 @@ impl WorldFile {
             if changed_at(&self.location) != self.sound_at {
                 Contents::check(&database)?;
             }
-            let saved = save(&database, &self.contents, baseline, map, options, &self.location)?;
+            let subject = Subject { maps: std::slice::from_ref(map), project: None, options };
+            let saved = save(&database, &self.contents, baseline, subject, &self.location)?;
             database.commit()?;
             Ok(saved)
         })?;
@@ -139,19 +196,45 @@ impl WorldFile {
     /// it. Images are embedded unless `options` links them.
     ///
     /// # Errors
-    /// As [`create`](Self::create) and [`data`](Self::data).
+    /// As [`create`](Self::create) and [`data`](Self::data). If this file has become unreadable, `create` still saves
+    /// the map.
     pub fn save_as(
         &mut self,
         path: impl AsRef<Path>,
         map: &Map,
         options: &SaveOptions,
     ) -> Result<(), WorldError> {
+        if self.contents.description.project.is_none() {
+            *self = Self::create(path, map, &self.with_own_data(options)?)?;
+            return Ok(());
+        }
+        let (project, ..) = self.read_project()?;
+        let later = project.loaded_maps().iter().skip(1);
+        let maps: Vec<Map> = [map].into_iter().chain(later).cloned().collect();
+        self.save_project_as(path, &project, &maps, options)
+    }
+
+    /// As [`save_as`](Self::save_as), for a whole project.
+    ///
+    /// # Errors
+    /// As [`create_project`](Self::create_project) and [`data`](Self::data).
+    pub fn save_project_as(
+        &mut self,
+        path: impl AsRef<Path>,
+        project: &Project,
+        maps: &[Map],
+        options: &SaveOptions,
+    ) -> Result<(), WorldError> {
+        *self = Self::create_project(path, project, maps, &self.with_own_data(options)?)?;
+        Ok(())
+    }
+
+    fn with_own_data(&self, options: &SaveOptions) -> Result<SaveOptions, WorldError> {
         let mut all = options.clone();
         let kept =
             self.read_data(self.contents.data.keys().filter(|&key| !options.data.contains_key(key)))?;
         all.data.extend(kept.into_iter().map(|(key, data)| (key, Some(data))));
-        *self = Self::create(path, map, &all)?;
-        Ok(())
+        Ok(all)
     }
 
     /// The game's bytes under `key`.

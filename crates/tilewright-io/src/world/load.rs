@@ -5,17 +5,19 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 use tilewright_core::area::Area;
 use tilewright_core::store::{BLOCK_SHIFT, Block, Cells, PackedBlock};
-use tilewright_core::{Color, GeneratorId, LayerId, LayerKind, Map, MapPoint};
+use tilewright_core::{GeneratorId, LayerId, LayerKind, Map, MapPoint};
 
 use super::block::BlockReader;
 use super::codes::{Decoder, lacking};
 use super::contents::Contents;
 use super::database::Database;
-use super::description::{ByName, Description, Id, LAYER_KINDS};
+use super::description::{ByName, Description, Id, color};
 use super::error::{Fault, Result};
-use super::record::Key;
+use super::notes::{self, LayerNote, MetadataNote};
+use super::record::{Key, cells_name};
 use super::save::Baseline;
 use crate::error::excerpt;
+use crate::words::{BLENDS, LAYER_KINDS, ORDERS};
 
 /// The blocks that are decoded at a time, which bounds a load's memory.
 const BATCH: usize = 2048;
@@ -23,34 +25,58 @@ const BATCH: usize = 2048;
 /// Where the cells of a saved layer go.
 #[derive(Clone, Copy)]
 struct Target {
+    level: usize,
     id: Id,
     layer: LayerId,
     kind: LayerKind,
     generated: bool,
+    bounds: Area,
 }
 
-/// By the name of a layer's records: its target, or what the map lacks for it.
-type Targets = HashMap<String, std::result::Result<Target, String>>;
+/// For each saved layer: its target, or what the map lacks for it.
+type Targets = Vec<std::result::Result<Target, String>>;
 
-/// Gives `map` the saved cells and looks, and completes `contents`. After an error `map` is of no use.
-pub(super) fn cells(database: &Database, contents: &mut Contents, map: &mut Map) -> Result<Baseline> {
-    check_generator(contents.generator.as_ref(), map.generator_id())?;
-    let targets = match_layers(&contents.description, map)?;
-    restore_looks(&contents.description, &targets, map);
-    let mut reader = Reader {
-        decoder: Decoder::new(map, &contents.description),
-        bounds: map.bounds().map_or(Area::ALL_CELLS, Area::from),
-        waiting: Vec::new(),
-        layers: BTreeMap::new(),
-    };
-    contents.scan(database, |key, bytes| {
-        let target = targets.get(key.name).ok_or_else(|| key.damaged("belongs to no layer"))?;
-        reader.add(*target.as_ref().map_err(|what| lacking(what))?, key, bytes)
+/// Gives `maps` the saved cells, looks and notes, and completes `contents`. They stand for the first level and the
+/// `later` ones. After an error they are of no use.
+pub(super) fn cells(
+    database: &Database,
+    contents: &mut Contents,
+    later: &[Description],
+    maps: &mut [Map],
+) -> Result<Baseline> {
+    let (mut levels, mut decoders, mut by_name) = (Vec::new(), Vec::new(), HashMap::new());
+    for (level, (description, map)) in
+        [&contents.description].into_iter().chain(later).zip(&*maps).enumerate()
+    {
+        check_generator(description.generator_id()?.as_ref(), map.generator_id())?;
+        let targets = match_layers(level, description, map)?;
+        by_name
+            .extend(description.layers.iter().map(|entry| cells_name(level, entry.id)).zip(targets.clone()));
+        decoders.push(Decoder::new(map, description));
+        levels.push(targets);
+    }
+
+    let mut reader = Reader { decoders, waiting: Vec::new(), layers: BTreeMap::new() };
+    let skips_later = later.is_empty() && contents.description.project.is_some();
+    contents.scan(database, |key, bytes| match by_name.get(key.name) {
+        Some(target) => reader.add(*target.as_ref().map_err(|what| lacking(what))?, key, bytes),
+        None if skips_later && key.name.contains('/') => Ok(()),
+        None => Err(key.damaged("belongs to no layer")),
     })?;
     reader.flush()?;
-    let matched = || targets.values().flatten();
-    Cells::install(map, matched().map(|it| (it.layer, reader.layers.remove(&it.id).unwrap_or_default())));
-    let layers = matched().map(|it| (it.id, Cells::of(map.layer(it.layer)))).collect();
+
+    for (level, (description, map)) in
+        [&contents.description].into_iter().chain(later).zip(&mut *maps).enumerate()
+    {
+        let matched = levels[level].iter().flatten();
+        Cells::install(
+            map,
+            matched.map(|it| (it.layer, reader.layers.remove(&(level, it.id)).unwrap_or_default())),
+        );
+        restore_looks(description, &levels[level], map)?;
+        restore_notes(database, description, &levels[level], &reader.decoders[level], map)?;
+    }
+    let layers = levels[0].iter().flatten().map(|it| (it.id, Cells::of(maps[0].layer(it.layer)))).collect();
     Ok(Baseline { layers, ..Baseline::default() })
 }
 
@@ -67,44 +93,74 @@ fn check_generator(saved: Option<&GeneratorId>, given: Option<&GeneratorId>) -> 
     Err(Fault::mismatch(format!("the world was saved with {saved}, but the map has {given}")))
 }
 
-fn match_layers(description: &Description, map: &Map) -> Result<Targets> {
+fn match_layers(level: usize, description: &Description, map: &Map) -> Result<Targets> {
     let mut layers = ByName::new(map.layers().iter().map(|layer| ((layer.name(), layer.kind()), layer)));
     let targets = description.layers.iter().map(|entry| {
-        let (kind, generated) = (LAYER_KINDS.value(&entry.kind)?, entry.generated);
+        let (kind, generated) = (LAYER_KINDS.read(&entry.kind)?, entry.generated);
         let layer = layers.take((&entry.name, kind)).filter(|it| Cells::of(it).is_generated() == generated);
-        let target = layer.map(|layer| Target { id: entry.id, layer: layer.id(), kind, generated });
+        let target = layer.map(|layer| {
+            let bounds = layer.bounds().map_or(Area::ALL_CELLS, Area::from);
+            Target { level, id: entry.id, layer: layer.id(), kind, generated, bounds }
+        });
         let origin = if generated { "generated" } else { "plain" };
-        let wanted = || format!("a {origin} layer of {kind} named \"{}\"", excerpt(&entry.name));
-        Ok((entry.id.to_string(), target.ok_or_else(wanted)))
+        Ok(target.ok_or_else(|| format!("a {origin} layer of {kind} named \"{}\"", excerpt(&entry.name))))
     });
     targets.collect()
 }
 
-fn restore_looks(description: &Description, targets: &Targets, map: &mut Map) {
-    let color = |[r, g, b, a]: [u8; 4]| Color::rgba(r, g, b, a);
+fn restore_looks(description: &Description, targets: &Targets, map: &mut Map) -> Result<()> {
     // New art may have larger cells, and what is measured in pixels must stay over the same ones.
     let scale = [0, 1].map(|axis| f64::from(map.cell_size()[axis]) / f64::from(description.cell_size[axis]));
     let scaled = |[x, y]: [f64; 2]| [x * scale[0], y * scale[1]];
-    let [x, y] = scaled(description.start);
-    map.set_start(MapPoint::new(x, y));
+    let point = |at: [f64; 2]| MapPoint::new(scaled(at)[0], scaled(at)[1]);
+    map.set_start(point(description.start));
+    map.set_origin(point(description.origin));
+    map.set_parallax_origin(point(description.parallax_origin));
     map.set_background(color(description.background));
-    for entry in &description.layers {
-        if let Ok(target) = &targets[&entry.id.to_string()] {
-            map.layer_mut(target.layer)
-                .set_visible(entry.visible)
-                .set_opacity(entry.opacity as f32)
-                .set_tint(color(entry.tint))
-                .set_offset(scaled(entry.offset))
-                .set_parallax(entry.parallax);
+    map.set_draw_order(ORDERS.read_or_default(description.order.as_ref())?);
+    for (entry, target) in description.layers.iter().zip(targets) {
+        let Ok(target) = target else { continue };
+        map.layer_mut(target.layer)
+            .set_visible(entry.visible)
+            .set_opacity(entry.opacity as f32)
+            .set_tint(color(entry.tint))
+            .set_offset(scaled(entry.offset))
+            .set_parallax(entry.parallax)
+            .set_blend(BLENDS.read_or_default(entry.blend.as_ref())?)
+            .set_y_sorted(entry.y_sorted)
+            .set_smooth(entry.smooth)
+            .set_autotiled(entry.autotiled)
+            .map_err(Fault::mismatch)?;
+    }
+    Ok(())
+}
+
+fn restore_notes(
+    database: &Database,
+    description: &Description,
+    targets: &Targets,
+    decoder: &Decoder,
+    map: &mut Map,
+) -> Result<()> {
+    map.set_metadata(
+        notes::read::<MetadataNote>(database, description.note.as_ref())?.metadata(Some(decoder))?,
+    );
+    for (entry, target) in description.layers.iter().zip(targets) {
+        let note: LayerNote = notes::read(database, entry.note.as_ref())?;
+        match target {
+            Ok(target) => note.restore(&mut map.layer_mut(target.layer), decoder)?,
+            Err(what) if note.has_contents() => return Err(lacking(what)),
+            Err(_) => {}
         }
     }
+    Ok(())
 }
 
 struct Reader {
-    decoder: Decoder,
-    bounds: Area,
+    /// By level.
+    decoders: Vec<Decoder>,
     waiting: Vec<(Target, (i64, i64), Vec<u8>)>,
-    layers: BTreeMap<Id, Cells>,
+    layers: BTreeMap<(usize, Id), Cells>,
 }
 
 impl Reader {
@@ -119,26 +175,27 @@ impl Reader {
     fn flush(&mut self) -> Result<()> {
         let blocks =
             self.waiting.par_iter().map_init(BlockReader::new, |reader, &(target, (x, y), ref record)| {
-                let block =
-                    reader.decode(record, target.generated, |code| self.decoder.word(target.kind, code))?;
-                self.check_inside(&block, Area::block(x, y, BLOCK_SHIFT))?;
-                Ok((target.id, block.pack(x, y)))
+                let block = reader.decode(record, target.generated, |code| {
+                    self.decoders[target.level].word(target.kind, code)
+                })?;
+                check_inside(&block, Area::block(x, y, BLOCK_SHIFT), target.bounds)?;
+                Ok(((target.level, target.id), block.pack(x, y)))
             });
-        for (id, block) in blocks.collect::<Result<Vec<(Id, PackedBlock)>>>()? {
+        for (id, block) in blocks.collect::<Result<Vec<(_, PackedBlock)>>>()? {
             self.layers.entry(id).or_default().put(block);
         }
         self.waiting.clear();
         Ok(())
     }
+}
 
-    fn check_inside(&self, block: &Block, area: Area) -> Result<()> {
-        if self.bounds.covers(area) {
-            return Ok(());
-        }
-        let mut cells = area.points().zip(block.edited.as_ref().unwrap_or(&block.words));
-        match cells.find(|&((x, y), &kept)| kept != 0 && !self.bounds.contains(x, y)) {
-            Some(((x, y), _)) => Err(lacking(&format!("cell {x},{y}"))),
-            None => Ok(()),
-        }
+fn check_inside(block: &Block, area: Area, bounds: Area) -> Result<()> {
+    if bounds.covers(area) {
+        return Ok(());
+    }
+    let mut cells = area.points().zip(block.edited.as_ref().unwrap_or(&block.words));
+    match cells.find(|&((x, y), &kept)| kept != 0 && !bounds.contains(x, y)) {
+        Some(((x, y), _)) => Err(lacking(&format!("cell {x},{y}"))),
+        None => Ok(()),
     }
 }

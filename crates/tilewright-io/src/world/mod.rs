@@ -3,6 +3,7 @@
 //! A world is a set of checksummed [records](record). Only [`database`] and [`draft`] know that SQLite holds
 //! them. `docs/world-file.md` describes the format.
 
+mod attachments;
 mod block;
 mod codes;
 mod contents;
@@ -13,6 +14,7 @@ mod draft;
 mod error;
 mod file;
 mod load;
+mod notes;
 mod options;
 mod rebuild;
 mod record;

@@ -4,62 +4,110 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use tilewright_core::{CellRect, Image, Map, Samples, TerrainOptions, TilesetOptions};
+use tilewright_core::{
+    CellRect, Edge, GridKind, Image, ImageOptions, LayerId, Map, Samples, TerrainOptions, store,
+};
 
-use super::contents::Contents;
 use super::database::Database;
-use super::description::{ImageSource, LAYER_KINDS, LAYOUTS, TerrainEntry, TilesetEntry, is_relative};
+use super::description::{
+    Bounds, Description, EdgeEntry, Grid, ImageSource, LayerEntry, TerrainEntry, TilesetEntry, color,
+    is_relative, not_valid,
+};
 use super::error::{Fault, Result};
+use super::notes::{self, TilesetNote};
 use super::record::{Key, Kind};
 use crate::error::excerpt;
 use crate::files;
 use crate::images::Images;
+use crate::words::{EDGE_STYLES, LAYER_KINDS, LAYOUTS, STAGGERS};
 
-/// The saved map with its art and layers, but no cells.
-pub(super) fn empty_map(database: &Database, contents: &Contents, location: &Path) -> Result<Map> {
-    let description = &contents.description;
-    let map = match description.bounds {
-        Some((x, y, width, height)) => {
-            Map::bounded(description.cell_size, CellRect::new(x, y, width, height))
+/// The saved maps with their art and layers, but no cells. Levels with the same art share it.
+pub(super) fn empty_maps(
+    database: &Database,
+    descriptions: &[&Description],
+    location: &Path,
+) -> Result<Vec<Map>> {
+    let mut builder = Builder { database, location, images: Images::default(), embedded: HashMap::new() };
+    let mut arts: Vec<(&Description, Map)> = Vec::new();
+    let build = |&description| {
+        let art = match arts.iter().rfind(|(other, _)| other.has_same_art(description)) {
+            Some((_, art)) => art,
+            None => &arts.push_mut((description, builder.art(description)?)).1,
+        };
+        let mut map = match description.bounds {
+            Some(bounds) => store::cropped(art, rect(bounds), drop).map_err(Fault::damaged)?,
+            None => art.clone(),
+        };
+        let mut generated = Vec::new();
+        for entry in &description.layers {
+            let layer = builder.add_layer(entry, &mut map)?;
+            generated.extend(entry.generated.then_some(layer));
         }
-        None => Map::new(description.cell_size),
+        if let Some(id) = description.generator_id()? {
+            // It stands in for the real one, so that edits stay edits and the id is saved again.
+            map.set_generator(id, &generated, |_: &mut Samples| Ok(())).map_err(Fault::damaged)?;
+        }
+        Ok(map)
     };
-    let mut map = map.map_err(Fault::damaged)?;
-    let mut art = Art { database, location, images: Images::default(), embedded: HashMap::new() };
-    description.tilesets.iter().try_for_each(|entry| art.add_tileset(entry, &mut map))?;
-    description.terrains.iter().try_for_each(|entry| art.add_terrain(entry, &mut map))?;
-    let mut generated = Vec::new();
-    for entry in &description.layers {
-        let layer = map.add_layer(&entry.name, LAYER_KINDS.value(&entry.kind)?);
-        generated.extend(entry.generated.then_some(layer));
-    }
-    if let Some(id) = &contents.generator {
-        // It stands in for the real one, so that edits stay edits and the id is saved again.
-        map.set_generator(id.clone(), &generated, |_: &mut Samples| Ok(())).map_err(Fault::damaged)?;
-    }
-    Ok(map)
+    descriptions.iter().map(build).collect()
 }
 
-struct Art<'a> {
+struct Builder<'a> {
     database: &'a Database,
     location: &'a Path,
     images: Images,
     embedded: HashMap<String, Image>,
 }
 
-impl Art<'_> {
+impl Builder<'_> {
+    /// An endless map with no layers.
+    fn art(&mut self, description: &Description) -> Result<Map> {
+        let mut map = Map::new(description.cell_size).map_err(Fault::damaged)?;
+        let grid = match &description.grid {
+            Grid::Orthogonal => GridKind::Orthogonal,
+            Grid::Isometric => GridKind::Isometric,
+            Grid::Staggered(stagger) => GridKind::Staggered(STAGGERS.read(stagger)?),
+            Grid::Hexagonal(stagger, side) => GridKind::Hexagonal(STAGGERS.read(stagger)?, *side),
+            Grid::Oblique(skew) => GridKind::Oblique(*skew),
+        };
+        map.set_grid(grid).map_err(Fault::damaged)?;
+        description.tilesets.iter().try_for_each(|entry| self.add_tileset(entry, &mut map))?;
+        description.terrains.iter().try_for_each(|entry| self.add_terrain(entry, &mut map))?;
+        Ok(map)
+    }
+
     fn add_tileset(&mut self, entry: &TilesetEntry, map: &mut Map) -> Result<()> {
-        let mut options = TilesetOptions::default().margin(entry.margin).spacing(entry.spacing);
+        let mut options = notes::read::<TilesetNote>(self.database, entry.note.as_ref())?
+            .options()?
+            .margin(entry.margin)
+            .spacing(entry.spacing)
+            .offset(entry.offset)
+            .fit_to_cell(entry.fit_to_cell)
+            .keep_aspect(entry.keep_aspect);
+        if let Some(size) = entry.tile_size {
+            options = options.tile_size(size);
+        }
         for animation in &entry.animations {
             let frames = animation.frames.iter().map(|&(tile, time)| (tile, Duration::from_nanos(time)));
             options = options.animation(animation.tile, frames);
         }
-        let added = map.add_tileset(&entry.name, &self.image(&entry.image)?, &options);
-        added.map(drop).map_err(|error| unfit(&entry.image, &error))
+        let Some(source) = &entry.image else {
+            let images = entry.images.iter().map(|(index, source)| Ok((*index, self.image(source)?)));
+            let images = images.collect::<Result<Vec<_>>>()?;
+            return map.add_collection(&entry.name, images, &options).map(drop).map_err(Fault::damaged);
+        };
+        map.add_tileset(&entry.name, &self.image(source)?, &options)
+            .map(drop)
+            .map_err(|error| unfit(source, &error))
     }
 
     fn add_terrain(&mut self, entry: &TerrainEntry, map: &mut Map) -> Result<()> {
-        let mut options = TerrainOptions::default().layout(LAYOUTS.value(&entry.layout)?);
+        let frames =
+            entry.frames.iter().map(|(source, time)| Ok((self.image(source)?, Duration::from_nanos(*time))));
+        let mut options = TerrainOptions::default()
+            .layout(LAYOUTS.read(&entry.layout)?)
+            .animation(frames.collect::<Result<Vec<_>>>()?)
+            .edge(entry.edge.as_ref().map_or(Ok(Edge::default()), edge)?);
         if let Some(priority) = entry.priority {
             options = options.priority(priority);
         }
@@ -69,8 +117,37 @@ impl Art<'_> {
         if let Some(tile) = &entry.full_tile {
             options = options.full_tile(&self.image(tile)?);
         }
-        let added = map.add_terrain(&entry.name, &self.image(&entry.image)?, &options);
+        for variant in &entry.variants {
+            let (image, weight) = (self.image(&variant.image)?, variant.weight as f32);
+            options = match variant.mask {
+                Some(mask) => options.part_variant(mask, &image, weight),
+                None => options.variant(&image, weight),
+            };
+        }
+        let added = match entry.wang {
+            Some((tileset, color)) => {
+                let color = map.tilesets().get(tileset).and_then(|tileset| tileset.wang_colors().nth(color));
+                map.add_wang_terrain(&entry.name, &color.ok_or_else(not_valid)?, &options)
+            }
+            None => map.add_terrain(&entry.name, &self.image(&entry.image)?, &options),
+        };
         added.map(drop).map_err(|error| unfit(&entry.image, &error))
+    }
+
+    fn add_layer(&mut self, entry: &LayerEntry, map: &mut Map) -> Result<LayerId> {
+        let kind = LAYER_KINDS.read(&entry.kind)?;
+        let id = match entry.cells {
+            Some((size, bounds)) => {
+                map.add_layer_with_cells(&entry.name, kind, size, rect(bounds)).map_err(Fault::damaged)?
+            }
+            None => map.add_layer(&entry.name, kind),
+        };
+        if let Some(picture) = &entry.picture {
+            let options = ImageOptions::default().position(picture.position).repeat(picture.repeat);
+            let options = picture.size.into_iter().fold(options, ImageOptions::size);
+            map.layer_mut(id).set_image(&self.image(&picture.image)?, &options).map_err(Fault::damaged)?;
+        }
+        Ok(id)
     }
 
     fn image(&mut self, source: &ImageSource) -> Result<Image> {
@@ -101,4 +178,18 @@ fn unfit(source: &ImageSource, error: &tilewright_core::Error) -> Fault {
             Fault::mismatch(format!("the linked image \"{}\" does not fit: {error}", excerpt(path)))
         }
     }
+}
+
+fn edge(entry: &EdgeEntry) -> Result<Edge> {
+    Ok(Edge::new(EDGE_STYLES.read(&entry.style)?)
+        .roundness(entry.roundness as f32)
+        .roughness(entry.roughness as f32)
+        .outline(entry.outline as f32)
+        .outline_color(color(entry.outline_color))
+        .softness(entry.softness as f32)
+        .seed(entry.seed))
+}
+
+fn rect((x, y, width, height): Bounds) -> CellRect {
+    CellRect::new(x, y, width, height)
 }

@@ -3,21 +3,25 @@
 use tilewright_core::CellRect;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::description::Id;
 use super::error::{Fault, Result};
 use super::options::Data;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     /// The one record that describes the map and vouches for the others.
     Head = 0,
     Image = 1,
     Cells = 2,
     Data = 3,
+    Note = 4,
+    /// The description of a level after the first.
+    Level = 5,
 }
 
 impl Kind {
     pub fn from_number(number: i64) -> Result<Self> {
-        let kinds = [Self::Head, Self::Image, Self::Cells, Self::Data];
+        let kinds = [Self::Head, Self::Image, Self::Cells, Self::Data, Self::Note, Self::Level];
         let kind = kinds.into_iter().find(|&kind| kind as i64 == number);
         kind.ok_or_else(|| Fault::damaged("a record is of no known kind"))
     }
@@ -50,12 +54,19 @@ impl<'a> Key<'a> {
     pub fn damaged(self, how: &str) -> Fault {
         let what = match self.kind {
             Kind::Head => "the map's description",
+            Kind::Level => "a level's description",
             Kind::Image => "an image",
+            Kind::Note => "a list of objects or properties",
             Kind::Cells => "a block of cells",
             Kind::Data => "an entry of the game's data",
         };
         Fault::damaged(format!("{what} {how}"))
     }
+}
+
+/// The name of a layer's records of cells.
+pub(super) fn cells_name(level: usize, layer: Id) -> String {
+    if level == 0 { layer.to_string() } else { format!("{level}/{layer}") }
 }
 
 /// A record whose checksum has been found right.

@@ -1,56 +1,79 @@
 //! Writing the records that differ from the last save.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::num::Wrapping;
 use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use tilewright_core::Map;
 use tilewright_core::store::Cells;
-use tilewright_core::{Image, Map};
 
 use super::SaveOptions;
+use super::attachments::{Attachments, ImageNames};
 use super::block::BlockWriter;
 use super::codes::Encoder;
 use super::contents::Contents;
 use super::database::Database;
-use super::describe::{Describer, Embedded};
+use super::describe::{Describer, check_links};
 use super::description::{Description, Id};
 use super::error::{Fault, Result};
+use super::notes::ProjectNote;
 use super::options::Data;
-use super::record::{Key, Kind};
-use crate::images::Images;
+use super::record::{Key, Kind, cells_name};
+use crate::Project;
 
 /// The blocks that are encoded at a time, which bounds a save's memory.
 const BATCH: usize = 1024;
 /// Setting up a compressor costs about as much as this many blocks.
 const BLOCKS_TO_A_TASK: usize = 16;
 
-/// What the file holds, in the form that the map has it, to compare the next snapshot with.
+/// What the file holds of its first level, in the form that the map has it, to compare the next snapshot with.
 #[derive(Default)]
 pub(super) struct Baseline {
     /// A layer that is not here has no records.
     pub layers: BTreeMap<Id, Cells>,
-    pub images: Embedded,
+    pub images: ImageNames,
 }
 
-/// Turns a file with `old` and `baseline` into one with `map`, and gives what it then holds.
+/// What to save.
+pub(super) struct Subject<'a> {
+    /// The first level, and for a new file any others.
+    pub maps: &'a [Map],
+    pub project: Option<&'a Project>,
+    pub options: &'a SaveOptions,
+}
+
+/// Turns a file with `old` and `baseline` into one with the subject, and gives what it then holds.
 pub(super) fn save(
     database: &Database,
     old: &Contents,
     baseline: &Baseline,
-    map: &Map,
-    options: &SaveOptions,
+    Subject { maps, project, options }: Subject,
     location: &Path,
 ) -> Result<(Contents, Baseline)> {
-    let describer = Describer { map, options, location, old: &old.description, known: &baseline.images };
-    let (description, images) = describer.describe()?;
+    check_links(maps, options, location)?;
     let mut writer = Writer { database, total: Wrapping(old.total) };
-    writer.images(&images, &old.description)?;
-    let layers = writer.layers(map, &description, baseline)?;
+    let mut attachments = Attachments::new(&baseline.images);
+    let mut description =
+        Describer { map: &maps[0], options, old: &old.description, attachments: &mut attachments }
+            .describe()?;
+    let layers = writer.layers(0, &maps[0], &description, baseline)?;
+    for (level, map) in maps.iter().enumerate().skip(1) {
+        let later = Describer { map, options, old: &Description::default(), attachments: &mut attachments }
+            .describe()?;
+        writer.layers(level, map, &later, &Baseline::default())?;
+        let text = toml::to_string(&later).map_err(Fault::invalid)?;
+        writer.set(Key::named(Kind::Level, &level.to_string()), Some(text.as_bytes()))?;
+    }
+    if let Some(project) = project {
+        description.project = attachments.note(&ProjectNote::of(project, maps)?)?;
+    }
+    writer.attachments(&attachments, &description, old)?;
     for (key, entry) in &options.data {
         writer.set(Key::named(Kind::Data, key), entry.as_ref().map(Data::encode).as_deref())?;
     }
+
     let total = writer.total.0;
     let text = toml::to_string(&description).map_err(Fault::invalid)?;
     let head = [&total.to_le_bytes(), text.as_bytes()].concat();
@@ -63,8 +86,11 @@ pub(super) fn save(
             None => Arc::make_mut(&mut data).remove(key),
         };
     }
-    let (revision, generator) = (Key::HEAD.checksum(&head), map.generator_id().cloned());
-    Ok((Contents { revision, total, description, generator, data }, Baseline { layers, images }))
+    let (revision, generator) = (Key::HEAD.checksum(&head), maps[0].generator_id().cloned());
+    Ok((
+        Contents { revision, total, description, generator, data },
+        Baseline { layers, images: attachments.names },
+    ))
 }
 
 struct Writer<'a> {
@@ -78,49 +104,50 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn images(&mut self, images: &Embedded, old: &Description) -> Result<()> {
-        // What is saved must load again.
-        let mut room = Images::default();
-        for [width, height] in images.values().map(Image::size) {
-            room.make_room(width, height).map_err(Fault::invalid)?;
+    fn attachments(&mut self, all: &Attachments, new: &Description, old: &Contents) -> Result<()> {
+        let (stored, wanted) = (old.description.attachments(), new.attachments());
+        if !stored.is_subset(&wanted) {
+            let later = old.later_levels(self.database)?;
+            let shared: HashSet<_> = later.iter().flat_map(Description::attachments).collect();
+            for &(kind, name) in stored.difference(&wanted).filter(|&it| !shared.contains(it)) {
+                self.set(Key::named(kind, name), None)?;
+            }
         }
-        let stored = old.embedded_images();
-        for name in stored.iter().filter(|&&name| !images.contains_key(name)) {
-            self.set(Key::named(Kind::Image, name), None)?;
-        }
-        let new: Vec<_> = images.iter().filter(|(name, _)| !stored.contains(name.as_str())).collect();
-        let pngs: Vec<_> = new.into_par_iter().map(|(name, image)| (name, png_of(image))).collect();
-        for (name, png) in pngs {
-            self.set(Key::named(Kind::Image, name), Some(&png.map_err(Fault::invalid)?))?;
-        }
-        Ok(())
+        let records = all.records(|kind, name| stored.contains(&(kind, name)))?;
+        records.into_iter().try_for_each(|(kind, name, bytes)| self.set(Key::named(kind, name), Some(&bytes)))
     }
 
-    fn layers(&mut self, map: &Map, new: &Description, baseline: &Baseline) -> Result<BTreeMap<Id, Cells>> {
+    fn layers(
+        &mut self,
+        level: usize,
+        map: &Map,
+        new: &Description,
+        baseline: &Baseline,
+    ) -> Result<BTreeMap<Id, Cells>> {
         let (encoder, mut layers) = (Encoder::new(map, new), BTreeMap::new());
         for (layer, entry) in map.layers().iter().zip(&new.layers) {
             let cells = Cells::of(layer);
-            self.cells(entry.id, &cells, baseline.layers.get(&entry.id), |word| {
+            self.cells(&cells_name(level, entry.id), &cells, baseline.layers.get(&entry.id), |word| {
                 encoder.code(layer.kind(), word)
             })?;
             layers.insert(entry.id, cells);
         }
         for (&id, gone) in baseline.layers.iter().filter(|(id, _)| !layers.contains_key(id)) {
-            self.cells(id, &Cells::default(), Some(gone), |_| Ok(0))?;
+            self.cells(&cells_name(level, id), &Cells::default(), Some(gone), |_| Ok(0))?;
         }
         Ok(layers)
     }
 
     fn cells(
         &mut self,
-        layer: Id,
+        name: &str,
         cells: &Cells,
         saved: Option<&Cells>,
         code: impl Fn(u32) -> Result<u64> + Sync,
     ) -> Result<()> {
-        let (name, changed) = (layer.to_string(), cells.changed_blocks(saved.unwrap_or(&Cells::default())));
+        let changed = cells.changed_blocks(saved.unwrap_or(&Cells::default()));
         let encode = |writer: &mut BlockWriter, &(x, y): &(i64, i64)| {
-            Ok((Key { kind: Kind::Cells, name: &name, x, y }, writer.encode(&cells.block(x, y), &code)?))
+            Ok((Key { kind: Kind::Cells, name, x, y }, writer.encode(&cells.block(x, y), &code)?))
         };
         let mut write = |(key, bytes): (Key, Option<Vec<u8>>)| match (saved, bytes) {
             (None, Some(bytes)) => self.database.insert(key, &bytes).map(|checksum| self.total += checksum),
@@ -139,15 +166,4 @@ impl Writer<'_> {
         }
         encoded.into_iter().try_for_each(write)
     }
-}
-
-fn png_of(image: &Image) -> std::result::Result<Vec<u8>, png::EncodingError> {
-    let (mut bytes, [width, height]) = (Vec::new(), image.size());
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.rgba())?;
-    writer.finish()?;
-    Ok(bytes)
 }
