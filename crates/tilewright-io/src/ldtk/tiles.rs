@@ -56,6 +56,10 @@ impl Placing<'_> {
             let offset = [left - x * grid, top + side - (y + 1.0) * grid].map(|pixels| pixels as f32);
             free.push(FreeTile::new(cell, tile).with_offset(offset).with_opacity(stored.alpha));
         }
+        // A cell's free tiles take the place of its plain one, which must therefore join them, at the bottom.
+        let stacked: HashSet<Cell> = free.iter().map(FreeTile::cell).collect();
+        let bottoms = plain.extract_if(.., |(cell, _)| stacked.contains(cell));
+        let free: Vec<_> = bottoms.map(|(cell, tile)| FreeTile::new(cell, tile)).chain(free).collect();
         self.write_plain(layer, plain)?;
         if !free.is_empty() {
             layer.set_free_tiles(free)?;

@@ -84,7 +84,7 @@ fn only_tiles_that_need_it_are_free_and_a_cell_reads_as_its_topmost() {
     let tiles = json!([tile(0, 0, 1), tile(4, 0, 2), tile(4, 0, 3)]);
     let map = load(&Folder::new(), &one_level(vec![tile_layer(tiles)]));
     let layer = &map.layers()[0];
-    assert_eq!(layer.free_tiles().len(), 1);
+    assert!(layer.free_tiles().iter().map(|free| free.cell()).eq([Cell::new(1, 0); 2]));
     assert_eq!(layer.get(Cell::new(1, 0)), CellValue::Tile(map.tilesets()[0].tile(3).unwrap()));
 }
 
