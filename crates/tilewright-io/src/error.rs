@@ -15,6 +15,7 @@ struct Report {
     cause: String,
     named_in: Option<(PathBuf, Option<Place>)>,
     hint: Option<String>,
+    not_found: bool,
 }
 
 /// A place in a file. Lines and columns count from 1, as editors do, and cells from 0, as maps do.
@@ -29,7 +30,25 @@ pub(crate) enum Place {
 impl LoadError {
     pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
         let (path, cause) = (path.into(), cause.to_string());
-        Self(Box::new(Report { path, place: None, cause, named_in: None, hint: None }))
+        Self(Box::new(Report { path, place: None, cause, named_in: None, hint: None, not_found: false }))
+    }
+
+    pub(crate) fn not_found(path: &Path) -> Self {
+        let mut error = Self::new(path, "file not found");
+        error.0.not_found = true;
+        error
+    }
+
+    pub(crate) fn is_not_found(&self) -> bool {
+        self.0.not_found
+    }
+
+    /// The cause and the file that asked, on one line.
+    pub(crate) fn summary(&self) -> String {
+        match &self.0.named_in {
+            Some((path, _)) => format!("{} (named in {})", self.0.cause, path.display()),
+            None => self.0.cause.clone(),
+        }
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {

@@ -118,11 +118,15 @@ impl File {
         if let Place::Disk { path, .. } = &self.contents.0 { Some(path) } else { None }
     }
 
-    pub fn stream(&self, most_bytes: u64) -> Result<Bytes, LoadError> {
-        let length = match &self.contents.0 {
+    fn length(&self) -> u64 {
+        match &self.contents.0 {
             Place::Memory(bytes) => bytes.0.len() as u64,
             Place::Disk { length, .. } => *length,
-        };
+        }
+    }
+
+    pub fn stream(&self, most_bytes: u64) -> Result<Bytes, LoadError> {
+        let length = self.length();
         if length > most_bytes {
             let cause =
                 format!("the file has {length} bytes, and {} MiB is the most", most_bytes / limits::MIB);
@@ -149,14 +153,16 @@ impl File {
 
     pub fn text(&self, most_bytes: u64) -> Result<String, LoadError> {
         // Some files of the system claim to be empty and never end. UTF-16 grows by half at most.
-        let text = self.text_stream(most_bytes)?.take(2 * most_bytes);
-        io::read_to_string(text).map_err(|error| unreadable(&self.path, &error))
+        let mut stream = self.text_stream(most_bytes)?.take(2 * most_bytes);
+        let mut text = String::with_capacity(self.length() as usize);
+        stream.read_to_string(&mut text).map_err(|error| unreadable(&self.path, &error))?;
+        Ok(text)
     }
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> LoadError {
     match error.kind() {
-        ErrorKind::NotFound => LoadError::new(path, "file not found"),
+        ErrorKind::NotFound => LoadError::not_found(path),
         ErrorKind::IsADirectory => LoadError::new(path, "this is a folder, not a file"),
         ErrorKind::InvalidData => LoadError::new(path, "this is not UTF-8 text").hint("save it as UTF-8"),
         _ if error.get_ref().is_some_and(|inner| inner.is::<NotRegular>()) => LoadError::new(path, error),

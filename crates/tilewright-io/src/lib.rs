@@ -13,6 +13,7 @@ mod limits;
 mod manifest;
 mod project;
 mod reader;
+mod tiled;
 mod words;
 #[cfg(feature = "world")]
 pub mod world;

@@ -19,6 +19,17 @@ pub(crate) const LAYERS: usize = 1024;
 pub(crate) const TERRAINS: usize = 4096;
 pub(crate) const TILESETS: usize = 4096;
 
+/// A map, a tileset, a template or a world.
+pub(crate) const TILED_BYTES: u64 = 256 * MIB;
+/// In all layers together.
+pub(crate) const TILED_CELLS: u64 = 1 << 29;
+/// What a map and the files that it names take in memory, apart from cells and images.
+pub(crate) const MARKUP_BYTES: u64 = 256 * MIB;
+/// Of elements in XML, or of values in JSON.
+pub(crate) const NESTING: usize = 100;
+/// Of a Tiled world.
+pub(crate) const PATTERNS: usize = 256;
+
 /// A project, or a level in a file of its own.
 pub(crate) const LDTK_BYTES: u64 = 256 * MIB;
 /// The entities and values of fields in one level, the values of all levels' own fields, or the tags on tiles.

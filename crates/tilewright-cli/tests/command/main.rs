@@ -1,5 +1,7 @@
 //! Tests of the `tilewright` command.
 
+#[cfg(target_os = "linux")]
+mod capped;
 mod import;
 mod levels;
 mod render;

@@ -7,7 +7,7 @@ use tilewright_core::{Map, MapPoint};
 use super::{Level, World};
 use crate::files::{self, File};
 use crate::reader::Reader;
-use crate::{Files, LoadError, ldtk, manifest};
+use crate::{Files, LoadError, ldtk, manifest, tiled};
 
 /// A project's worlds and levels, and how to load those.
 pub(crate) struct Listing {
@@ -20,6 +20,8 @@ pub(crate) enum Source {
     /// A map for each level.
     Loaded(Vec<Map>),
     Ldtk(Box<ldtk::Levels>),
+    /// Where each map of a world is, and the art that they share.
+    Tiled(Vec<tiled::Placement>, Box<tiled::Shelf>),
 }
 
 impl Listing {
@@ -29,8 +31,15 @@ impl Listing {
             "toml" => Ok(Self::of_whole_map(path, manifest::load(reader, &file).await?)),
             "ldtk" => ldtk::list(reader.session, &file),
             "json" if ldtk::is_project(&file) => ldtk::list(reader.session, &file),
+            "tmx" | "tmj" | "json" | "xml" => {
+                let shelf = &mut tiled::Shelf::default();
+                Ok(Self::of_whole_map(path, tiled::load_map(reader, &file, shelf, MapPoint::default()).await?))
+            }
+            "world" => tiled::list_world(reader, &file).await,
+            "tsx" | "tsj" | "tx" | "tj" => Err(LoadError::new(path, "this is a Tiled tileset or template")
+                .hint("open a map that uses it, whose name ends in .tmx or .tmj")),
             "ldtkl" => Err(LoadError::new(path, "this is one level of an LDtk project, without its tilesets")
-.hint("open the project, whose name ends in .ldtk")),
+                .hint("open the project, whose name ends in .ldtk")),
             "tilewright" => load_world_file(&file),
             _ => Err(LoadError::new(path, "this is not a kind of map that can be read").hint(
                 "a map's name ends in .toml (a manifest), .tmx, .tmj, .json or .world (Tiled), .ldtk (LDtk) or \
@@ -47,6 +56,7 @@ impl Listing {
         match &mut self.source {
             Source::Loaded(maps) => Ok(maps[level].clone()),
             Source::Ldtk(levels) => levels.load(reader, level, &self.levels[level]).await,
+            Source::Tiled(maps, shelf) => maps[level].load(reader, shelf, &mut self.levels[level]).await,
         }
     }
 

@@ -1,0 +1,168 @@
+//! The [model](super::model) into a [`Map`], with the files that it names.
+
+mod cells;
+mod groups;
+mod images;
+mod objects;
+mod palette;
+mod projection;
+mod shelf;
+mod tilesets;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tilewright_core::{GridKind, ImageOptions, LayerId, LayerKind, Map, MapPoint};
+
+use self::groups::FlatLayer;
+use self::objects::LoadedTemplate;
+use self::palette::Palette;
+use self::projection::Projection;
+pub(crate) use self::shelf::Shelf;
+use self::shelf::Tilesets;
+use super::markup::Budget;
+use super::model::{Content, Image, MapFile};
+use super::{error, warn};
+use crate::error::excerpt;
+use crate::reader::Reader;
+use crate::{Files, LoadError};
+
+struct Builder<'a, 'r, F> {
+    reader: &'a mut Reader<'r, F>,
+    /// The map's own file.
+    path: &'a Path,
+    map: Map,
+    budget: Budget,
+    shelf: &'a mut Shelf,
+    tilesets: Tilesets,
+    templates: HashMap<PathBuf, Arc<LoadedTemplate>>,
+    /// Files that were not found. Each is an error if a tile needs it, and else a warning.
+    missing: Vec<LoadError>,
+}
+
+pub(super) async fn map(
+    reader: &mut Reader<'_, impl Files>,
+    path: &Path,
+    mut file: MapFile<'_>,
+    budget: Budget,
+    shelf: &mut Shelf,
+    corner: MapPoint,
+) -> Result<Map, LoadError> {
+    let layers =
+        groups::flatten(std::mem::take(&mut file.layers), |line, cause| warn(reader, path, line, cause));
+    let bounds = cells::bounds(&file, &layers).map_err(|fault| fault.in_file(path))?;
+    let kit = shelf::kit(path, &file);
+    let (mut map, tilesets) =
+        shelf.empty_map(kit.as_ref(), &file, bounds).map_err(|cause| error(path, file.line, cause))?;
+    // Tiled puts the left corner of an isometric map, and not cell 0,0, at x = 0.
+    let [width, rows] = [file.cell_size[0], file.size[1]].map(f64::from);
+    let indent = if file.grid == GridKind::Isometric {
+        (rows * width / 2.0).floor() - (width / 2.0).floor()
+    } else {
+        0.0
+    };
+    map.set_origin(MapPoint::new(corner.x + indent, corner.y));
+    map.set_parallax_origin(MapPoint::new(
+        corner.x + file.parallax_origin[0],
+        corner.y + file.parallax_origin[1],
+    ));
+    if let Some([least, most]) = map.extent() {
+        map.set_start(MapPoint::new(least.x.midpoint(most.x), least.y.midpoint(most.y)));
+    }
+    map.set_draw_order(file.draw_order);
+    map.set_background(file.background);
+    map.set_metadata(file.metadata);
+
+    let (templates, missing) = Default::default();
+    let mut builder = Builder { reader, path, map, budget, shelf, tilesets, templates, missing };
+    let mut uses = Vec::new();
+    for tileset in &file.tilesets {
+        uses.push((tileset.first_gid, builder.art(path, &tileset.source).await?));
+    }
+    if let Some(kit) = kit {
+        builder.shelf.keep(kit, &builder.map, &builder.tilesets);
+    }
+    let palette = Palette::new(uses, file.grid);
+    for layer in layers {
+        builder.add_layer(layer, &palette, indent).await?;
+    }
+    for error in builder.missing {
+        builder
+            .reader
+            .warn(error.path(), format_args!("{}, but no tile on the map needs it", error.summary()));
+    }
+    Ok(builder.map)
+}
+
+impl<F: Files> Builder<'_, '_, F> {
+    async fn add_layer(
+        &mut self,
+        flat: FlatLayer<'_>,
+        palette: &Palette,
+        indent: f64,
+    ) -> Result<(), LoadError> {
+        let FlatLayer { layer, groups } = flat;
+        let kind = match layer.content {
+            Content::Objects { .. } => LayerKind::Objects,
+            Content::Image { .. } => LayerKind::Image,
+            Content::Tiles(_) | Content::Group(_) => LayerKind::Tiles,
+        };
+        let (id, look) = (self.map.add_layer(&layer.name, kind), layer.look);
+        self.map
+            .layer_mut(id)
+            .set_visible(look.visible)
+            .set_opacity(look.opacity as f32)
+            .set_tint(look.tint)
+            .set_offset(look.offset)
+            .set_parallax(look.parallax)
+            .set_blend(look.blend)
+            .set_metadata(layer.metadata)
+            .set_groups(groups);
+        match layer.content {
+            Content::Tiles(blocks) => self.write_cells(id, layer.line, blocks, palette),
+            Content::Objects { objects, top_down } => {
+                let projection = Projection::of(self.map.grid(), self.map.cell_size());
+                let objects = self.layer_objects(id, objects, palette, projection).await?;
+                let written = self.map.layer_mut(id).set_y_sorted(top_down).set_objects(objects);
+                written.map_err(|cause| self.layer_error(id, layer.line, cause))
+            }
+            Content::Image { image: Some(image), repeat } => {
+                let options = ImageOptions::default().repeat(repeat).position([-indent, 0.0]);
+                self.set_image(id, layer.line, &image, &options).await
+            }
+            Content::Image { image: None, .. } | Content::Group(_) => Ok(()),
+        }
+    }
+
+    async fn set_image(
+        &mut self,
+        id: LayerId,
+        line: usize,
+        image: &Image,
+        options: &ImageOptions,
+    ) -> Result<(), LoadError> {
+        let image = match self.image(self.path, image, None).await {
+            // Such as a sketch that was traced over, and never left its author's machine.
+            Err(error) if error.is_not_found() && !self.map.layer(id).visible() => {
+                self.reader.warn(error.path(), format_args!("{}, but its layer is hidden", error.summary()));
+                return Ok(());
+            }
+            image => image?,
+        };
+        let set = self.map.layer_mut(id).set_image(&image, options);
+        set.map_err(|cause| self.layer_error(id, line, cause))
+    }
+
+    fn layer_error(&self, id: LayerId, line: usize, cause: impl std::fmt::Display) -> LoadError {
+        error(self.path, line, in_layer(self.map.layer(id).name(), cause))
+    }
+
+    fn warn_of_layer(&mut self, id: LayerId, line: usize, cause: impl std::fmt::Display) {
+        warn(self.reader, self.path, line, in_layer(self.map.layer(id).name(), cause));
+    }
+}
+
+fn in_layer(name: &str, cause: impl std::fmt::Display) -> String {
+    format!("layer \"{}\": {cause}", excerpt(name))
+}

@@ -1,0 +1,186 @@
+//! Tilesets into the map, each file once.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tilewright_core::{GridKind, Image, Metadata, TilesetOptions};
+
+use super::Builder;
+use super::palette::Art;
+use super::projection::Projection;
+use crate::error::excerpt;
+use crate::tiled::model::{Link, Tileset, TilesetSource};
+use crate::tiled::{error, parse, warn};
+use crate::{Files, LoadError, limits};
+
+impl<F: Files> Builder<'_, '_, F> {
+    /// The tileset that the file at `from` holds or names.
+    pub(super) async fn art(&mut self, from: &Path, source: &TilesetSource) -> Result<Arc<Art>, LoadError> {
+        let link = match source {
+            TilesetSource::Embedded(tileset) => return Ok(Arc::new(self.add_tileset(from, tileset).await?)),
+            TilesetSource::File(link) => link,
+        };
+        // Maps of automapping rules use one.
+        if link.name.starts_with(":/") || link.name.starts_with("qrc:") {
+            let name = excerpt(&link.name);
+            warn(
+                self.reader,
+                from,
+                link.line,
+                format!("the tileset {name} is built into Tiled, and is left out"),
+            );
+            return Ok(Arc::default());
+        }
+        let path = link.path(from);
+        if let Some(art) = self.tilesets.get(&path) {
+            return Ok(art.clone());
+        }
+        let mut art = Art::default();
+        let tileset = self.read_tileset(from, link).await;
+        if let Some(tileset) = self.unless_missing(tileset, &mut art, None)? {
+            art = self.add_tileset(&path, &tileset).await?;
+        }
+        Ok(self.tilesets.entry(path).or_insert(Arc::new(art)).clone())
+    }
+
+    async fn read_tileset(&mut self, from: &Path, link: &Link) -> Result<Tileset, LoadError> {
+        let path = link.path(from);
+        let text = self.reader.file(&path).await.and_then(|file| file.text(limits::TILED_BYTES));
+        let read = |text: String| {
+            parse(self.reader, &path, &text, "tileset", &mut self.budget, |reader, root| reader.tileset(root))
+        };
+        link.blame(from, text.and_then(read))
+    }
+
+    /// Keeps the error of a missing file until the tile at `index`, or without one any tile, is used.
+    fn unless_missing<T>(
+        &mut self,
+        result: Result<T, LoadError>,
+        art: &mut Art,
+        index: Option<u32>,
+    ) -> Result<Option<T>, LoadError> {
+        match result {
+            Err(error) if error.is_not_found() => {
+                self.missing.push(error.clone());
+                art.missing.insert(index, error);
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    async fn add_tileset(&mut self, path: &Path, tileset: &Tileset) -> Result<Art, LoadError> {
+        let refused = |cause: &dyn std::fmt::Display| error(path, tileset.line, about(tileset, cause));
+        if self.map.tilesets().len() == limits::TILESETS {
+            return Err(refused(&format_args!("too many tilesets: {} is the most", limits::TILESETS)));
+        }
+        let mut art = Art { anchor: tileset.anchor, tile_size: tileset.tile_size, ..Art::default() };
+        let added = if let Some(image) = &tileset.image {
+            if let [0, _] | [_, 0] = tileset.tile_size {
+                return Err(refused(&"`tilewidth` and `tileheight` must be at least 1"));
+            }
+            let image = self.image(path, image, None).await;
+            let Some(image) = self.unless_missing(image, &mut art, None)? else { return Ok(art) };
+            let count = tile_count(tileset, &image);
+            if count == 0 {
+                warn(self.reader, path, tileset.line, about(tileset, "its image is smaller than one tile"));
+                return Ok(art);
+            }
+            let size_of = |index| (u64::from(index) < count).then_some(tileset.tile_size);
+            let options = self.options(path, tileset, size_of).await?;
+            let options =
+                options.tile_size(tileset.tile_size).margin(tileset.margin).spacing(tileset.spacing);
+            self.map.add_tileset(&tileset.name, &image, &options)
+        } else {
+            let images = self.collection(path, tileset, &mut art).await?;
+            art.sizes = images.iter().map(|(index, image)| (*index, image.size())).collect();
+            let options = self.options(path, tileset, |index| art.sizes.get(&index).copied()).await?;
+            self.map.add_collection(&tileset.name, images, &options)
+        };
+        Ok(Art { tileset: Some(added.map_err(|cause| refused(&cause))?), ..art })
+    }
+
+    async fn collection(
+        &mut self,
+        path: &Path,
+        tileset: &Tileset,
+        art: &mut Art,
+    ) -> Result<Vec<(u32, Image)>, LoadError> {
+        let mut images = Vec::new();
+        for (&index, tile) in &tileset.tiles {
+            if let Some(image) = &tile.image {
+                let image = self.image(path, image, tile.part).await;
+                images.extend(self.unless_missing(image, art, Some(index))?.map(|image| (index, image)));
+            }
+        }
+        Ok(images)
+    }
+
+    /// `size_of` gives the size of each tile that exists.
+    async fn options(
+        &mut self,
+        path: &Path,
+        tileset: &Tileset,
+        size_of: impl Fn(u32) -> Option<[u32; 2]>,
+    ) -> Result<TilesetOptions, LoadError> {
+        let mut options = TilesetOptions::default()
+            .offset(tileset.offset)
+            .fit_to_cell(tileset.grid_sized)
+            .keep_aspect(tileset.keeps_aspect)
+            .metadata(tileset.metadata.clone());
+        let mut absent = None;
+        for (&index, tile) in &tileset.tiles {
+            let collision_grid = size_of(index).map(|size| collision_projection(tileset, size));
+            let collision =
+                self.shapes(path, &tile.collision, collision_grid.unwrap_or(Projection::NONE)).await?;
+            let metadata =
+                Metadata::default().with_class(&tile.class).with_properties(tile.properties.clone());
+            let metadata = metadata.with_collision(collision);
+            if size_of(index).is_none() {
+                absent = absent.or((!metadata.is_empty() || !tile.frames.is_empty()).then_some(index));
+                continue;
+            }
+            if !metadata.is_empty() {
+                options = options.tile_metadata(index, metadata);
+            }
+            let (frames, lost): (Vec<_>, Vec<_>) = tile.frames.iter().partition(|it| size_of(it.0).is_some());
+            absent = absent.or(lost.first().map(|&(frame, _)| frame));
+            if !frames.is_empty() {
+                // Tiled stays for good on a frame with no duration.
+                let duration =
+                    |ms: u32| if ms == 0 { Duration::MAX } else { Duration::from_millis(ms.into()) };
+                options =
+                    options.animation(index, frames.into_iter().map(|(frame, ms)| (frame, duration(ms))));
+            }
+        }
+        if let Some(index) = absent {
+            let cause =
+                format!("properties and frames of tiles with no image, such as {index}, are left out");
+            warn(self.reader, path, tileset.line, about(tileset, cause));
+        }
+        Ok(options)
+    }
+}
+
+/// From the image as it is now, whatever size the tileset records.
+fn tile_count(tileset: &Tileset, image: &Image) -> u64 {
+    let fitting = |axis: usize| {
+        let [side, tile, margin, spacing] =
+            [image.size()[axis], tileset.tile_size[axis], tileset.margin, tileset.spacing].map(u64::from);
+        (side + spacing).saturating_sub(margin) / (tile + spacing)
+    };
+    fitting(0) * fitting(1)
+}
+
+/// An isometric tileset's shapes lie on one cell at the foot of the tile.
+fn collision_projection(tileset: &Tileset, [_, tile_height]: [u32; 2]) -> Projection {
+    let Some(cell) = tileset.isometric_cell else { return Projection::NONE };
+    let mut projection = Projection::of(GridKind::Isometric, cell);
+    projection.origin[1] += f64::from(tile_height) - f64::from(cell[1]);
+    projection
+}
+
+fn about(tileset: &Tileset, cause: impl std::fmt::Display) -> String {
+    format!("tileset \"{}\": {cause}", excerpt(&tileset.name))
+}

@@ -1,0 +1,65 @@
+//! Tiled's maps and worlds. See `docs/tiled.md`.
+//!
+//! A file's text becomes a tree of elements ([`markup`]), which [`read`] settles into the [`model`], from which
+//! [`build`] makes a map. Only the first step knows whether the file was XML or JSON.
+
+mod build;
+mod gids;
+mod markup;
+mod model;
+mod read;
+mod world;
+
+use std::path::Path;
+
+use tilewright_core::{Map, MapPoint};
+
+pub(crate) use self::build::Shelf;
+use self::markup::{Budget, Element, Fault};
+pub(crate) use self::world::{Placement, list_world};
+use crate::error::Place;
+use crate::files::File;
+use crate::reader::Reader;
+use crate::{Files, LoadError, limits};
+
+/// Loads a map, with its pixel 0,0 at `corner`.
+pub(crate) async fn load_map(
+    reader: &mut Reader<'_, impl Files>,
+    file: &File,
+    shelf: &mut Shelf,
+    corner: MapPoint,
+) -> Result<Map, LoadError> {
+    let (text, mut budget) = (file.text(limits::TILED_BYTES)?, Budget::default());
+    let map = parse(reader, &file.path, &text, "map", &mut budget, |reader, root| reader.map(root))?;
+    build::map(reader, &file.path, map, budget, shelf, corner).await
+}
+
+/// What `read` makes of the `text` of the file at `path`, which should hold a `kind`.
+fn parse<'a, T>(
+    reader: &mut Reader<'_, impl Files>,
+    path: &Path,
+    text: &'a str,
+    kind: &'static str,
+    budget: &mut Budget,
+    read: impl FnOnce(&mut read::Reader<'_>, &Element<'a>) -> Result<T, Fault>,
+) -> Result<T, LoadError> {
+    let (content, warnings) = read::file(text, kind, budget, read).map_err(|fault| fault.in_file(path))?;
+    for Fault { line, cause } in warnings {
+        warn(reader, path, line, cause);
+    }
+    Ok(content)
+}
+
+fn warn(reader: &mut Reader<'_, impl Files>, path: &Path, line: usize, cause: impl std::fmt::Display) {
+    reader.warn(path, format_args!("{}: {cause}", Place::Line(line)));
+}
+
+fn error(path: &Path, line: usize, cause: impl std::fmt::Display) -> LoadError {
+    LoadError::new(path, cause).at(Place::Line(line))
+}
+
+impl Fault {
+    fn in_file(self, path: &Path) -> LoadError {
+        error(path, self.line, self.cause)
+    }
+}

@@ -1,0 +1,10 @@
+//! Tiled maps that each test writes for itself, in memory.
+
+mod cells;
+mod data;
+mod objects;
+mod pictures;
+mod refusals;
+mod support;
+mod tilesets;
+mod worlds;
