@@ -1,15 +1,21 @@
 #!/usr/bin/env bash
-# bench.sh SUITE [FIGURE]...: runs a suite (frame or world) with its baselines, prints a table, and ends with
+# bench.sh SUITE [FIGURE]...: runs a suite (frame, maps or world) with its baselines, prints a table, and ends with
 # one line of JSON. Names after the suite choose figures by their beginning.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 if (($# == 0)); then
-    echo "usage: scripts/bench.sh frame|world [FIGURE]..." >&2
+    echo "usage: scripts/bench.sh frame|maps|world [FIGURE]..." >&2
     exit 2
 fi
 [[ $(uname) != Linux ]] || need_packages "a C compiler and a Vulkan driver" gcc libc6-dev libvulkan1 mesa-vulkan-drivers
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
 need_world
+if [[ $1 == maps ]]; then
+    need_packages "Tiled's tmxrasterizer, and GNU time" tiled time
+    need_shared
+    export TILEWRIGHT_SHARED=$shared
+    cargo build --release --locked --package tilewright-cli --package tilewright-bench
+fi
 cargo run --release --locked --package tilewright-bench -- "$1" "$world" "${@:2}"

@@ -2,6 +2,7 @@
 
 mod frame;
 mod host;
+mod maps;
 mod report;
 mod timing;
 mod world;
@@ -22,8 +23,9 @@ fn main() -> Result<()> {
     let (world, mut report) = (WorldFiles(PathBuf::from(world)), Report::new(only));
     match suite.as_str() {
         "frame" => frame::run(&world, &mut report)?,
+        "maps" => maps::run(&world, &mut report)?,
         "world" => world::run(&world, &mut report)?,
-        _ => bail!("there is no suite named \"{suite}\"; the suites are frame and world"),
+        _ => bail!("there is no suite named \"{suite}\"; the suites are frame, maps and world"),
     }
     report.finish();
     Ok(())

@@ -1,6 +1,7 @@
 //! The `render` command. The picture goes from a back end to the file in strips, so memory does not grow with
 //! its height.
 
+mod encoder;
 mod framing;
 mod gpu;
 mod layers;
@@ -12,6 +13,7 @@ mod zoom;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 use tilewright::{Blend, Color, Map, cpu};
 
 use self::framing::Framing;
@@ -25,6 +27,8 @@ use crate::stage::Stage;
 /// The size of a strip, unless that is fewer than [`FEWEST_ROWS`].
 const STRIP_BYTES: usize = 4 << 20;
 const FEWEST_ROWS: usize = 128;
+/// What one thread gives its background and straight alpha at a time.
+const FINISHED_BYTES: usize = 256 << 10;
 
 pub fn run(args: &RenderArgs) -> Result<()> {
     let mut opened = OpenProject::open(&args.map)?;
@@ -56,21 +60,26 @@ pub fn run(args: &RenderArgs) -> Result<()> {
     let [width, height] = scene.camera.viewport().map(|side| side as usize);
     let strip_rows = (STRIP_BYTES / (4 * width) / FEWEST_ROWS).max(1) * FEWEST_ROWS;
     let progress = progress::bar("Drawing", height as u64);
-    output::write_png(&args.output, framing.size, |write_rows| {
-        let mut strip = Vec::new();
-        for first_row in (0..height).step_by(strip_rows) {
-            let rows = strip_rows.min(height - first_row);
-            strip.resize(4 * width * rows, 0);
-            scene.paint(first_row as u32, &mut strip)?;
-            let finished = match &mut shrinker {
-                Some(shrinker) => shrinker.push(&strip),
-                None => &mut strip,
-            };
-            scene::lay_over(finished, after);
-            cpu::unpremultiply(finished);
-            write_rows(finished)?;
-            progress.inc(rows as u64);
+    let (mut first_rows, mut unshrunk) = ((0..height).step_by(strip_rows), Vec::new());
+    output::write_png(&args.output, framing.size, |strip| {
+        let Some(first_row) = first_rows.next() else { return Ok(false) };
+        let rows = strip_rows.min(height - first_row);
+        match &mut shrinker {
+            Some(shrinker) => {
+                unshrunk.resize(4 * width * rows, 0);
+                scene.paint(first_row as u32, &mut unshrunk)?;
+                strip.clone_from(shrinker.push(&unshrunk));
+            }
+            None => {
+                strip.resize(4 * width * rows, 0);
+                scene.paint(first_row as u32, strip)?;
+            }
         }
-        Ok(())
+        strip.par_chunks_mut(FINISHED_BYTES).for_each(|pixels| {
+            scene::lay_over(pixels, after);
+            cpu::unpremultiply(pixels);
+        });
+        progress.inc(rows as u64);
+        Ok(true)
     })
 }

@@ -1,16 +1,15 @@
-//! Writing a PNG row by row, so that a failure leaves an existing file as it was.
+//! Writing a PNG strip by strip, so that a failure leaves an existing file as it was.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::BufWriter;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-/// Takes whole rows of straight RGBA.
-pub type RowWriter<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+use super::encoder::Encoder;
 
-/// Writes the rows that `draw` hands over.
-pub fn write_png(path: &Path, size: [u32; 2], draw: impl FnOnce(RowWriter) -> Result<()>) -> Result<()> {
+/// Each call of `draw` leaves the next whole rows of straight RGBA in its argument, or gives false at the end.
+pub fn write_png(path: &Path, size: [u32; 2], draw: impl FnMut(&mut Vec<u8>) -> Result<bool>) -> Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
     // Renaming would replace a pipe or a device instead of writing to it.
     if path.exists() && !path.is_file() {
@@ -27,22 +26,24 @@ pub fn write_png(path: &Path, size: [u32; 2], draw: impl FnOnce(RowWriter) -> Re
     Ok(())
 }
 
+/// Each strip is compressed while the next is drawn.
 fn encode(
     file: &File,
-    [width, height]: [u32; 2],
-    draw: impl FnOnce(RowWriter) -> Result<()>,
+    size: [u32; 2],
+    mut draw: impl FnMut(&mut Vec<u8>) -> Result<bool>,
     cannot_write: impl Fn() -> String + Copy,
 ) -> Result<()> {
-    let mut buffered = BufWriter::new(file);
-    let mut encoder = png::Encoder::new(&mut buffered, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    // Tiles repeat exactly, which DEFLATE finds best in rows that are not filtered.
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-    encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header().with_context(cannot_write)?;
-    let mut rows = writer.stream_writer_with_size(1 << 18).with_context(cannot_write)?;
-    draw(&mut |strip| rows.write_all(strip).with_context(cannot_write))?;
-    rows.finish().with_context(cannot_write)?;
-    writer.finish().with_context(cannot_write)?;
-    buffered.flush().with_context(cannot_write)
+    let mut encoder = Encoder::new(BufWriter::new(file), size).with_context(cannot_write)?;
+    let (mut strip, mut next) = (Vec::new(), Vec::new());
+    let mut more = draw(&mut strip)?;
+    while more {
+        let mut written = Ok(());
+        more = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| written = encoder.write(&strip));
+            draw(&mut next)
+        })?;
+        written.with_context(cannot_write)?;
+        std::mem::swap(&mut strip, &mut next);
+    }
+    encoder.finish().with_context(cannot_write)
 }

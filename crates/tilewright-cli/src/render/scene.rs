@@ -126,7 +126,7 @@ impl Scene {
         let [[x0, y0], [x1, y1]] = [0, 1].map(|end| {
             let corner = MapPoint::new(region.edges(0)[end] as f64, region.edges(1)[end] as f64);
             let ScreenPoint { x, y } = self.camera.map_to_screen(corner);
-            [x, y].map(|at| (f64::from(at) - 0.5).ceil() as i64)
+            [x, y].map(|at| (at - 0.5).ceil() as i64)
         });
         Area { x0, y0, x1, y1 }
     }
