@@ -4,7 +4,7 @@ use glam::{DMat2, DVec2};
 
 use crate::{Cell, Layer, LayerId, Map, MapPoint, ScreenPoint};
 
-/// How the art's pixels become the screen's. Shrinking averages under either.
+/// How the art's pixels become the screen's. Zooming out averages under either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Filter {

@@ -2,7 +2,7 @@
 
 use tilewright_core::{Id, MapPoint, Object, Property, Shape};
 
-use crate::support::{JSON_SHEET, Loaded, Memory, SHEET, load, tmj, tmx};
+use crate::support::{JSON_SHEET, Loaded, Memory, SHEET, load, png, tmj, tmx};
 
 fn group(attributes: &str, objects: &str) -> String {
     format!("<objectgroup name='o' {attributes}>{objects}</objectgroup>")
@@ -125,4 +125,12 @@ fn a_template_gives_what_its_object_lacks_and_numbers_its_own_tiles() {
                 .eq([("gold", &Property::Int(9)), ("key", &Property::Text("iron".into()))])
         );
     }
+}
+
+#[test]
+fn a_shrunk_tile_shows_single_pixels_as_in_the_editor() {
+    let files = Memory::new().with("s.png", png(&["rgbbwr"; 6]));
+    let tileset = "<tileset firstgid='1'><tile id='0'><image source='s.png'/></tile></tileset>";
+    let content = [tileset, &group("", "<object gid='1' y='2' width='2' height='2'/>")].concat();
+    assert_eq!(files.load(&tmx([1, 1], "", &content)).picture(), ["gw"; 2]);
 }

@@ -45,7 +45,8 @@ impl<'a> Brush<'a> {
         let to_texels = Mat2::from_cols(Vec2::new(cos, -sin) * scale, Vec2::new(sin, cos) * scale);
         let step = to_texels * frame.from_screen.matrix2.as_mat2();
         let footprint = Vec2::new(step.row(0).length(), step.row(1).length());
-        let levels = (frame.filter != Filter::Nearest || footprint.max_element() > ONE_TO_ONE).then(|| {
+        let averages = !frame.never_averages && footprint.max_element() > ONE_TO_ONE;
+        let levels = (frame.filter != Filter::Nearest || averages).then(|| {
             let last = picture.last_level();
             let Levels { level, coarser } =
                 Levels::at(footprint.max_element().log2().min(last as f32).into());

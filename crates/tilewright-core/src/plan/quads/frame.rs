@@ -16,6 +16,8 @@ pub struct QuadFrame {
     pub from_screen: DAffine2,
     /// How magnified pictures are sampled.
     pub filter: Filter,
+    /// Whether even a picture that is drawn smaller than its size shows single texels, as it does in the editors.
+    pub(crate) never_averages: bool,
     /// Whether the pixels along a quad's outline count by how much of them it covers.
     pub soft_edges: bool,
     /// A pixel's centre is moved to the middle of a square of this side, a power of two, before it is tested
@@ -26,7 +28,8 @@ pub struct QuadFrame {
 impl QuadFrame {
     /// `center` is in the middle of the viewport, and `origin` is whole.
     pub(crate) fn tiles(camera: &Camera, center: DVec2, origin: DVec2) -> Self {
-        Self::seen_by(camera, center - origin, TIE_BREAK)
+        let frame = Self::seen_by(camera, center - origin, TIE_BREAK);
+        Self { never_averages: frame.is_unfiltered(1.0), ..frame }
     }
 
     pub(crate) fn sprites(camera: &Camera, center: DVec2, origin: DVec2) -> Self {
@@ -47,12 +50,12 @@ impl QuadFrame {
         let quantum =
             (pixel_size(step).min_element() / 128.0).log2().floor().clamp(-60.0, -1.0).exp2() as f32;
         let from_screen = DAffine2::from_mat2_translation(step, corner);
-        Self { from_screen, filter: Filter::Nearest, soft_edges: false, quantum }
+        Self { from_screen, filter: Filter::Nearest, never_averages: false, soft_edges: false, quantum }
     }
 
     /// Whether one texel to a pixel is right for every quad with at most `density` texels to a map pixel.
     pub fn is_unfiltered(&self, density: f32) -> bool {
-        self.filter == Filter::Nearest && !self.shrinks(density)
+        self.never_averages || (self.filter == Filter::Nearest && !self.shrinks(density))
     }
 
     /// Whether such a quad can have more than one texel to a pixel.
