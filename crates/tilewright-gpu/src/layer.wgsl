@@ -41,7 +41,16 @@ struct Layer {
 fn screen_corner(corner: u32, tiles: vec4f) -> vec2f {
     let far = (vec2(corner) & vec2(1u, 2u)) != vec2(0u);
     let at = select(tiles.xy - layer.margin, tiles.zw + layer.margin, far);
-    return layer.screen_from_tile.xy * at.x + layer.screen_from_tile.zw * at.y + layer.screen_at_origin;
+    let screen = layer.screen_from_tile.xy * at.x + layer.screen_from_tile.zw * at.y + layer.screen_at_origin;
+    return cut_to_viewport(screen, layer.screen_from_tile.xy, layer.screen_from_tile.zw);
+}
+
+// Moves the corner of an upright quad into the viewport. Left to the GPU, the two triangles are clipped apart, and
+// pixels on the diagonal between them can fall to neither. `across` and `down` are the columns of the quad's
+// transform, or of its inverse.
+fn cut_to_viewport(screen: vec2f, across: vec2f, down: vec2f) -> vec2f {
+    let is_upright = across.x * across.y == 0.0 && down.x * down.y == 0.0;
+    return select(screen, clamp(screen, vec2(0.0), layer.viewport), is_upright);
 }
 
 fn clip_position(screen: vec2f) -> vec4f {

@@ -83,7 +83,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
     let down = to_texels.xy * layer.tile_from_screen.z + to_texels.zw * layer.tile_from_screen.w;
     let footprint = sqrt(across * across + down * down);
     let margin = (abs(across) + abs(down)) * layer.margin / scale;
-    let screen = on_screen(quad, side_of(index) * (quad.half_size + margin));
+    let screen = cut_to_viewport(on_screen(quad, side_of(index) * (quad.half_size + margin)), across, down);
 
     let widest = max(footprint.x, footprint.y);
     let detail = clamp(log2(widest), 0.0, ceil(log2(max(quad.size.x, quad.size.y) - 0.25)));
