@@ -4,6 +4,7 @@ mod frame;
 mod host;
 mod maps;
 mod report;
+mod terrain;
 mod timing;
 mod world;
 mod world_files;
@@ -25,6 +26,7 @@ fn main() -> Result<()> {
         "frame" => frame::run(&world, &mut report)?,
         "maps" => maps::run(&world, &mut report)?,
         "world" => world::run(&world, &mut report)?,
+        "terrain" => terrain::run(&world, &mut report)?,
         _ => bail!("there is no suite named \"{suite}\"; the suites are frame, maps and world"),
     }
     report.finish();

@@ -23,6 +23,8 @@ pub enum Command {
     Info(InfoArgs),
     /// Save a map as one world file, with its images
     Import(ImportArgs),
+    /// Write a terrain's sheet, and a preview of its junctions
+    Terrain(crate::terrain::TerrainArgs),
 }
 
 /// Which levels of a project are shown.
@@ -122,7 +124,7 @@ pub enum Filter {
     Smooth,
 }
 
-fn png_path(text: &str) -> Result<PathBuf, String> {
+pub fn png_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
     match path.extension() {
         Some(extension) if !extension.eq_ignore_ascii_case("png") => {

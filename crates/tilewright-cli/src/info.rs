@@ -17,6 +17,10 @@ use crate::stage::Stage;
 pub fn run(args: &InfoArgs) -> Result<()> {
     let mut opened = OpenProject::open(&args.map)?;
     let stage = Stage::load(&mut opened, &args.map, &args.levels)?;
+    let first = &stage.levels[0].map;
+    for misfit in first.terrains().filter_map(|(terrain, _)| tilewright_core::misfit(first, terrain)) {
+        opened.warn(format!("{}: {misfit}", args.map.display()));
+    }
     let summary = Summary::of(&stage, &opened.project);
     let text =
         if args.json { format!("{:#}\n", summary.as_json(&opened.warnings)) } else { summary.as_text()? };

@@ -8,6 +8,7 @@ mod opening;
 mod progress;
 mod render;
 mod stage;
+mod terrain;
 mod viewer;
 
 use std::process::ExitCode;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         }
         Command::Info(args) => info::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Terrain(args) => terrain::run(&args),
     };
     if let Err(error) = &result {
         eprintln!("error: {error:#}");

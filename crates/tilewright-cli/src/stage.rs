@@ -38,6 +38,9 @@ impl Stage {
             choose(&opened.project, args).map_err(|error| anyhow!("{}: {error}", path.display()))?;
         let world_background = world.map(World::background);
         let maps = opened.load(indices.clone())?;
+        if maps.iter().all(|map| map.layers().is_empty()) {
+            opened.warn(format!("{}: there are no layers to draw", path.display()));
+        }
         let mut levels: Vec<(&Level, Map)> = opened.project.levels()[indices].iter().zip(maps).collect();
         levels.sort_by_key(|(level, _)| level.depth());
 
@@ -80,7 +83,7 @@ fn choose<'a>(project: &'a Project, args: &LevelArgs) -> Result<(Range<usize>, O
 }
 
 /// The position of `name`, ignoring letter case unless that tells two apart.
-fn find<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str, thing: &str) -> Result<usize> {
+pub fn find<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str, thing: &str) -> Result<usize> {
     let exact = names.clone().position(|other| other == name);
     let found = exact.or_else(|| names.clone().position(|other| same_name(other, name)));
     found.ok_or_else(|| anyhow!(not_among(names, name, thing)))

@@ -5,7 +5,7 @@ mod encoder;
 mod framing;
 mod gpu;
 mod layers;
-mod output;
+pub mod output;
 mod scene;
 mod shrink;
 mod zoom;

@@ -5,4 +5,5 @@ mod capped;
 mod import;
 mod levels;
 mod render;
+mod terrain;
 mod viewer;

@@ -184,11 +184,12 @@ impl<'a> Source<'a> {
 
     fn resolve_terrain(&self, above: &[u32], below: &[u32], x0: i64, y: i64, out: &mut [Resolved]) {
         // Neighbours mostly have the same corners, and then the same parts unless those vary by place.
-        let mut last = ([0; 4], Resolved::default());
+        let (pickers, mut last) = (&self.bank.pickers, ([0; 4], Resolved::default()));
         for (((out, above), below), x) in out.iter_mut().zip(above.windows(2)).zip(below.windows(2)).zip(x0..)
         {
             let corners = [above[0], above[1], below[0], below[1]];
-            if corners != last.0 || (self.bank.pickers.vary && corners != [0; 4]) {
+            let varies = || corners != [above[0]; 4] || pickers.terrains[above[0] as usize].varies_inside();
+            if corners != last.0 || (pickers.vary && varies()) {
                 last = (corners, self.junction(corners, x, y));
             }
             *out = last.1;

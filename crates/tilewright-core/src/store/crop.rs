@@ -92,3 +92,13 @@ pub fn cells_under(map: &Map, pixels: Area) -> Area {
     let slack = i64::from(geometry.staggered().is_some());
     cells.fold(Area::default(), Area::union).grown(slack, slack).intersection(map.area())
 }
+
+/// An empty map with the grid and the art of `map`.
+///
+/// # Errors
+/// If no map can have these bounds.
+pub fn art_alone(map: &Map, bounds: CellRect) -> Result<Map, Error> {
+    let mut alone = Map::bounded(map.cell_size(), bounds)?;
+    alone.art = map.art.clone();
+    Ok(alone)
+}

@@ -9,4 +9,4 @@ pub use art::{
     tile_place, tileset_recipes,
 };
 pub use cells::{BLOCK_CELLS, BLOCK_SHIFT, Block, Cells, PackedBlock, value_of, word_of};
-pub use crop::{cells_under, cropped};
+pub use crop::{art_alone, cells_under, cropped};

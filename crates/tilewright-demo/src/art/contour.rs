@@ -25,6 +25,8 @@ pub fn tiling_noise(salt: u64, knots: i32, x: f32, y: f32) -> f32 {
 pub struct Contour {
     pub mask: u32,
     pub salt: u64,
+    /// Chooses the bumps away from the sides, so that all variants of a salt join.
+    pub variant: u64,
     /// How far the outline strays, in pixels.
     pub roughness: f32,
 }
@@ -46,9 +48,10 @@ impl Contour {
 
         let shared = 0.7 * tiling_noise(self.salt, 3, x, y) + 0.5 * tiling_noise(self.salt + 1, 7, x, y);
         let away_from_sides = (PI * x / SIDE).sin() * (PI * y / SIDE).sin();
-        let own = away_from_sides * tiling_noise(self.salt + 2 + u64::from(self.mask), 3, x, y);
+        let own = away_from_sides
+            * tiling_noise(self.salt + 2 + u64::from(self.mask) + 10_000 * self.variant, 3, x, y);
         let near_outline = 4.0 * field * (1.0 - field);
-        12.0 * (field - 0.5) + near_outline * self.roughness * (shared + 0.6 * own)
+        12.0 * (field - 0.5) + near_outline * self.roughness * (shared + 1.1 * own)
     }
 }
 
@@ -59,7 +62,10 @@ mod tests {
     #[test]
     fn parts_that_can_meet_agree_along_their_side() {
         for rows in [[0.0, SIDE], [0.0, 9.0], [7.0, SIDE]] {
-            let depth = |mask, x, y| Contour { mask, salt: 7, roughness: 2.0 }.depth_between(x, y, rows);
+            let depth = |mask, x, y| {
+                Contour { mask, salt: 7, variant: u64::from(mask % 3), roughness: 2.0 }
+                    .depth_between(x, y, rows)
+            };
             for (a, b) in (0..16).flat_map(|a| (0..16).map(move |b| (a, b))) {
                 for along in (0..16).map(|pixel| pixel as f32 + 0.5) {
                     if a >> 1 & 0b101 == b & 0b101 {

@@ -13,7 +13,7 @@ mod water;
 use std::time::Duration;
 
 use fastrand::Rng;
-use tilewright::{Error, Flip, Image, Layout, Map, Terrain, TerrainOptions, Tile, TilesetOptions};
+use tilewright::{Error, Flip, Image, Map, Terrain, Tile, TilesetOptions};
 
 use self::canvas::Canvas;
 pub use self::sheets::ground_color;
@@ -121,8 +121,10 @@ pub struct Art {
 
 impl Art {
     pub fn add_to(map: &mut Map) -> Result<Self, Error> {
-        let binary = TerrainOptions::default().layout(Layout::Binary);
-        let add = |ground| map.add_terrain(&format!("{ground:?}"), &sheets::sheet(ground), &binary);
+        let add = |ground| {
+            let (image, options) = sheets::terrain(ground);
+            map.add_terrain(&format!("{ground:?}"), &image, &options)
+        };
         let terrains = Ground::ALL.map(add).into_iter().collect::<Result<_, _>>()?;
 
         let mut sheet = PropSheet::default();

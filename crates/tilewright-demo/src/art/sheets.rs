@@ -1,8 +1,8 @@
-//! A binary terrain sheet for each kind of ground.
+//! The terrain of each kind of ground. Most edges are the library's own styles, and shores and cliffs are sheets.
 //!
 //! Interiors are flat, as any texture would repeat every cell. Props supply the grain.
 
-use tilewright::{Color, Image};
+use tilewright::{Color, Edge, EdgeStyle, Image, Layout, TerrainOptions};
 
 use super::canvas::{SHADOW, rgb, shade, veil};
 use super::contour::{Contour, tiling_noise};
@@ -10,14 +10,17 @@ use crate::CELL;
 use crate::chance::speckle;
 use crate::ground::Ground;
 
+/// Each sheet is painted this many times with other bumps, so that a long edge does not repeat.
+const SHEET_VARIANTS: u64 = 3;
+
 const EARTH: [u32; 6] = [0x3d3238, 0x5c4340, 0x7c5a47, 0x9c7650, 0xb99461, 0xd2b47a];
 const STONE: [u32; 6] = [0x2f2e47, 0x413f59, 0x55516a, 0x6c667b, 0x877e8a, 0xa59a9a];
 const FROZEN: [u32; 6] = [0x3a4064, 0x4b547a, 0x606c92, 0x7886a9, 0x96a7c4, 0xbccde2];
 
 /// How a ground ends.
 #[derive(Clone, Copy)]
-enum Edge {
-    /// Dithers into deeper water.
+enum Ending {
+    /// Melts into deeper water.
     Fade,
     /// Wet sand and foam.
     Surf,
@@ -25,41 +28,43 @@ enum Edge {
     Turf,
     /// Frays into the ground around it.
     Frayed,
+    /// Breaks off in slabs.
+    Broken,
     /// A sunken, darker rim.
     Trodden,
     /// A bright rim above a wall of these colours.
     Cliff { rim: u32, wall: &'static [u32; 6] },
 }
 
-fn style(ground: Ground) -> (u32, Edge) {
-    let cliff = |rim, wall| Edge::Cliff { rim, wall };
+fn style(ground: Ground) -> (u32, Ending) {
+    let cliff = |rim, wall| Ending::Cliff { rim, wall };
     match ground {
-        Ground::Abyss => (0x1d4577, Edge::Fade),
-        Ground::DeepSea => (0x1f5186, Edge::Fade),
-        Ground::Sea => (0x226398, Edge::Fade),
-        Ground::Shelf => (0x277bab, Edge::Fade),
-        Ground::Shallows => (0x3299bb, Edge::Fade),
-        Ground::Lagoon => (0x4fb9c6, Edge::Fade),
-        Ground::Beach => (0xefdba4, Edge::Surf),
-        Ground::Meadow => (0x8cbd52, Edge::Turf),
-        Ground::DryGrass => (0xa3c65a, Edge::Frayed),
-        Ground::Steppe => (0xbfc868, Edge::Frayed),
-        Ground::LushGrass => (0x74ae4d, Edge::Frayed),
-        Ground::ForestFloor => (0x569648, Edge::Frayed),
-        Ground::Dirt => (0xd3b279, Edge::Trodden),
+        Ground::Abyss => (0x1d4577, Ending::Fade),
+        Ground::DeepSea => (0x1f5186, Ending::Fade),
+        Ground::Sea => (0x226398, Ending::Fade),
+        Ground::Shelf => (0x277bab, Ending::Fade),
+        Ground::Shallows => (0x3299bb, Ending::Fade),
+        Ground::Lagoon => (0x4fb9c6, Ending::Fade),
+        Ground::Beach => (0xefdba4, Ending::Surf),
+        Ground::Meadow => (0x8cbd52, Ending::Turf),
+        Ground::DryGrass => (0xa3c65a, Ending::Frayed),
+        Ground::Steppe => (0xbfc868, Ending::Frayed),
+        Ground::LushGrass => (0x74ae4d, Ending::Frayed),
+        Ground::ForestFloor => (0x569648, Ending::Frayed),
+        Ground::Dirt => (0xd3b279, Ending::Trodden),
         Ground::Hill => (0x92bb58, cliff(0xbcd873, &EARTH)),
-        Ground::HillGrass => (0x7bac53, Edge::Frayed),
-        Ground::HillForest => (0x5d964f, Edge::Frayed),
+        Ground::HillGrass => (0x7bac53, Ending::Frayed),
+        Ground::HillForest => (0x5d964f, Ending::Frayed),
         Ground::Upland => (0x9db669, cliff(0xc6d585, &EARTH)),
-        Ground::UplandGrass => (0x82a660, Edge::Frayed),
+        Ground::UplandGrass => (0x82a660, Ending::Frayed),
         Ground::Scree => (0xa3a784, cliff(0xcfcda4, &STONE)),
-        Ground::ScreeMoss => (0x8ea56f, Edge::Frayed),
+        Ground::ScreeMoss => (0x8ea56f, Ending::Broken),
         Ground::Rock => (0xb0a796, cliff(0xd3c9b4, &STONE)),
-        Ground::RockGravel => (0x9f9d86, Edge::Frayed),
+        Ground::RockGravel => (0x9f9d86, Ending::Broken),
         Ground::Ridge => (0xb2aaa6, cliff(0xd2cbc6, &STONE)),
-        Ground::RidgeGravel => (0xa29b9e, Edge::Frayed),
+        Ground::RidgeGravel => (0xa29b9e, Ending::Broken),
         Ground::Crag => (0xb6b6c4, cliff(0xd8d6d6, &STONE)),
-        Ground::CragSnow => (0xd9e3ef, Edge::Frayed),
+        Ground::CragSnow => (0xd9e3ef, Ending::Broken),
         Ground::Snowfield => (0xdfe9f4, cliff(0xfafdff, &FROZEN)),
         Ground::Glacier => (0xebf2f9, cliff(0xffffff, &FROZEN)),
         Ground::Summit => (0xf7fafd, cliff(0xffffff, &FROZEN)),
@@ -71,34 +76,41 @@ pub fn ground_color(ground: Ground) -> Color {
     rgb(style(ground).0)
 }
 
-/// The 16 parts of `ground`, in the order of their masks.
-pub fn sheet(ground: Ground) -> Image {
-    let (fill, edge) = style(ground);
-    let side = CELL as u32;
-    Image::from_fn(4 * side, 4 * side, |x, y| {
-        let contour = Contour { mask: y / side * 4 + x / side, salt: 100 * ground as u64, roughness: 1.5 };
-        let (x, y) = ((x % side) as f32 + 0.5, (y % side) as f32 + 0.5);
-        let color = match edge {
-            Edge::Fade => fade(contour, x, y, fill),
-            Edge::Surf => surf(contour, x, y, fill),
-            Edge::Turf => turf(contour, x, y, fill),
-            Edge::Frayed => frayed(contour, x, y, fill),
-            Edge::Trodden => trodden(contour, x, y, fill),
-            Edge::Cliff { rim, wall } => cliff(contour, x, y, [fill, rim], wall),
-        };
-        color.unwrap_or(Color::TRANSPARENT)
-    })
+/// The image of `ground`'s terrain, and how to draw it.
+pub fn terrain(ground: Ground) -> (Image, TerrainOptions) {
+    let (fill, ending) = style(ground);
+    let styled = |edge: Edge| {
+        let options =
+            TerrainOptions::default().layout(Layout::Plain).edge(edge.roundness(1.0).seed(ground as u32));
+        (Image::from_fn(CELL as u32, CELL as u32, |_, _| rgb(fill)), options)
+    };
+    let painted = |brush: &dyn Fn(Contour, f32, f32) -> Option<Color>| {
+        let variants = (1..SHEET_VARIANTS).map(|variant| sheet(ground, variant, brush));
+        let binary = TerrainOptions::default().layout(Layout::Binary);
+        (sheet(ground, 0, brush), variants.fold(binary, |options, sheet| options.variant(&sheet, 1.0)))
+    };
+    let noise = Edge::new(EdgeStyle::Noise);
+    match ending {
+        Ending::Fade => styled(noise.roughness(0.8).softness(4.0)),
+        Ending::Frayed => styled(noise.roughness(1.0)),
+        Ending::Broken => styled(
+            Edge::new(EdgeStyle::Voronoi).roughness(1.0).outline(1.0).outline_color(veil(0x2f2e47, 28)),
+        ),
+        Ending::Trodden => styled(noise.roughness(0.6).outline(1.5).outline_color(rgb(0xb8955f))),
+        Ending::Surf => painted(&|contour, x, y| surf(contour, x, y, fill)),
+        Ending::Turf => painted(&|contour, x, y| turf(contour, x, y, fill)),
+        Ending::Cliff { rim, wall } => painted(&|contour, x, y| cliff(contour, x, y, [fill, rim], wall)),
+    }
 }
 
-fn fade(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {
-    // Level streaks read as ripples, and hide the tile's outline.
-    let dash = (x as i32 + 3 * y as i32) % CELL / 4;
-    let streak = 3.4 * (speckle(contour.salt, dash, y as i32) - 0.5);
-    match contour.depth(x, y) + streak {
-        2.2.. => Some(rgb(fill)),
-        -2.6.. => Some(veil(fill, 128)),
-        _ => None,
-    }
+/// 16 parts, in the order of their masks.
+fn sheet(ground: Ground, variant: u64, brush: &dyn Fn(Contour, f32, f32) -> Option<Color>) -> Image {
+    let side = CELL as u32;
+    Image::from_fn(4 * side, 4 * side, |x, y| {
+        let contour =
+            Contour { mask: y / side * 4 + x / side, salt: 100 * ground as u64, variant, roughness: 1.5 };
+        brush(contour, (x % side) as f32 + 0.5, (y % side) as f32 + 0.5).unwrap_or(Color::TRANSPARENT)
+    })
 }
 
 fn surf(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {
@@ -132,20 +144,6 @@ fn turf(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {
         (-1.2.., _) | (_, -0.5..) => Some(veil(0x24505a, 96)),
         // A lap of foam, which on sand is too pale to see.
         (-2.3.., _) | (_, -1.6..) => Some(veil(0xf2f6dc, 130)),
-        _ => None,
-    }
-}
-
-fn frayed(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {
-    let depth = Contour { roughness: 2.2, ..contour }.depth(x, y);
-    (depth + 5.0 * blades(contour, x, y) > -0.8).then_some(rgb(fill))
-}
-
-fn trodden(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {
-    match contour.depth(x, y) + 1.6 * blades(contour, x, y) {
-        0.8.. => Some(rgb(fill)),
-        -0.6.. => Some(rgb(0xb8955f)),
-        -1.6.. => Some(rgb(0x6fa449)),
         _ => None,
     }
 }
@@ -195,8 +193,8 @@ mod tests {
 
     #[test]
     fn a_part_is_plain_at_its_own_corners_and_clear_at_the_others() {
-        for ground in Ground::ALL {
-            let image = sheet(ground);
+        let all = Ground::ALL.map(|ground| (ground, terrain(ground).0));
+        for (ground, image) in all.into_iter().filter(|(_, image)| image.size() == [64, 64]) {
             let pixels = image.rgba().as_chunks::<4>().0;
             let Color { r, g, b, .. } = ground_color(ground);
             for (mask, corner) in (0..16).flat_map(|mask| (0..4).map(move |corner| (mask, corner))) {

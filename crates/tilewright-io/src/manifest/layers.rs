@@ -1,6 +1,6 @@
 //! `[[layer]]` tables into layers.
 
-use tilewright_core::{LayerKind, LayerMut, Map};
+use tilewright_core::{CellRect, Color, Error, Image, LayerKind, LayerMut, Map};
 use toml::Spanned;
 
 use super::schema::LayerTable;
@@ -8,6 +8,7 @@ use super::source::Source;
 use super::tilesets::Tilesets;
 use crate::cells::CellFile;
 use crate::cells::legend::{NumberLegend, TerrainLegend, TileLegend};
+use crate::words::LAYER_KINDS;
 use crate::{LoadError, limits};
 
 /// A layer whose keys agree and whose size is known.
@@ -21,6 +22,7 @@ pub(super) struct LayerPlan<'a> {
 pub(super) enum LayerLegend<'a> {
     Terrain(&'a TerrainLegend),
     Tiles(TileLegend),
+    Colors(Image),
     Numbers,
 }
 
@@ -29,7 +31,7 @@ impl<'a> LayerPlan<'a> {
         let mut layers: Vec<Self> = Vec::new();
         for table in tables {
             let (kind, file_name) = cells_of(source, table)?;
-            check_tile_keys(source, table, kind)?;
+            check_keys(source, table, kind)?;
             let layer =
                 Self { table, kind, file_name, file: source.with_file(file_name, CellFile::measure)? };
             match layers.first() {
@@ -58,6 +60,10 @@ impl<'a> LayerPlan<'a> {
                 tilesets: tilesets.of_layer(self.table, map)?,
                 first: self.table.first.as_ref().map_or(1, |first| *first.get_ref()),
             }),
+            LayerKind::Colors if self.file.is_csv() => {
+                return Err(tilesets.source.error(self.file_name, "`colors` come from a PNG"));
+            }
+            LayerKind::Colors => LayerLegend::Colors(tilesets.image(self.file_name)?),
             _ => LayerLegend::Numbers,
         })
     }
@@ -71,7 +77,13 @@ impl<'a> LayerPlan<'a> {
         let id = map.add_layer(self.table.name.get_ref(), self.kind);
         let layer = &mut map.layer_mut(id);
         set_look(layer, self.table);
-        source.with_file(self.file_name, |_| match legend {
+        if let Some(autotile) = &self.table.autotile {
+            layer.set_autotiled(*autotile.get_ref()).map_err(|error| source.error(autotile, error))?;
+        }
+        source.with_file(self.file_name, |file| match legend {
+            LayerLegend::Colors(image) => {
+                write_colors(layer, image).map_err(|error| LoadError::new(&file.path, error))
+            }
             LayerLegend::Terrain(legend) => self.file.write_to(layer, *legend),
             LayerLegend::Tiles(legend) => self.file.write_to(layer, legend),
             LayerLegend::Numbers => self.file.write_to(layer, &NumberLegend),
@@ -113,37 +125,63 @@ fn cells_of<'a>(
         (LayerKind::Terrain, &table.terrain),
         (LayerKind::Tiles, &table.tiles),
         (LayerKind::Numbers, &table.numbers),
+        (LayerKind::Colors, &table.colors),
     ];
     let mut given = keys.into_iter().filter_map(|(kind, file)| Some((kind, file.as_ref()?)));
     let name = &table.name;
     match (given.next(), given.next()) {
         (Some(only), None) => Ok(only),
         (Some((one, _)), Some((other, file))) => Err(source
-            .error(file, format!("layer \"{name}\" has both `{one}` and `{other}`"))
+            .error(file, format!("layer \"{name}\" has both `{}` and `{}`", key_of(one), key_of(other)))
             .hint("give each a [[layer]] of its own")),
-        (None, _) => {
-            Err(source.error(name, format!("layer \"{name}\" needs one of `terrain`, `tiles` and `numbers`")))
-        }
+        (None, _) => Err(source.error(
+            name,
+            format!("layer \"{name}\" needs one of `terrain`, `tiles`, `numbers` and `colors`"),
+        )),
     }
 }
 
-fn check_tile_keys(source: &Source<'_>, table: &LayerTable, kind: LayerKind) -> Result<(), LoadError> {
+fn key_of(kind: LayerKind) -> &'static str {
+    LAYER_KINDS.word(kind).unwrap_or_default()
+}
+
+fn check_keys(source: &Source<'_>, table: &LayerTable, kind: LayerKind) -> Result<(), LoadError> {
     let keys = [
-        ("tileset", table.tileset.as_ref().map(Spanned::span)),
-        ("margin", table.margin.as_ref().map(Spanned::span)),
-        ("spacing", table.spacing.as_ref().map(Spanned::span)),
-        ("first", table.first.as_ref().map(Spanned::span)),
+        ("tileset", LayerKind::Tiles, table.tileset.as_ref().map(Spanned::span)),
+        ("margin", LayerKind::Tiles, table.margin.as_ref().map(Spanned::span)),
+        ("spacing", LayerKind::Tiles, table.spacing.as_ref().map(Spanned::span)),
+        ("first", LayerKind::Tiles, table.first.as_ref().map(Spanned::span)),
+        ("autotile", LayerKind::Tiles, table.autotile.as_ref().map(Spanned::span)),
+        ("smooth", LayerKind::Colors, table.smooth.as_ref().map(Spanned::span)),
     ];
-    match keys.into_iter().find_map(|(key, span)| Some((key, span?))) {
-        Some((key, span)) if kind != LayerKind::Tiles => {
-            let cause = format!("`{key}` goes with `tiles`, but layer \"{}\" has `{kind}`", table.name);
+    match keys.into_iter().find_map(|(key, needs, span)| Some((key, needs, span.filter(|_| needs != kind)?)))
+    {
+        Some((key, needs, span)) => {
+            let cause = format!(
+                "`{key}` goes with `{}`, but layer \"{}\" has `{}`",
+                key_of(needs),
+                table.name,
+                key_of(kind)
+            );
             Err(source.error_at(span, cause))
         }
-        _ => Ok(()),
+        None => Ok(()),
     }
+}
+
+fn write_colors(layer: &mut LayerMut<'_>, image: &Image) -> Result<(), Error> {
+    let ([width, height], pixels) = (image.size(), image.rgba().as_chunks().0);
+    let colors: Vec<Color> = pixels.iter().map(|&[r, g, b, a]| Color { r, g, b, a }).collect();
+    layer.write(CellRect::new(0, 0, width, height), &colors)
 }
 
 fn set_look(layer: &mut LayerMut<'_>, table: &LayerTable) {
+    layer
+        .set_y_sorted(table.y_sorted)
+        .set_smooth(table.smooth.as_ref().is_some_and(|smooth| *smooth.get_ref()));
+    if let Some(blend) = &table.blend {
+        layer.set_blend(blend.0);
+    }
     if let Some(visible) = table.visible {
         layer.set_visible(visible);
     }

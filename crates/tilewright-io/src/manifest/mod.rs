@@ -1,9 +1,11 @@
 //! The manifest: a TOML file that names a map's art and its files of cells. See `docs/manifest.md`.
 
+mod grid;
 mod layers;
 mod schema;
 mod source;
 mod stacking;
+mod terrain_art;
 mod terrains;
 mod tilesets;
 
@@ -16,7 +18,7 @@ use self::schema::{Manifest, Version};
 use self::source::Source;
 use self::tilesets::Tilesets;
 use crate::files::File;
-use crate::images::Images;
+
 use crate::reader::Reader;
 use crate::{Files, LoadError, limits};
 
@@ -33,20 +35,30 @@ pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Re
     }
 
     let layers = LayerPlan::measure_all(&source, &manifest.layers)?;
-    let [width, height] = layers.first().map(LayerPlan::size).ok_or_else(|| {
-        LoadError::new(&file.path, "the manifest has no layers")
-            .hint("add a [[layer]] with a `name` and one of `terrain`, `tiles` and `numbers`")
-    })?;
-    let mut map = Map::bounded(manifest.tile_size.get_ref().0, CellRect::new(0, 0, width, height))
-        .map_err(|error| source.error(&manifest.tile_size, error))?;
+    let cell_size = manifest.tile_size.get_ref().0;
+    let map = match layers.first().map(LayerPlan::size) {
+        Some([width, height]) => Map::bounded(cell_size, CellRect::new(0, 0, width, height)),
+        // Art alone, for a game that makes its own cells.
+        None if !(manifest.terrains.is_empty() && manifest.tilesets.is_empty()) => Map::new(cell_size),
+        None => {
+            return Err(LoadError::new(&file.path, "the manifest has no layers").hint(
+                "add a [[layer]] with a `name` and one of `terrain`, `tiles`, `numbers` and `colors`",
+            ));
+        }
+    };
+    let mut map = map.map_err(|error| source.error(&manifest.tile_size, error))?;
+    if let Some(table) = &manifest.grid {
+        let kind = grid::kind(table.get_ref(), cell_size).map_err(|cause| source.error(table, cause))?;
+        map.set_grid(kind).map_err(|error| source.error(table, error))?;
+    }
+    map.set_draw_order(manifest.order.as_ref().map_or_else(Default::default, |order| order.0));
     if let Some(background) = &manifest.background {
         map.set_background(background.0);
     }
 
     // All art comes before any cells, so that a mistake in it is not reported after a long wait.
-    let mut images = Images::default();
-    let terrains = terrains::add_all(&source, &manifest.terrains, &mut images, &mut map)?;
-    let mut tilesets = Tilesets::add_all(&source, &manifest.tilesets, images, &mut map)?;
+    let mut tilesets = Tilesets::add_all(reader, &source, &manifest.tilesets, &mut map).await?;
+    let terrains = terrains::add_all(&source, &manifest.terrains, &mut tilesets, &mut map)?;
     let legends = layers.iter().map(|layer| layer.legend(&terrains, &mut tilesets, &mut map));
     let legends: Vec<LayerLegend<'_>> = legends.collect::<Result<_, _>>()?;
     for (layer, legend) in layers.iter().zip(&legends) {
@@ -57,16 +69,15 @@ pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Re
 
 fn file_names(manifest: &Manifest) -> Vec<&String> {
     let Manifest { terrains, tilesets, layers, .. } = manifest;
-    let sheets =
-        terrains.iter().flat_map(|table| &table.image).chain(tilesets.iter().map(|table| &table.image));
-    let cells = layers.iter().flat_map(|table| [&table.terrain, &table.tiles, &table.numbers]).flatten();
+    let of_terrains = terrains.iter().flat_map(|table| {
+        let more = table.variants.iter().map(|it| &it.image).chain(table.frames.iter().map(|it| &it.image));
+        [&table.image].into_iter().chain(more)
+    });
+    let cells = layers.iter().flat_map(|table| [&table.terrain, &table.tiles, &table.numbers, &table.colors]);
     let named: HashSet<&String> = tilesets.iter().map(|table| table.name.get_ref()).collect();
     let of_layers = layers.iter().flat_map(|table| &table.tileset).flat_map(|list| list.get_ref().as_slice());
-    sheets
-        .chain(cells)
-        .map(|name| name.get_ref())
-        .chain(of_layers.filter(|name| !named.contains(name)))
-        .collect()
+    let files = of_terrains.chain(tilesets.iter().map(|table| &table.image)).chain(cells).flatten();
+    files.map(|name| name.get_ref()).chain(of_layers.filter(|name| !named.contains(name))).collect()
 }
 
 fn check_version(source: &Source<'_>) -> Result<(), LoadError> {

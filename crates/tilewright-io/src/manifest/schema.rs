@@ -4,11 +4,11 @@
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use tilewright_core::{Color, Layout};
+use tilewright_core::{Blend, Color, DrawOrder, EdgeStyle, Layout, Stagger};
 use toml::Spanned;
 
 /// The keys, at any depth, whose values are numbers or lists of numbers.
-pub(super) const NUMBER_KEYS: [&str; 12] = [
+pub(super) const NUMBER_KEYS: [&str; 22] = [
     "version",
     "tile_size",
     "priority",
@@ -21,6 +21,16 @@ pub(super) const NUMBER_KEYS: [&str; 12] = [
     "ms",
     "first",
     "parallax",
+    "region",
+    "mask",
+    "weight",
+    "roundness",
+    "roughness",
+    "outline",
+    "softness",
+    "seed",
+    "side",
+    "skew",
 ];
 
 /// Read on its own first, since a newer manifest may have keys that this version does not know.
@@ -36,6 +46,8 @@ pub(super) struct Manifest {
     _version: Option<u32>,
     pub tile_size: Spanned<WholePair<u32>>,
     pub background: Option<HexColor>,
+    pub grid: Option<Spanned<GridTable>>,
+    pub order: Option<Word<DrawOrder>>,
     #[serde(default, rename = "terrain")]
     pub terrains: Vec<TerrainTable>,
     #[serde(default, rename = "tileset")]
@@ -49,42 +61,115 @@ pub(super) struct Manifest {
 pub(super) struct TerrainTable {
     pub name: Spanned<String>,
     pub image: Option<Spanned<String>>,
-    pub layout: Option<Spanned<LayoutName>>,
+    pub layout: Option<Spanned<Word<Layout>>>,
     pub priority: Option<Spanned<i32>>,
     pub key: Option<Spanned<HexColor>>,
     pub shadow: Option<Shadow>,
     pub under: Option<Spanned<String>>,
+    pub region: Option<Region>,
+    pub edge: Option<Spanned<EdgeTable>>,
+    #[serde(default)]
+    pub variants: Vec<Variant>,
+    #[serde(default)]
+    pub frames: Vec<Frame>,
+    pub wang: Option<Wang>,
 }
 
 impl TerrainTable {
+    /// An `edge` makes sense only for a plain texture, and so implies one.
     pub fn layout(&self) -> Layout {
-        match self.layout.as_ref().map(Spanned::get_ref) {
-            None | Some(LayoutName::Standard) => Layout::Standard,
-            Some(LayoutName::Binary) => Layout::Binary,
-            Some(LayoutName::Plain) => Layout::Plain,
-        }
+        let implied = if self.edge.is_some() { Layout::Plain } else { Layout::Standard };
+        self.layout.as_ref().map_or(implied, |layout| layout.get_ref().0)
     }
+}
+
+/// x, y, width and height in pixels.
+pub(super) type Region = Spanned<[u32; 4]>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { style = \"noise\", outline = 1 }")]
+pub(super) struct EdgeTable {
+    pub style: Option<Word<EdgeStyle>>,
+    pub roundness: Option<f32>,
+    pub roughness: Option<f32>,
+    pub outline: Option<f32>,
+    pub outline_color: Option<HexColor>,
+    pub softness: Option<f32>,
+    pub seed: Option<u32>,
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "String")]
-pub(super) enum LayoutName {
-    Standard,
-    Binary,
-    Plain,
+#[serde(deny_unknown_fields, expecting = "a table like { image = \"flowers.png\", weight = 0.2 }")]
+pub(super) struct Variant {
+    pub image: Option<Spanned<String>>,
+    pub region: Option<Region>,
+    pub mask: Option<u8>,
+    pub weight: Option<f32>,
 }
 
-impl TryFrom<String> for LayoutName {
-    type Error = String;
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { image = \"water-2.png\", ms = 200 }")]
+pub(super) struct Frame {
+    pub image: Option<Spanned<String>>,
+    pub region: Option<Region>,
+    pub ms: Spanned<u32>,
+}
 
-    fn try_from(name: String) -> Result<Self, String> {
-        match name.as_str() {
-            "standard" => Ok(Self::Standard),
-            "binary" => Ok(Self::Binary),
-            "plain" => Ok(Self::Plain),
-            _ => Err(format!("unknown layout \"{name}\", expected \"standard\", \"binary\" or \"plain\"")),
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { tileset = \"desert\", color = \"Brick\" }")]
+pub(super) struct Wang {
+    pub tileset: Spanned<String>,
+    pub set: Option<String>,
+    pub color: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { kind = \"isometric\" }")]
+pub(super) struct GridTable {
+    pub kind: GridName,
+    pub stagger: Option<Word<Stagger>>,
+    pub side: Option<u32>,
+    pub skew: Option<WholePair<i32>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum GridName {
+    Orthogonal,
+    Isometric,
+    Staggered,
+    Hexagonal,
+    Oblique,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Autotile {
+    Edges,
+    Blob,
+}
+
+/// A value of an enum, by its word.
+pub(super) struct Word<T>(pub T);
+
+macro_rules! words {
+    ($($kind:ty: $words:ident $what:literal),*) => {$(
+        impl<'de> Deserialize<'de> for Word<$kind> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let (word, words) = (String::deserialize(deserializer)?, crate::words::$words);
+                let unknown = || format!("unknown {} \"{word}\", expected {}", $what, words.listed());
+                words.value(&word).map(Self).ok_or_else(|| Error::custom(unknown()))
+            }
         }
-    }
+    )*};
+}
+
+words! {
+    Layout: LAYOUTS "layout",
+    EdgeStyle: EDGE_STYLES "style",
+    Stagger: STAGGERS "stagger",
+    DrawOrder: ORDERS "order",
+    Blend: BLENDS "blend mode"
 }
 
 #[derive(Deserialize)]
@@ -98,7 +183,11 @@ pub(super) struct Shadow {
 #[serde(deny_unknown_fields, expecting = "a [[tileset]] table")]
 pub(super) struct TilesetTable {
     pub name: Spanned<String>,
-    pub image: Spanned<String>,
+    pub image: Option<Spanned<String>>,
+    pub tiled: Option<Spanned<String>>,
+    pub tile_size: Option<WholePair<u32>>,
+    pub offset: Option<WholePair<i32>>,
+    pub autotile: Option<Autotile>,
     #[serde(default)]
     pub margin: u32,
     #[serde(default)]
@@ -129,6 +218,7 @@ pub(super) struct LayerTable {
     pub terrain: Option<Spanned<String>>,
     pub tiles: Option<Spanned<String>>,
     pub numbers: Option<Spanned<String>>,
+    pub colors: Option<Spanned<String>>,
     pub tileset: Option<Spanned<TilesetNames>>,
     pub margin: Option<Spanned<u32>>,
     pub spacing: Option<Spanned<u32>>,
@@ -138,6 +228,11 @@ pub(super) struct LayerTable {
     pub tint: Option<HexColor>,
     pub offset: Option<FinitePair>,
     pub parallax: Option<FinitePair>,
+    pub blend: Option<Word<Blend>>,
+    #[serde(default)]
+    pub y_sorted: bool,
+    pub smooth: Option<Spanned<bool>>,
+    pub autotile: Option<Spanned<bool>>,
 }
 
 #[derive(Deserialize)]

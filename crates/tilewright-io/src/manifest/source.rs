@@ -1,6 +1,7 @@
 //! A manifest's text: parsing it, and pointing into it.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,10 @@ use crate::{Files, LoadError, limits};
 const BACKSLASH_HINT: &str = "between double quotes a backslash starts an escape: write paths with /";
 
 /// The parser speaks of Rust's types, and the reader of a message wrote TOML.
-const PLAIN_WORDS: [(&str, &str); 7] = [
+const PLAIN_WORDS: [(&str, &str); 10] = [
+    ("unknown variant", "unknown word"),
+    ("expected f32", "expected a number"),
+    ("expected u8", "expected a small whole number"),
     ("unknown field", "unknown key"),
     ("missing field", "missing key"),
     ("expected u32", "expected a whole number from 0"),
@@ -30,7 +34,7 @@ const PLAIN_WORDS: [(&str, &str); 7] = [
 ];
 
 pub(super) struct Source<'a> {
-    path: &'a Path,
+    pub path: &'a Path,
     text: String,
     /// The files that it names. One that is missing is reported only when its turn comes.
     named: HashMap<PathBuf, Result<File, LoadError>>,
@@ -44,9 +48,9 @@ impl<'a> Source<'a> {
     /// Finds the file that `name` means, for [`with_file`](Self::with_file).
     pub async fn fetch(&mut self, reader: &mut Reader<'_, impl Files>, name: &str) {
         let path = files::beside(self.path, name);
-        if !self.named.contains_key(&path) {
-            let file = reader.file(&path).await;
-            self.named.insert(path, file);
+        if let Entry::Vacant(entry) = self.named.entry(path) {
+            let file = reader.file(entry.key()).await;
+            entry.insert(file);
         }
     }
 
@@ -154,9 +158,13 @@ impl<'a> Source<'a> {
         self.before(offset).rfind('\n').map_or(0, |newline| newline + 1)
     }
 
+    pub fn line(&self, offset: usize) -> usize {
+        self.before(offset).matches('\n').count() + 1
+    }
+
     fn place(&self, offset: usize) -> Place {
         let before = self.before(offset);
         let column = before[self.line_start(offset)..].chars().count() + 1;
-        Place::Text { line: before.matches('\n').count() + 1, column }
+        Place::Text { line: self.line(offset), column }
     }
 }

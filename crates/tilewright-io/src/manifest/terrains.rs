@@ -2,27 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use tilewright_core::{Color, Image, Layout, Map, TerrainOptions};
-use toml::Spanned;
+use tilewright_core::{Color, Image, Layout, Map, Terrain, TerrainOptions};
 
 use super::schema::TerrainTable;
 use super::source::Source;
-use super::stacking;
+use super::tilesets::Tilesets;
+use super::{stacking, terrain_art};
 use crate::LoadError;
 use crate::cells::legend::{Rgb, TerrainLegend};
-use crate::images::Images;
-
-/// The tile that a terrain takes from a sheet lying on it.
-#[derive(Clone)]
-struct UnderTile<'a> {
-    tile: Image,
-    sheet_file: &'a Spanned<String>,
-}
 
 pub(super) fn add_all(
     source: &Source<'_>,
     tables: &[TerrainTable],
-    images: &mut Images,
+    art: &mut Tilesets<'_>,
     map: &mut Map,
 ) -> Result<TerrainLegend, LoadError> {
     let keys = keys(source, tables)?;
@@ -30,64 +22,78 @@ pub(super) fn add_all(
     let priorities = stacking::priorities(source, tables, &stacks)?;
     let mut under_tiles = vec![None; tables.len()];
     for stack in stacks {
-        let tile = under_tile(source, &tables[stack.sheet], images, map.cell_size())?;
+        let tile = under_tile(source, &tables[stack.sheet], art, map.cell_size())?;
         under_tiles[stack.under].get_or_insert(tile);
     }
 
     let mut listed = Vec::new();
     for ((table, priority), under_tile) in tables.iter().zip(priorities).zip(under_tiles) {
-        let (file, image, mut options) = art_of(source, table, under_tile, images)?;
-        if let Some(shadow) = &table.shadow {
-            options = options.shadow(shadow.offset.0, shadow.opacity.0);
-        }
-        let terrain = map.add_terrain(table.name.get_ref(), &image, &options.priority(priority));
-        listed.push(source.blame_file(file, terrain)?);
+        let options = terrain_art::options(source, table, art)?.priority(priority);
+        listed.push(add(source, table, under_tile, options, art, map)?);
     }
     let keys = keys.into_iter().map(|(key, position)| (key, Some(listed[position]))).collect();
     Ok(TerrainLegend { listed, keys })
 }
 
-/// The file that a terrain's image comes from, the image, and how to read it.
-fn art_of<'a>(
+/// `under_tile` comes from a sheet that lies on it.
+fn add(
     source: &Source<'_>,
-    table: &'a TerrainTable,
-    under_tile: Option<UnderTile<'a>>,
-    images: &mut Images,
-) -> Result<(&'a Spanned<String>, Image, TerrainOptions), LoadError> {
-    let (name, options) = (&table.name, TerrainOptions::default());
-    if let Some(file) = &table.image {
-        let options = match under_tile {
-            Some(under) => options.full_tile(&under.tile),
-            None => options,
-        };
-        return Ok((file, source.with_file(file, |file| images.get(file))?, options.layout(table.layout())));
+    table: &TerrainTable,
+    under_tile: Option<Image>,
+    options: TerrainOptions,
+    art: &mut Tilesets<'_>,
+    map: &mut Map,
+) -> Result<Terrain, LoadError> {
+    let name = &table.name;
+    let in_table = |error| source.error(name, format!("terrain \"{name}\": {error}"));
+    if let Some(wang) = &table.wang {
+        let color = terrain_art::wang_color(source, table, wang, art)?;
+        return map.add_wang_terrain(name.get_ref(), &color, &options).map_err(in_table);
     }
-    match (under_tile, &table.layout) {
-        (None, _) => Err(source.error(name, format!("terrain \"{name}\" needs an `image`")).hint(format!(
-            "or take its tile from a sheet that lies on it, by giving that terrain `under = \"{name}\"`"
-        ))),
-        (Some(_), Some(layout)) if table.layout() != Layout::Plain => {
+    match (&table.image, under_tile, &table.layout) {
+        (Some(file), under_tile, _) => {
+            let image = terrain_art::image(source, file, table.region.as_ref(), art)?;
+            // A trial tells the image's faults from those of the table's other keys.
+            let trial = map.clone().add_terrain(
+                name.get_ref(),
+                &image,
+                &TerrainOptions::default().layout(table.layout()),
+            );
+            source.blame_file(file, trial)?;
+            let options = under_tile.iter().fold(options, TerrainOptions::full_tile);
+            map.add_terrain(name.get_ref(), &image, &options).map_err(in_table)
+        }
+        (None, None, _) => {
+            Err(source.error(name, format!("terrain \"{name}\" needs an `image`")).hint(format!(
+                "or take its tile from a sheet that lies on it, by giving that terrain `under = \"{name}\"`"
+            )))
+        }
+        (None, Some(_), Some(layout)) if table.layout() != Layout::Plain => {
             Err(source
                 .error(layout, format!("terrain \"{name}\" has no `image` for this layout to describe")))
         }
-        (Some(under), _) => Ok((under.sheet_file, under.tile, options.layout(Layout::Plain))),
+        (None, Some(tile), _) => {
+            map.add_terrain(name.get_ref(), &tile, &options.layout(Layout::Plain)).map_err(in_table)
+        }
     }
 }
 
-fn under_tile<'a>(
+fn under_tile(
     source: &Source<'_>,
-    sheet: &'a TerrainTable,
-    images: &mut Images,
+    sheet: &TerrainTable,
+    art: &mut Tilesets<'_>,
     cell_size: [u32; 2],
-) -> Result<UnderTile<'a>, LoadError> {
-    let Some(sheet_file) = sheet.image.as_ref().filter(|_| sheet.layout() != Layout::Plain) else {
+) -> Result<Image, LoadError> {
+    let Some(sheet_file) =
+        sheet.image.as_ref().filter(|_| matches!(sheet.layout(), Layout::Standard | Layout::Binary))
+    else {
         let cause = format!(
             "terrain \"{}\" has `under`, so it needs an `image` in the standard or binary layout",
             sheet.name
         );
         return Err(source.error(sheet.under.as_ref().unwrap_or(&sheet.name), cause));
     };
-    let image = source.with_file(sheet_file, |file| images.get(file))?;
+    let image = terrain_art::image(source, sheet_file, sheet.region.as_ref(), art)?;
     let tile = source.blame_file(sheet_file, sheet.layout().under_tile(&image, cell_size))?;
     // Otherwise the terrain beneath would be invisible, with nothing to say why.
     if tile.rgba().as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == 0) {
@@ -99,7 +105,7 @@ fn under_tile<'a>(
             .error(sheet.under.as_ref().unwrap_or(&sheet.name), cause)
             .hint("`under` is for opaque sheets: a transparent one lies on any terrain of lower priority"));
     }
-    Ok(UnderTile { tile, sheet_file })
+    Ok(tile)
 }
 
 /// The position of the terrain that each key stands for.

@@ -4,17 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tilewright_core::{Image, Map, Tileset, TilesetOptions};
+use tilewright_core::{Image, Map, Tileset, TilesetOptions, WangSet};
 use toml::Spanned;
 
-use super::schema::{Animation, Durations, LayerTable, TilesetTable};
+use super::schema::{Animation, Autotile, Durations, LayerTable, TilesetTable};
 use super::source::Source;
 use crate::images::Images;
-use crate::{LoadError, limits};
+use crate::reader::Reader;
+use crate::{Files, LoadError, limits, tiled};
 
 pub(super) struct Tilesets<'a> {
-    source: &'a Source<'a>,
-    images: Images,
+    pub source: &'a Source<'a>,
+    pub images: Images,
     named: HashMap<&'a str, Tileset>,
     /// The ways in which each image has been cut, so that none is added twice.
     cuts: HashMap<PathBuf, Vec<(TilesetOptions, Tileset)>>,
@@ -22,22 +23,48 @@ pub(super) struct Tilesets<'a> {
 
 impl<'a> Tilesets<'a> {
     /// Adds every table, used or not: a game may place its tiles later.
-    pub fn add_all(
+    pub async fn add_all(
+        reader: &mut Reader<'_, impl Files>,
         source: &'a Source<'a>,
         tables: &'a [TilesetTable],
-        images: Images,
         map: &mut Map,
     ) -> Result<Self, LoadError> {
-        let mut tilesets = Self { source, images, named: HashMap::new(), cuts: HashMap::new() };
+        let mut tilesets =
+            Self { source, images: Images::default(), named: HashMap::new(), cuts: HashMap::new() };
         for table in tables {
             let name = table.name.get_ref();
-            let options = tilesets.options_of(table, map)?;
-            let tileset = tilesets.cut(name, &table.image, options, map)?;
+            let tileset = match (&table.image, &table.tiled) {
+                (Some(image), None) => {
+                    let options = tilesets.options_of(table, image, map)?;
+                    tilesets.cut(name, image, options, map)?
+                }
+                (None, Some(file)) if table.has_only_a_file() => {
+                    source.path_of(file)?;
+                    let link = (file.get_ref().as_str(), source.line(file.span().start));
+                    let tileset = tiled::load_tileset(reader, source.path, link, map).await?;
+                    tileset.ok_or_else(|| source.error(file, format!("{file} has no tiles")))?
+                }
+                (None, None) => {
+                    return Err(
+                        source.error(&table.name, format!("tileset \"{name}\" needs an `image` or `tiled`"))
+                    );
+                }
+                (_, Some(file)) => {
+                    return Err(
+                        source.error(file, "a tileset from Tiled takes no keys but `name` and `tiled`")
+                    );
+                }
+            };
             if tilesets.named.insert(name, tileset).is_some() {
                 return Err(source.error(&table.name, format!("there is already a tileset named \"{name}\"")));
             }
         }
         Ok(tilesets)
+    }
+
+    pub fn named(&self, name: &Spanned<String>) -> Result<&Tileset, LoadError> {
+        let unknown = || self.source.error(name, format!("no [[tileset]] is named \"{name}\""));
+        self.named.get(name.get_ref().as_str()).ok_or_else(unknown)
     }
 
     /// The tilesets that a tile layer names, in its order.
@@ -91,19 +118,37 @@ impl<'a> Tilesets<'a> {
         Ok(tileset)
     }
 
-    fn image(&mut self, file: &Spanned<String>) -> Result<Image, LoadError> {
+    pub fn image(&mut self, file: &Spanned<String>) -> Result<Image, LoadError> {
         self.source.with_file(file, |file| self.images.get(file))
     }
 
-    fn options_of(&mut self, table: &TilesetTable, map: &Map) -> Result<TilesetOptions, LoadError> {
+    fn options_of(
+        &mut self,
+        table: &TilesetTable,
+        file: &Spanned<String>,
+        map: &Map,
+    ) -> Result<TilesetOptions, LoadError> {
         let mut options = TilesetOptions::default().margin(table.margin).spacing(table.spacing);
+        if let Some(size) = &table.tile_size {
+            options = options.tile_size(size.0);
+        }
+        if let Some(offset) = &table.offset {
+            options = options.offset(offset.0);
+        }
+        if let Some(autotile) = table.autotile {
+            let set = match autotile {
+                Autotile::Edges => WangSet::edges,
+                Autotile::Blob => WangSet::blob,
+            };
+            options = options.wang_set(set(table.name.get_ref(), 0));
+        }
         if table.animations.is_empty() {
             return Ok(options);
         }
         // A trial cut gives the count, so that a wrong tile is reported at its place and by its number here.
-        let image = self.image(&table.image)?;
+        let image = self.image(file)?;
         let trial = Map::new(map.cell_size()).and_then(|mut trial| trial.add_tileset("", &image, &options));
-        let count = self.source.blame_file(&table.image, trial)?.tile_count();
+        let count = self.source.blame_file(file, trial)?.tile_count();
         let mut animated = HashSet::new();
         for animation in &table.animations {
             let (tile, index) = (&animation.tile, self.index_of(&animation.tile, count)?);
@@ -142,5 +187,12 @@ impl<'a> Tilesets<'a> {
         tile.get_ref().checked_sub(1).filter(|&index| index < count).ok_or_else(|| {
             self.source.error(tile, format!("there is no tile {tile}: the tileset has tiles 1 to {count}"))
         })
+    }
+}
+
+impl TilesetTable {
+    fn has_only_a_file(&self) -> bool {
+        matches!(self, Self { margin: 0, spacing: 0, tile_size: None, offset: None, autotile: None, .. })
+            && self.animations.is_empty()
     }
 }

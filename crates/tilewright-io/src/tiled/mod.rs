@@ -12,7 +12,7 @@ mod world;
 
 use std::path::Path;
 
-use tilewright_core::{Map, MapPoint};
+use tilewright_core::{Map, MapPoint, Tileset};
 
 pub(crate) use self::build::Shelf;
 use self::markup::{Budget, Element, Fault};
@@ -32,6 +32,16 @@ pub(crate) async fn load_map(
     let (text, mut budget) = (file.text(limits::TILED_BYTES)?, Budget::default());
     let map = parse(reader, &file.path, &text, "map", &mut budget, |reader, root| reader.map(root))?;
     build::map(reader, &file.path, map, budget, shelf, corner).await
+}
+
+/// Adds to `map` the tileset file that is called `name` on a `line` of the file at `from`, unless it has no tiles.
+pub(crate) async fn load_tileset(
+    reader: &mut Reader<'_, impl Files>,
+    from: &Path,
+    (name, line): (&str, usize),
+    map: &mut Map,
+) -> Result<Option<Tileset>, LoadError> {
+    build::tileset(reader, from, model::Link { name: name.into(), line }, map).await
 }
 
 /// What `read` makes of the `text` of the file at `path`, which should hold a `kind`.

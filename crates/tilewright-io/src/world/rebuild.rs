@@ -35,7 +35,7 @@ pub(super) fn empty_maps(
             None => &arts.push_mut((description, builder.art(description)?)).1,
         };
         let mut map = match description.bounds {
-            Some(bounds) => store::cropped(art, rect(bounds), drop).map_err(Fault::damaged)?,
+            Some(bounds) => store::art_alone(art, rect(bounds)).map_err(Fault::damaged)?,
             None => art.clone(),
         };
         let mut generated = Vec::new();

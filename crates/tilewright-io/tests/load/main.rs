@@ -7,5 +7,7 @@ mod limits;
 mod manifest;
 mod png_cells;
 mod project;
+mod terrain_art;
 mod terrains;
 mod tilesets;
+mod wang_corpus;

@@ -58,7 +58,7 @@ fn mistakes_are_reported_on_their_line() {
     let cases = [
         ("", "name = 'a'", "there is already a terrain named \"a\""),
         ("", "name = 'b'", "terrain \"b\" needs an `image`"),
-        ("", "name = 'b', layout = 'rpgmaker'", "unknown layout \"rpgmaker\""),
+        ("", "name = 'b', layout = 'blob'", "unknown layout \"blob\""),
         ("", "name = 'b', under = 'x'", "there is no terrain named \"x\""),
         ("", "name = 'b', under = 'b'", "terrain \"b\" cannot lie on itself"),
         ("", "name = 'b', under = 'a'", "needs an `image` in the standard or binary layout"),
@@ -78,5 +78,5 @@ fn mistakes_are_reported_on_their_line() {
         "map.toml: line 4, column 59: terrain \"a\" lies on \"b\", which in turn lies on \"a\"",
     );
     folder.png("b.png", header(4, 4, Rgba, 8), &[0; 64]);
-    folder.refuses(&manifest(&folder, &[A, B]), "b.png: a terrain sheet has 4x4 tiles");
+    folder.refuses(&manifest(&folder, &[A, B]), "b.png: a binary terrain sheet has 4x4 tiles");
 }

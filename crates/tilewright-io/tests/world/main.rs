@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod crashes;
 mod damage;
+mod everything;
 mod fixture;
 mod generated;
 mod model;

@@ -10,4 +10,6 @@ mod seams;
 mod streaming;
 mod support;
 mod terrain;
+mod terrain_art;
 mod tiles;
+mod wang;

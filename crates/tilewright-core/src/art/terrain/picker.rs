@@ -29,8 +29,14 @@ pub(crate) struct Picker {
 
 impl Picker {
     /// Whether its parts differ from place to place.
-    pub fn varies(&self) -> bool {
-        self.period != UVec2::ONE || self.outlines > 1 || !self.choices.is_empty() || self.wang.is_some()
+    fn varies(&self) -> bool {
+        self.outlines > 1 || self.varies_inside()
+    }
+
+    /// Whether its full tile does.
+    #[inline]
+    pub fn varies_inside(&self) -> bool {
+        self.period.max_element() > 1 || !self.choices.is_empty() || self.wang.is_some()
     }
 
     /// The slot of its own image's full tile.
@@ -88,7 +94,7 @@ impl Pickers {
         order.into_iter().zip(1..).for_each(|((_, number), rank)| terrains[number].rank = rank);
 
         let junctions = junctions.into_iter().filter_map(|(key, tiles)| Some((key, Weighted::new(tiles)?)));
-        Self { vary: terrains[1..].iter().any(Picker::varies), terrains, junctions: junctions.collect() }
+        Self { vary: terrains.iter().any(Picker::varies), terrains, junctions: junctions.collect() }
     }
 }
 

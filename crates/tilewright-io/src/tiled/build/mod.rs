@@ -8,12 +8,13 @@ mod palette;
 mod projection;
 mod shelf;
 mod tilesets;
+mod wang;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tilewright_core::{GridKind, ImageOptions, LayerId, LayerKind, Map, MapPoint};
+use tilewright_core::{GridKind, ImageOptions, LayerId, LayerKind, Map, MapPoint, Tileset};
 
 use self::groups::FlatLayer;
 use self::objects::LoadedTemplate;
@@ -22,7 +23,7 @@ use self::projection::Projection;
 pub(crate) use self::shelf::Shelf;
 use self::shelf::Tilesets;
 use super::markup::Budget;
-use super::model::{Content, Image, MapFile};
+use super::model::{Content, Image, Link, MapFile, TilesetSource};
 use super::{error, warn};
 use crate::error::excerpt;
 use crate::reader::Reader;
@@ -93,6 +94,24 @@ pub(super) async fn map(
             .warn(error.path(), format_args!("{}, but no tile on the map needs it", error.summary()));
     }
     Ok(builder.map)
+}
+
+/// Adds the tileset file that `link` names in the file at `from`. All its images must be there.
+pub(super) async fn tileset(
+    reader: &mut Reader<'_, impl Files>,
+    from: &Path,
+    link: Link,
+    map: &mut Map,
+) -> Result<Option<Tileset>, LoadError> {
+    let ((budget, tilesets, templates, missing), shelf) = (Default::default(), &mut Shelf::default());
+    let mut builder =
+        Builder { reader, path: from, map: map.clone(), budget, shelf, tilesets, templates, missing };
+    let art = builder.art(from, &TilesetSource::File(link)).await?;
+    if let Some(error) = builder.missing.into_iter().next() {
+        return Err(error);
+    }
+    *map = builder.map;
+    Ok(art.tileset.clone())
 }
 
 impl<F: Files> Builder<'_, '_, F> {

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use tilewright_core::{GridKind, Image, Metadata, TilesetOptions};
 
-use super::Builder;
 use super::palette::Art;
 use super::projection::Projection;
+use super::{Builder, wang};
 use crate::error::excerpt;
 use crate::tiled::model::{Link, Tileset, TilesetSource};
 use crate::tiled::{error, parse, warn};
@@ -159,7 +159,7 @@ impl<F: Files> Builder<'_, '_, F> {
                 format!("properties and frames of tiles with no image, such as {index}, are left out");
             warn(self.reader, path, tileset.line, about(tileset, cause));
         }
-        Ok(options)
+        Ok(wang::with_sets(options, tileset, |index| size_of(index).is_some()))
     }
 }
 

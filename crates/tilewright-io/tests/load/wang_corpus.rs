@@ -1,0 +1,97 @@
+//! Real maps, painted again as terrain from their own corner sets.
+
+use std::collections::HashMap;
+
+use tilewright_core::store::{self, WangRecipe};
+use tilewright_core::{
+    Camera, Cell, CellRect, GridKind, Layer, LayerKind, Map, MapPoint, Sprites, TerrainOptions, Tile,
+    Tileset, Value, WangKind,
+};
+use tilewright_cpu::{Frame, Renderer};
+
+/// Where a tile's colours have its top left, top right, bottom left and bottom right corners.
+const CORNERS: [(usize, i32, i32); 4] = [(7, 0, 0), (1, 1, 0), (5, 0, 1), (3, 1, 1)];
+
+/// The pixels of a cell's shape about `center`, short of the rim where diamonds overlap.
+fn patch(map: &Map, center: MapPoint) -> Vec<[u8; 4]> {
+    let [width, height] = map.cell_size();
+    let mut pixels = vec![[0; 4]; (width * height) as usize];
+    let camera = *Camera::new([width, height]).set_center(center);
+    Renderer::new()
+        .draw(map, &Sprites::new(), &camera, &Frame::default(), pixels.as_flattened_mut())
+        .unwrap();
+    let from_middle = |at: u32, side: u32| (f64::from(2 * at + 1) / f64::from(side) - 1.0).abs();
+    let is_inside = |at: u32| {
+        map.grid() == GridKind::Orthogonal
+            || from_middle(at % width, width) + from_middle(at / width, height) < 0.7
+    };
+    pixels.into_iter().zip(0..).filter(|&(_, at)| is_inside(at)).map(|(pixel, _)| pixel).collect()
+}
+
+/// Gives the number of the layer's tiles that were checked.
+fn repaint(map: &Map, layer: &Layer, tileset: &Tileset, set: &WangRecipe) -> usize {
+    let laid = |index, flip| tileset.tile(index).unwrap().with_flip(flip);
+    let colors: HashMap<Tile, [u8; 4]> =
+        set.tiles.iter().map(|it| (laid(it.index, it.flip), CORNERS.map(|(at, ..)| it.colors[at]))).collect();
+    let bounds = map.bounds().unwrap();
+    let chosen = bounds.cells().filter_map(|cell| match layer.get(cell) {
+        Value::Tile(tile) => Some((cell, *colors.get(&tile)?)),
+        _ => None,
+    });
+    let chosen: Vec<(Cell, [u8; 4])> = chosen.collect();
+    let corners = |cell: Cell| CORNERS.map(|(_, x, y)| Cell::new(cell.x + x, cell.y + y));
+    let painted: HashMap<Cell, u8> =
+        chosen.iter().flat_map(|&(cell, colors)| corners(cell).into_iter().zip(colors)).collect();
+
+    let grown = CellRect::new(bounds.origin().x, bounds.origin().y, bounds.width() + 1, bounds.height() + 1);
+    let mut again = store::art_alone(map, grown).unwrap();
+    let own = tileset.wang_colors().filter(|color| color.set_name() == set.name).zip(0..);
+    let terrains: Vec<_> = own
+        .map(|(color, n)| again.add_wang_terrain(&n.to_string(), &color, &TerrainOptions::default()).ok())
+        .collect();
+    let ground = again.add_layer("ground", LayerKind::Terrain);
+    for (&cell, &color) in painted.iter().filter(|&(_, &color)| color > 0) {
+        again.layer_mut(ground).set(cell, terrains[usize::from(color) - 1].unwrap()).unwrap();
+    }
+
+    let mut looks = HashMap::<[u8; 4], Vec<_>>::new();
+    for (&tile, &colors) in &colors {
+        let mut one = store::art_alone(map, CellRect::new(0, 0, 1, 1)).unwrap();
+        let layer = one.add_layer("tile", LayerKind::Tiles);
+        one.layer_mut(layer).set(Cell::new(0, 0), tile).unwrap();
+        looks.entry(colors).or_default().push(patch(&one, one.cell_center(Cell::new(0, 0))));
+    }
+    // Where tiles were placed by hand, neighbours may disagree about a corner.
+    let agreed =
+        chosen.into_iter().filter(|&(cell, colors)| corners(cell).map(|corner| painted[&corner]) == colors);
+    let check = |&(cell, colors): &(Cell, [u8; 4])| {
+        let [first, .., last] = corners(cell).map(|corner| again.cell_center(corner));
+        let drawn = patch(&again, MapPoint::new(first.x.midpoint(last.x), first.y.midpoint(last.y)));
+        assert!(
+            looks[&colors].contains(&drawn),
+            "{cell:?} of {} is no tile with colours {colors:?}",
+            layer.name()
+        );
+    };
+    agreed.inspect(check).count()
+}
+
+#[test]
+#[ignore = "needs the corpus, in the folder that TILEWRIGHT_SHARED names"]
+fn corpus_maps_get_tiles_with_the_corners_that_the_editor_chose() {
+    let examples = std::path::Path::new(&std::env::var("TILEWRIGHT_SHARED").unwrap())
+        .join("corpus/tiled/mapeditor-tiled/examples");
+    for (name, least) in
+        [("desert.tmx", 1400), ("orthogonal-outside.tmx", 900), ("isometric_grass_and_water.tmx", 600)]
+    {
+        let (map, mut checked) = (tilewright_io::load(examples.join(name)).unwrap(), 0);
+        for recipe in store::tileset_recipes(&map) {
+            for set in recipe.wang_sets.iter().filter(|set| set.kind == WangKind::Corner) {
+                checked +=
+                    map.layers().iter().map(|layer| repaint(&map, layer, recipe.tileset, set)).sum::<usize>();
+            }
+        }
+        println!("{name}: {checked} tiles");
+        assert!(checked >= least, "{name}: only {checked} tiles were checked");
+    }
+}
