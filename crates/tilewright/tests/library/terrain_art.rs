@@ -256,7 +256,7 @@ fn variants_follow_their_weights_and_depend_on_the_place_alone() {
     let row: String = (0..24)
         .map(|x| ['r', 'g', 'b'][picture.at(4 * x, 0).iter().position(|&it| it == 255).unwrap()])
         .collect();
-    assert_eq!(row, "ROW");
+    assert_eq!(row, "brrrgbrgrgrgbrggbgggggrr");
 
     let (other, part) = (
         field(CellRect::new(-30, -200, 500, 400)),
@@ -290,9 +290,9 @@ fn animated_terrain_shows_each_frame_as_if_it_were_still() {
         );
         assert!(moving.is_animated());
         for mut backend in Backend::all() {
-            for (time, frame, zoom) in
-                [(0, 0, 1.0), (120, 1, 1.0), (349, 2, 2.0), (350, 0, 1.0), (460, 1, 0.5)]
-            {
+            // Further out, diamonds this small go over to the overview, which is still.
+let far = if grid == GridKind::Orthogonal { 0.5 } else { 1.0 };
+for (time, frame, zoom) in [(0, 0, 1.0), (120, 1, 1.0), (349, 2, 2.0), (350, 0, 1.0), (460, 1, far)] {
                 let camera = *camera_at(-20.0, 0.0, [120, 120]).set_zoom(zoom);
                 let expected = backend.draw(&map_with(&sheets[frame], TerrainOptions::default()), &camera);
                 backend.draw_at(&moving, &camera, ms(time)).assert_matches(
