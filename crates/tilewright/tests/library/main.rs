@@ -3,6 +3,11 @@
 mod budget;
 mod camera;
 mod cells;
+mod colors;
+mod grids;
+mod picking;
+mod sprites;
+mod tall_tiles;
 mod host;
 mod layers;
 mod overview;

@@ -2,6 +2,7 @@
 
 pub mod gpu;
 pub mod picture;
+pub mod scene;
 
 use std::time::Duration;
 

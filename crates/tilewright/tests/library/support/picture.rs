@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use tilewright::Image;
+
 /// Premultiplied RGBA.
 #[derive(Clone)]
 pub struct Picture {
@@ -18,6 +20,24 @@ impl Picture {
             size,
             pixels: (0..size[0] * size[1]).map(|at| pixel(at % size[0], at / size[0])).collect(),
         }
+    }
+
+    pub fn clear(size: [u32; 2]) -> Self {
+        Self::from_fn("the rules", size, |_, _| [0; 4])
+    }
+
+    /// Lays `image` over it, with its top left corner here.
+    pub fn lay(&mut self, image: &Image, [left, top]: [i32; 2]) -> &mut Self {
+        let ([width, height], columns) = (self.size.map(|side| side as i32), image.size()[0] as i32);
+        for (&[r, g, b, a], at) in image.rgba().as_chunks().0.iter().zip(0..) {
+            let (x, y, alpha) = (left + at % columns, top + at / columns, f32::from(a) / 255.0);
+            if (0..width).contains(&x) && (0..height).contains(&y) {
+                for (below, above) in self.pixels[(y * width + x) as usize].iter_mut().zip([r, g, b, 255]) {
+                    *below = (f32::from(above) * alpha + f32::from(*below) * (1.0 - alpha)).round() as u8;
+                }
+            }
+        }
+        self
     }
 
     pub fn at(&self, x: u32, y: u32) -> [u8; 4] {
