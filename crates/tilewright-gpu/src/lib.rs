@@ -5,6 +5,7 @@
 #![cfg(feature = "wgpu30")]
 
 mod atlas_layout;
+mod groups;
 mod junctions;
 mod page_cache;
 mod picture_layout;

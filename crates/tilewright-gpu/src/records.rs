@@ -12,6 +12,7 @@ use crate::atlas_layout::AtlasLayout;
 pub const GRID_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("grid.wgsl"));
 pub const COLORS_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("colors.wgsl"));
 pub const QUADS_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("quads.wgsl"));
+pub const BLEND_SHADER: &str = include_str!("blend.wgsl");
 pub const OVERVIEW_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("overview.wgsl"));
 
 /// `Layer` in the shader, padded to the 256 bytes between uniform offsets.
@@ -187,7 +188,7 @@ mod tests {
 
     #[test]
     fn the_shaders_are_valid_and_lay_out_a_layer_as_rust_does() {
-        let [module, ..] = [GRID_SHADER, COLORS_SHADER, QUADS_SHADER, OVERVIEW_SHADER].map(|source| {
+        let [module, ..] = [GRID_SHADER, COLORS_SHADER, QUADS_SHADER, OVERVIEW_SHADER, BLEND_SHADER].map(|source| {
             let module = naga::front::wgsl::parse_str(source).unwrap();
             Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
             module

@@ -115,7 +115,8 @@ impl GpuPainter {
         );
 
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        // An empty pass, for its load operation.
+encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &self.texture.create_view(&wgpu::TextureViewDescriptor::default()),
                 depth_slice: None,
@@ -127,10 +128,8 @@ impl GpuPainter {
             })],
             ..Default::default()
         });
-        pass.set_viewport(0.0, 0.0, size[0] as f32, size[1] as f32, 0.0, 1.0);
-        self.renderer.render(&self.view, .., &mut pass);
-        drop(pass);
-        let layout =
+        self.renderer.render_to_texture(&self.device, &mut encoder, &self.view, &self.texture)?;
+let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(PIECE_ROW_BYTES as u32), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
         encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, extent(size));

@@ -3,11 +3,13 @@
 use std::ops::{Bound, Range};
 use std::sync::Arc;
 
+use tilewright_core::area::Area;
 use tilewright_core::plan::quads::{Stretch, interleave};
 use tilewright_core::{Blend, LayerId};
 
 use super::chain::Records;
 use super::wgpu;
+use crate::groups::Group;
 use crate::records::{LayerRecord, PatchRecord};
 
 /// A range of bases, in map pixels.
@@ -39,6 +41,18 @@ pub(super) struct QuadCalls {
     pub records: Records,
     /// If they are sorted.
     pub bases: Option<Arc<Vec<f64>>>,
+    /// With their boxes on the screen. There are none if one step blends the quads.
+    pub groups: Vec<Group>,
+}
+
+/// As much of a [`Draw`] as can be blended in one go.
+pub(super) struct Part<'a> {
+    pub blend: Blend,
+    /// The screen pixels that it may change.
+    pub pixels: Area,
+    work: &'a Work,
+    /// Unless it is all of the work.
+    quads: Option<(&'a QuadCalls, Range<usize>)>,
 }
 
 /// What a view is to draw, as it is being prepared.
@@ -76,9 +90,62 @@ impl DrawList {
     }
 }
 
+impl Draw {
+    pub fn parts(&self, viewport: Area) -> Vec<Part<'_>> {
+        let part = |blend, pixels, quads| Part { blend, pixels, work: &self.work, quads };
+        if !matches!(&self.work, Work::Quads { tiles: Some(tiles), .. } if !tiles.groups.is_empty()) {
+            // Sprites do not take their layer's blend mode.
+            let blend = if matches!(self.work, Work::Patches { .. }) { self.blend } else { Blend::Normal };
+            return vec![part(blend, viewport, None)];
+        }
+        let mut parts = Vec::new();
+        self.work.stretches(WHOLE, |calls, range| {
+            if calls.groups.is_empty() {
+                return parts.push(part(Blend::Normal, viewport, Some((calls, range))));
+            }
+            let first = calls.groups.partition_point(|group| group.quads.end <= range.start);
+            for group in calls.groups[first..].iter().take_while(|group| group.quads.start < range.end) {
+                let quads = group.quads.start.max(range.start)..group.quads.end.min(range.end);
+                parts.push(part(self.blend, group.pixels.intersection(viewport), Some((calls, quads))));
+            }
+        });
+        parts.retain(|part| !part.pixels.is_empty());
+        parts
+    }
+}
+
+impl Part<'_> {
+    /// As [`Work::record`].
+    pub fn record(&self, layers: &wgpu::BindGroup, pass: &mut wgpu::RenderPass) {
+        let (Work::Quads { indices, .. }, Some((calls, range))) = (self.work, &self.quads) else {
+            return self.work.record(WHOLE, layers, pass);
+        };
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        calls.record(range.clone(), layers, pass);
+    }
+}
+
+impl QuadCalls {
+    fn record(&self, range: Range<usize>, layers: &wgpu::BindGroup, pass: &mut wgpu::RenderPass) {
+        for pipeline in self.pipelines.iter() {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, layers, &offset(self.record));
+            pass.set_bind_group(1, &self.pictures, &[]);
+            for (link, indices) in self.records.calls(range.clone()) {
+                pass.set_bind_group(2, link, &[]);
+                pass.draw_indexed(indices, 0, 0..1);
+            }
+        }
+    }
+}
+
+fn offset(record: usize) -> [u32; 1] {
+    [(record * size_of::<LayerRecord>()) as u32]
+}
+
 impl Work {
     /// What is not sorted belongs to the band that has no start.
-    fn stretches(&self, band: Band, mut each: impl FnMut(&QuadCalls, Range<usize>)) {
+    fn stretches<'a>(&'a self, band: Band, mut each: impl FnMut(&'a QuadCalls, Range<usize>)) {
         let Self::Quads { tiles, tile_shift, sprites, .. } = self else { return };
         let unsorted = [tiles, sprites].into_iter().flatten().filter(|calls| calls.bases.is_none());
         unsorted.filter(|_| band.0 == Bound::Unbounded).for_each(|calls| each(calls, calls.records.all()));
@@ -105,7 +172,7 @@ impl Work {
 
     /// `layers` binds the view's layer records. Its patches must be the pass's first vertex buffer.
     pub fn record(&self, band: Band, layers: &wgpu::BindGroup, pass: &mut wgpu::RenderPass) {
-        let offset = |record: usize| [(record * size_of::<LayerRecord>()) as u32];
+        
         match self {
             Self::Patches { record, patches, pipelines, textures } => {
                 for pipeline in pipelines.iter().filter(|_| band.0 == Bound::Unbounded) {
@@ -118,18 +185,5 @@ impl Work {
             }
             Self::Quads { indices, .. } => {
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                self.stretches(band, |calls, range| {
-                    for pipeline in calls.pipelines.iter() {
-                        pass.set_pipeline(pipeline);
-                        pass.set_bind_group(0, layers, &offset(calls.record));
-                        pass.set_bind_group(1, &calls.pictures, &[]);
-                        for (link, indices) in calls.records.calls(range.clone()) {
-                            pass.set_bind_group(2, link, &[]);
-                            pass.draw_indexed(indices, 0, 0..1);
-                        }
-                    }
-                });
-            }
-        }
-    }
-}
+                self.stretches(band, |calls, range| calls.record(range, layers, pass));
+}}}}

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod chain;
+mod compositor;
 mod draws;
 mod frame;
 mod grid_pass;

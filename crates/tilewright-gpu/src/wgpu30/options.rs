@@ -128,7 +128,8 @@ pub struct Stats {
     /// Whether a far view lacks land because the map's generator failed for it.
     pub generator_failed: bool,
     /// Whether a layer in view has a [blend mode](tilewright_core::Blend) that must read the picture so far.
-    /// [`render`](super::Renderer::render) draws it as normal.
+    /// [`render`](super::Renderer::render) draws it as normal, and
+    /// [`render_to_texture`](super::Renderer::render_to_texture) as it should be.
     pub blend_ignored: bool,
     /// Draw calls in the prepared views.
     pub draw_calls: usize,

@@ -12,8 +12,9 @@ use super::chain::{Chain, LONGEST_LINK, Records, index_buffer};
 use super::draws::{Draw, QuadCalls, Work};
 use super::frame::Frame;
 use super::pictures::{Pictures, Shown};
-use super::variant::{Pass, Variant};
+use super::variant::{Pass, Variant, is_one_step};
 use super::wgpu;
+use crate::groups::{Group, apart};
 use crate::records::LayerRecord;
 
 /// What views share.
@@ -38,7 +39,8 @@ struct HeldList {
     /// Without its quads and bases.
     list: TileList,
     bases: Arc<Vec<f64>>,
-    chain: Chain,
+/// Unless one step blends its quads.
+groups: Option<Vec<Group>>, chain: Chain,
     records: Records,
 }
 
@@ -68,7 +70,7 @@ impl ViewQuads {
     fn list(&mut self, frame: &mut Frame, plan: &QuadPlan) -> &HeldList {
         let key = plan.key();
         let held = match self.lists[1].remove(&plan.id) {
-            Some(held) if held.key == key => held,
+            Some(held) if held.key == key && held.groups.is_none() == is_one_step(plan.blend) => held,
             old => {
                 let mut list = plan.list();
                 let (quads, bases) = (std::mem::take(&mut list.quads), std::mem::take(&mut list.bases));
@@ -76,7 +78,8 @@ impl ViewQuads {
                 let mut chain = chain.unwrap_or_else(|| Chain::new(quads.len()));
                 chain.empty();
                 let records = chain.append(frame, &quads);
-                HeldList { key, stamp: Stamp::fresh(), list, bases: Arc::new(bases), chain, records }
+                let groups = (!is_one_step(plan.blend)).then(|| apart(&quads));
+HeldList { key, stamp: Stamp::fresh(), list, bases: Arc::new(bases), groups, chain, records }
             }
         };
         self.lists[0].entry(plan.id).insert_entry(held).into_mut()
@@ -101,7 +104,7 @@ impl QuadPass {
         plan: &QuadPlan,
         sprites: Option<&SpritePlan>,
     ) -> Result<(), Error> {
-        let HeldList { stamp, list, bases, records, .. } = view.list(frame, plan);
+        let HeldList { stamp, list, bases, groups, records, .. } = view.list(frame, plan);
         let mut tiles = None;
         if !records.all().is_empty() {
             let shown =
@@ -115,7 +118,10 @@ impl QuadPass {
                 has_solids,
                 is_loose: false,
             };
-            tiles = Some(calls(frame, look, shown, records.clone(), plan.is_sorted().then(|| bases.clone())));
+            let calls = calls(frame, look, shown, records.clone(), plan.is_sorted().then(|| bases.clone()));
+let to_screen = plan.frame.from_screen.inverse();
+let groups = groups.iter().flatten().map(|group| group.seen(to_screen)).collect();
+tiles = Some(QuadCalls { groups, ..calls });
         }
         let sprites = sprites.map(|sprites| self.sprite_calls(frame, view, sprites)).transpose()?.flatten();
         self.push(frame, (plan.id, plan.blend), tiles, plan.base_shift, sprites);
@@ -216,8 +222,6 @@ fn calls(
             shown.atlas_side,
         )),
         pipelines: frame.pipelines.get(frame.device, frame.target, variant, look.blend),
-        pictures: shown.bind_group,
-        records,
-        bases,
+        pictures: shown.bind_group, records, bases, groups: Vec::new(),
     }
 }

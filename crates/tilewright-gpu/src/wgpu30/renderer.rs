@@ -10,6 +10,7 @@ use tilewright_core::plan::{Drawing, Plan, Shot, Stamp};
 use tilewright_core::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
 
 use super::atlas::Atlas;
+use super::compositor::Compositor;
 use super::draws::{DrawList, WHOLE};
 use super::frame::{Frame, Tally};
 use super::grid_pass::GridPass;
@@ -30,8 +31,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     atlases: FxHashMap<(Stamp, ColorSpace), Atlas>,
     grid: GridPass,
-    quads: QuadPass,
-    overview: Overview,
+    quads: QuadPass, compositor: Compositor, overview: Overview,
     overview_passes: FxHashMap<ColorSpace, OverviewPass>,
     time: Duration,
     tally: Tally,
@@ -53,7 +53,7 @@ impl Renderer {
         let mut renderer = Self {
             atlases: FxHashMap::default(),
             grid: GridPass::new(&pipelines, options.page_budget),
-            quads: QuadPass::default(),
+            quads: QuadPass::default(), compositor: Compositor::default(),
             overview: Overview::new(options.overview_budget, options.threads),
             overview_passes: FxHashMap::default(),
             time: Duration::ZERO,
@@ -100,7 +100,7 @@ impl Renderer {
         sprites: &Sprites,
         camera: &Camera,
     ) -> Result<(), Error> {
-        view.draws.clear();
+        view.draws.clear(); view.viewport = camera.viewport();
         check_target(device, view.target)?;
         let space = view.target.color_space;
         let plan = Plan::new(Shot {
@@ -191,6 +191,22 @@ impl Renderer {
         view.record(view.draws.iter().filter(|draw| draw.layer == layer), band, pass);
     }
 
+    /// Draws a prepared view over what `texture` holds, from its top left corner, in passes of its own. Unlike in
+    /// a host's pass, every [blend mode](tilewright_core::Blend) is then exact.
+    ///
+    /// # Errors
+    /// Unless the texture is a plain 2D one with alpha, in the view's format, no smaller than the camera's viewport,
+    /// and has the usages `RENDER_ATTACHMENT` and `COPY_SRC`; and if the view's target has depth or multisampling.
+    pub fn render_to_texture(
+        &mut self,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+        texture: &wgpu::Texture,
+    ) -> Result<(), Error> {
+        self.compositor.draw(device, encoder, view, texture)
+    }
+
     /// What this frame has cost so far.
     pub fn stats(&self) -> Stats {
         let (atlases, far) = (self.atlases.values(), self.overview_passes.values());
@@ -198,7 +214,7 @@ impl Renderer {
             pages_resident: self.grid.pages.places.taken()
                 + far.clone().map(|pass| pass.places.taken()).sum::<usize>(),
             gpu_bytes: self.grid.shelves.bytes()
-                + self.quads.bytes()
+                + self.quads.bytes() + self.compositor.bytes()
                 + far
                     .map(|pass| pass.shelves.bytes())
                     .chain(atlases.map(|atlas| atlas.layout.bytes()))

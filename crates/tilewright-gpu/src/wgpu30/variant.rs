@@ -51,6 +51,11 @@ pub(super) fn is_fixed_function(blend: Blend) -> bool {
     matches!(blend, Blend::Normal | Blend::Add | Blend::Multiply | Blend::Screen)
 }
 
+/// Whether it takes one draw call, so that quads which overlap still blend one after the other.
+pub(super) fn is_one_step(blend: Blend) -> bool {
+    matches!(blend, Blend::Normal | Blend::Add | Blend::Screen)
+}
+
 /// The states to draw with, one after the other. Modes that have none are drawn as normal.
 pub(super) fn blend_states(blend: Blend) -> Vec<wgpu::BlendState> {
     use wgpu::BlendFactor::{Dst, One, OneMinusDstAlpha, OneMinusSrc, OneMinusSrcAlpha, Zero};

@@ -2,7 +2,7 @@
 
 use tilewright_core::LayerId;
 
-use super::draws::{Band, Draw, DrawList};
+use super::draws::{Band, Draw, DrawList, Part};
 use super::quad_pass::ViewQuads;
 use super::texture::bind;
 use super::{Target, wgpu};
@@ -13,7 +13,8 @@ use crate::records::LayerRecord;
 pub struct View {
     pub(super) target: Target,
     pub(super) splits: Vec<LayerId>,
-    pub(super) draws: Vec<Draw>,
+    pub(super) viewport: [u32; 2],
+pub(super) draws: Vec<Draw>,
     layers: Option<(wgpu::Buffer, wgpu::BindGroup)>,
     patches: Option<wgpu::Buffer>,
     pub(super) quads: ViewQuads,
@@ -24,7 +25,7 @@ impl View {
         Self {
             target,
             splits: Vec::new(),
-            draws: Vec::new(),
+            viewport: [0; 2], draws: Vec::new(),
             layers: None,
             patches: None,
             quads: ViewQuads::new(),
@@ -78,9 +79,21 @@ impl View {
         band: Band,
         pass: &mut wgpu::RenderPass,
     ) {
-        let (Some((_, layer_group)), Some(patches)) = (&self.layers, &self.patches) else { return };
-        pass.set_vertex_buffer(0, patches.slice(..));
-        draws.for_each(|draw| draw.work.record(band, layer_group, pass));
+        if let Some(layers) = self.bind_patches(pass) {
+            draws.for_each(|draw| draw.work.record(band, layers, pass));
+        }
+    }
+
+    pub(super) fn record_parts(&self, parts: &[Part], pass: &mut wgpu::RenderPass) {
+        if let Some(layers) = self.bind_patches(pass) {
+            parts.iter().for_each(|part| part.record(layers, pass));
+        }
+    }
+
+    /// Gives the bind group of the layers' records, unless nothing has been prepared yet.
+    fn bind_patches(&self, pass: &mut wgpu::RenderPass) -> Option<&wgpu::BindGroup> {
+        pass.set_vertex_buffer(0, self.patches.as_ref()?.slice(..));
+        self.layers.as_ref().map(|(_, group)| group)
     }
 }
 

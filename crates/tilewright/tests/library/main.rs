@@ -1,5 +1,6 @@
 //! The library through its public API. Picture tests run on the CPU, on Vulkan and on GL.
 
+mod blending;
 mod budget;
 mod camera;
 mod cells;
