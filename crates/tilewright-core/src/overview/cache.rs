@@ -12,6 +12,8 @@ use crate::workers::{Job, Workers, spare_threads};
 const PAGE_BYTES: u64 = (4 * PAGE_SIDE * PAGE_SIDE) as u64;
 /// Without threads, a frame does this many jobs itself.
 const JOBS_TO_A_FRAME: usize = 4;
+/// More than the workers do in a frame. It bounds the pages that they can finish while no frame takes them in.
+const MOST_QUEUED: usize = 128;
 
 struct Version {
     page: Arc<Page>,
@@ -45,7 +47,7 @@ pub struct Overview {
     frame: u64,
     entries: FxHashMap<PageId, Entry>,
     workers: Workers<PageJob>,
-    /// This frame's jobs, each with its place in the order of urgency.
+    /// This frame's most urgent jobs, each with its place in the order of urgency.
     wanted: Vec<(u64, PageJob)>,
     jobs_run_here: usize,
 }
@@ -89,8 +91,9 @@ impl Overview {
 
     fn insert(&mut self, id: PageId, page: Page) {
         let frame = self.frame;
-        let entry =
-            self.entries.entry(id).or_insert_with(|| Entry { versions: Vec::new(), last_used: frame - 1 });
+        // It counts as used. Over the budget it would else be evicted at once, and be asked for again for ever.
+let entry = self.entries.entry(id).or_default();
+entry.last_used = frame;
         entry
             .versions
             .retain(|other| other.current_for.1 + 1 >= frame && other.page.signature != page.signature);
@@ -163,14 +166,56 @@ impl Overview {
     pub(super) fn submit(&mut self) {
         self.wanted.sort_by_key(|&(since, _)| since);
         let mut queued = rustc_hash::FxHashSet::default();
-        self.workers.set_queue(
-            self.wanted.iter().filter(|(_, job)| queued.insert(job.id)).map(|(_, job)| job.clone()),
-        );
-        if !self.workers.has_threads() {
+        self.wanted.retain(|(_, job)| queued.len() < MOST_QUEUED && queued.insert(job.id));
+self.workers.set_queue(self.wanted.iter().map(|(_, job)| job.clone()));
+if !self.workers.has_threads() {
             while self.jobs_run_here < JOBS_TO_A_FRAME && self.workers.run_next() {
                 self.jobs_run_here += 1;
             }
             self.take_results();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::{Plan, Shot};
+    use crate::{Camera, CellRect, Color, ColorSpace, LayerKind, Map};
+
+    /// Draws a frame at one texel of level 0 to a pixel, and gives the number of pages pending.
+    fn frame(overview: &mut Overview, map: &Map, viewport: [u32; 2]) -> usize {
+        let camera = *Camera::new(viewport).set_zoom(0.25);
+        let plan = Plan::new(Shot::new(map, &camera, ColorSpace::Gamma)).unwrap();
+        overview.begin_frame();
+        overview.cover(&plan.runs[0].overlay().unwrap(), false, |_, _, _| Some(((), true))).unwrap().pending
+    }
+
+    fn fog() -> Map {
+        let mut map = Map::new([8, 8]).unwrap();
+        let fog = map.add_layer("fog", LayerKind::Colors);
+        map.layer_mut(fog).fill(CellRect::new(-2000, -2000, 4000, 4000), Color::WHITE).unwrap();
+        map
+    }
+
+    #[test]
+    fn a_view_of_many_pages_queues_only_the_most_urgent() {
+        let mut overview = Overview::new(1 << 30, Some(0));
+        assert!(frame(&mut overview, &fog(), [3000, 3000]) > 4 * MOST_QUEUED);
+        let queued = std::iter::from_fn(|| overview.workers.take_waiting()).count();
+        assert_eq!(queued, MOST_QUEUED - JOBS_TO_A_FRAME);
+    }
+
+    #[test]
+    fn a_view_that_needs_more_than_the_budget_settles() {
+        let (map, mut overview) = (fog(), Overview::new(PAGE_BYTES, Some(1)));
+        let mut is_settled = || {
+            let pending = frame(&mut overview, &map, [300, 200]);
+            // The worker's results must come in between frames, as they do in a game.
+            overview.workers.wait_until_idle();
+            pending == 0
+        };
+        assert!((0..50).any(|_| is_settled()));
+        assert!((0..5).all(|_| is_settled()));
     }
 }
