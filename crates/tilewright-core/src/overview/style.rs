@@ -32,7 +32,7 @@ impl Style {
             LayerKind::Image => None,
             LayerKind::Colors => Some(Self::Colors),
             _ if !first.geometry.is_orthogonal() => Some(Self::Sloped),
-            _ if layers.any(Layer::needs_quads) => Some(Self::Upright),
+            _ if layers.any(Layer::may_need_quads) => Some(Self::Upright),
             _ => Some(Self::Aligned),
         }
     }

@@ -214,3 +214,19 @@ fn quads_are_laid_out_again_only_after_an_edit_in_view_or_a_long_move() {
         assert!(uploads(&map, 131.0) && !uploads(&map, 131.0));
     }
 }
+
+#[test]
+fn a_generated_layer_whose_own_tiles_fit_keeps_to_pages() {
+    let mut map = Map::new([8, 8]).unwrap();
+    collection(&mut map, &[flat([8, 30], RED)]);
+    let (grass, layer) = (collection(&mut map, &[flat([8, 8], GREEN)]).tile(0), map.add_layer("", LayerKind::Tiles));
+    let land = move |samples: &mut Samples| samples.fill_with(layer, |_| grass);
+    map.set_generator(GeneratorId::new("lawn", 1, 0), &[layer], land).unwrap();
+    let camera = camera_at(100.0, 100.0, [20, 20]);
+    let interests = Interest::view(&map, &camera);
+    Streamer::default().wait(&mut map, &interests);
+    for mut gpu in Gpu::all() {
+        assert_eq!(gpu.draw(&map, &camera).pixels, [bytes(GREEN); 400]);
+        assert_eq!(gpu.renderer.stats().pages_drawn, 1);
+    }
+}
