@@ -130,12 +130,14 @@ impl<J: Job> Workers<J> {
     }
 
     #[cfg(test)]
-pub fn wait_until_idle(&self) {
-    let mut state = self.shared.lock();
-    while !state.queue.is_empty() || state.started.len() > state.done.len() { state = self.shared.wait(state); }
-}
+    pub fn wait_until_idle(&self) {
+        let mut state = self.shared.lock();
+        while !state.queue.is_empty() || state.started.len() > state.done.len() {
+            state = self.shared.wait(state);
+        }
+    }
 
-/// The oldest output that is ready.
+    /// The oldest output that is ready.
     pub fn take(&self) -> Option<(J::Key, J::Output)> {
         let mut state = self.shared.lock();
         let (key, output) = state.done.pop_front()?;

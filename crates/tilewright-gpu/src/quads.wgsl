@@ -122,7 +122,7 @@ fn mip(quad: Quad, level: f32) -> vec4f {
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let position = tile_position(in.screen, in.from_screen, in.at_screen_corner_and_center.xy);
     let quantum = in.quantum_texel_and_layers.x;
-    let snapped = texel_at(in, (floor(position / quantum) + 0.5) * quantum);
+    let snapped = texel_at(in, (floor(position / quantum + 0.25) + 0.5) * quantum);
     var cover = owns(vec4(vec2(0.0), in.full.zw), snapped);
     var nearest = vec4(0.0);
     if !FILTERED || SOLIDS {

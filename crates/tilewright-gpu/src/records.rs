@@ -188,11 +188,12 @@ mod tests {
 
     #[test]
     fn the_shaders_are_valid_and_lay_out_a_layer_as_rust_does() {
-        let [module, ..] = [GRID_SHADER, COLORS_SHADER, QUADS_SHADER, OVERVIEW_SHADER, BLEND_SHADER].map(|source| {
-            let module = naga::front::wgsl::parse_str(source).unwrap();
-            Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
-            module
-        });
+        let [module, ..] =
+            [GRID_SHADER, COLORS_SHADER, QUADS_SHADER, OVERVIEW_SHADER, BLEND_SHADER].map(|source| {
+                let module = naga::front::wgsl::parse_str(source).unwrap();
+                Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+                module
+            });
 
         macro_rules! offsets {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(LayerRecord, $field))),*] };

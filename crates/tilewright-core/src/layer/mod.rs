@@ -83,8 +83,8 @@ pub struct Layer {
     /// The pixels, from a cell's foot, that any tile ever written may cover. None while the grid pass can draw
     /// them all.
     pub(crate) reach: Option<Area>,
-/// Whether it has held such a tile. The reach of a generated layer also counts those that may yet load.
-has_held_loose_tile: bool,
+    /// Whether it has held such a tile. The reach of a generated layer also counts those that may yet load.
+    has_held_loose_tile: bool,
     /// Its free tiles, or its objects' tiles.
     pub(crate) scatter: Scatter,
     objects: Arc<[Object]>,
@@ -121,7 +121,8 @@ impl Layer {
             geometry,
             cells,
             common,
-            reach: None, has_held_loose_tile: false,
+            reach: None,
+            has_held_loose_tile: false,
             scatter: Scatter::default(),
             objects: Arc::default(),
             metadata: Arc::default(),

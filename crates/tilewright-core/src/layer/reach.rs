@@ -12,7 +12,8 @@ impl Layer {
     pub(crate) fn needs_quads(&self) -> bool {
         match self.kind {
             LayerKind::Tiles => {
-                self.has_held_loose_tile || self.y_sorted
+                self.has_held_loose_tile
+                    || self.y_sorted
                     || !self.scatter.is_empty()
                     || !self.geometry.is_orthogonal()
             }
@@ -23,9 +24,11 @@ impl Layer {
     }
 
     /// The same, with all of its land loaded.
-pub(crate) fn may_need_quads(&self) -> bool { self.needs_quads() || self.reach.is_some() }
+    pub(crate) fn may_need_quads(&self) -> bool {
+        self.needs_quads() || self.reach.is_some()
+    }
 
-/// The pixels, from a cell's foot, that the cell's picture may cover or change.
+    /// The pixels, from a cell's foot, that the cell's picture may cover or change.
     pub(crate) fn cell_reach(&self) -> Area {
         let (foot, size) = (self.geometry.foot(0, 0), self.geometry.size.as_i64vec2());
         let own_box = Area::new(0, -size.y, size.x, size.y);
@@ -51,7 +54,8 @@ pub(crate) fn may_need_quads(&self) -> bool { self.needs_quads() || self.reach.i
         let mut seen = [0; 64];
         for word in words.filter(|&word| word != 0) {
             let is_new = std::mem::replace(&mut seen[word as usize % 64], word) != word;
-            if is_new && !(is_map_cell && art.is_snug(word)) { self.has_held_loose_tile = true;
+            if is_new && !(is_map_cell && art.is_snug(word)) {
+                self.has_held_loose_tile = true;
                 self.reach =
                     Some(art.pose(word, self.geometry.size).pixels().union(self.reach.unwrap_or_default()));
             }
@@ -78,10 +82,15 @@ pub(crate) fn may_need_quads(&self) -> bool { self.needs_quads() || self.reach.i
         let words: Vec<u32> = flipped.flat_map(|word| turns.iter().map(move |turn| word | turn)).collect();
         if self.kind == LayerKind::Tiles {
             let had_held = self.has_held_loose_tile;
-self.make_room_for(art, words.into_iter());
-self.has_held_loose_tile = had_held; } }
+            self.make_room_for(art, words.into_iter());
+            self.has_held_loose_tile = had_held;
+        }
+    }
 
-/// Looks through a chunk that has loaded, so that a layer whose own tiles all fit keeps to the grid pass.
-pub(crate) fn note_loaded(&mut self, art: &Art, x: i64, y: i64) {
-if self.reach.is_some() && !self.needs_quads() { self.make_room_for(art, self.grid.chunk(x, y).to_words().iter().copied()); } }
+    /// Looks through a chunk that has loaded, so that a layer whose own tiles all fit keeps to the grid pass.
+    pub(crate) fn note_loaded(&mut self, art: &Art, x: i64, y: i64) {
+        if self.reach.is_some() && !self.needs_quads() {
+            self.make_room_for(art, self.grid.chunk(x, y).to_words().iter().copied());
+        }
+    }
 }

@@ -92,8 +92,8 @@ impl Overview {
     fn insert(&mut self, id: PageId, page: Page) {
         let frame = self.frame;
         // It counts as used. Over the budget it would else be evicted at once, and be asked for again for ever.
-let entry = self.entries.entry(id).or_default();
-entry.last_used = frame;
+        let entry = self.entries.entry(id).or_default();
+        entry.last_used = frame;
         entry
             .versions
             .retain(|other| other.current_for.1 + 1 >= frame && other.page.signature != page.signature);
@@ -167,8 +167,8 @@ entry.last_used = frame;
         self.wanted.sort_by_key(|&(since, _)| since);
         let mut queued = rustc_hash::FxHashSet::default();
         self.wanted.retain(|(_, job)| queued.len() < MOST_QUEUED && queued.insert(job.id));
-self.workers.set_queue(self.wanted.iter().map(|(_, job)| job.clone()));
-if !self.workers.has_threads() {
+        self.workers.set_queue(self.wanted.iter().map(|(_, job)| job.clone()));
+        if !self.workers.has_threads() {
             while self.jobs_run_here < JOBS_TO_A_FRAME && self.workers.run_next() {
                 self.jobs_run_here += 1;
             }

@@ -55,10 +55,14 @@ impl Detail {
         let handover = Levels::at((overview + 1.0).min(map_pixels.max_element().log2()));
         Self {
             overview_weight: if handover.level > 0 { 1.0 } else { handover.coarser },
-            overview: Levels::at(overview), } }
+            overview: Levels::at(overview),
+        }
+    }
 
-/// Keeps to the tiles until the overview has taken over.
-pub fn without_fading(self) -> Self { Self { overview_weight: self.overview_weight.floor(), ..self } }
+    /// Keeps to the tiles until the overview has taken over.
+    pub fn without_fading(self) -> Self {
+        Self { overview_weight: self.overview_weight.floor(), ..self }
+    }
 }
 
 /// The finest texel of a layer's overview, if it were alone in its run. In company it is no larger.

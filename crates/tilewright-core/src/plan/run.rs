@@ -75,8 +75,8 @@ impl<'a> RunPlan<'a> {
         let detail =
             style.map_or(Detail::TILES, |style| Detail::new(style.texel_of(shown.clone()), shot.camera));
         // The overview fades in by covering the tiles. In any other mode the two would both count.
-let detail = if last.blend() == Blend::Normal { detail } else { detail.without_fading() };
-let drawing = |(layer, tint): (&'a Layer, _)| match layer.needs_quads() {
+        let detail = if last.blend() == Blend::Normal { detail } else { detail.without_fading() };
+        let drawing = |(layer, tint): (&'a Layer, _)| match layer.needs_quads() {
             true => QuadPlan::new(shot, layer, tint).map(Drawing::Quads),
             false => LayerPlan::new(shot, layer, tint, detail.overview_weight > 0.0).map(Drawing::Grid),
         };

@@ -109,8 +109,13 @@ impl Map {
         for (index, (grid, generated)) in layers.enumerate() {
             generated.loaded = loaded.clone();
             for &((x, y), ref land) in chunks {
-                grid.put_chunk(x, y, generated.shown(x, y, land.as_ref().map(|land| &land.0[index]))); } }
-for layer in self.layers.iter_mut().filter(|layer| layer.generated.is_some()) {
-for &((x, y), _) in chunks.iter().filter(|(_, land)| land.is_some()) { layer.note_loaded(&self.art, x, y); } }
+                grid.put_chunk(x, y, generated.shown(x, y, land.as_ref().map(|land| &land.0[index])));
+            }
+        }
+        for layer in self.layers.iter_mut().filter(|layer| layer.generated.is_some()) {
+            for &((x, y), _) in chunks.iter().filter(|(_, land)| land.is_some()) {
+                layer.note_loaded(&self.art, x, y);
+            }
+        }
     }
 }

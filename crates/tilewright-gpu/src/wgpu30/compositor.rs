@@ -80,7 +80,8 @@ impl Compositor {
     }
 
     fn spares(&mut self, device: &wgpu::Device, like: &wgpu::Texture) -> [wgpu::TextureView; 2] {
-        self.spares.take_if(|[it, _]| (it.texture().size(), it.texture().format()) != (like.size(), like.format()));
+        self.spares
+            .take_if(|[it, _]| (it.texture().size(), it.texture().format()) != (like.size(), like.format()));
         let make = |usage| {
             let descriptor = wgpu::TextureDescriptor {
                 label: Some("tilewright blending"),
@@ -112,7 +113,10 @@ fn check(view: &View, texture: &wgpu::Texture) -> Result<(), Error> {
         format!("{format:?} has less than eight bits of alpha")
     } else if !is_plain {
         "it must be 2D, with one layer, one level and one sample to a pixel".into()
-    } else if !texture.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC) {
+    } else if !texture
+        .usage()
+        .contains(wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC)
+    {
         "it needs the usages RENDER_ATTACHMENT and COPY_SRC".into()
     } else if texture.width() < width || texture.height() < height {
         format!("it is {}x{}, and the camera's viewport {width}x{height}", texture.width(), texture.height())
@@ -141,7 +145,8 @@ fn blend_pipeline(device: &wgpu::Device, format: wgpu::TextureFormat, mode: usiz
     let source = wgpu::ShaderSource::Wgsl(BLEND_SHADER.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
     let constants = [("MODE", mode as f64)];
-    let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    let compilation_options =
+        wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label,
         layout: None,

@@ -172,7 +172,6 @@ impl Work {
 
     /// `layers` binds the view's layer records. Its patches must be the pass's first vertex buffer.
     pub fn record(&self, band: Band, layers: &wgpu::BindGroup, pass: &mut wgpu::RenderPass) {
-        
         match self {
             Self::Patches { record, patches, pipelines, textures } => {
                 for pipeline in pipelines.iter().filter(|_| band.0 == Bound::Unbounded) {
@@ -186,4 +185,7 @@ impl Work {
             Self::Quads { indices, .. } => {
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
                 self.stretches(band, |calls, range| calls.record(range, layers, pass));
-}}}}
+            }
+        }
+    }
+}

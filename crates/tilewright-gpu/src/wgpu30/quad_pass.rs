@@ -39,8 +39,9 @@ struct HeldList {
     /// Without its quads and bases.
     list: TileList,
     bases: Arc<Vec<f64>>,
-/// Unless one step blends its quads.
-groups: Option<Vec<Group>>, chain: Chain,
+    /// Unless one step blends its quads.
+    groups: Option<Vec<Group>>,
+    chain: Chain,
     records: Records,
 }
 
@@ -79,7 +80,7 @@ impl ViewQuads {
                 chain.empty();
                 let records = chain.append(frame, &quads);
                 let groups = (!is_one_step(plan.blend)).then(|| apart(&quads));
-HeldList { key, stamp: Stamp::fresh(), list, bases: Arc::new(bases), groups, chain, records }
+                HeldList { key, stamp: Stamp::fresh(), list, bases: Arc::new(bases), groups, chain, records }
             }
         };
         self.lists[0].entry(plan.id).insert_entry(held).into_mut()
@@ -119,9 +120,9 @@ impl QuadPass {
                 is_loose: false,
             };
             let calls = calls(frame, look, shown, records.clone(), plan.is_sorted().then(|| bases.clone()));
-let to_screen = plan.frame.from_screen.inverse();
-let groups = groups.iter().flatten().map(|group| group.seen(to_screen)).collect();
-tiles = Some(QuadCalls { groups, ..calls });
+            let to_screen = plan.frame.from_screen.inverse();
+            let groups = groups.iter().flatten().map(|group| group.seen(to_screen)).collect();
+            tiles = Some(QuadCalls { groups, ..calls });
         }
         let sprites = sprites.map(|sprites| self.sprite_calls(frame, view, sprites)).transpose()?.flatten();
         self.push(frame, (plan.id, plan.blend), tiles, plan.base_shift, sprites);
@@ -222,6 +223,9 @@ fn calls(
             shown.atlas_side,
         )),
         pipelines: frame.pipelines.get(frame.device, frame.target, variant, look.blend),
-        pictures: shown.bind_group, records, bases, groups: Vec::new(),
+        pictures: shown.bind_group,
+        records,
+        bases,
+        groups: Vec::new(),
     }
 }

@@ -31,7 +31,9 @@ pub struct Renderer {
     pipelines: Pipelines,
     atlases: FxHashMap<(Stamp, ColorSpace), Atlas>,
     grid: GridPass,
-    quads: QuadPass, compositor: Compositor, overview: Overview,
+    quads: QuadPass,
+    compositor: Compositor,
+    overview: Overview,
     overview_passes: FxHashMap<ColorSpace, OverviewPass>,
     time: Duration,
     tally: Tally,
@@ -53,7 +55,8 @@ impl Renderer {
         let mut renderer = Self {
             atlases: FxHashMap::default(),
             grid: GridPass::new(&pipelines, options.page_budget),
-            quads: QuadPass::default(), compositor: Compositor::default(),
+            quads: QuadPass::default(),
+            compositor: Compositor::default(),
             overview: Overview::new(options.overview_budget, options.threads),
             overview_passes: FxHashMap::default(),
             time: Duration::ZERO,
@@ -100,7 +103,8 @@ impl Renderer {
         sprites: &Sprites,
         camera: &Camera,
     ) -> Result<(), Error> {
-        view.draws.clear(); view.viewport = camera.viewport();
+        view.draws.clear();
+        view.viewport = camera.viewport();
         check_target(device, view.target)?;
         let space = view.target.color_space;
         let plan = Plan::new(Shot {
@@ -214,7 +218,8 @@ impl Renderer {
             pages_resident: self.grid.pages.places.taken()
                 + far.clone().map(|pass| pass.places.taken()).sum::<usize>(),
             gpu_bytes: self.grid.shelves.bytes()
-                + self.quads.bytes() + self.compositor.bytes()
+                + self.quads.bytes()
+                + self.compositor.bytes()
                 + far
                     .map(|pass| pass.shelves.bytes())
                     .chain(atlases.map(|atlas| atlas.layout.bytes()))

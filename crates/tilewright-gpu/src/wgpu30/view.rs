@@ -14,7 +14,7 @@ pub struct View {
     pub(super) target: Target,
     pub(super) splits: Vec<LayerId>,
     pub(super) viewport: [u32; 2],
-pub(super) draws: Vec<Draw>,
+    pub(super) draws: Vec<Draw>,
     layers: Option<(wgpu::Buffer, wgpu::BindGroup)>,
     patches: Option<wgpu::Buffer>,
     pub(super) quads: ViewQuads,
@@ -25,7 +25,8 @@ impl View {
         Self {
             target,
             splits: Vec::new(),
-            viewport: [0; 2], draws: Vec::new(),
+            viewport: [0; 2],
+            draws: Vec::new(),
             layers: None,
             patches: None,
             quads: ViewQuads::new(),

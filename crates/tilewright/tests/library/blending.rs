@@ -33,7 +33,8 @@ fn to_texture(gpu: &mut Gpu, map: &Map, sprites: &Sprites, camera: &Camera) -> P
     let mut view = gpu.renderer.view(Target::new(FORMAT));
     gpu.renderer.begin_frame(Duration::ZERO);
     gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, map, sprites, camera).unwrap();
-    let (texture, mut encoder) = (gpu.texture(FORMAT, camera.viewport().map(|side| side + 9), 1), gpu.encoder());
+    let (texture, mut encoder) =
+        (gpu.texture(FORMAT, camera.viewport().map(|side| side + 9), 1), gpu.encoder());
     gpu.renderer.render_to_texture(&gpu.device, &mut encoder, &view, &texture).unwrap();
     gpu.queue.submit([encoder.finish()]);
     let whole = gpu.read(&texture);
@@ -46,14 +47,19 @@ fn every_mode_is_exact_on_a_texture_and_a_hosts_pass_says_which_it_cannot_do() {
     let set = swatches(&mut map, &[Color::rgb(51, 153, 255), Color::rgb(204, 51, 102)]);
     let layers = [0, 1].map(|_| map.add_layer("layer", LayerKind::Tiles));
     (0..2).for_each(|at| map.layer_mut(layers[at]).set(Cell::new(0, 0), set.tile(at as u32)).unwrap());
-    let (camera, pixel) = (Camera::new([1, 1]), |[r, g, b]: [u8; 3]| Picture::from_fn("CSS", [1, 1], |_, _| [r, g, b, 255]));
+    let (camera, pixel) =
+        (Camera::new([1, 1]), |[r, g, b]: [u8; 3]| Picture::from_fn("CSS", [1, 1], |_, _| [r, g, b, 255]));
     for mut gpu in Gpu::all() {
         for (index, (blend, expected)) in MODES.into_iter().enumerate() {
             map.layer_mut(layers[1]).set_blend(blend);
             let (what, ignored) = (format!("{blend:?}"), index >= 4);
             drawn(&map, &camera).assert_matches(&pixel(expected), 1, &what);
             to_texture(&mut gpu, &map, &Sprites::new(), &camera).assert_matches(&pixel(expected), 1, &what);
-            gpu.draw(&map, &camera).assert_matches(&pixel(if ignored { MODES[0].1 } else { expected }), 1, &what);
+            gpu.draw(&map, &camera).assert_matches(
+                &pixel(if ignored { MODES[0].1 } else { expected }),
+                1,
+                &what,
+            );
             assert_eq!(gpu.renderer.stats().blend_ignored, ignored, "{what}");
         }
     }
@@ -81,8 +87,10 @@ fn overlapping_tiles_blend_one_by_one_over_a_translucent_picture_as_on_the_cpu()
                 let camera = *Camera::new([80, 64]).set_zoom(zoom);
                 // These two magnify a difference in rounding without limit.
                 let allowed = if matches!(blend, Blend::ColorDodge | Blend::ColorBurn) { 50 } else { 0 };
-                let (expected, what) = (Scene::with(&map, &sprites).drawn(&camera), format!("{blend:?} at {zoom}"));
-                to_texture(&mut gpu, &map, &sprites, &camera).assert_matches_but(allowed, &expected, 4, &what);
+                let (expected, what) =
+                    (Scene::with(&map, &sprites).drawn(&camera), format!("{blend:?} at {zoom}"));
+                to_texture(&mut gpu, &map, &sprites, &camera)
+                    .assert_matches_but(allowed, &expected, 4, &what);
             }
         }
     }
@@ -102,7 +110,8 @@ fn a_texture_that_does_not_suit_the_view_is_refused() {
         ];
         for (texture, fault) in cases {
             let mut encoder = gpu.encoder();
-            let error = gpu.renderer.render_to_texture(&gpu.device, &mut encoder, &view, &texture).unwrap_err();
+            let error =
+                gpu.renderer.render_to_texture(&gpu.device, &mut encoder, &view, &texture).unwrap_err();
             assert!(error.to_string().contains(fault), "{error}");
         }
     }

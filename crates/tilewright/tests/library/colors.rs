@@ -53,7 +53,11 @@ fn the_back_ends_agree_on_colours_on_every_grid() {
             map.layer_mut(layer).set_opacity(0.9).write(rect, &colors).unwrap();
             for smooth in [false, true] {
                 map.layer_mut(layer).set_smooth(smooth);
-                Scene::of(&map).assert_agrees(&mut backend, MapPoint::default(), &format!("{grid:?} {smooth}"));
+                Scene::of(&map).assert_agrees(
+                    &mut backend,
+                    MapPoint::default(),
+                    &format!("{grid:?} {smooth}"),
+                );
             }
         }
     }
@@ -63,7 +67,8 @@ fn the_back_ends_agree_on_colours_on_every_grid() {
 fn night_and_lamps_are_as_bright_at_every_zoom() {
     let mut map = Map::bounded([8, 8], CellRect::new(-200, -200, 400, 400)).unwrap();
     let (rect, grey) = (map.bounds().unwrap(), swatches(&mut map, &[Color::rgb(100, 200, 50)]).tile(0));
-    let (ground, light) = (map.add_layer("ground", LayerKind::Tiles), map.add_layer("light", LayerKind::Colors));
+    let (ground, light) =
+        (map.add_layer("ground", LayerKind::Tiles), map.add_layer("light", LayerKind::Colors));
     map.layer_mut(ground).fill(rect, grey).unwrap();
     let cases = [
         (Blend::Multiply, Color::rgb(51, 102, 255), [20, 80, 50, 255]),
@@ -87,7 +92,10 @@ fn uncovering_fog_uploads_one_page_and_shows_from_afar() {
     for mut gpu in Gpu::all() {
         let mut map = Map::new([4, 4]).unwrap();
         let fog = map.add_layer("fog", LayerKind::Colors);
-        map.layer_mut(fog).set_smooth(true).fill(CellRect::new(0, 0, 999, 999), Color::rgb(9, 9, 30)).unwrap();
+        map.layer_mut(fog)
+            .set_smooth(true)
+            .fill(CellRect::new(0, 0, 999, 999), Color::rgb(9, 9, 30))
+            .unwrap();
         let (near, far) = (Camera::new([512, 512]), *Camera::new([64, 64]).set_zoom(1.0 / 32.0));
         gpu.draw(&map, &far);
         gpu.draw(&map, &near);

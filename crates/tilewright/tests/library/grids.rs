@@ -144,10 +144,13 @@ fn each_draw_order_holds_across_the_edges_of_chunks() {
             let (mut map, _, mut cells) = crowd(grid, size, CellRect::new(60, -68, 8, 8));
             let middle = map.cell_center(Cell::new(64, -64));
             let camera = camera_at(middle.x - 50.0, middle.y - 40.0, [100, 80]);
-            for (order, right, down) in [(RightDown, 1, 1), (RightUp, 1, -1), (LeftDown, -1, 1), (LeftUp, -1, -1)] {
+            for (order, right, down) in
+                [(RightDown, 1, 1), (RightUp, 1, -1), (LeftDown, -1, 1), (LeftUp, -1, -1)]
+            {
                 map.set_draw_order(order);
                 cells.sort_by_key(|&(cell, _)| {
-                    let row = if matches!(grid, Oblique(_)) { cell.y } else { map.cell_center(cell).y as i32 };
+                    let row =
+                        if matches!(grid, Oblique(_)) { cell.y } else { map.cell_center(cell).y as i32 };
                     (down * row, right * map.cell_center(cell).x as i32)
                 });
                 let mut expected = Picture::clear(camera.viewport());
@@ -185,7 +188,8 @@ fn hexagons_turn_clockwise_by_sixths() {
     // A spot 10 pixels to the right of the centre.
     let spot = |x, y| (22..26).contains(&x) && (14..18).contains(&y);
     let image = Image::from_fn(28, 32, |x, y| if spot(x, y) { RED } else { BLUE });
-    let (tile, layer) = (collection(&mut map, &[image]).tile(0).unwrap(), map.add_layer("", LayerKind::Tiles));
+    let (tile, layer) =
+        (collection(&mut map, &[image]).tile(0).unwrap(), map.add_layer("", LayerKind::Tiles));
     let turns = [
         (Flip::NONE, (24, 16)),
         (Flip::TURN_60, (19, 24)),

@@ -37,7 +37,8 @@ fn a_pick_is_the_thing_whose_pixel_shows() {
         let camera = *Camera::new([160, 120]).set_center(MapPoint::new(4.0, 0.0)).set_zoom(2.0);
         let picture = Scene::with(&map, &sprites).drawn(&camera);
         for (x, y) in (0..400).map(|_| (rng.u32(..160), rng.u32(..120))) {
-            let expected = (0..40).find(|&index| picture.at(x, y) == bytes(color(index))).map(|index| things[index]);
+            let expected =
+                (0..40).find(|&index| picture.at(x, y) == bytes(color(index))).map(|index| things[index]);
             let point = ScreenPoint::new(f64::from(x) + 0.5, f64::from(y) + 0.5);
             assert_eq!(map.pick(&sprites, &camera, point, Duration::ZERO), expected, "{grid:?} at {x},{y}");
         }
@@ -50,8 +51,9 @@ fn terrain_and_objects_are_picked_through_fog_and_hidden_layers() {
     let plain = TerrainOptions::default().layout(Layout::Plain);
     let grass = map.add_terrain("grass", &flat([8, 8], GREEN), &plain).unwrap();
     let tile = collection(&mut map, &[flat([8, 8], RED)]).tile(0);
-    let [ground, things, hidden, fog] = [LayerKind::Terrain, LayerKind::Objects, LayerKind::Tiles, LayerKind::Colors]
-        .map(|kind| map.add_layer("layer", kind));
+    let [ground, things, hidden, fog] =
+        [LayerKind::Terrain, LayerKind::Objects, LayerKind::Tiles, LayerKind::Colors]
+            .map(|kind| map.add_layer("layer", kind));
     let all = CellRect::new(0, 0, 9, 9);
     map.layer_mut(ground).fill(CellRect::new(0, 0, 4, 4), grass).unwrap();
     let object = Object::new(1, MapPoint::new(10.0, 10.0)).with_size([5.0, 5.0]);
@@ -59,7 +61,8 @@ fn terrain_and_objects_are_picked_through_fog_and_hidden_layers() {
     map.layer_mut(hidden).set_visible(false).fill(all, tile).unwrap();
     map.layer_mut(fog).fill(all, BLUE).unwrap();
 
-    let pick = |x, y| map.pick(&Sprites::new(), &Camera::new([72, 72]), ScreenPoint::new(x, y), Duration::ZERO);
+    let pick =
+        |x, y| map.pick(&Sprites::new(), &Camera::new([72, 72]), ScreenPoint::new(x, y), Duration::ZERO);
     assert_eq!(pick(12.0, 12.0), Some(Pick::Object(things, 1)));
     assert_eq!(pick(17.0, 9.0), Some(Pick::Cell(ground, Cell::new(2, 1))));
     assert_eq!([pick(60.0, 60.0), pick(f64::NAN, 3.0), pick(1e300, -1e300)], [None; 3]);

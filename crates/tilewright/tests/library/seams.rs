@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use tilewright::{
-    Camera, CellRect, Color, Filter, Image, LayerKind, Layout, Map, MapPoint, TerrainOptions, TilesetOptions,
+    Camera, CellRect, Color, Filter, Flip, Image, LayerKind, Layout, Map, MapPoint, TerrainOptions,
+    TilesetOptions,
 };
 
 use crate::support::{Backend, Meadow, Picture, all_flips, bytes, camera_at, drawn};
@@ -47,14 +48,21 @@ fn no_magenta_gap_grid_line_or_missing_corner() {
         let mut map = Map::new([width, height]).unwrap();
         let tile =
             map.add_tileset("tiles", &sheet((1, 1)), &TilesetOptions::default()).unwrap().tile(5).unwrap();
+        // A tile that is not square no longer fills its cell once x and y are swapped.
         let cells: Vec<_> = all_flips()
             .into_iter()
+            .filter(|flip| width == height || !flip.contains(Flip::DIAGONAL))
             .cycle()
             .zip(rect.cells())
             .map(|(flip, _)| Some(tile.with_flip(flip)))
             .collect();
         let id = map.add_layer("tiles", LayerKind::Tiles);
         map.layer_mut(id).write(rect, &cells).unwrap();
+        if width == 24 {
+            maps.push(map.clone());
+            // The same as quads.
+            map.layer_mut(id).set_y_sorted(true);
+        }
         maps.push(map);
 
         let mut map = Map::new([width, height]).unwrap();

@@ -7,8 +7,8 @@ use std::time::Duration;
 use fastrand::Rng;
 use tilewright::wgpu30::Target;
 use tilewright::{
-    Camera, Cell, CellRect, Color, Flip, Image, LayerId, LayerKind, Map, MapPoint, Sprite, SpriteImage, Sprites,
-    TilesetOptions,
+    Camera, Cell, CellRect, Color, Flip, Image, LayerId, LayerKind, Map, MapPoint, Sprite, SpriteImage,
+    Sprites, TilesetOptions,
 };
 
 use crate::grids::collection;
@@ -47,7 +47,8 @@ fn anchors_scales_turns_flips_and_tints_do_what_they_say() {
     let made = |[width, height]: [u32; 2], source: fn(u32, u32) -> (u32, u32)| {
         Image::from_fn(width, height, |x, y| color_at(&art, source(x, y).0, source(x, y).1))
     };
-    let tinted = Image::from_fn(6, 10, |x, y| Color { g: 0, a: color_at(&art, x, y).a / 5, ..color_at(&art, x, y) });
+    let tinted =
+        Image::from_fn(6, 10, |x, y| Color { g: 0, a: color_at(&art, x, y).a / 5, ..color_at(&art, x, y) });
     let mut expected = Picture::clear([110, 32]);
     expected
         .lay(&art, [2, 14])
@@ -71,7 +72,8 @@ fn the_back_ends_agree_on_a_crowd_far_from_the_origin() {
         let size = [rng.u32(1..30), rng.u32(1..30)];
         let image = sprites.add_image(&noise(&mut rng, size, &[0, 128, 255])).unwrap();
         let [x, y] = [center.x, center.y].map(|at| at + f64::from(rng.i32(-400..400)) / 8.0);
-        let sprite = Sprite::new(image, MapPoint::new(x, y)).flip(all_flips()[index % 8]).additive(index % 7 == 0);
+        let sprite =
+            Sprite::new(image, MapPoint::new(x, y)).flip(all_flips()[index % 8]).additive(index % 7 == 0);
         sprites.layer_mut(layer).push(match index % 3 {
             0 => sprite.scale([0.5, 2.0]),
             1 => sprite.tint(Color::rgba(rng.u8(..), rng.u8(..), rng.u8(..), 200)),
@@ -108,10 +110,13 @@ fn sprites_lie_between_layers_and_may_add_their_light() {
 #[test]
 fn animations_run_from_their_start_and_tiles_bring_theirs() {
     let (mut map, layer, mut sprites) = stage();
-    let frames = [(RED, 100), (GREEN, 50)].map(|(color, time)| (flat([1, 1], color), Duration::from_millis(time)));
+    let frames =
+        [(RED, 100), (GREEN, 50)].map(|(color, time)| (flat([1, 1], color), Duration::from_millis(time)));
     let blinking = sprites.add_animation(frames).unwrap();
-    let options = TilesetOptions::default().animation(0, [0, 1].map(|index| (index, Duration::from_millis(120))));
-    let set = map.add_collection("", (0..).zip([BLUE, RED].map(|color| flat([1, 1], color))), &options).unwrap();
+    let options =
+        TilesetOptions::default().animation(0, [0, 1].map(|index| (index, Duration::from_millis(120))));
+    let set =
+        map.add_collection("", (0..).zip([BLUE, RED].map(|color| flat([1, 1], color))), &options).unwrap();
     let tile = sprites.add_tile(&map, set.tile(0).unwrap()).unwrap();
     let late = placed(blinking, 1, 0).started(Duration::from_millis(110));
     sprites.layer_mut(layer).extend([placed(blinking, 0, 0), late, placed(tile, 2, 0)]);
@@ -138,7 +143,11 @@ fn images_come_and_go_without_growing_the_atlas() {
             sprites.layer_mut(layer).push(placed(image, round as i32 % 7, 0));
             let mut expected = Picture::clear(camera.viewport());
             expected.lay(&kept, [110, 0]).lay(&art, [round as i32 % 7, 0]);
-            gpu.draw_with(&map, &sprites, &camera, Duration::ZERO).assert_matches(&expected, 0, "a new image");
+            gpu.draw_with(&map, &sprites, &camera, Duration::ZERO).assert_matches(
+                &expected,
+                0,
+                "a new image",
+            );
             sizes.push(gpu.renderer.stats().gpu_bytes);
             sprites.remove_image(image);
         }
@@ -159,7 +168,9 @@ fn what_is_not_finite_is_skipped() {
                 sprite
             };
             let all = [moved(bad, 0.0), moved(0.0, bad), good.scale([1.0, bad]), good.anchor([bad, 0.0])];
-            sprites.layer_mut(layer).extend(all.into_iter().chain([good.rotation(bad), good.scale([0.0, 1.0])]));
+            sprites
+                .layer_mut(layer)
+                .extend(all.into_iter().chain([good.rotation(bad), good.scale([0.0, 1.0])]));
         }
     }
     for mut backend in Backend::all() {
@@ -175,7 +186,8 @@ fn what_is_not_finite_is_skipped() {
 #[test]
 fn sprites_of_many_images_are_one_draw_call_of_32_bytes_each() {
     let ((map, layer, mut sprites), mut rng) = (stage(), Rng::with_seed(4));
-    let images: Vec<_> = (0..500).map(|_| sprites.add_image(&noise(&mut rng, [3, 3], &[255])).unwrap()).collect();
+    let images: Vec<_> =
+        (0..500).map(|_| sprites.add_image(&noise(&mut rng, [3, 3], &[255])).unwrap()).collect();
     let seen = (0..25_000).map(|index| placed(images[index % 500], rng.i32(0..200), rng.i32(0..200)));
     sprites.layer_mut(layer).extend(seen.chain([placed(images[0], -4, 0), placed(images[0], 0, 900)]));
     let camera = Camera::new([200, 200]);
@@ -193,8 +205,9 @@ fn sprites_of_many_images_are_one_draw_call_of_32_bytes_each() {
 fn a_batch_that_takes_several_threads_and_buffers_keeps_its_order() {
     let ((mut map, layer, mut sprites), mut rng) = (stage(), Rng::with_seed(5));
     let dot = sprites.add_image(&flat([1, 2], Color::WHITE)).unwrap();
-    let mut dots: Vec<_> =
-        (0..150_000).map(|_| (rng.i32(-9..300), rng.i32(0..200), Color::rgb(rng.u8(..), rng.u8(..), 0))).collect();
+    let mut dots: Vec<_> = (0..150_000)
+        .map(|_| (rng.i32(-9..300), rng.i32(0..200), Color::rgb(rng.u8(..), rng.u8(..), 0)))
+        .collect();
     sprites.layer_mut(layer).extend(dots.iter().map(|&(x, y, color)| placed(dot, x, y).tint(color)));
     for sorted in [false, true] {
         map.layer_mut(layer).set_y_sorted(sorted);
@@ -202,7 +215,12 @@ fn a_batch_that_takes_several_threads_and_buffers_keeps_its_order() {
         let mut expected = Picture::clear([300, 200]);
         dots.iter().for_each(|&(x, y, color)| _ = expected.lay(&flat([1, 2], color), [x, y]));
         for mut backend in Backend::all() {
-            Scene::with(&map, &sprites).assert_is(&mut backend, &Camera::new(expected.size), &expected, "dots");
+            Scene::with(&map, &sprites).assert_is(
+                &mut backend,
+                &Camera::new(expected.size),
+                &expected,
+                "dots",
+            );
         }
     }
 }
@@ -227,11 +245,12 @@ impl Wood {
         for cell in CellRect::new(58, 58, 12, 12).cells().filter(|_| rng.u8(..3) == 0) {
             map.layer_mut(layer).set(cell, tile).unwrap();
             let base = 8 * cell.y + 8 + 3;
-            things.push((base.into(), tree.clone(), [8 * cell.x - 460, base - 24 - 460]));
+            things.push((f64::from(base), tree.clone(), [8 * cell.x - 460, base - 24 - 460]));
         }
         for index in 0..80 {
             // Every other one ties with a row of trees.
-            let (x, y) = (rng.i32(460..560), if index % 2 == 0 { 8 * rng.i32(59..70) + 3 } else { rng.i32(460..570) });
+            let (x, y) =
+                (rng.i32(460..560), if index % 2 == 0 { 8 * rng.i32(59..70) + 3 } else { rng.i32(460..570) });
             sprites.layer_mut(layer).push(Sprite::new(image, MapPoint::new(x.into(), y.into())));
             things.push((y.into(), walker.clone(), [x - 4 - 460, y - 14 - 460]));
         }
@@ -241,7 +260,10 @@ impl Wood {
 
     fn expected(&self, shows: impl Fn(f64) -> bool) -> Picture {
         let mut picture = Picture::clear(self.camera.viewport());
-        self.things.iter().filter(|thing| shows(thing.0)).for_each(|(_, image, at)| _ = picture.lay(image, *at));
+        self.things
+            .iter()
+            .filter(|thing| shows(thing.0))
+            .for_each(|(_, image, at)| _ = picture.lay(image, *at));
         picture
     }
 }
@@ -262,7 +284,9 @@ fn a_host_can_draw_a_sorted_layer_band_by_band() {
     let (tie, below) = (515.0, |y| (Bound::Excluded(y), Bound::Unbounded));
     for mut gpu in Gpu::all() {
         let mut view = gpu.renderer.view(Target::new(FORMAT));
-        gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, &wood.map, &wood.sprites, &wood.camera).unwrap();
+        gpu.renderer
+            .prepare(&gpu.device, &gpu.queue, &mut view, &wood.map, &wood.sprites, &wood.camera)
+            .unwrap();
         let draw = |bands: &[(Bound<f64>, Bound<f64>)]| {
             let (texture, mut encoder) = (gpu.texture(FORMAT, wood.camera.viewport(), 1), gpu.encoder());
             let mut pass = pass(&mut encoder, &texture);
@@ -290,7 +314,9 @@ fn a_prepared_view_keeps_its_sprites_when_a_later_one_outgrows_the_atlas() {
     for mut gpu in Gpu::all() {
         let views = [&first, &second].map(|sprites| {
             let mut view = gpu.renderer.view(Target::new(FORMAT));
-            gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, &map, sprites, &Camera::new([8, 8])).unwrap();
+            gpu.renderer
+                .prepare(&gpu.device, &gpu.queue, &mut view, &map, sprites, &Camera::new([8, 8]))
+                .unwrap();
             view
         });
         for (view, art) in views.iter().zip([&small, &large]) {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tilewright::{
-    Camera, Cell, CellRect, Color, Flip, FreeTile, GeneratorId, Image, ImageOptions, Interest, LayerKind, Map,
-    MapPoint, Object, Samples, Streamer, TilesetOptions, Value,
+    Camera, Cell, CellRect, Color, Flip, FreeTile, GeneratorId, Image, ImageOptions, Interest, LayerKind,
+    Map, MapPoint, Object, Samples, Streamer, TilesetOptions, Value,
 };
 
 use crate::grids::collection;
@@ -29,7 +29,9 @@ fn tiles_of_any_size_stand_on_the_bottom_left_corner_of_their_cell() {
     let narrow = map.add_tileset("aspect", &flat([2, 4], BLUE), &fit.keep_aspect(true)).unwrap().tile(0);
     let turned = set.tile(0).map(|tile| tile.with_flip(Flip::ROTATE_90));
     let layer = map.add_layer("mixed", LayerKind::Tiles);
-    for (tile, x) in [set.tile(0), set.tile(1), set.tile(2), offset, stretched, narrow, turned].into_iter().zip(0..) {
+    for (tile, x) in
+        [set.tile(0), set.tile(1), set.tile(2), offset, stretched, narrow, turned].into_iter().zip(0..)
+    {
         map.layer_mut(layer).set(Cell::new(2 * x, 3), tile).unwrap();
     }
 
@@ -82,7 +84,12 @@ fn an_image_wider_than_the_atlas_is_drawn_whole() {
     for mut backend in Backend::all() {
         for x in [2000, 4080] {
             let camera = camera_at(x.into(), 0.0, [130, 72]);
-            Scene::of(&map).assert_is(&mut backend, &camera, Picture::clear([130, 72]).lay(&image, [-x, 0]), "wide");
+            Scene::of(&map).assert_is(
+                &mut backend,
+                &camera,
+                Picture::clear([130, 72]).lay(&image, [-x, 0]),
+                "wide",
+            );
         }
         Scene::of(&map).assert_agrees(&mut backend, MapPoint::new(2047.0, 30.0), "wide");
     }
@@ -98,7 +105,9 @@ fn an_image_repeats_along_the_axes_asked_for() {
             map.layer_mut(layer).set_image(&image, &options).unwrap();
             let mut expected = Picture::clear([200, 60]);
             let copies = CellRect::new(-20, -20, 40, 40).cells();
-            for Cell { x, y } in copies.filter(|copy| (repeat[0] || copy.x == 0) && (repeat[1] || copy.y == 0)) {
+            for Cell { x, y } in
+                copies.filter(|copy| (repeat[0] || copy.x == 0) && (repeat[1] || copy.y == 0))
+            {
                 expected.lay(&image, [105 + 23 * x, 37 + 10 * y]);
             }
             let camera = camera_at(-100.0, -30.0, expected.size);
@@ -208,7 +217,9 @@ fn quads_are_laid_out_again_only_after_an_edit_in_view_or_a_long_move() {
         };
         assert!(uploads(&map, 100.0) && !uploads(&map.clone(), 100.0));
         assert!((1..32).filter(|&step| uploads(&map, 100.0 + f64::from(step))).count() <= 2);
-        map.layer_mut(layer).set(Cell::new(900, 900), set.tile(0).map(|tile| tile.with_flip(Flip::VERTICAL))).unwrap();
+        map.layer_mut(layer)
+            .set(Cell::new(900, 900), set.tile(0).map(|tile| tile.with_flip(Flip::VERTICAL)))
+            .unwrap();
         assert!(!uploads(&map, 131.0));
         map.layer_mut(layer).set(Cell::new(30, 20), set.tile(1)).unwrap();
         assert!(uploads(&map, 131.0) && !uploads(&map, 131.0));
@@ -219,7 +230,8 @@ fn quads_are_laid_out_again_only_after_an_edit_in_view_or_a_long_move() {
 fn a_generated_layer_whose_own_tiles_fit_keeps_to_pages() {
     let mut map = Map::new([8, 8]).unwrap();
     collection(&mut map, &[flat([8, 30], RED)]);
-    let (grass, layer) = (collection(&mut map, &[flat([8, 8], GREEN)]).tile(0), map.add_layer("", LayerKind::Tiles));
+    let (grass, layer) =
+        (collection(&mut map, &[flat([8, 8], GREEN)]).tile(0), map.add_layer("", LayerKind::Tiles));
     let land = move |samples: &mut Samples| samples.fill_with(layer, |_| grass);
     map.set_generator(GeneratorId::new("lawn", 1, 0), &[layer], land).unwrap();
     let camera = camera_at(100.0, 100.0, [20, 20]);

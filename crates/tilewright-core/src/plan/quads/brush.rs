@@ -78,7 +78,7 @@ impl<'a> Brush<'a> {
 
     #[inline(always)]
     fn snapped(&self, position: Vec2) -> Vec2 {
-        ((position / self.frame.quantum).floor() + 0.5) * self.frame.quantum
+        ((position / self.frame.quantum + 0.25).floor() + 0.5) * self.frame.quantum
     }
 
     #[inline(always)]

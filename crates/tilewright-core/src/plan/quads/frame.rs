@@ -21,7 +21,8 @@ pub struct QuadFrame {
     /// Whether the pixels along a quad's outline count by how much of them it covers.
     pub soft_edges: bool,
     /// A pixel's centre is moved to the middle of a square of this side, a power of two, before it is tested
-    /// against a quad. Then it is never on an edge, and no rounding can open a seam between two tiles.
+    /// against a quad. Then it is never on an edge, and no rounding can open a seam between two tiles. It is
+    /// moved a quarter of that first, so that a centre exactly on an edge falls to the same side on any back end.
     pub quantum: f32,
 }
 
