@@ -1,0 +1,74 @@
+//! The map: terrain, flowers, trees that are sorted by y, and fog.
+
+use fastrand::Rng;
+use tilewright::{
+    Cell, CellRect, Color, Error, LayerId, LayerKind, Layout, Map, Terrain, TerrainOptions, TilesetOptions,
+};
+
+use super::art;
+
+pub const CELL: u32 = 16;
+pub const FOG: Color = Color::rgba(14, 18, 36, 245);
+const CELLS: CellRect = CellRect::new(-80, -80, 160, 160);
+
+/// What the game needs to know of its map.
+#[derive(Clone, Copy)]
+pub struct Island {
+    pub ground: LayerId,
+    pub trees: LayerId,
+    pub fog: LayerId,
+    pub waters: [Terrain; 2],
+}
+
+pub fn build() -> Result<(Map, Island), Error> {
+    let (mut map, mut rng) = (Map::bounded([CELL; 2], CELLS)?, Rng::with_seed(1));
+    let mut terrain = |name, color, shadow| {
+        let options = TerrainOptions::default().layout(Layout::Plain).shadow([0, 1], shadow);
+        map.add_terrain(name, &art::ground(&mut rng, color), &options)
+    };
+    let (sea, shallows) = (terrain("sea", 0x2a6fb0, 0.0)?, terrain("shallows", 0x4aa6cf, 0.0)?);
+    let (sand, grass) = (terrain("sand", 0xe6d39a, 0.2)?, terrain("grass", 0x6cae4c, 0.25)?);
+    let moss = terrain("moss", 0x549848, 0.08)?;
+    let flowers = map.add_tileset("flowers", &art::flowers(&mut rng), &TilesetOptions::default())?;
+    // A tile stands on its cell's bottom left corner, so a wide one is moved to put its trunk in the middle.
+    let tall = TilesetOptions::default().tile_size(art::TREE).offset([-8, 2]);
+    let oaks = map.add_tileset("oaks", &art::trees(&mut rng), &tall)?;
+
+    let ground = map.add_layer("ground", LayerKind::Terrain);
+    let details = map.add_layer("flowers", LayerKind::Tiles);
+    let trees = map.add_layer("trees", LayerKind::Tiles);
+    let fog = map.add_layer("fog", LayerKind::Colors);
+    map.layer_mut(trees).set_y_sorted(true);
+    map.layer_mut(fog).set_smooth(true).fill(CELLS, FOG)?;
+    for cell in CELLS.cells() {
+        let (height, wooded) = (height(cell), waves(cell.y + 31, cell.x - 7, 0.7) > 0.0);
+        let (terrain, tree_share) = match height {
+            ..-0.15 => (sea, 0.0),
+            ..0.0 => (shallows, 0.0),
+            ..0.13 => (sand, 0.0),
+            _ if wooded && height > 0.25 => (moss, 0.2),
+            _ => (grass, 0.025),
+        };
+        map.layer_mut(ground).set(cell, terrain)?;
+        // The row on which the walker starts is kept open.
+        if rng.f64() < tree_share && cell.y != 0 {
+            map.layer_mut(trees).set(cell, oaks.tile(rng.u32(..oaks.tile_count())))?;
+        } else if height > 0.2 {
+            map.layer_mut(details).set(cell, flowers.tile(rng.u32(..4 * flowers.tile_count())))?;
+        }
+    }
+    map.set_start(map.cell_center(Cell::new(0, 0)));
+    Ok((map, Island { ground, trees, fog, waters: [sea, shallows] }))
+}
+
+/// Above 0 on land.
+fn height(Cell { x, y }: Cell) -> f64 {
+    let pond = (-(f64::from(x + 7).hypot(f64::from(y - 4) * 1.4) / 4.0).powi(2)).exp();
+    0.9 - f64::from(x).hypot(y.into()) / 55.0 + 0.18 * waves(x, y, 1.0) - 1.5 * pond
+}
+
+/// From -2 to 2, with no plain pattern.
+fn waves(x: i32, y: i32, size: f64) -> f64 {
+    let (x, y) = (f64::from(x) / size, f64::from(y) / size);
+    (x / 7.0 + (y / 5.0).sin()).sin() + (y / 8.0 + (x / 11.0).cos() * 2.0).sin()
+}
