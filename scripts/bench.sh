@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# bench.sh SUITE [FIGURE]...: runs a suite (frame, maps or world) with its baselines, prints a table, and ends with
+# bench.sh SUITE [FIGURE]...: runs a suite with its baselines, prints a table, and ends with
 # one line of JSON. Names after the suite choose figures by their beginning.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 if (($# == 0)); then
-    echo "usage: scripts/bench.sh frame|maps|world [FIGURE]..." >&2
+    echo "usage: scripts/bench.sh frame|maps|sprites|world [FIGURE]..." >&2
     exit 2
 fi
 [[ $(uname) != Linux ]] || need_packages "a C compiler and a Vulkan driver" gcc libc6-dev libvulkan1 mesa-vulkan-drivers

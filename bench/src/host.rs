@@ -135,13 +135,24 @@ pub struct Ours<'a> {
     host: &'a Host,
     pub renderer: Renderer,
     view: View,
+    pub sprites: Sprites,
+    pub time: Duration,
+    /// The width and height of what is shaded.
+    pub scissor: [u32; 2],
 }
 
 impl<'a> Ours<'a> {
     pub fn new(host: &'a Host) -> Self {
         let renderer =
             Renderer::new(&host.device, Options::default()).expect("the device has the default limits");
-        Self { host, view: renderer.view(Target::new(FORMAT)), renderer }
+        Self {
+            host,
+            view: renderer.view(Target::new(FORMAT)),
+            renderer,
+            sprites: Sprites::new(),
+            time: Duration::ZERO,
+            scissor: SCREEN,
+        }
     }
 
     /// Draws until the picture is final.
@@ -155,13 +166,16 @@ impl<'a> Ours<'a> {
     pub fn frame(&mut self, map: &Map, camera: &Camera) -> FrameTime {
         let Host { device, queue, .. } = self.host;
         let prepare = time(|| {
-            self.renderer.begin_frame(Duration::ZERO);
+            self.renderer.begin_frame(self.time);
             self.renderer
-                .prepare(device, queue, &mut self.view, map, &Sprites::new(), camera)
+                .prepare(device, queue, &mut self.view, map, &self.sprites, camera)
                 .expect("the camera is valid");
         });
         let mut record = 0.0;
-        let draw = self.host.frame(|pass| record = time(|| self.renderer.render(&self.view, .., pass)));
+        let draw = self.host.frame(|pass| {
+            pass.set_scissor_rect(0, 0, self.scissor[0], self.scissor[1]);
+            record = time(|| self.renderer.render(&self.view, .., pass));
+        });
         FrameTime { cpu: prepare + record, whole: prepare + draw }
     }
 }

@@ -4,6 +4,7 @@ mod frame;
 mod host;
 mod maps;
 mod report;
+mod sprites;
 mod terrain;
 mod timing;
 mod world;
@@ -18,6 +19,9 @@ use crate::world_files::WorldFiles;
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
+    if args == [sprites::walk::SUBCOMMAND] {
+        return sprites::walk::print_frame_times();
+    }
     let [suite, world, only @ ..] = &args[..] else {
         bail!("usage: tilewright-bench SUITE WORLD_FOLDER [FIGURE]...")
     };
@@ -27,7 +31,8 @@ fn main() -> Result<()> {
         "maps" => maps::run(&world, &mut report)?,
         "world" => world::run(&world, &mut report)?,
         "terrain" => terrain::run(&world, &mut report)?,
-        _ => bail!("there is no suite named \"{suite}\"; the suites are frame, maps and world"),
+        "sprites" => sprites::run(&mut report)?,
+        _ => bail!("there is no suite named \"{suite}\"; the suites are frame, maps, sprites and world"),
     }
     report.finish();
     Ok(())

@@ -6,6 +6,7 @@ mod views;
 
 use anyhow::Result;
 
+pub use self::views::worst_zoom_cost;
 use crate::host::Host;
 use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost};
@@ -13,7 +14,7 @@ use crate::world_files::WorldFiles;
 
 pub fn run(files: &WorldFiles, report: &mut Report) -> Result<()> {
     let (world, host) = (files.map()?, Host::new()?);
-    report.figure("worst_zoom_cost", AtMost(2.0), || Ok(views::worst_zoom_cost(&host, &world)))?;
+    report.figure("worst_zoom_cost", AtMost(2.0), || Ok(worst_zoom_cost(&host, &world)))?;
     let flight = std::cell::LazyCell::new(|| views::fly(&host));
     report.figure("flight_p99_over_median", AtMost(2.0), || Ok(flight.p99_over_median()))?;
     report.figure("gpu_mb", AtMost(128.0), || {

@@ -116,7 +116,7 @@ impl GpuPainter {
 
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         // An empty pass, for its load operation.
-encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &self.texture.create_view(&wgpu::TextureViewDescriptor::default()),
                 depth_slice: None,
@@ -129,7 +129,7 @@ encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             ..Default::default()
         });
         self.renderer.render_to_texture(&self.device, &mut encoder, &self.view, &self.texture)?;
-let layout =
+        let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(PIECE_ROW_BYTES as u32), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
         encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, extent(size));
