@@ -60,3 +60,11 @@ struct ReadmeCompiles;
 #[cfg(all(doctest, feature = "io"))]
 #[doc = include_str!("../../../docs/loading.md")]
 struct LoadingCompiles;
+
+#[cfg(all(doctest, feature = "wgpu30"))]
+#[doc = include_str!("../../../docs/sprites.md")]
+struct SpritesCompiles;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/grids.md")]
+struct GridsCompiles;
