@@ -42,7 +42,7 @@ pub(super) struct QuadCalls {
     /// If they are sorted.
     pub bases: Option<Arc<Vec<f64>>>,
     /// With their boxes on the screen. There are none if one step blends the quads.
-    pub groups: Vec<Group>,
+    pub groups: Box<[Group]>,
 }
 
 /// As much of a [`Draw`] as can be blended in one go.

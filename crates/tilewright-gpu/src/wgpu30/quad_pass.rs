@@ -226,6 +226,6 @@ fn calls(
         pictures: shown.bind_group,
         records,
         bases,
-        groups: Vec::new(),
+        groups: Box::default(),
     }
 }
