@@ -3,6 +3,7 @@
 mod frame;
 mod host;
 mod maps;
+mod path;
 mod report;
 mod sprites;
 mod terrain;
@@ -29,10 +30,11 @@ fn main() -> Result<()> {
     match suite.as_str() {
         "frame" => frame::run(&world, &mut report)?,
         "maps" => maps::run(&world, &mut report)?,
+        "path" => path::run(&world, &mut report)?,
         "world" => world::run(&world, &mut report)?,
         "terrain" => terrain::run(&world, &mut report)?,
         "sprites" => sprites::run(&mut report)?,
-        _ => bail!("there is no suite named \"{suite}\"; the suites are frame, maps, sprites and world"),
+        _ => bail!("there is no suite named \"{suite}\"; the suites are frame, maps, path, sprites, terrain and world"),
     }
     report.finish();
     Ok(())

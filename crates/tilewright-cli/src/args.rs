@@ -6,6 +6,7 @@ use clap::{Args, Parser, ValueEnum};
 use tilewright::Color;
 
 use crate::canvas::{FAR, Region};
+use crate::path::{PathArgs, Walking};
 
 /// Views and renders 2D tile worlds of any size.
 #[derive(Parser)]
@@ -18,11 +19,15 @@ pub enum Command {
         /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
         #[arg(default_value = "demo")]
         map: PathBuf,
+        #[command(flatten)]
+        walking: Walking,
     },
     /// Describe a map: its size, layers, tilesets and memory
     Info(InfoArgs),
     /// Save a map as one world file, with its images
     Import(ImportArgs),
+    /// Find a cheapest path between two cells
+    Path(PathArgs),
     /// Write a terrain's sheet, and a preview of its junctions
     Terrain(crate::terrain::TerrainArgs),
 }

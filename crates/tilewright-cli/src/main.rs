@@ -5,6 +5,7 @@ mod canvas;
 mod import;
 mod info;
 mod opening;
+mod path;
 mod progress;
 mod render;
 mod stage;
@@ -21,11 +22,11 @@ use crate::opening::open;
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Render(args) => render::run(&args),
-        Command::View { map } => {
-            open(&map).and_then(|opened| viewer::run(opened.map, opened.file, &map.to_string_lossy()))
-        }
+        Command::View { map, walking } => open(&map)
+            .and_then(|opened| viewer::run(opened.map, opened.file, &map.to_string_lossy(), &walking)),
         Command::Info(args) => info::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Path(args) => path::run(&args),
         Command::Terrain(args) => terrain::run(&args),
     };
     if let Err(error) = &result {

@@ -24,6 +24,7 @@ mod sprites;
 mod stamp;
 pub mod store;
 mod stream;
+pub mod survey;
 mod value;
 mod workers;
 

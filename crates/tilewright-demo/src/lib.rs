@@ -11,11 +11,12 @@ mod ground;
 mod land;
 mod prop;
 
-use tilewright::{Cell, Error, GeneratorId, Layer, Map, MapPoint};
+use tilewright::{Cell, Error, GeneratorId, Layer, Map, MapPoint, Terrain};
 
 use crate::generator::World;
 use crate::ground::Ground;
 
+const GENERATOR: &str = "tilewright-demo";
 const SEED: u64 = 1;
 /// Has a view of a coast, a river, a hamlet, a forest and a mountain.
 const START: Cell = Cell::new(-24432, 22371);
@@ -27,11 +28,18 @@ pub fn map() -> Map {
     build().expect("the demo's art and generator fit a new map")
 }
 
+/// The terrains that are water, if `map` is the demo world.
+pub fn water(map: &Map) -> Vec<Terrain> {
+    let is_demo = map.generator_id().is_some_and(|id| id.name() == GENERATOR);
+    let kinds = Ground::ALL.into_iter().filter(|ground| is_demo && ground.is_water());
+    kinds.filter_map(|ground| map.find_terrain(&format!("{ground:?}"))).collect()
+}
+
 fn build() -> Result<Map, Error> {
     let mut map = Map::new([CELL as u32; 2])?;
     let world = World::new(&mut map, SEED)?;
     let layers: Vec<_> = map.layers().iter().map(Layer::id).collect();
-    map.set_generator(GeneratorId::new("tilewright-demo", 1, SEED), &layers, world)?;
+    map.set_generator(GeneratorId::new(GENERATOR, 1, SEED), &layers, world)?;
     map.set_background(art::ground_color(Ground::Abyss));
     map.set_start(MapPoint::new((START.x * CELL).into(), (START.y * CELL).into()));
     Ok(map)

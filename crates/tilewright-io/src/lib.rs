@@ -11,6 +11,7 @@ mod images;
 mod ldtk;
 mod limits;
 mod manifest;
+pub mod movingai;
 mod project;
 mod reader;
 mod tiled;

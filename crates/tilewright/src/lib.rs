@@ -22,6 +22,7 @@
 //! | --- | --- | --- |
 //! | `cpu` | yes | `cpu`: drawing without a GPU |
 //! | `io` | yes | `load` and `Project`: reading map files |
+//! | `path` | no | `path`: finding paths |
 //! | `world` | no | `world`: saving and loading, with SQLite |
 //! | `wgpu30` | no | `wgpu30`: drawing with wgpu 30 |
 
@@ -38,6 +39,14 @@ pub use tilewright_core::{Group, Id, Metadata, Object, Properties, Property, Ref
 #[cfg(feature = "cpu")]
 pub mod cpu {
     pub use tilewright_cpu::{Frame, Renderer, unpremultiply};
+}
+
+/// Finding paths.
+#[cfg(feature = "path")]
+pub mod path {
+    pub use tilewright_path::{
+        BLOCKED, Costs, DistanceField, Ground, Moves, Obstacle, Options, Outcome, Path, Searcher,
+    };
 }
 
 /// Saving and loading: the `.tilewright` world file.
@@ -68,3 +77,7 @@ struct SpritesCompiles;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/grids.md")]
 struct GridsCompiles;
+
+#[cfg(all(doctest, feature = "io", feature = "path"))]
+#[doc = include_str!("../../../docs/paths.md")]
+struct PathsCompiles;

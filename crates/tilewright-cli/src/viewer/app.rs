@@ -16,6 +16,7 @@ use super::painter::MapPainter;
 use super::panel::{self, Panel};
 use super::pictures::Pictures;
 use super::pointer::{Pointer, Surface};
+use super::route::Route;
 use super::save::Saver;
 use super::{readout, theme};
 
@@ -31,6 +32,7 @@ pub struct App {
     pointer: Pointer,
     held_keys: HeldKeys,
     brush: Brush,
+    route: Route,
     pictures: Pictures,
     /// What last went wrong, until it is clicked away.
     notice: Option<String>,
@@ -47,6 +49,7 @@ impl App {
         map: Map,
         file: Option<WorldFile>,
         name: &str,
+        route: Route,
     ) -> Result<Self> {
         theme::install(&context.egui_ctx);
         let gpu = context.wgpu_render_state.as_ref().context("the window has no wgpu device")?;
@@ -58,6 +61,7 @@ impl App {
             pointer: Pointer::default(),
             held_keys: HeldKeys::default(),
             brush: Brush::new(&map),
+            route,
             pictures: Pictures::default(),
             notice: None,
             title: readout::title(name, false),
@@ -95,6 +99,7 @@ impl App {
             Action::Redo => document.redo(),
             Action::File(request) => self.saver.request(request, document),
             Action::Escape if brush.tool != Tool::Pan => brush.tool = Tool::Pan,
+            Action::Escape if self.route.is_shown() => self.route.clear(),
             Action::Escape | Action::Quit => ui.ctx().send_viewport_cmd(ViewportCommand::Close),
         }
     }
@@ -117,8 +122,8 @@ impl App {
 
     fn with_pointer<T>(&mut self, ui: &Ui, work: impl FnOnce(&mut Pointer, &mut Surface) -> T) -> T {
         let area = self.area(ui);
-        let Self { pointer, navigator, document, brush, .. } = self;
-        work(pointer, &mut Surface { ui, area, navigator, document, brush })
+        let Self { pointer, navigator, document, brush, route, .. } = self;
+        work(pointer, &mut Surface { ui, area, navigator, document, brush, route })
     }
 
     /// Keys and the pointer take turns as they came, so that an undo follows the stroke before it.
@@ -149,7 +154,8 @@ impl App {
         let (area, camera) = (self.area(ui), *self.navigator.camera());
         let painting = self.document.paint();
         let refusal = self.document.take_refusal().map(|error| format!("The stroke was stopped: {error}"));
-        let failure = self.land.follow(&mut self.document.map, &camera);
+        let failure = self.land.follow(&mut self.document.map, &camera, self.route.interest());
+        let searching = self.route.advance(&self.document.map);
         self.notice = refusal.or(failure).or(self.notice.take());
 
         if let Err(error) = self.painter.paint(ui, area, &self.document.map, &camera, self.opened.elapsed()) {
@@ -157,7 +163,8 @@ impl App {
         } else {
             self.notice.take_if(|notice| theme::error_banner(ui.ctx(), area, notice));
         }
-        painting || self.land.is_loading() || self.painter.work().last_frame.pages_pending > 0
+        self.route.show(ui, area, &self.document.map, &camera, self.brush.tool == Tool::Path);
+        painting || searching || self.land.is_loading() || self.painter.work().last_frame.pages_pending > 0
     }
 }
 

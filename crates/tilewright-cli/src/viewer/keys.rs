@@ -12,7 +12,7 @@ const PAN_SPEED: f32 = 900.0;
 const TURN_STEP: f64 = TAU / 24.0;
 
 /// The keys and their meanings, as the panel lists them.
-pub const HELP: [(&str, &str); 18] = [
+pub const HELP: [(&str, &str); 19] = [
     ("Drag, arrows, WASD", "Pan"),
     ("Right drag, Space+drag", "Pan with a brush"),
     ("Wheel, pinch, + / −", "Zoom"),
@@ -23,6 +23,7 @@ pub const HELP: [(&str, &str); 18] = [
     ("N", "Nearest or smooth"),
     ("B / X / P", "Brush, eraser, pan"),
     ("I, Ctrl+click", "Pick from the map"),
+    ("G", "Find a path"),
     ("L", "Next layer"),
     ("[ / ]", "Brush size"),
     ("H / V / R", "Flip or turn the tile"),
@@ -53,7 +54,7 @@ pub enum Action {
     Undo,
     Redo,
     File(Request),
-    /// Puts the tool down, or quits if none is in hand.
+    /// Puts the tool down, or else clears the path, or else quits.
     Escape,
     Quit,
 }
@@ -105,6 +106,7 @@ fn plain(key: Key, repeat: bool) -> Option<Action> {
         Key::B => Action::Use(Tool::Paint),
         Key::X => Action::Use(Tool::Erase),
         Key::I => Action::Use(Tool::Pick),
+        Key::G => Action::Use(Tool::Path),
         Key::L => Action::NextLayer,
         Key::H => Action::Reorient(Reorient::Mirror),
         Key::V => Action::Reorient(Reorient::UpsideDown),

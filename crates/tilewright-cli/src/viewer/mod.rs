@@ -14,6 +14,7 @@ mod panel;
 mod pictures;
 mod pointer;
 mod readout;
+mod route;
 mod save;
 mod theme;
 
@@ -27,12 +28,15 @@ use tilewright::Map;
 use tilewright::world::WorldFile;
 
 use self::app::App;
+use self::route::Route;
+use crate::path::Walking;
 
 const NO_DISPLAY: &str = "there is no display to open a window on";
 const NO_ADAPTER: &str = "no graphics adapter can draw the window";
 
 /// Shows `map` until the window is closed. Edits are saved to `file`, if the map came from one.
-pub fn run(map: Map, file: Option<WorldFile>, name: &str) -> Result<()> {
+pub fn run(map: Map, file: Option<WorldFile>, name: &str, walking: &Walking) -> Result<()> {
+    let route = Route::new(&map, name.as_ref(), walking)?;
     let options = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
             .with_title(readout::title(name, false))
@@ -47,7 +51,7 @@ pub fn run(map: Map, file: Option<WorldFile>, name: &str) -> Result<()> {
     silence_panics_until(Arc::clone(&opened));
     let create: eframe::AppCreator = Box::new(|context| {
         opened.store(true, Ordering::Relaxed);
-        Ok(Box::new(App::new(context, map, file, name)?))
+        Ok(Box::new(App::new(context, map, file, name, route)?))
     });
 
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("tilewright", options, create)));

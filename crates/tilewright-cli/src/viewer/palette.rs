@@ -11,11 +11,12 @@ use super::edit::brush::{Brush, Reorient, SIZES, Tool};
 use super::pictures::Pictures;
 use super::{readout, theme};
 
-const TOOLS: [(Tool, &str, &str); 4] = [
+const TOOLS: [(Tool, &str, &str); 5] = [
     (Tool::Pan, "Pan", "Drag the map (P)"),
     (Tool::Paint, "Brush", "Paint (B)"),
     (Tool::Erase, "Eraser", "Empty cells (X)"),
     (Tool::Pick, "Pick", "Take up what is on the map (I, or Ctrl+click)"),
+    (Tool::Path, "Path", "Find a path between two clicks (G)"),
 ];
 const REORIENTS: [(Reorient, &str, &str); 3] = [
     (Reorient::QuarterTurn, "Turn", "A quarter turn clockwise (R)"),

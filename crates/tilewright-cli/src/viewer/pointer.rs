@@ -9,6 +9,7 @@ use tilewright::ScreenPoint;
 use super::edit::Document;
 use super::edit::brush::{Brush, Tool};
 use super::navigator::Navigator;
+use super::route::Route;
 
 /// How far the wheel turns to double the zoom.
 const LINES_TO_DOUBLE: f32 = 4.0;
@@ -23,6 +24,7 @@ pub struct Surface<'a> {
     pub navigator: &'a mut Navigator,
     pub document: &'a mut Document,
     pub brush: &'a mut Brush,
+    pub route: &'a mut Route,
 }
 
 impl Surface<'_> {
@@ -119,7 +121,7 @@ impl Pointer {
 
     /// Sets the cursor, and outlines the cells that the brush would paint.
     pub fn show(&self, surface: &Surface) {
-        let Surface { ui, area, navigator, document, brush } = surface;
+        let Surface { ui, area, navigator, document, brush, .. } = surface;
         if self.panning.is_some() {
             return ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }
@@ -151,10 +153,13 @@ impl Pointer {
         else {
             return;
         };
-        let Surface { navigator, document, brush, .. } = surface;
+        let Surface { navigator, document, brush, route, .. } = surface;
         let uses_tool = button == PointerButton::Primary && !self.space_held;
         if uses_tool && (modifiers.command || brush.tool == Tool::Pick) {
             brush.pick(&document.map, navigator.camera(), at);
+        } else if uses_tool && brush.tool == Tool::Path {
+            let act = if modifiers.shift { Route::toggle } else { Route::click };
+            act(route, &document.map, navigator.camera(), at);
         } else if let Some((layer, value)) = brush.ink(&document.map).filter(|_| uses_tool) {
             let place = brush.place(&document.map, layer, navigator.camera(), at);
             document.begin_stroke(layer, value, brush.nib(), place);

@@ -4,6 +4,7 @@
 mod capped;
 mod import;
 mod levels;
+mod path;
 mod render;
 mod terrain;
 mod viewer;

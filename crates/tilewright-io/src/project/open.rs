@@ -33,17 +33,23 @@ impl Listing {
             "json" if ldtk::is_project(&file) => ldtk::list(reader.session, &file),
             "tmx" | "tmj" | "json" | "xml" => {
                 let shelf = &mut tiled::Shelf::default();
-                Ok(Self::of_whole_map(path, tiled::load_map(reader, &file, shelf, MapPoint::default()).await?))
+                Ok(Self::of_whole_map(
+                    path,
+                    tiled::load_map(reader, &file, shelf, MapPoint::default()).await?,
+                ))
             }
             "world" => tiled::list_world(reader, &file).await,
             "tsx" | "tsj" | "tx" | "tj" => Err(LoadError::new(path, "this is a Tiled tileset or template")
                 .hint("open a map that uses it, whose name ends in .tmx or .tmj")),
-            "ldtkl" => Err(LoadError::new(path, "this is one level of an LDtk project, without its tilesets")
-                .hint("open the project, whose name ends in .ldtk")),
+            "ldtkl" => {
+                Err(LoadError::new(path, "this is one level of an LDtk project, without its tilesets")
+                    .hint("open the project, whose name ends in .ldtk"))
+            }
+            "map" => Ok(Self::of_whole_map(path, crate::movingai::load(&file)?)),
             "tilewright" => load_world_file(&file),
             _ => Err(LoadError::new(path, "this is not a kind of map that can be read").hint(
-                "a map's name ends in .toml (a manifest), .tmx, .tmj, .json or .world (Tiled), .ldtk (LDtk) or \
-                 .tilewright (a world file)",
+                "a map's name ends in .toml (a manifest), .tmx, .tmj, .json or .world (Tiled), .ldtk (LDtk), \
+                 .map (Moving AI) or .tilewright (a world file)",
             )),
         }
     }

@@ -13,6 +13,7 @@ pub enum Tool {
     Paint,
     Erase,
     Pick,
+    Path,
 }
 
 /// A change to the way a tile lies, as seen on the screen.

@@ -3,6 +3,7 @@
 
 mod editing;
 mod looking;
+mod routes;
 mod window;
 
 use std::fs;

@@ -1,0 +1,168 @@
+//! What is searched: a cost for every cell, from a map or from the game.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use tilewright_core::area::Area;
+use tilewright_core::survey::{self, Stamp};
+use tilewright_core::{Cell, CellRect, GridKind, Layer, Map};
+
+use crate::lattice::Shape;
+use crate::price::{cells_under, price};
+use crate::{BLOCKED, CELLS, Costs, Point, cell_of, point_of};
+
+/// What it costs to enter each cell: a snapshot of a map, from [`Costs::on`], or a function of the game's.
+///
+/// It never changes, so make another after an edit. Clones are cheap, and any number of searchers can use one at
+/// the same time.
+#[derive(Clone)]
+pub struct Ground {
+    source: Arc<Source>,
+    /// Shared only by grounds whose cells all cost the same as this one's.
+    pub(crate) stamp: Stamp,
+    area: Area,
+    pub(crate) shape: Shape,
+    /// No open cell costs less.
+    pub(crate) least_cost: u32,
+    /// No open cell costs more, either.
+    pub(crate) is_uniform: bool,
+}
+
+enum Source {
+    Map(Map, Costs),
+    Function(Box<dyn Fn(Cell) -> u32 + Send + Sync>),
+}
+
+impl Ground {
+    pub(crate) fn of_map(map: &Map, costs: &Costs) -> Self {
+        let [least_cost, most] = costs.0.range();
+        Self {
+            source: Arc::new(Source::Map(map.clone(), costs.clone())),
+            stamp: Stamp::fresh(),
+            area: map.bounds().map_or(Area::ALL_CELLS, Area::from),
+            shape: Shape::of(map.grid()),
+            least_cost,
+            is_uniform: least_cost == most,
+        }
+    }
+
+    /// An endless orthogonal grid whose cells cost what `cost` says, or are [`BLOCKED`]. It is asked about
+    /// thousands of neighbouring cells at a time, and must always give the same answer for a cell.
+    pub fn from_fn(cost: impl Fn(Cell) -> u32 + Send + Sync + 'static) -> Self {
+        Self {
+            source: Arc::new(Source::Function(Box::new(cost))),
+            stamp: Stamp::fresh(),
+            area: Area::ALL_CELLS,
+            shape: Shape::Squares,
+            least_cost: 1,
+            is_uniform: false,
+        }
+    }
+
+    /// As [`from_fn`](Self::from_fn), for cells that are blocked or cost 1, which are much faster to search.
+    pub fn uniform(is_open: impl Fn(Cell) -> bool + Send + Sync + 'static) -> Self {
+        Self { is_uniform: true, ..Self::from_fn(move |cell| is_open(cell).into()) }
+    }
+
+    /// The same cells, with the neighbours that they have on `grid`.
+    #[must_use]
+    pub fn grid(self, grid: GridKind) -> Self {
+        Self { shape: Shape::of(grid), ..self }
+    }
+
+    /// The same with only the cells of `rect`. The rest are outside.
+    #[must_use]
+    pub fn within(self, rect: CellRect) -> Self {
+        Self { area: self.area.intersection(rect.into()), stamp: Stamp::fresh(), ..self }
+    }
+
+    /// What it costs to enter `cell`. Cells outside are [`BLOCKED`].
+    pub fn cost(&self, cell: Cell) -> u32 {
+        self.cost_at(point_of(cell))
+    }
+
+    pub(crate) fn cost_at(&self, (x, y): Point) -> u32 {
+        let mut cost = [BLOCKED];
+        if self.contains((x, y)) {
+            self.read_inside(Area::new(x, y, 1, 1), &mut cost, &mut [0]);
+        }
+        cost[0]
+    }
+
+    pub(crate) fn contains(&self, (x, y): Point) -> bool {
+        self.area.contains(x, y)
+    }
+
+    pub(crate) fn is_endless(&self) -> bool {
+        self.area == Area::ALL_CELLS
+    }
+
+    pub(crate) fn is_loaded(&self, (x, y): Point) -> bool {
+        let Source::Map(map, _) = &*self.source else { return true };
+        survey::unloaded(map, Area::new(x, y, 1, 1)).next().is_none()
+    }
+
+    /// Writes the costs of a page's cells in reading order, and tells whether any is not loaded.
+    pub(crate) fn read(&self, page: Area, costs: &mut [u32; CELLS]) -> bool {
+        let (inside, mut words) = (page.intersection(self.area), [0; CELLS]);
+        if inside == page {
+            return self.read_inside(page, costs, &mut words);
+        }
+        costs.fill(BLOCKED);
+        if inside.is_empty() {
+            return false;
+        }
+        let (count, mut part) = (inside.count() as usize, [0; CELLS]);
+        let unloaded = self.read_inside(inside, &mut part[..count], &mut words[..count]);
+        for (y, row) in (inside.y0..).zip(part[..count].chunks(inside.width())) {
+            costs[page.index(inside.x0, y)..][..row.len()].copy_from_slice(row);
+        }
+        unloaded
+    }
+
+    /// `words` is room to work in, as long as `costs`.
+    fn read_inside(&self, area: Area, costs: &mut [u32], words: &mut [u32]) -> bool {
+        match &*self.source {
+            Source::Function(cost) => {
+                area.points().zip(costs).for_each(|(point, out)| *out = cost(cell_of(point)));
+                false
+            }
+            Source::Map(map, Costs(rules)) => {
+                price(map, rules, area, costs, words);
+                let mut unloaded = false;
+                for part in survey::unloaded(map, area) {
+                    for y in part.y0..part.y1 {
+                        costs[area.index(part.x0, y)..][..part.width()].fill(rules.not_loaded);
+                    }
+                    unloaded = true;
+                }
+                unloaded
+            }
+        }
+    }
+
+    /// Two grounds with the same signature for an area have the same costs there.
+    pub(crate) fn signature(&self, area: Area) -> u64 {
+        let (area, mut hasher) = (area.intersection(self.area), std::hash::DefaultHasher::new());
+        area.hash(&mut hasher);
+        match &*self.source {
+            Source::Function(_) => self.stamp.hash(&mut hasher),
+            Source::Map(map, Costs(rules)) => {
+                rules.stamp.hash(&mut hasher);
+                let counts = |layer: &&Layer| rules.empty.is_some() || rules.of(layer).is_some();
+                for layer in map.layers().iter().filter(counts) {
+                    let cells = cells_under(map, layer, area);
+                    (layer.id(), layer.kind(), cells, survey::signature(layer, cells)).hash(&mut hasher);
+                }
+                survey::unloaded(map, area).for_each(|part| part.hash(&mut hasher));
+            }
+        }
+        hasher.finish()
+    }
+}
+
+impl std::fmt::Debug for Ground {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Ground").finish_non_exhaustive()
+    }
+}
