@@ -20,6 +20,8 @@ pub enum Command {
         #[arg(default_value = "demo")]
         map: PathBuf,
         #[command(flatten)]
+        levels: LevelArgs,
+        #[command(flatten)]
         walking: Walking,
     },
     /// Describe a map: its size, layers, tilesets and memory
@@ -33,7 +35,7 @@ pub enum Command {
 }
 
 /// Which levels of a project are shown.
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct LevelArgs {
     /// Only this level [default: all levels of the world]
     #[arg(long, value_name = "NAME")]

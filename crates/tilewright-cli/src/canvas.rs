@@ -48,6 +48,15 @@ impl Region {
         Self { x: self.x + x, y: self.y + y, ..self }
     }
 
+    pub fn holds(self, point: MapPoint) -> bool {
+        let within = |[start, end]: [i64; 2], at: f64| (start as f64..end as f64).contains(&at);
+        within(self.edges(0), point.x) && within(self.edges(1), point.y)
+    }
+
+    pub fn middle(self) -> MapPoint {
+        MapPoint::new(self.x as f64 + self.width as f64 / 2.0, self.y as f64 + self.height as f64 / 2.0)
+    }
+
     /// Where it starts and ends along x (0) or y (1).
     pub fn edges(self, axis: usize) -> [i64; 2] {
         [[self.x, self.x + self.width], [self.y, self.y + self.height]][axis]

@@ -17,13 +17,11 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::args::Command;
-use crate::opening::open;
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Render(args) => render::run(&args),
-        Command::View { map, walking } => open(&map)
-            .and_then(|opened| viewer::run(opened.map, opened.file, &map.to_string_lossy(), &walking)),
+        Command::View { map, levels, walking } => viewer::run(viewer::Source { path: map, levels, walking }),
         Command::Info(args) => info::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Path(args) => path::run(&args),

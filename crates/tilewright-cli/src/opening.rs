@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use tilewright::world::{WorldErrorKind, WorldFile};
 use tilewright::{LoadError, Map, Project};
 
@@ -61,23 +61,7 @@ impl OpenProject {
 
 /// The error's own text is complete, so its causes are left out.
 fn whole_message(error: LoadError) -> anyhow::Error {
-    anyhow!("{error}")
-}
-
-/// The `MAP` of a command that works on one map.
-pub struct Opened {
-    pub map: Map,
-    /// As in [`OpenProject`].
-    pub file: Option<WorldFile>,
-}
-
-pub fn open(path: &Path) -> Result<Opened> {
-    let mut opened = OpenProject::open(path)?;
-    if let levels @ [first, _, ..] = opened.project.levels() {
-        let (path, count) = (path.display(), levels.len());
-        opened.warn(format!("{path}: of its {count} levels only the first, \"{}\", is used", first.name()));
-    }
-    Ok(Opened { map: opened.load([0])?.remove(0), file: opened.file })
+    anyhow::Error::msg(error)
 }
 
 fn open_world(path: &Path) -> Result<(Project, WorldFile, Vec<String>)> {

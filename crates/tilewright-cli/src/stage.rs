@@ -15,6 +15,8 @@ const NAMES_LISTED: usize = 40;
 
 /// A loaded level.
 pub struct Placed {
+    /// Its index in the project.
+    pub index: usize,
     pub map: Map,
     /// Its rectangle in the world, unless it is endless.
     pub bounds: Option<Region>,
@@ -41,17 +43,22 @@ impl Stage {
         if maps.iter().all(|map| map.layers().is_empty()) {
             opened.warn(format!("{}: there are no layers to draw", path.display()));
         }
-        let mut levels: Vec<(&Level, Map)> = opened.project.levels()[indices].iter().zip(maps).collect();
-        levels.sort_by_key(|(level, _)| level.depth());
+        let listed = opened.project.levels();
+        let mut levels: Vec<(usize, Map)> = indices.zip(maps).collect();
+        levels.sort_by_key(|&(index, _)| listed[index].depth());
 
         let shown = |level: &Level| if world_background.is_some() { level.bounds() } else { level.canvas() };
-        let canvas =
-            levels.iter().filter_map(|(level, _)| shown(level)).map(Region::around).reduce(Region::union);
+        let canvas = levels
+            .iter()
+            .filter_map(|&(index, _)| shown(&listed[index]))
+            .map(Region::around)
+            .reduce(Region::union);
         let canvas = canvas.unwrap_or_else(|| Region::about(levels[0].1.start()));
-        let place = |(level, map): (&Level, Map)| Placed {
+        let place = |(index, map): (usize, Map)| Placed {
+            index,
             map,
-            bounds: level.bounds().map(Region::around),
-            clipped: level.is_clipped(),
+            bounds: listed[index].bounds().map(Region::around),
+            clipped: listed[index].is_clipped(),
         };
         let levels: Vec<Placed> = levels.into_iter().map(place).collect();
         let origin = levels[0].bounds.filter(|_| args.level.is_some()).map_or([0, 0], |it| [it.x, it.y]);

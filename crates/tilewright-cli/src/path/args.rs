@@ -39,7 +39,7 @@ pub struct PathArgs {
 }
 
 /// Where a walker can go, and at what cost.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Walking {
     /// What a path cannot enter: a terrain, a layer, a tile property or class, LAYER:NUMBER, TILESET:INDEX,
     /// PROPERTY:VALUE, `shapes` (tiles with collision shapes) or `empty`
@@ -60,13 +60,14 @@ pub struct Price {
     pub cost: Option<u32>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum Moves {
     /// Four ways
     #[value(alias = "4")]
     Edges,
     /// Eight ways, diagonally only between two open cells
     #[value(alias = "8")]
+    #[default]
     Diagonals,
     /// Eight ways, diagonally past one blocked cell
     CutCorners,

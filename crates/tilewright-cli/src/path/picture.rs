@@ -50,14 +50,9 @@ pub fn write(map: &mut Map, canvas: Option<Region>, path: &Path, file: &std::pat
     write_png(file, size, |rows| Ok(whole.take().map(|pixels| *rows = pixels).is_some()))
 }
 
-/// On an infinite Tiled map a path may leave the canvas.
-fn holds(canvas: Region, point: MapPoint) -> bool {
-    let within = |axis, at: f64| (canvas.edges(axis)[0]..=canvas.edges(axis)[1]).contains(&(at as i64));
-    within(0, point.x) && within(1, point.y)
-}
-
 fn region(map: &Map, canvas: Option<Region>, corners: &[MapPoint]) -> Region {
-    let canvas = canvas.filter(|canvas| corners.iter().all(|&corner| holds(*canvas, corner)));
+    // On an infinite Tiled map a path may leave the canvas.
+    let canvas = canvas.filter(|canvas| corners.iter().all(|&corner| canvas.holds(corner)));
     if let Some(whole) = canvas.filter(|canvas| canvas.width.max(canvas.height) <= LONGEST_SIDE) {
         return whole;
     }

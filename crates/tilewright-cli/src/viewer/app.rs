@@ -1,39 +1,38 @@
 //! The window's state, and the order of a frame's work.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context as _, Result};
 use eframe::egui::{self, FocusDirection, Popup, Rect, Ui, ViewportCommand};
-use tilewright::world::WorldFile;
-use tilewright::{Map, ScreenPoint};
+use tilewright::{ScreenPoint, Sprites};
 
-use super::edit::Document;
-use super::edit::brush::{Brush, Tool};
+use super::edit::brush::Tool;
 use super::keys::{self, Action, HeldKeys};
 use super::land::Land;
+use super::lens::Lens;
+use super::levels::{Levels, Source};
 use super::navigator::{Anchor, Navigator};
 use super::painter::MapPainter;
 use super::panel::{self, Panel};
-use super::pictures::Pictures;
 use super::pointer::{Pointer, Surface};
-use super::route::Route;
+use super::reload::Reloader;
 use super::save::Saver;
+use super::tools::Tools;
 use super::{readout, theme};
 
 /// The longest wait between frames while tiles are animated or a save is under way.
 const TICK: Duration = Duration::from_millis(33);
 
 pub struct App {
-    document: Document,
+    levels: Levels,
     saver: Saver,
+    reloader: Reloader,
     land: Land,
     painter: MapPainter,
     navigator: Navigator,
     pointer: Pointer,
     held_keys: HeldKeys,
-    brush: Brush,
-    route: Route,
-    pictures: Pictures,
+    tools: Tools,
     /// What last went wrong, until it is clicked away.
     notice: Option<String>,
     title: String,
@@ -44,36 +43,37 @@ pub struct App {
 }
 
 impl App {
+    /// `since` is when the loading of `levels` from `source` began.
     pub fn new(
         context: &eframe::CreationContext,
-        map: Map,
-        file: Option<WorldFile>,
-        name: &str,
-        route: Route,
+        source: Source,
+        (levels, saver): (Levels, Saver),
+        since: SystemTime,
     ) -> Result<Self> {
         theme::install(&context.egui_ctx);
         let gpu = context.wgpu_render_state.as_ref().context("the window has no wgpu device")?;
         Ok(Self {
-            saver: Saver::new(name, file),
+            tools: Tools::new(&levels, &source.walking),
+            reloader: Reloader::new(source, levels.files.clone(), since, &context.egui_ctx),
             land: Land::default(),
             painter: MapPainter::new(gpu)?,
-            navigator: Navigator::new(&map),
+            navigator: Navigator::new(levels.scope()),
             pointer: Pointer::default(),
             held_keys: HeldKeys::default(),
-            brush: Brush::new(&map),
-            route,
-            pictures: Pictures::default(),
             notice: None,
-            title: readout::title(name, false),
+            title: readout::title(saver.name(), false),
             panel_shown: true,
             keyboard_taken: false,
             opened: Instant::now(),
-            document: Document::new(map),
+            levels,
+            saver,
         })
     }
 
     fn perform(&mut self, action: Action, ui: &Ui) {
-        let Self { navigator, document, brush, .. } = self;
+        let Self { navigator, levels, tools: Tools { brush, route, inspector, .. }, .. } = self;
+        let (current, count) = (levels.current_index(), levels.all().len());
+        let document = levels.document();
         // The stroke would otherwise run on to wherever the camera jumps.
         if !matches!(action, Action::Pan(_)) {
             self.pointer.lift_brush(document);
@@ -83,13 +83,17 @@ impl App {
             Action::Zoom(factor) => navigator.zoom_about(navigator.middle(), factor),
             Action::Turn(radians) => navigator.turn(radians),
             Action::ActualSize => navigator.actual_size(),
-            Action::Fit => navigator.fit(&document.map),
-            Action::GoToStart => navigator.go_to_start(&document.map),
+            Action::Fit => navigator.fit(),
+            Action::GoToStart => navigator.go_to_start(),
             Action::ToggleFilter => navigator.toggle_filter(),
             Action::TogglePanel => {
                 self.panel_shown = !self.panel_shown;
                 self.lay_out(ui, Anchor::TopLeft);
             }
+            Action::ToggleOutlines => inspector.hides_outlines = !inspector.hides_outlines,
+            Action::StepLevel(_) if count == 1 => {}
+            Action::StepLevel(by) => self.show_level((current + count).wrapping_add_signed(by) % count),
+            Action::ShowLevel(index) => self.show_level(index),
             Action::Use(tool) => brush.tool = tool,
             Action::NextLayer => brush.next_layer(&document.map),
             Action::GrowBrush => brush.grow(),
@@ -97,10 +101,27 @@ impl App {
             Action::Reorient(change) => brush.reorient(change),
             Action::Undo => document.undo(),
             Action::Redo => document.redo(),
-            Action::File(request) => self.saver.request(request, document),
+            Action::File(request) => self.saver.request(request, levels),
+            Action::Reload => self.reloader.reload(),
+            Action::DiscardEdits => self.reloader.discard_edits(),
             Action::Escape if brush.tool != Tool::Pan => brush.tool = Tool::Pan,
-            Action::Escape if self.route.is_shown() => self.route.clear(),
+            Action::Escape if inspector.has_selection() => inspector.clear(),
+            Action::Escape if route.is_shown() => route.clear(),
             Action::Escape | Action::Quit => ui.ctx().send_viewport_cmd(ViewportCommand::Close),
+        }
+    }
+
+    fn show_level(&mut self, index: usize) {
+        self.tools.choose_level(&mut self.levels, index);
+        self.levels.current().bounds.into_iter().for_each(|bounds| self.navigator.show(bounds));
+    }
+
+    fn follow_files(&mut self, context: &egui::Context) {
+        if let Some((newer, saver)) = self.reloader.advance(&self.levels, &mut self.saver, context) {
+            self.saver = saver;
+            self.pointer.lift_brush(self.levels.document());
+            self.tools.replace_levels(&mut self.levels, newer);
+            (self.navigator.scope, self.land) = (self.levels.scope(), Land::default());
         }
     }
 
@@ -117,13 +138,13 @@ impl App {
         // Edges are rounded one by one, as egui does for the viewport of a paint callback.
         let pixels = self.area(ui) * ui.ctx().pixels_per_point();
         let size = pixels.max.round() - pixels.min.round();
-        self.navigator.resize([size.x, size.y].map(|side| (side as u32).max(1)), anchor, &self.document.map);
+        self.navigator.resize([size.x, size.y].map(|side| (side as u32).max(1)), anchor);
     }
 
     fn with_pointer<T>(&mut self, ui: &Ui, work: impl FnOnce(&mut Pointer, &mut Surface) -> T) -> T {
         let area = self.area(ui);
-        let Self { pointer, navigator, document, brush, route, .. } = self;
-        work(pointer, &mut Surface { ui, area, navigator, document, brush, route })
+        let Self { pointer, navigator, levels, tools, .. } = self;
+        work(pointer, &mut Surface { ui, area, navigator, levels, tools })
     }
 
     /// Keys and the pointer take turns as they came, so that an undo follows the stroke before it.
@@ -150,21 +171,40 @@ impl App {
     }
 
     /// Brings the map up to date and draws it. Tells whether a later frame will show more.
-    fn draw_map(&mut self, ui: &Ui) -> bool {
-        let (area, camera) = (self.area(ui), *self.navigator.camera());
-        let painting = self.document.paint();
-        let refusal = self.document.take_refusal().map(|error| format!("The stroke was stopped: {error}"));
-        let failure = self.land.follow(&mut self.document.map, &camera, self.route.interest());
-        let searching = self.route.advance(&self.document.map);
+    fn draw_map(&mut self, ui: &Ui, hovered: Option<ScreenPoint>) -> bool {
+        let lens = Lens::new(ui, self.area(ui), self.navigator.camera());
+        let (document, Tools { brush, route, inspector, .. }) = (self.levels.document(), &mut self.tools);
+        let painting = document.paint();
+        let refusal = document.take_refusal().map(|error| format!("The stroke was stopped: {error}"));
+        let failure = self.land.follow(&mut document.map, &lens.camera, route.interest());
+        let searching = route.advance(self.levels.current());
         self.notice = refusal.or(failure).or(self.notice.take());
-
-        if let Err(error) = self.painter.paint(ui, area, &self.document.map, &camera, self.opened.elapsed()) {
-            theme::error_banner(ui.ctx(), area, &format!("The map cannot be drawn: {error}"));
-        } else {
-            self.notice.take_if(|notice| theme::error_banner(ui.ctx(), area, notice));
-        }
-        self.route.show(ui, area, &self.document.map, &camera, self.brush.tool == Tool::Path);
+        let painted = self.painter.paint(ui, &lens, &self.levels, &Sprites::new(), self.opened.elapsed());
+        inspector.show(ui, &lens, &self.levels, hovered.filter(|_| brush.tool == Tool::Pan));
+        route.show(ui, &lens, self.levels.map(), brush.tool == Tool::Path);
+        self.show_banner(ui, painted.err());
         painting || searching || self.land.is_loading() || self.painter.work().last_frame.pages_pending > 0
+    }
+
+    /// There is room for one, so the most pressing.
+    fn show_banner(&mut self, ui: &Ui, undrawable: Option<tilewright::Error>) {
+        let area = self.area(ui);
+        let banner = |color, message: &str| theme::banner(ui.ctx(), area, color, message);
+        if let Some(error) = undrawable {
+            banner(theme::ERROR, &format!("The map cannot be drawn: {error}"));
+        } else if self.notice.is_some() {
+            self.notice.take_if(|notice| banner(theme::ERROR, notice));
+        } else if let Some(error) = self.reloader.failure() {
+            banner(
+                theme::ERROR,
+                &format!("The files cannot be loaded, so this is the last good map.\n{error}"),
+            );
+        } else if self.reloader.is_waiting() {
+            banner(
+                theme::SELECTED,
+                "The files have changed on disk. Ctrl+D discards your edits and shows them.",
+            );
+        }
     }
 }
 
@@ -173,10 +213,10 @@ impl eframe::App for App {
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         let closing = context.input(|input| input.viewport().close_requested());
         if closing {
-            self.saver.ask_to_quit(&mut self.document);
+            self.saver.ask_to_quit(&mut self.levels);
         }
-        self.notice = self.saver.advance(&mut self.document).or(self.notice.take());
-        match (closing, self.saver.may_close(&self.document)) {
+        self.notice = self.saver.advance(&mut self.levels).or(self.notice.take());
+        match (closing, self.saver.may_close(&self.levels)) {
             (true, false) => {
                 context.send_viewport_cmd(ViewportCommand::CancelClose);
                 context.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -194,22 +234,22 @@ impl eframe::App for App {
         self.lay_out(ui, Anchor::Middle);
         let mut hovered = None;
         if self.saver.is_asking() {
-            self.pointer.let_go(&mut self.document);
+            self.pointer.let_go(self.levels.document());
             self.held_keys = HeldKeys::default();
-            self.saver.show_dialog(&context, &mut self.document);
+            self.saver.show_dialog(&context, &mut self.levels);
         } else {
             hovered = self.take_input(ui);
         }
-        let mut again = self.draw_map(ui);
+        self.follow_files(&context);
+        let mut again = self.draw_map(ui, hovered);
         self.with_pointer(ui, |pointer, surface| pointer.show(surface));
 
         if self.panel_shown {
             let panel = Panel {
                 saver: &self.saver,
-                document: &mut self.document,
+                levels: &mut self.levels,
                 navigator: &mut self.navigator,
-                brush: &mut self.brush,
-                pictures: &mut self.pictures,
+                tools: &mut self.tools,
                 hovered,
                 work: self.painter.work(),
                 frame_seconds: frame.info().cpu_usage,
@@ -222,14 +262,14 @@ impl eframe::App for App {
         self.keyboard_taken =
             !self.saver.is_asking() && (context.text_edit_focused() || Popup::is_any_open(&context));
 
-        let title = readout::title(self.saver.name(), self.document.is_unsaved());
+        let title = readout::title(self.saver.name(), self.levels.is_unsaved());
         if title != self.title {
             self.title = title.clone();
             context.send_viewport_cmd(ViewportCommand::Title(title));
         }
         if again {
             context.request_repaint();
-        } else if self.document.map.is_animated() || self.saver.is_saving() {
+        } else if self.painter.work().is_animated || self.saver.is_saving() {
             context.request_repaint_after(TICK);
         }
     }

@@ -12,7 +12,7 @@ const PAN_SPEED: f32 = 900.0;
 const TURN_STEP: f64 = TAU / 24.0;
 
 /// The keys and their meanings, as the panel lists them.
-pub const HELP: [(&str, &str); 19] = [
+pub const HELP: [(&str, &str); 23] = [
     ("Drag, arrows, WASD", "Pan"),
     ("Right drag, Space+drag", "Pan with a brush"),
     ("Wheel, pinch, + / −", "Zoom"),
@@ -24,12 +24,16 @@ pub const HELP: [(&str, &str); 19] = [
     ("B / X / P", "Brush, eraser, pan"),
     ("I, Ctrl+click", "Pick from the map"),
     ("G", "Find a path"),
+    ("Click", "Show properties"),
+    ("O", "Outline objects"),
+    ("Page Up / Down", "Change level"),
     ("L", "Next layer"),
     ("[ / ]", "Brush size"),
     ("H / V / R", "Flip or turn the tile"),
     ("Ctrl+Z / Ctrl+Y", "Undo, redo"),
     ("Ctrl+S", "Save"),
     ("Ctrl+Shift+S", "Save as"),
+    ("Ctrl+R", "Reload"),
     ("Tab", "Hide this panel"),
     ("Esc, Ctrl+Q", "Quit"),
 ];
@@ -46,6 +50,10 @@ pub enum Action {
     GoToStart,
     ToggleFilter,
     TogglePanel,
+    ToggleOutlines,
+    /// Goes this many levels on in the project.
+    StepLevel(isize),
+    ShowLevel(usize),
     Use(Tool),
     NextLayer,
     GrowBrush,
@@ -54,7 +62,10 @@ pub enum Action {
     Undo,
     Redo,
     File(Request),
-    /// Puts the tool down, or else clears the path, or else quits.
+    Reload,
+    /// Lets a reload that waits for unsaved edits go ahead.
+    DiscardEdits,
+    /// Puts the tool down, or else clears the selection or the path, or else quits.
     Escape,
     Quit,
 }
@@ -83,6 +94,8 @@ fn command(key: Key, shift: bool, repeat: bool) -> Option<Action> {
         Key::Z | Key::Y => Action::Redo,
         _ if repeat => return None,
         Key::S => Action::File(if shift { Request::SaveAs } else { Request::Save }),
+        Key::R => Action::Reload,
+        Key::D => Action::DiscardEdits,
         Key::Q => Action::Quit,
         _ => return None,
     })
@@ -101,6 +114,9 @@ fn plain(key: Key, repeat: bool) -> Option<Action> {
         Key::F => Action::Fit,
         Key::Home => Action::GoToStart,
         Key::N => Action::ToggleFilter,
+        Key::O => Action::ToggleOutlines,
+        Key::PageUp => Action::StepLevel(-1),
+        Key::PageDown => Action::StepLevel(1),
         Key::Tab => Action::TogglePanel,
         Key::P => Action::Use(Tool::Pan),
         Key::B => Action::Use(Tool::Paint),

@@ -1,45 +1,57 @@
 //! The `view` command: a window onto a map.
 //!
-//! `keys` and `pointer` move the `navigator`'s camera and `edit` the map. `land` streams in what the camera
-//! sees, `painter` draws it, `panel` describes it, and `save` writes it. `app` runs them in that order each frame.
+//! `keys` and `pointer` move the `navigator`'s camera and use the `tools` on the current one of the `levels`.
+//! `reload` follows their files, `land` streams in what the camera sees, `painter` draws it, `inspector` and
+//! `panel` describe it, and `save` writes it. `app` runs them in that order each frame.
 
 mod app;
+mod counterpart;
 mod edit;
+mod inspector;
 mod keys;
 mod land;
+mod lens;
+mod levels;
 mod navigator;
+mod objects;
 mod painter;
 mod palette;
 mod panel;
 mod pictures;
 mod pointer;
 mod readout;
+mod reload;
 mod route;
 mod save;
 mod theme;
+mod tools;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use eframe::egui::ViewportBuilder;
-use tilewright::Map;
-use tilewright::world::WorldFile;
 
 use self::app::App;
-use self::route::Route;
-use crate::path::Walking;
+use self::levels::Levels;
+pub use self::levels::Source;
 
 const NO_DISPLAY: &str = "there is no display to open a window on";
 const NO_ADAPTER: &str = "no graphics adapter can draw the window";
 
-/// Shows `map` until the window is closed. Edits are saved to `file`, if the map came from one.
-pub fn run(map: Map, file: Option<WorldFile>, name: &str, walking: &Walking) -> Result<()> {
-    let route = Route::new(&map, name.as_ref(), walking)?;
+/// Shows the map until the window is closed.
+pub fn run(source: Source) -> Result<()> {
+    let since = SystemTime::now();
+    let (levels, saver) = Levels::load(&source)?;
+    if let Err(error) = &levels.current().costs {
+        bail!("{error}");
+    }
+    let name = saver.name().to_owned();
     let options = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
-            .with_title(readout::title(name, false))
+            .with_title(readout::title(&name, false))
             .with_app_id("tilewright")
             .with_inner_size([1280.0, 800.0])
             .with_min_inner_size([480.0, 320.0]),
@@ -51,7 +63,7 @@ pub fn run(map: Map, file: Option<WorldFile>, name: &str, walking: &Walking) -> 
     silence_panics_until(Arc::clone(&opened));
     let create: eframe::AppCreator = Box::new(|context| {
         opened.store(true, Ordering::Relaxed);
-        Ok(Box::new(App::new(context, map, file, name, route)?))
+        Ok(Box::new(App::new(context, source, (levels, saver), since)?))
     });
 
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("tilewright", options, create)));

@@ -2,7 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use tilewright::{Camera, Filter, Map, MapPoint, ScreenPoint};
+use tilewright::{Camera, Filter, MapPoint, ScreenPoint};
+
+use crate::canvas::Region;
 
 /// The farthest zoom over an endless map.
 const MOST_CELLS_TO_A_PIXEL: f64 = 4096.0;
@@ -26,23 +28,43 @@ pub enum Anchor {
     TopLeft,
 }
 
+/// What there is to look at.
+#[derive(Clone, Copy)]
+pub struct Scope {
+    /// `None` if it is endless.
+    pub canvas: Option<Region>,
+    /// Without one, the first view is of all of it.
+    pub start: Option<MapPoint>,
+    pub cell_size: [u32; 2],
+}
+
+impl Scope {
+    fn farthest_zoom(&self) -> f64 {
+        self.canvas.map_or(self.zoom_for(MOST_CELLS_TO_A_PIXEL), |canvas| {
+            // A power of two, so that steps back in from it land on 1:1.
+            (SHORTEST_MAP / canvas.width.max(canvas.height) as f64).min(1.0).log2().floor().exp2()
+        })
+    }
+
+    fn nearest_zoom(&self) -> f64 {
+        (LONGEST_CELL / f64::from(self.cell_size[0].max(self.cell_size[1]))).max(NEAREST_ZOOM)
+    }
+
+    fn zoom_for(&self, cells_to_a_pixel: f64) -> f64 {
+        (cells_to_a_pixel * f64::from(self.cell_size[0].min(self.cell_size[1]))).recip()
+    }
+}
+
 pub struct Navigator {
     camera: Camera,
-    farthest_zoom: f64,
-    nearest_zoom: f64,
+    /// Changing it does not move the camera.
+    pub scope: Scope,
 }
 
 impl Navigator {
-    /// It goes to the map's start at the first [`resize`](Self::resize).
-    pub fn new(map: &Map) -> Self {
-        let [width, height] = map.cell_size().map(f64::from);
-        let farthest_zoom = map.bounds().map_or(zoom_for(MOST_CELLS_TO_A_PIXEL, map), |bounds| {
-            let longest = (f64::from(bounds.width()) * width).max(f64::from(bounds.height()) * height);
-            // A power of two, so that steps back in from it land on 1:1.
-            (SHORTEST_MAP / longest).min(1.0).log2().floor().exp2()
-        });
-        let nearest_zoom = (LONGEST_CELL / width.max(height)).max(NEAREST_ZOOM);
-        Self { camera: Camera::new([0; 2]), farthest_zoom, nearest_zoom }
+    /// It goes to the start at the first [`resize`](Self::resize).
+    pub fn new(scope: Scope) -> Self {
+        Self { camera: Camera::new([0; 2]), scope }
     }
 
     pub fn camera(&self) -> &Camera {
@@ -53,14 +75,14 @@ impl Navigator {
         middle_of(self.camera.viewport())
     }
 
-    pub fn resize(&mut self, viewport: [u32; 2], anchor: Anchor, map: &Map) {
+    pub fn resize(&mut self, viewport: [u32; 2], anchor: Anchor) {
         let before = self.camera;
         if viewport == before.viewport() {
             return;
         }
         self.camera.set_viewport(viewport);
         if before.viewport() == [0; 2] {
-            return self.go_to_start(map);
+            return self.go_to_start();
         }
         let (from, to) = match anchor {
             Anchor::Middle => (middle_of(before.viewport()), self.middle()),
@@ -93,15 +115,24 @@ impl Navigator {
     }
 
     /// Shows the whole map, or a wide stretch of an endless one.
-    pub fn fit(&mut self, map: &Map) {
-        let wide = (self.camera.center(), zoom_for(ENDLESS_FIT_CELLS_TO_A_PIXEL, map));
-        let (center, zoom) = self.framing(map).unwrap_or(wide);
-        self.look_at(center, zoom);
+    pub fn fit(&mut self) {
+        match self.scope.canvas {
+            Some(canvas) => self.look_at(canvas.middle(), self.fitting_zoom(canvas)),
+            None => self.look_at(self.camera.center(), self.scope.zoom_for(ENDLESS_FIT_CELLS_TO_A_PIXEL)),
+        }
     }
 
-    pub fn go_to_start(&mut self, map: &Map) {
-        let zoom = self.framing(map).map_or(1.0, |(_, zoom)| zoom.floor().clamp(1.0, NEAREST_START_ZOOM));
-        self.look_at(map.start(), zoom);
+    pub fn go_to_start(&mut self) {
+        let Scope { canvas, start, .. } = self.scope;
+        let Some(start) = start else { return canvas.into_iter().for_each(|canvas| self.show(canvas)) };
+        let zoom = canvas.map_or(1.0, |canvas| self.fitting_zoom(canvas).floor());
+        self.look_at(start, zoom.clamp(1.0, NEAREST_START_ZOOM));
+    }
+
+    /// Shows all of `region`, magnified by a whole number if it is small.
+    pub fn show(&mut self, region: Region) {
+        let zoom = self.fitting_zoom(region);
+        self.look_at(region.middle(), zoom.min(zoom.floor().clamp(1.0, NEAREST_START_ZOOM)));
     }
 
     pub fn set_filter(&mut self, filter: Filter) {
@@ -113,17 +144,9 @@ impl Navigator {
         self.set_filter(if nearest { Filter::Smooth } else { Filter::Nearest });
     }
 
-    /// The middle of a bounded map, and the zoom at which it just fits.
-    fn framing(&self, map: &Map) -> Option<(MapPoint, f64)> {
-        let bounds = map.bounds()?;
-        let [cell_width, cell_height] = map.cell_size().map(f64::from);
-        let [width, height] = [bounds.width(), bounds.height()].map(f64::from);
-        let center = MapPoint::new(
-            (f64::from(bounds.origin().x) + width / 2.0) * cell_width,
-            (f64::from(bounds.origin().y) + height / 2.0) * cell_height,
-        );
+    fn fitting_zoom(&self, region: Region) -> f64 {
         let [across, down] = self.camera.viewport().map(f64::from);
-        Some((center, (across / (width * cell_width)).min(down / (height * cell_height))))
+        (across / region.width as f64).min(down / region.height as f64)
     }
 
     /// Upright, and with the art's pixels lined up with the screen's, so that no filter blurs them.
@@ -136,13 +159,8 @@ impl Navigator {
 
     fn set_zoom(&mut self, zoom: f64) {
         let zoom = if (zoom - zoom.round()).abs() < DRIFT * zoom { zoom.round() } else { zoom };
-        self.camera.set_zoom(zoom.clamp(self.farthest_zoom, self.nearest_zoom));
+        self.camera.set_zoom(zoom.clamp(self.scope.farthest_zoom(), self.scope.nearest_zoom()));
     }
-}
-
-fn zoom_for(cells_to_a_pixel: f64, map: &Map) -> f64 {
-    let [width, height] = map.cell_size();
-    (cells_to_a_pixel * f64::from(width.min(height))).recip()
 }
 
 /// Rounded to a whole pixel, so that a resize never moves the picture by half of one.
@@ -152,26 +170,25 @@ fn middle_of([width, height]: [u32; 2]) -> ScreenPoint {
 
 #[cfg(test)]
 mod tests {
-    use tilewright::CellRect;
-
     use super::*;
 
-    fn opened(side: u32) -> (Map, Navigator) {
-        let map = Map::bounded([16, 32], CellRect::new(-3, 5, side, side)).unwrap();
-        let mut navigator = Navigator::new(&map);
-        navigator.resize([1001, 701], Anchor::Middle, &map);
-        (map, navigator)
+    fn opened(side: i64) -> Navigator {
+        let canvas = Region { x: -48, y: 160, width: 16 * side, height: 32 * side };
+        let scope = Scope { canvas: Some(canvas), start: Some(canvas.middle()), cell_size: [16, 32] };
+        let mut navigator = Navigator::new(scope);
+        navigator.resize([1001, 701], Anchor::Middle);
+        navigator
     }
 
     #[test]
     fn only_a_small_map_opens_magnified() {
-        assert_eq!([1, 6, 5000].map(|side| opened(side).1.camera.zoom()), [8.0, 3.0, 1.0]);
+        assert_eq!([1, 6, 5000].map(|side| opened(side).camera.zoom()), [8.0, 3.0, 1.0]);
     }
 
     #[test]
     fn zoom_stops_at_its_limits() {
-        let (map, mut navigator) = opened(5000);
-        navigator.fit(&map);
+        let mut navigator = opened(5000);
+        navigator.fit();
         assert_eq!(navigator.camera.zoom(), 701.0 / (5000.0 * 32.0));
         navigator.zoom_about(TOP_LEFT, 1e-9);
         assert_eq!(navigator.camera.zoom(), 1.0 / 2048.0);
@@ -181,16 +198,16 @@ mod tests {
 
     #[test]
     fn a_whole_turn_is_exactly_upright() {
-        let (_, mut navigator) = opened(6);
+        let mut navigator = opened(6);
         (0..24).for_each(|_| navigator.turn(TAU / 24.0));
         assert_eq!(navigator.camera.rotation(), 0.0);
     }
 
     #[test]
     fn the_art_stays_on_whole_pixels_in_a_window_of_any_size() {
-        let (map, mut navigator) = opened(5000);
+        let mut navigator = opened(5000);
         for viewport in [[1001, 701], [640, 480], [333, 777]] {
-            navigator.resize(viewport, Anchor::Middle, &map);
+            navigator.resize(viewport, Anchor::Middle);
             let corner = navigator.camera.screen_to_map(TOP_LEFT);
             assert_eq!([corner.x.fract(), corner.y.fract()], [0.0; 2]);
         }

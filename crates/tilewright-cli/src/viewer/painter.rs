@@ -1,11 +1,19 @@
-//! Draws the map inside egui's render pass.
+//! Draws the levels inside egui's render pass.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use eframe::egui::{Color32, PaintCallbackInfo, Rect, Ui};
+use eframe::egui::{Color32, Mesh, PaintCallbackInfo, Painter, Rect, Stroke, Ui};
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
 use tilewright::wgpu30::{Options, Renderer, Stats, Target, View, wgpu};
-use tilewright::{Camera, Color, Error, Map, Sprites};
+use tilewright::{Color, Error, Layer, LayerKind, Sprites};
+
+use super::lens::{Lens, sides, trace};
+use super::levels::{Level, Levels};
+use super::theme;
+
+/// In map pixels: a level that is not clipped is drawn while the view is this near, for its tall tiles and offsets.
+const OVERHANG: f32 = 2048.0;
 
 /// What the renderer has done.
 #[derive(Default)]
@@ -13,6 +21,8 @@ pub struct Work {
     pub adapter: String,
     pub last_frame: Stats,
     pub pages_ever_uploaded: usize,
+    /// Whether a level in view has animated tiles.
+    pub is_animated: bool,
 }
 
 pub struct MapPainter {
@@ -23,14 +33,15 @@ pub struct MapPainter {
 /// Lives among egui's callback resources, which is all that a callback can borrow from.
 struct Drawing {
     renderer: Renderer,
-    view: View,
+    /// By the index of their level.
+    views: HashMap<usize, View>,
 }
 
 impl MapPainter {
     pub fn new(gpu: &RenderState) -> Result<Self, Error> {
         let renderer = Renderer::new(&gpu.device, Options::default())?;
-        let view = renderer.view(Target::new(gpu.target_format));
-        gpu.renderer.write().callback_resources.insert(Drawing { renderer, view });
+
+        gpu.renderer.write().callback_resources.insert(Drawing { renderer, views: HashMap::new() });
         let info = gpu.adapter.get_info();
         let adapter = format!("{:?}, {}", info.backend, info.name);
         Ok(Self { gpu: gpu.clone(), work: Work { adapter, ..Work::default() } })
@@ -40,43 +51,103 @@ impl MapPainter {
         &self.work
     }
 
-    /// Fills `area`, which must be as many pixels as the camera's viewport.
+    /// Fills the lens's area, which must be as many pixels as its camera's viewport. `sprites` go with the
+    /// current level.
     ///
-    /// The map is prepared here and not in the callback, so that this frame can show its error and its cost.
+    /// Levels are prepared here and not in the callback, so that this frame can show their error and their cost.
     pub fn paint(
         &mut self,
         ui: &Ui,
-        area: Rect,
-        map: &Map,
-        camera: &Camera,
+        lens: &Lens,
+        levels: &Levels,
+        sprites: &Sprites,
         time: Duration,
     ) -> Result<(), Error> {
-        let Color { r, g, b, a } = map.background();
-        ui.painter().rect_filled(area, 0.0, Color32::from_rgba_unmultiplied(r, g, b, a));
-        ui.painter().add(Callback::new_paint_callback(area, DrawMap));
+        let painter = ui.painter_at(lens.area);
+        painter.rect_filled(
+            lens.area,
+            0.0,
+            color(levels.world_background.unwrap_or(levels.map().background())),
+        );
+        let order = levels.drawing_order().into_iter();
+        let shown: Vec<(usize, Rect)> =
+            order.filter_map(|index| Some((index, part_shown(&levels.all()[index], lens)?))).collect();
+        let fill = |index: usize, if_clipped: bool| {
+            let level = &levels.all()[index];
+            if levels.world_background.is_some() && level.clipped == if_clipped {
+                fill_bounds(&painter, lens, level);
+            }
+        };
 
         let mut egui_renderer = self.gpu.renderer.write();
-        let Drawing { renderer, view } =
+        let Drawing { renderer, views } =
             egui_renderer.callback_resources.get_mut().expect("`new` stored the drawing");
         renderer.begin_frame(time);
-        let prepared =
-            renderer.prepare(&self.gpu.device, &self.gpu.queue, view, map, &Sprites::new(), camera);
+        let (mut kept, no_sprites, mut outcome) = (std::mem::take(views), Sprites::new(), Ok(()));
+        // What overhangs a level that is not clipped must lie on its neighbours' colours, not under them.
+        shown.iter().for_each(|&(index, _)| fill(index, false));
+        for &(index, part) in &shown {
+            fill(index, true);
+            painter.with_clip_rect(part).add(Callback::new_paint_callback(lens.area, DrawLevel(index)));
+            let mut view =
+                kept.remove(&index).unwrap_or_else(|| renderer.view(Target::new(self.gpu.target_format)));
+            let (RenderState { device, queue, .. }, map) = (&self.gpu, levels.all()[index].map());
+            let sprites = if index == levels.current_index() { sprites } else { &no_sprites };
+            outcome = outcome.and(renderer.prepare(device, queue, &mut view, map, sprites, &lens.camera));
+            views.insert(index, view);
+        }
+        if let (Some(bounds), 2..) = (levels.current().bounds, levels.all().len()) {
+            trace(&painter, sides(&lens.corners(bounds)), Stroke::new(1.0, theme::ACCENT));
+        }
         self.work.last_frame = renderer.stats();
         self.work.pages_ever_uploaded += self.work.last_frame.pages_uploaded;
-        prepared
+        self.work.is_animated = shown.iter().any(|&(index, _)| levels.all()[index].map().is_animated());
+        outcome
     }
 }
 
-struct DrawMap;
+fn color(Color { r, g, b, a }: Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(r, g, b, a)
+}
 
-impl CallbackTrait for DrawMap {
+/// The part of the window that a level may draw in, if any. In a turned view, a clipped level gets the box around it.
+fn part_shown(level: &Level, lens: &Lens) -> Option<Rect> {
+    let Some(bounds) = level.bounds else { return Some(lens.area) };
+    let place = Rect::from_points(&lens.corners(bounds));
+    if level.clipped {
+        return Some(place.intersect(lens.area)).filter(Rect::is_positive);
+    }
+    let may_be_anywhere = |layer: &Layer| {
+        layer.parallax() != [1.0; 2] || matches!(layer.kind(), LayerKind::Image | LayerKind::Objects)
+    };
+    let is_near = place.expand(OVERHANG * lens.camera.zoom() as f32).intersects(lens.area);
+    let map = level.map();
+    (is_near || map.bounds().is_none() || map.layers().iter().any(may_be_anywhere)).then_some(lens.area)
+}
+
+/// As a mesh, whose edges are not softened, so that no seam shows between two levels.
+fn fill_bounds(painter: &Painter, lens: &Lens, level: &Level) {
+    let Some(bounds) = level.bounds else { return };
+    let mut mesh = Mesh::default();
+    lens.corners(bounds)
+        .into_iter()
+        .for_each(|corner| mesh.colored_vertex(corner, color(level.map().background())));
+    mesh.indices = vec![0, 1, 2, 0, 2, 3];
+    painter.add(mesh);
+}
+
+struct DrawLevel(usize);
+
+impl CallbackTrait for DrawLevel {
     fn paint(
         &self,
         _: PaintCallbackInfo,
         pass: &mut wgpu::RenderPass<'static>,
         resources: &CallbackResources,
     ) {
-        if let Some(Drawing { renderer, view }) = resources.get() {
+        if let Some(Drawing { renderer, views }) = resources.get()
+            && let Some(view) = views.get(&self.0)
+        {
             renderer.render(view, .., pass);
         }
     }

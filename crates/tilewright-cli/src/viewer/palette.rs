@@ -4,10 +4,10 @@ use eframe::egui::{
     Align, Button, Color32, ComboBox, DragValue, Layout, Pos2, Rect, RichText, ScrollArea, Sense, Slider,
     Stroke, StrokeKind, TextureId, Ui, Vec2, pos2, vec2,
 };
-use tilewright::{LayerKind, Map, Tile};
+use tilewright::{Color, LayerKind, Map, Tile, Tileset};
 use tilewright_core::store;
 
-use super::edit::brush::{Brush, Reorient, SIZES, Tool};
+use super::edit::brush::{Brush, Reorient, SIZES, Tool, paintable};
 use super::pictures::Pictures;
 use super::{readout, theme};
 
@@ -39,7 +39,7 @@ pub struct Palette<'a> {
 impl Palette<'_> {
     pub fn show(mut self, ui: &mut Ui) {
         let Some(mut id) = self.brush.layer else {
-            ui.colored_label(theme::DIM, "The map has no layers.");
+            ui.colored_label(theme::DIM, "The map has no layers of cells.");
             return;
         };
         ui.spacing_mut().item_spacing.y = 5.0;
@@ -49,7 +49,7 @@ impl Palette<'_> {
                 self.brush.tool = tool;
             }
         });
-        let layers = self.map.layers().iter().rev().map(|layer| (layer.id(), layer.name()));
+        let layers = paintable(self.map).rev().map(|layer| (layer.id(), readout::layer(self.map, layer)));
         chooser(ui, "Layer", &mut id, layers);
         self.brush.layer = Some(id);
         theme::named(ui, "Size", |ui| {
@@ -63,6 +63,7 @@ impl Palette<'_> {
             (LayerKind::Terrain, _) => self.terrains(ui),
             (LayerKind::Tiles, Some(tile)) => self.tiles(ui, tile),
             (LayerKind::Numbers, _) => self.number(ui),
+            (LayerKind::Colors, _) => self.color(ui),
             _ => drop(ui.colored_label(theme::DIM, "The map has nothing to paint this layer with.")),
         }
         if !layer.visible() {
@@ -74,6 +75,17 @@ impl Palette<'_> {
         theme::named(ui, "Number", |ui| {
             if ui.add(DragValue::new(&mut self.brush.number)).changed() {
                 self.brush.tool = Tool::Paint;
+            }
+        });
+    }
+
+    fn color(&mut self, ui: &mut Ui) {
+        let Color { r, g, b, a } = self.brush.color;
+        let mut channels = [r, g, b, a];
+        theme::named(ui, "Colour", |ui| {
+            if ui.color_edit_button_srgba_unmultiplied(&mut channels).changed() {
+                let [r, g, b, a] = channels;
+                self.brush.load(Color { r, g, b, a }.into());
             }
         });
     }
@@ -97,12 +109,23 @@ impl Palette<'_> {
     fn tiles(&mut self, ui: &mut Ui, tile: Tile) {
         let Some((shown, index)) = store::tile_place(self.map, tile) else { return };
         let (tilesets, mut chosen) = (self.map.tilesets(), shown);
-        chooser(ui, "Tileset", &mut chosen, tilesets.iter().map(|tileset| tileset.name()).enumerate());
+        chooser(
+            ui,
+            "Tileset",
+            &mut chosen,
+            tilesets.iter().map(|tileset| tileset.name().to_owned()).enumerate(),
+        );
         let width = ui.available_width();
         let area =
             ScrollArea::both().id_salt(shown).max_height(SHEET_HEIGHT).min_scrolled_height(SHEET_HEIGHT);
-        let clicked = area.show(ui, |ui| self.sheet(ui, width, shown, index)).inner;
-        let wanted = if chosen == shown { clicked } else { Some(0) };
+        let clicked = area
+            .show(ui, |ui| match tilesets[shown].image() {
+                Some(_) => self.sheet(ui, width, shown, index),
+                None => self.collection(ui, width, &tilesets[shown], index),
+            })
+            .inner;
+        let wanted =
+            if chosen == shown { clicked } else { tilesets[chosen].tiles().next().map(|(first, _)| first) };
         if let Some(new) = wanted.and_then(|index| tilesets[chosen].tile(index)) {
             self.brush.load(new.with_flip(tile.flip()).into());
         }
@@ -121,6 +144,24 @@ impl Palette<'_> {
         });
     }
 
+    /// Shows a swatch for each image, and gives the index of the one that was clicked.
+    fn collection(&mut self, ui: &mut Ui, width: f32, tileset: &Tileset, selected: u32) -> Option<u32> {
+        let mut clicked = None;
+        ui.set_max_width(width);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(4.0);
+            for (index, tile) in tileset.tiles() {
+                let (rect, response) = ui.allocate_exact_size(Vec2::splat(SWATCH), Sense::CLICK);
+                if ui.is_rect_visible(rect) {
+                    picture(ui, rect, self.pictures.swatch(ui.ctx(), self.map, tile.into()));
+                    mark(ui, rect, index == selected, response.hovered());
+                }
+                clicked = response.clicked().then_some(index).or(clicked);
+            }
+        });
+        clicked
+    }
+
     /// Shows a tileset's image, and gives the index of the tile that was clicked.
     fn sheet(&mut self, ui: &mut Ui, width: f32, place: usize, selected: u32) -> Option<u32> {
         let (tileset, recipe) = (&self.map.tilesets()[place], store::tileset_recipes(self.map).nth(place)?);
@@ -129,7 +170,7 @@ impl Palette<'_> {
         let [least, most] = SHEET_TILE.map(|side| side / cell.max_elem());
         let scale = (width / image.x).clamp(least, most);
         let (rect, response) = ui.allocate_exact_size(image * scale, Sense::CLICK);
-        picture(ui, rect, self.pictures.sheet(ui.ctx(), self.map, place));
+        picture(ui, rect, self.pictures.sheet(ui.ctx(), tileset.image()?, place));
 
         let first = rect.min + Vec2::splat(recipe.margin as f32 * scale);
         let (pitch, columns) = ((cell + Vec2::splat(recipe.spacing as f32)) * scale, tileset.columns()?);
@@ -150,13 +191,14 @@ impl Palette<'_> {
     }
 }
 
-fn chooser<'a, T: Copy + PartialEq>(
+pub fn chooser<T: Copy + PartialEq>(
     ui: &mut Ui,
     name: &str,
     chosen: &mut T,
-    choices: impl Iterator<Item = (T, &'a str)> + Clone,
+    choices: impl Iterator<Item = (T, String)> + Clone,
 ) {
-    let shown = choices.clone().find(|(choice, _)| choice == chosen).map_or("", |(_, name)| name);
+    let shown =
+        choices.clone().find(|(choice, _)| choice == chosen).map(|(_, name)| name).unwrap_or_default();
     theme::named(ui, name, |ui| {
         // The box would otherwise grow with a long name.
         ui.allocate_ui(vec2(CHOOSER_WIDTH, 18.0), |ui| {

@@ -5,16 +5,16 @@ use std::path::Path;
 use eframe::egui::{self, Button, Frame, Label, Margin, RichText, ScrollArea, Slider, Ui};
 use tilewright::{Filter, Layer, LayerKind, LayerMut, ScreenPoint};
 
-use super::edit::Document;
-use super::edit::brush::Brush;
+use super::edit::brush::paintable;
 use super::keys::Action;
+use super::levels::Levels;
 use super::navigator::Navigator;
 use super::painter::Work;
-use super::palette::Palette;
-use super::pictures::Pictures;
+use super::palette::{Palette, chooser};
 use super::save::{Request, Saver};
 use super::theme::{self, fact, section};
-use super::{keys, readout};
+use super::tools::Tools;
+use super::{inspector, keys, readout};
 
 /// In points.
 pub const WIDTH: f32 = 280.0;
@@ -23,9 +23,8 @@ const NOTHING: &str = "–";
 /// What the panel shows and changes in one frame.
 pub struct Panel<'a> {
     pub saver: &'a Saver,
-    pub document: &'a mut Document,
-    pub brush: &'a mut Brush,
-    pub pictures: &'a mut Pictures,
+    pub levels: &'a mut Levels,
+    pub tools: &'a mut Tools,
     pub navigator: &'a mut Navigator,
     pub hovered: Option<ScreenPoint>,
     pub work: &'a Work,
@@ -41,10 +40,19 @@ impl Panel<'_> {
             self.title(ui);
             clicked = self.buttons(ui);
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                self.warnings(ui);
+                if self.levels.all().len() > 1 {
+                    section(ui, "Levels", |ui| clicked = self.level(ui).or(clicked));
+                }
                 section(ui, "Layers", |ui| changed |= self.layers(ui));
                 section(ui, "Paint", |ui| {
-                    Palette { map: &self.document.map, brush: self.brush, pictures: self.pictures }.show(ui)
+                    let Tools { brush, pictures, .. } = self.tools;
+                    Palette { map: self.levels.map(), brush, pictures }.show(ui)
                 });
+                let metadata = self.levels.map().metadata();
+                if !(metadata.class().is_empty() && metadata.properties().is_empty()) {
+                    section(ui, "Properties", |ui| inspector::describe(ui, metadata));
+                }
                 section(ui, "Under the pointer", |ui| self.under_pointer(ui));
                 section(ui, "View", |ui| changed |= self.view(ui));
                 section(ui, "Renderer", |ui| self.renderer(ui));
@@ -60,19 +68,19 @@ impl Panel<'_> {
         theme::line(ui, |ui| {
             if self.saver.is_saving() {
                 ui.colored_label(theme::DIM, "Saving…");
-            } else if self.document.is_unsaved() {
+            } else if self.levels.is_unsaved() {
                 ui.colored_label(theme::WARNING, "Unsaved");
             }
             theme::line_start(ui, |ui| drop(ui.label(RichText::new(file).heading().color(theme::BRIGHT))));
         });
-        ui.add(Label::new(RichText::new(readout::size(&self.document.map)).color(theme::DIM)).truncate());
+        ui.add(Label::new(RichText::new(readout::size(self.levels.map())).color(theme::DIM)).truncate());
         ui.add_space(4.0);
     }
 
     fn buttons(&self, ui: &mut Ui) -> Option<Action> {
         let buttons = [
-            ("Undo", Action::Undo, self.document.can_undo()),
-            ("Redo", Action::Redo, self.document.can_redo()),
+            ("Undo", Action::Undo, self.levels.current().document.can_undo()),
+            ("Redo", Action::Redo, self.levels.current().document.can_redo()),
             ("Save", Action::File(Request::Save), true),
             ("Save as", Action::File(Request::SaveAs), true),
         ];
@@ -86,26 +94,68 @@ impl Panel<'_> {
         clicked
     }
 
+    fn warnings(&self, ui: &mut Ui) {
+        const MOST_HEIGHT: f32 = 140.0;
+        const BLENDING: &str =
+            "A layer's blend mode is drawn as normal in this window; `render` draws it exactly.";
+        let blending = self.work.last_frame.blend_ignored.then_some(BLENDING);
+        let warnings: Vec<&str> = self.levels.warnings.iter().map(String::as_str).chain(blending).collect();
+        if !warnings.is_empty() {
+            section(ui, "Warnings", |ui| {
+                ScrollArea::vertical().max_height(MOST_HEIGHT).show(ui, |ui| {
+                    warnings.into_iter().for_each(|warning| drop(ui.colored_label(theme::WARNING, warning)));
+                });
+            });
+        }
+    }
+
+    fn level(&self, ui: &mut Ui) -> Option<Action> {
+        let mut chosen = self.levels.current_index();
+        let names = self
+            .levels
+            .all()
+            .iter()
+            .map(|level| format!("{}{}", if level.document.is_unsaved() { "*" } else { "" }, level.name));
+        chooser(
+            ui,
+            &format!("{} of {}", chosen + 1, self.levels.all().len()),
+            &mut chosen,
+            names.enumerate(),
+        );
+        (chosen != self.levels.current_index()).then_some(Action::ShowLevel(chosen))
+    }
+
     /// The top layer comes first, as in a paint program.
     fn layers(&mut self, ui: &mut Ui) -> bool {
         let mut changed = false;
-        let ids: Vec<_> = self.document.map.layers().iter().rev().map(Layer::id).collect();
+        let ids: Vec<_> = self.levels.map().layers().iter().rev().map(Layer::id).collect();
         for id in ids {
-            changed |= layer_controls(ui, self.document.map.layer_mut(id));
+            changed |= layer_controls(ui, self.levels.document().map.layer_mut(id));
+        }
+        if self.levels.map().layers().iter().any(|layer| layer.kind() == LayerKind::Objects) {
+            let mut shown = !self.tools.inspector.hides_outlines;
+            changed |= ui.checkbox(&mut shown, RichText::new("Outline objects").color(theme::DIM)).changed();
+            self.tools.inspector.hides_outlines = !shown;
         }
         changed
     }
 
     /// Every line is always there, so that the panel holds still as the pointer moves.
     fn under_pointer(&self, ui: &mut Ui) {
-        let (map, camera) = (&self.document.map, self.navigator.camera());
+        let (levels, camera) = (&*self.levels, self.navigator.camera());
+        let index =
+            self.hovered.map_or(levels.current_index(), |at| levels.index_at(camera.screen_to_map(at)));
+        let map = levels.all()[index].map();
+        if levels.all().len() > 1 {
+            fact(ui, "Level", &levels.all()[index].name);
+        }
         let cell = self.hovered.and_then(|at| map.cell_at(camera.screen_to_map(at)));
         fact(ui, "Cell", cell.map_or(NOTHING.to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
-        for layer in map.layers().iter().rev() {
+        for layer in paintable(map).rev() {
             // An offset or parallax puts another of this layer's cells under the pointer.
             let cell = self.hovered.and_then(|at| camera.screen_to_cell(at, map, layer.id()));
             let content = cell.map(|cell| readout::value(map, layer.get(cell)));
-            fact(ui, layer.name(), content.as_deref().unwrap_or(NOTHING));
+            fact(ui, &readout::layer(map, layer), content.as_deref().unwrap_or(NOTHING));
         }
     }
 
@@ -123,7 +173,7 @@ impl Panel<'_> {
     }
 
     fn renderer(&self, ui: &mut Ui) {
-        let Work { adapter, last_frame: stats, pages_ever_uploaded } = self.work;
+        let Work { adapter, last_frame: stats, pages_ever_uploaded, .. } = self.work;
         let time = self.frame_seconds.map(|seconds| format!("{:.1} ms", seconds * 1000.0));
         fact(ui, "Frame time (CPU)", time.as_deref().unwrap_or(NOTHING));
         fact(ui, "Pages drawn", stats.pages_drawn.to_string());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use eframe::egui::{Color32, ColorImage, Context, TextureFilter, TextureHandle, TextureId, TextureOptions};
 use tilewright::cpu::{Frame, Renderer};
-use tilewright::{Camera, Cell, CellRect, Error, Image, Layer, LayerKind, Map, Sprites, Value};
+use tilewright::{Camera, Cell, CellRect, Error, Flip, Image, Layer, LayerKind, Map, Sprites, Tile, Value};
 use tilewright_core::area::Area;
 
 use super::edit::stroke::fill_clipped;
@@ -22,28 +22,49 @@ pub struct Pictures {
 }
 
 impl Pictures {
-    /// A cell of a terrain or a tile, as the map would draw it.
+    /// A cell of a terrain as the map would draw it, or a whole tile.
     pub fn swatch(&mut self, context: &Context, map: &Map, value: Value) -> TextureId {
         if self.swatches.len() > MOST_SWATCHES {
             self.swatches.retain(|value, _| matches!(value, Value::Terrain(_)));
         }
         let load = || {
-            let blank = |_| ColorImage::filled([1, 1], Color32::TRANSPARENT);
-            context.load_texture("swatch", draw_cell(map, value).unwrap_or_else(blank), PIXEL_ART)
+            let image =
+                if let Value::Tile(tile) = value { draw_tile(map, tile) } else { draw_cell(map, value).ok() };
+            let blank = || ColorImage::filled([1, 1], Color32::TRANSPARENT);
+            context.load_texture("swatch", image.unwrap_or_else(blank), PIXEL_ART)
         };
         self.swatches.entry(value).or_insert_with(load).id()
     }
 
-    pub fn sheet(&mut self, context: &Context, map: &Map, tileset: usize) -> TextureId {
+    pub fn sheet(&mut self, context: &Context, image: &Image, tileset: usize) -> TextureId {
         self.sheet.take_if(|(shown, _)| *shown != tileset);
         let load = || {
-            let side = context.input(|input| input.max_texture_side);
-            let blank = || ColorImage::filled([1, 1], Color32::TRANSPARENT);
-            let image = map.tilesets()[tileset].image().map_or_else(blank, |image| thinned(image, side));
+            let image = thinned(image, context.input(|input| input.max_texture_side));
             (tileset, context.load_texture("sheet", image, PIXEL_ART))
         };
         self.sheet.get_or_insert_with(load).1.id()
     }
+}
+
+/// With its flips, and in its own proportions.
+fn draw_tile(map: &Map, tile: Tile) -> Option<ColorImage> {
+    let (tileset, index) = map.tile_source(tile)?;
+    let (image, side) = (tileset.tile_image(index)?, SWATCH_PIXELS as usize);
+    let [width, height] = image.size().map(|side| side as f32);
+    let pixel = |at: usize| {
+        let along = |at: usize, flip| {
+            ((at as f32 + 0.5) / side as f32 - 0.5) * if tile.flip().contains(flip) { -1.0 } else { 1.0 }
+        };
+        let (x, y) = (along(at % side, Flip::HORIZONTAL), along(at / side, Flip::VERTICAL));
+        let (x, y) = if tile.flip().contains(Flip::DIAGONAL) { (y, x) } else { (x, y) };
+        let (x, y) = (x * width.max(height) + width / 2.0, y * width.max(height) + height / 2.0);
+        if !((0.0..width).contains(&x) && (0.0..height).contains(&y)) {
+            return Color32::TRANSPARENT;
+        }
+        let [r, g, b, a] = image.rgba().as_chunks().0[y as usize * width as usize + x as usize];
+        Color32::from_rgba_unmultiplied(r, g, b, a)
+    };
+    Some(ColorImage::new([side; 2], (0..side * side).map(pixel).collect()))
 }
 
 /// Paints on a new layer of a snapshot, which shares the map's art.
@@ -52,8 +73,8 @@ fn draw_cell(map: &Map, value: Value) -> Result<ColorImage, Error> {
     for id in map.layers().iter().map(Layer::id) {
         scratch.layer_mut(id).set_visible(false);
     }
-    let kind = if matches!(value, Value::Terrain(_)) { LayerKind::Terrain } else { LayerKind::Tiles };
-    let layer = scratch.add_layer("swatch", kind);
+
+    let layer = scratch.add_layer("swatch", LayerKind::Terrain);
     let cell = map.bounds().map_or(Cell::default(), CellRect::origin);
     // With its neighbours, so that no edge of a terrain shows.
     let around = Area::new(cell.x.into(), cell.y.into(), 1, 1).grown(1, 1);

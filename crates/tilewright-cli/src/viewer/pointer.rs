@@ -2,14 +2,17 @@
 
 use eframe::egui::{
     Color32, CursorIcon, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Popup, Pos2, Rect, Sense,
-    Stroke, Ui, Vec2, vec2,
+    Stroke, Ui, Vec2,
 };
 use tilewright::ScreenPoint;
 
 use super::edit::Document;
-use super::edit::brush::{Brush, Tool};
+use super::edit::brush::Tool;
+use super::lens::{Lens, sides, trace};
+use super::levels::Levels;
 use super::navigator::Navigator;
 use super::route::Route;
+use super::tools::Tools;
 
 /// How far the wheel turns to double the zoom.
 const LINES_TO_DOUBLE: f32 = 4.0;
@@ -17,14 +20,16 @@ const POINTS_TO_DOUBLE: f32 = 200.0;
 /// A brush that is smaller than this, in points, is shown by a ring.
 const SMALLEST_OUTLINE: f32 = 4.0;
 
+/// A press that moves further than this, in points, is a drag and not a click.
+const LONGEST_CLICK: f32 = 4.0;
+
 /// What the pointer works on in one frame.
 pub struct Surface<'a> {
     pub ui: &'a Ui,
     pub area: Rect,
     pub navigator: &'a mut Navigator,
-    pub document: &'a mut Document,
-    pub brush: &'a mut Brush,
-    pub route: &'a mut Route,
+    pub levels: &'a mut Levels,
+    pub tools: &'a mut Tools,
 }
 
 impl Surface<'_> {
@@ -43,6 +48,19 @@ impl Surface<'_> {
         at.filter(|&at| self.area.contains(at) && uncovered(at)).map(|at| self.screen_point(at))
     }
 
+    fn lens(&self) -> Lens {
+        Lens::new(self.ui, self.area, self.navigator.camera())
+    }
+
+    fn level_at(&self, at: ScreenPoint) -> usize {
+        self.levels.index_at(self.navigator.camera().screen_to_map(at))
+    }
+
+    fn choose_level_at(&mut self, at: ScreenPoint) {
+        let index = self.level_at(at);
+        self.tools.choose_level(self.levels, index);
+    }
+
     fn zoom(&mut self, at: Option<Pos2>, factor: f64) {
         if let Some(pivot) = self.over_map(at) {
             self.navigator.zoom_about(pivot, factor);
@@ -55,6 +73,8 @@ pub struct Pointer {
     position: Option<Pos2>,
     /// The button that drags the map.
     panning: Option<PointerButton>,
+    /// Where the map was pressed without a tool, while that may still be a click.
+    click: Option<Pos2>,
     painting: bool,
     space_held: bool,
 }
@@ -65,8 +85,9 @@ impl Pointer {
         match *event {
             Event::PointerMoved(to) => {
                 let from = self.position.replace(to);
+                self.click.take_if(|pressed| pressed.distance(to) > LONGEST_CLICK);
                 if surface.ui.input(|input| input.multi_touch().is_some()) {
-                    self.let_go(surface.document);
+                    self.let_go(surface.levels.document());
                 } else if let Some(from) = from.filter(|_| self.panning.is_some()) {
                     surface.navigator.drag(surface.pixels(to - from));
                 }
@@ -79,13 +100,18 @@ impl Pointer {
             Event::PointerButton { button, .. } => {
                 self.panning.take_if(|held| *held == button);
                 if button == PointerButton::Primary {
-                    self.lift_brush(surface.document);
+                    self.lift_brush(surface.levels.document());
+                    if let Some(at) = surface.over_map(self.click.take()) {
+                        surface.choose_level_at(at);
+                        let lens = surface.lens();
+                        surface.tools.inspector.click(surface.levels.map(), &lens, at);
+                    }
                 }
             }
             Event::Key { key: Key::Space, pressed, .. } => self.space_held = pressed,
             // A drag goes on outside the window.
             Event::PointerGone if self.panning.is_none() && !self.painting => self.position = None,
-            Event::WindowFocused(false) => self.let_go(surface.document),
+            Event::WindowFocused(false) => self.let_go(surface.levels.document()),
             Event::MouseWheel { unit, delta, .. } => surface.zoom(self.position, wheel_factor(unit, delta.y)),
             Event::Zoom(factor) => surface.zoom(self.position, factor.into()),
             _ => {}
@@ -115,35 +141,44 @@ impl Pointer {
 
     /// Ends whatever is held, because its release may never be seen.
     pub fn let_go(&mut self, document: &mut Document) {
-        (self.panning, self.space_held) = (None, false);
+        (self.panning, self.click, self.space_held) = (None, None, false);
         self.lift_brush(document);
     }
 
-    /// Sets the cursor, and outlines the cells that the brush would paint.
+    /// Sets the cursor, and outlines the cells that the brush would paint, or else the one under the pointer.
     pub fn show(&self, surface: &Surface) {
-        let Surface { ui, area, navigator, document, brush, .. } = surface;
-        if self.panning.is_some() {
+        let (ui, lens, brush) = (surface.ui, surface.lens(), &surface.tools.brush);
+        if self.panning.is_some() && self.click.is_none() {
             return ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }
-        let Some(at) = surface.over_map(self.position).filter(|_| brush.tool != Tool::Pan) else { return };
+        let Some(at) = surface.over_map(self.position) else { return };
         if self.space_held {
             return ui.ctx().set_cursor_icon(CursorIcon::Grab);
+        } else if brush.tool != Tool::Pan {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
-        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-        let Some(corners) = brush.outline(&document.map, navigator.camera(), at) else { return };
-        let to_points = |at: &ScreenPoint| area.min + vec2(at.x as f32, at.y as f32) / ui.pixels_per_point();
-        let corners: Vec<_> = corners.iter().map(to_points).collect();
-        let (painter, bounds) = (ui.painter_at(*area), Rect::from_points(&corners));
-        // Light on dark shows over any art.
-        for stroke in [Stroke::new(3.0, Color32::from_black_alpha(140)), Stroke::new(1.0, Color32::WHITE)] {
-            if bounds.size().max_elem() < SMALLEST_OUTLINE {
-                painter.circle_stroke(bounds.center(), SMALLEST_OUTLINE, stroke);
-                continue;
+        let (painter, levels) = (ui.painter_at(lens.area), &*surface.levels);
+        let level = if self.painting { levels.current_index() } else { surface.level_at(at) };
+        let map = levels.all()[level].map();
+        let mut brush = brush.clone();
+        if level != levels.current_index() {
+            brush.carry(levels.map(), map);
+        }
+        let Some(lines) = brush.outline(map, &lens.camera, at) else {
+            let Some(cell) = map.cell_at(lens.camera.screen_to_map(at)) else { return };
+            let corners: Vec<Pos2> = map.cell_outline(cell).into_iter().map(|it| lens.of_map(it)).collect();
+            if Rect::from_points(&corners).size().max_elem() >= 2.0 * SMALLEST_OUTLINE {
+                trace(&painter, sides(&corners), Stroke::new(1.0, Color32::from_white_alpha(150)));
             }
-            // Apart, because the joins of one path spike where its steps are shorter than its width.
-            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                painter.line_segment([from, to], stroke);
-            }
+            return;
+        };
+        let lines: Vec<[Pos2; 2]> = lines.iter().map(|ends| ends.map(|end| lens.of_screen(end))).collect();
+        let bounds = Rect::from_points(lines.as_flattened());
+        if bounds.size().max_elem() >= SMALLEST_OUTLINE {
+            return trace(&painter, lines.into_iter(), Stroke::new(1.0, Color32::WHITE));
+        }
+        for stroke in [Stroke::new(3.0, Color32::from_black_alpha(128)), Stroke::new(1.0, Color32::WHITE)] {
+            painter.circle_stroke(lens.of_screen(at), SMALLEST_OUTLINE, stroke);
         }
     }
 
@@ -153,16 +188,22 @@ impl Pointer {
         else {
             return;
         };
-        let Surface { navigator, document, brush, route, .. } = surface;
-        let uses_tool = button == PointerButton::Primary && !self.space_held;
-        if uses_tool && (modifiers.command || brush.tool == Tool::Pick) {
-            brush.pick(&document.map, navigator.camera(), at);
-        } else if uses_tool && brush.tool == Tool::Path {
+        let is_plain = button == PointerButton::Primary && !self.space_held;
+        if !is_plain || (surface.tools.brush.tool == Tool::Pan && !modifiers.command) {
+            (self.panning, self.click) = (Some(button), self.position.filter(|_| is_plain));
+            return;
+        }
+        surface.choose_level_at(at);
+        let (Tools { brush, route, .. }, camera) = (&mut *surface.tools, surface.navigator.camera());
+        let map = surface.levels.map();
+        if modifiers.command || brush.tool == Tool::Pick {
+            brush.pick(map, camera, at);
+        } else if brush.tool == Tool::Path {
             let act = if modifiers.shift { Route::toggle } else { Route::click };
-            act(route, &document.map, navigator.camera(), at);
-        } else if let Some((layer, value)) = brush.ink(&document.map).filter(|_| uses_tool) {
-            let place = brush.place(&document.map, layer, navigator.camera(), at);
-            document.begin_stroke(layer, value, brush.nib(), place);
+            act(route, map, camera, at);
+        } else if let (Some((layer, value)), Some(place)) = (brush.ink(map), brush.place(map, camera, at)) {
+            let nib = brush.nib(map);
+            surface.levels.document().begin_stroke(layer, value, nib, place);
             self.painting = true;
         } else {
             self.panning = Some(button);
@@ -171,10 +212,11 @@ impl Pointer {
 
     /// Draws the stroke on to where the pointer is.
     fn follow(&self, surface: &mut Surface) {
-        if let (true, Some(at), Some(layer)) = (self.painting, self.position, surface.brush.layer) {
-            let (camera, at) = (surface.navigator.camera(), surface.screen_point(at));
-            let place = surface.brush.place(&surface.document.map, layer, camera, at);
-            surface.document.extend_stroke(place);
+        let Some(at) = self.position.filter(|_| self.painting).map(|at| surface.screen_point(at)) else {
+            return;
+        };
+        if let Some(place) = surface.tools.brush.place(surface.levels.map(), surface.navigator.camera(), at) {
+            surface.levels.document().extend_stroke(place);
         }
     }
 }

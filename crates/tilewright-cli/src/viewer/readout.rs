@@ -1,6 +1,6 @@
 //! Puts the map's values into words.
 
-use tilewright::{Flip, Map, Tile, Value};
+use tilewright::{Flip, Layer, LayerKind, Map, Property, Tile, Value};
 
 pub fn title(name: &str, unsaved: bool) -> String {
     format!("{}{name} - Tilewright", if unsaved { "*" } else { "" })
@@ -20,6 +20,14 @@ pub fn zoom(zoom: f64) -> String {
     if zoom >= 1.0 { format!("{}:1", rounded(zoom)) } else { format!("1:{}", rounded(zoom.recip())) }
 }
 
+/// Its name, told apart from that of the picture which LDtk gives the same name.
+pub fn layer(map: &Map, layer: &Layer) -> String {
+    let has_twin =
+        map.layers().iter().any(|other| other.name() == layer.name() && other.kind() != layer.kind());
+    let kind = if has_twin && layer.kind() == LayerKind::Numbers { " (numbers)" } else { "" };
+    format!("{}{kind}", layer.name())
+}
+
 pub fn value(map: &Map, value: Value) -> String {
     match value {
         Value::Empty => Some("empty".to_owned()),
@@ -28,6 +36,8 @@ pub fn value(map: &Map, value: Value) -> String {
         Value::Terrain(terrain) => {
             map.terrains().find(|&(other, _)| other == terrain).map(|(_, name)| name.to_owned())
         }
+        Value::Color(color) if color.a == 0 => Some("empty".to_owned()),
+        Value::Color(color) => Some(Property::Color(color).to_string()),
         Value::Tile(held) => tile(map, held),
         _ => None,
     }

@@ -1,11 +1,14 @@
 //! The path tool: two clicks give a path, which follows the map as it changes.
 
 use eframe::egui::{Align2, Area, Color32, Frame, Id, Pos2, Rect, Stroke, Ui, vec2};
-use tilewright::path::{BLOCKED, Costs, Outcome, Searcher};
+use tilewright::path::{BLOCKED, Outcome, Searcher};
 use tilewright::{Camera, Cell, Interest, Map, MapPoint, ScreenPoint, Value};
 use tilewright_core::survey;
 
-use super::{readout, theme};
+use super::edit::brush::topmost;
+use super::lens::Lens;
+use super::levels::Level;
+use super::{counterpart, readout, theme};
 use crate::path::{self, LINE_COLOR, Walking};
 
 /// Some milliseconds of work.
@@ -14,7 +17,6 @@ const STEPS_TO_A_FRAME: u64 = 100_000;
 const MOST_STEPS_WITHOUT_BOUNDS: u64 = 1 << 24;
 
 pub struct Route {
-    costs: Costs,
     /// What has been blocked in the window.
     blocked: Vec<Value>,
     searcher: Searcher,
@@ -28,9 +30,8 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn new(map: &Map, file: &std::path::Path, walking: &Walking) -> anyhow::Result<Self> {
-        Ok(Self {
-            costs: walking.costs(&[map], file)?.remove(0),
+    pub fn new(walking: &Walking) -> Self {
+        Self {
             blocked: Vec::new(),
             searcher: Searcher::new(walking.options().nearest(true)),
             start: None,
@@ -39,7 +40,7 @@ impl Route {
             searching: false,
             corners: Vec::new(),
             verdict: String::new(),
-        })
+        }
     }
 
     /// Sets the start, then the goal, and then begins again.
@@ -52,16 +53,20 @@ impl Route {
 
     /// Blocks the topmost tile or terrain that shows at `at`, wherever it is, or opens it again.
     pub fn toggle(&mut self, map: &Map, camera: &Camera, at: ScreenPoint) {
-        let found = map.layers().iter().rev().filter(|layer| layer.visible()).find_map(|layer| {
-            match layer.get(camera.screen_to_cell(at, map, layer.id())?) {
-                Value::Tile(tile) => Some(tile.with_flip(tilewright::Flip::NONE).into()),
-                value => matches!(value, Value::Terrain(_)).then_some(value),
-            }
+        let found = topmost(map, camera, at).map(|(_, value)| match value {
+            Value::Tile(tile) => tile.with_flip(tilewright::Flip::NONE).into(),
+            _ => value,
         });
         match self.blocked.iter().position(|&blocked| Some(blocked) == found) {
             Some(at) => drop(self.blocked.remove(at)),
             None => self.blocked.extend(found),
         }
+        (self.searched, self.searching) = (None, false);
+    }
+
+    /// Keeps its ends, and what is blocked, on going to another map.
+    pub fn carry(&mut self, from: &Map, to: &Map) {
+        self.blocked = self.blocked.iter().filter_map(|&value| counterpart::value(from, to, value)).collect();
         (self.searched, self.searching) = (None, false);
     }
 
@@ -82,13 +87,20 @@ impl Route {
     }
 
     /// Does a frame's share of the search, and tells whether a later frame has more to do.
-    pub fn advance(&mut self, map: &Map) -> bool {
+    pub fn advance(&mut self, level: &Level) -> bool {
         let (Some(start), Some(goal)) = (self.start, self.goal) else { return false };
+        let (map, costs) = match &level.costs {
+            Ok(costs) => (level.map(), costs),
+            Err(error) => {
+                (self.corners, self.verdict) = (Vec::new(), format!("No path: {error}"));
+                return false;
+            }
+        };
         let everywhere = tilewright_core::area::Area::ALL_CELLS;
         let now = Some(map.layers().iter().map(|layer| survey::signature(layer, everywhere)).collect());
         // A search is let finish, or a long stroke or streaming would keep any from doing so.
         if !self.searching && self.searched != now {
-            let costs = self.blocked.iter().fold(self.costs.clone(), |costs, &value| match value {
+            let costs = self.blocked.iter().fold(costs.clone(), |costs, &value| match value {
                 Value::Tile(tile) => costs.tile(tile, BLOCKED),
                 Value::Terrain(terrain) => costs.terrain(terrain, BLOCKED),
                 _ => costs,
@@ -118,11 +130,8 @@ impl Route {
     }
 
     /// Draws the path and its ends, and says how things stand.
-    pub fn show(&self, ui: &Ui, area: Rect, map: &Map, camera: &Camera, in_hand: bool) {
-        let on_screen = |point| {
-            let at = camera.map_to_screen(point);
-            area.min + vec2(at.x as f32, at.y as f32) / ui.pixels_per_point()
-        };
+    pub fn show(&self, ui: &Ui, lens: &Lens, map: &Map, in_hand: bool) {
+        let (area, on_screen) = (lens.area, |point| lens.of_map(point));
         let points: Vec<Pos2> = self.corners.iter().map(|&corner| on_screen(corner)).collect();
         let (painter, [r, g, b]) = (ui.painter_at(area), LINE_COLOR);
         for stroke in [Stroke::new(6.0, Color32::from_gray(20)), Stroke::new(3.0, Color32::from_rgb(r, g, b))]

@@ -11,10 +11,10 @@ pub const PANEL: Color32 = Color32::from_rgb(27, 30, 37);
 pub const BRIGHT: Color32 = Color32::from_rgb(228, 232, 240);
 pub const DIM: Color32 = Color32::from_rgb(146, 155, 172);
 pub const WARNING: Color32 = Color32::from_rgb(255, 184, 92);
-const ACCENT: Color32 = Color32::from_rgb(126, 190, 240);
-const SELECTED: Color32 = Color32::from_rgb(52, 104, 150);
+pub const ACCENT: Color32 = Color32::from_rgb(126, 190, 240);
+pub const SELECTED: Color32 = Color32::from_rgb(52, 104, 150);
 pub const CONTROL: Color32 = Color32::from_rgb(52, 58, 71);
-const ERROR: Color32 = Color32::from_rgb(128, 32, 38);
+pub const ERROR: Color32 = Color32::from_rgb(128, 32, 38);
 const ROW_HEIGHT: f32 = 16.0;
 
 pub fn install(context: &Context) {
@@ -91,13 +91,23 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
     });
 }
 
+/// As [`fact`], but a value that would be cut short goes under its name, on as many lines as it needs.
+pub fn long_fact(ui: &mut Ui, name: &str, value: &str) {
+    const FITTING_CHARACTERS: usize = 24;
+    if value.chars().count() <= FITTING_CHARACTERS && !value.contains('\n') {
+        return fact(ui, name, value);
+    }
+    ui.colored_label(DIM, name);
+    ui.indent(name, |ui| ui.add(Label::new(value).wrap()));
+}
+
 /// Shows `message` at the top of `area`, and tells whether it was clicked.
-pub fn error_banner(context: &Context, area: Rect, message: &str) -> bool {
+pub fn banner(context: &Context, area: Rect, color: Color32, message: &str) -> bool {
     let place = area.center_top() + vec2(0.0, 24.0);
     let banner =
-        Area::new(Id::unique("error")).pivot(Align2::CENTER_TOP).fixed_pos(place).sense(Sense::CLICK);
+        Area::new(Id::unique("banner")).pivot(Align2::CENTER_TOP).fixed_pos(place).sense(Sense::CLICK);
     let shown = banner.show(context, |ui| {
-        Frame::new().fill(ERROR).corner_radius(6).inner_margin(12).show(ui, |ui| {
+        Frame::new().fill(color).corner_radius(6).inner_margin(12).show(ui, |ui| {
             ui.set_max_width((area.width() - 72.0).clamp(120.0, 560.0));
             ui.colored_label(Color32::WHITE, message);
         });

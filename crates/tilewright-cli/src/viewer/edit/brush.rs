@@ -1,8 +1,14 @@
 //! What a drag over the map does, and with what.
 
-use tilewright::{Camera, Flip, Layer, LayerId, LayerKind, Map, MapPoint, ScreenPoint, Terrain, Tile, Value};
+use std::time::Duration;
 
-use super::stroke::{Nib, Place};
+use tilewright::{
+    Camera, Color, Flip, Layer, LayerId, LayerKind, Map, Pick, ScreenPoint, Sprites, Terrain, Tile, Value,
+};
+
+use super::lattice::{Lattice, Place};
+use super::nib::{Nib, Plane};
+use crate::viewer::counterpart;
 
 /// The diameters that the keys step through, in cells.
 pub const SIZES: [u32; 14] = [1, 2, 3, 4, 5, 7, 9, 12, 16, 24, 32, 48, 64, 128];
@@ -25,26 +31,39 @@ pub enum Reorient {
 }
 
 /// It remembers a value for each kind of layer.
+#[derive(Clone)]
 pub struct Brush {
     pub tool: Tool,
-    /// `None` in a map without layers.
+    /// `None` in a map without layers of cells.
     pub layer: Option<LayerId>,
     pub size: u32,
     pub terrain: Option<Terrain>,
     pub tile: Option<Tile>,
     pub number: u32,
+    pub color: Color,
 }
 
 impl Brush {
     pub fn new(map: &Map) -> Self {
         Self {
             tool: Tool::Pan,
-            layer: map.layers().first().map(Layer::id),
+            layer: paintable(map).next().map(Layer::id),
             size: 1,
             terrain: map.terrains().next().map(|(terrain, _)| terrain),
-            tile: map.tilesets().first().and_then(|tileset| tileset.tile(0)),
+            tile: map.tilesets().iter().find_map(|tileset| Some(tileset.tiles().next()?.1)),
             number: 1,
+            color: Color::WHITE,
         }
+    }
+
+    /// Keeps as much as it can on going to another map.
+    pub fn carry(&mut self, from: &Map, to: &Map) {
+        let mut carried = Self { size: self.size, number: self.number, color: self.color, ..Self::new(to) };
+        for held in [self.terrain.into(), self.tile.into()] {
+            counterpart::value(from, to, held).into_iter().for_each(|value| carried.load(value));
+        }
+        let layer = self.layer.and_then(|id| counterpart::layer(from, to, id)).or(carried.layer);
+        *self = Self { tool: self.tool, layer, ..carried };
     }
 
     /// The layer that a stroke would write to and its value, unless the tool makes no strokes.
@@ -55,6 +74,7 @@ impl Brush {
             (Tool::Paint, LayerKind::Terrain) => self.terrain?.into(),
             (Tool::Paint, LayerKind::Tiles) => self.tile?.into(),
             (Tool::Paint, LayerKind::Numbers) => self.number.into(),
+            (Tool::Paint, LayerKind::Colors) => self.color.into(),
             _ => return None,
         };
         Some((layer, value))
@@ -66,21 +86,19 @@ impl Brush {
             Value::Terrain(terrain) => self.terrain = Some(terrain),
             Value::Tile(tile) => self.tile = Some(tile),
             Value::Number(number) => self.number = number,
+            Value::Color(color) => self.color = color,
             _ => return,
         }
         self.tool = Tool::Paint;
     }
 
-    /// Takes up the topmost thing that shows at `at`, and its layer. Numbers do not show, so they are picked
-    /// only while their layer is the chosen one.
+    /// Takes up the topmost tile or terrain at `at`, and its layer. A number or colour is picked only while its
+    /// layer is the chosen one.
     pub fn pick(&mut self, map: &Map, camera: &Camera, at: ScreenPoint) {
-        let is_numbers = |layer: &&Layer| layer.kind() == LayerKind::Numbers;
-        let numbers = self.layer.map(|id| map.layer(id)).filter(is_numbers);
-        let shown = map.layers().iter().rev().filter(|layer| layer.visible() && !is_numbers(layer));
-        let found = numbers.into_iter().chain(shown).find_map(|layer| {
-            let value = layer.get(camera.screen_to_cell(at, map, layer.id())?);
-            (!matches!(value, Value::Empty | Value::NotLoaded)).then_some((layer.id(), value))
-        });
+        let chosen =
+            self.layer.and_then(|id| Some((id, map.layer(id).get(camera.screen_to_cell(at, map, id)?))));
+        let plain = chosen.filter(|(_, value)| matches!(value, Value::Number(_) | Value::Color(_)));
+        let found = plain.or_else(|| topmost(map, camera, at));
         if let Some((layer, value)) = found {
             self.layer = Some(layer);
             self.load(value);
@@ -88,7 +106,7 @@ impl Brush {
     }
 
     pub fn next_layer(&mut self, map: &Map) {
-        let ids = || map.layers().iter().map(Layer::id);
+        let ids = || paintable(map).map(Layer::id);
         self.layer = ids().find(|&id| Some(id) > self.layer).or_else(|| ids().next());
     }
 
@@ -104,35 +122,37 @@ impl Brush {
         self.tile = self.tile.map(|tile| tile.with_flip(reoriented(tile.flip(), change)));
     }
 
-    pub fn nib(&self) -> Nib {
-        Nib::new(self.size)
+    pub fn nib(&self, map: &Map) -> Nib {
+        Nib::new(self.size, Lattice::of(map.grid()))
     }
 
-    /// Where the nib is in `layer` when the pointer is at `at`.
-    pub fn place(&self, map: &Map, layer: LayerId, camera: &Camera, at: ScreenPoint) -> Place {
-        let point = camera_over(map.layer(layer), camera).screen_to_map(at);
-        let [width, height] = map.cell_size().map(f64::from);
-        self.nib().place([point.x / width, point.y / height])
+    /// Where the nib is in its layer when the pointer is at `at`.
+    pub fn place(&self, map: &Map, camera: &Camera, at: ScreenPoint) -> Option<Place> {
+        self.nib(map).place(&Plane::new(map, map.layer(self.layer?), camera)?, at)
     }
 
-    /// The corners of the nib's edge on the screen, unless the tool makes no strokes.
-    pub fn outline(&self, map: &Map, camera: &Camera, at: ScreenPoint) -> Option<Vec<ScreenPoint>> {
-        let (layer, _) = self.ink(map)?;
-        let corners = self.nib().outline(self.place(map, layer, camera, at));
-        let (camera, [width, height]) =
-            (camera_over(map.layer(layer), camera), map.cell_size().map(f64::from));
-        let on_screen =
-            |[x, y]: Place| camera.map_to_screen(MapPoint::new(x as f64 * width, y as f64 * height));
-        Some(corners.into_iter().map(on_screen).collect())
+    /// The lines of the nib's edge, unless the tool makes no strokes.
+    pub fn outline(&self, map: &Map, camera: &Camera, at: ScreenPoint) -> Option<Vec<[ScreenPoint; 2]>> {
+        let (plane, nib) = (Plane::new(map, map.layer(self.ink(map)?.0), camera)?, self.nib(map));
+        Some(nib.outline(&plane, nib.place(&plane, at)?))
     }
 }
 
-/// The camera that sees `layer`'s own pixels where its offset and parallax put them.
-fn camera_over(layer: &Layer, camera: &Camera) -> Camera {
-    let (center, parallax, offset) = (camera.center(), layer.parallax(), layer.offset());
-    let mut camera = *camera;
-    camera.set_center(MapPoint::new(center.x * parallax[0] - offset[0], center.y * parallax[1] - offset[1]));
-    camera
+/// The layers that have cells, from the bottom.
+pub fn paintable(map: &Map) -> impl DoubleEndedIterator<Item = &Layer> + Clone {
+    map.layers().iter().filter(|layer| !matches!(layer.kind(), LayerKind::Objects | LayerKind::Image))
+}
+
+/// The tile or terrain whose pixel shows at `at`, or else the topmost whose cell is there, and its layer.
+pub fn topmost(map: &Map, camera: &Camera, at: ScreenPoint) -> Option<(LayerId, Value)> {
+    let seen = match map.pick(&Sprites::new(), camera, at, Duration::ZERO) {
+        Some(Pick::Cell(layer, cell)) => Some((layer, cell)),
+        _ => None,
+    };
+    let shown = map.layers().iter().rev().filter(|layer| layer.visible()).map(Layer::id);
+    let under = shown.filter_map(|layer| Some((layer, camera.screen_to_cell(at, map, layer)?)));
+    let mut held = seen.into_iter().chain(under).map(|(layer, cell)| (layer, map.layer(layer).get(cell)));
+    held.find(|(_, value)| matches!(value, Value::Tile(_) | Value::Terrain(_)))
 }
 
 fn reoriented(flip: Flip, change: Reorient) -> Flip {
@@ -148,7 +168,6 @@ fn reoriented(flip: Flip, change: Reorient) -> Flip {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::numbers;
     use super::*;
 
     #[test]
@@ -156,16 +175,5 @@ mod tests {
         let turns = [Flip::NONE, Flip::ROTATE_90, Flip::ROTATE_180, Flip::ROTATE_270, Flip::NONE];
         assert!(turns.windows(2).all(|two| reoriented(two[0], Reorient::QuarterTurn) == two[1]));
         assert_eq!(reoriented(Flip::ROTATE_180, Reorient::Mirror), Flip::VERTICAL);
-    }
-
-    #[test]
-    fn the_nib_is_on_the_cell_that_shows_under_the_pointer() {
-        let (mut map, layer) = numbers();
-        map.layer_mut(layer).set_offset([37.0, -90.0]).set_parallax([0.5, 2.0]);
-        let mut camera = Camera::new([400, 300]);
-        camera.set_zoom(1.7).set_rotation(0.6);
-        let at = ScreenPoint::new(31.0, 207.0);
-        let cell = camera.screen_to_cell(at, &map, layer).unwrap();
-        assert_eq!(Brush::new(&map).place(&map, layer, &camera, at), [cell.x, cell.y].map(i64::from));
     }
 }

@@ -48,7 +48,9 @@ impl History {
     pub fn record(&mut self, before: Map, after: &Map, layer: LayerId) {
         let [old, new] = [&before, after].map(|map| Cells::of(map.layer(layer)));
         let blocks = new.changed_blocks(&old).len();
-        if blocks == 0 {
+        // Painting a stack's top tile over it leaves the cell's value, and removes the tiles below.
+        let [stacked_before, stacked] = [&before, after].map(|map| map.layer(layer).free_tiles().len());
+        if blocks == 0 && stacked == stacked_before {
             return;
         }
         // A snapshot also holds on to generated land after the map has unloaded it.
@@ -126,6 +128,22 @@ mod tests {
         assert!(document.can_redo(), "that changed nothing");
         dab(&mut document, 7);
         assert!(!document.can_redo());
+    }
+
+    #[test]
+    fn flattening_a_stack_of_tiles_is_a_stroke() {
+        use tilewright::{Cell, FreeTile, Image, LayerKind, TilesetOptions};
+
+        use super::super::{Nib, lattice::Lattice};
+
+        let (mut map, image) = (Map::new([1, 1]).unwrap(), Image::from_rgba(1, 1, vec![255; 4]).unwrap());
+        let tile = map.add_tileset("set", &image, &TilesetOptions::default()).unwrap().tile(0).unwrap();
+        let layer = map.add_layer("stacks", LayerKind::Tiles);
+        map.layer_mut(layer).set_free_tiles([FreeTile::new(Cell::default(), tile); 2]).unwrap();
+        let mut document = Document::new(map);
+        document.begin_stroke(layer, tile.into(), Nib::new(1, Lattice::Squares), [0, 0]);
+        document.finish_stroke();
+        assert!(document.is_unsaved());
     }
 
     #[test]

@@ -1,8 +1,10 @@
-//! Changing the map's cells: the `brush`, the `stroke` that it makes, and the `history` that undoes it.
+//! Changing the map's cells: the `brush` and its `nib`, the `stroke` that it makes, and the `history` that undoes it.
 
 pub mod brush;
 mod history;
+pub mod lattice;
 mod looks;
+pub mod nib;
 pub mod stroke;
 
 use std::time::{Duration, Instant};
@@ -11,8 +13,10 @@ use tilewright::{Error, LayerId, Map, Value};
 
 use self::history::History;
 pub use self::history::Revision;
+use self::lattice::Place;
 use self::looks::Looks;
-use self::stroke::{Nib, Place, Stroke};
+use self::nib::Nib;
+use self::stroke::Stroke;
 
 /// A drag across a far view covers millions of cells, so a frame paints only for this long.
 const PAINTING_IN_A_FRAME: Duration = Duration::from_millis(20);
@@ -118,6 +122,15 @@ impl Document {
         (map, self.history.revision())
     }
 
+    /// Hides and fades the layers that were hidden and faded in `earlier` after it was opened.
+    pub fn take_looks_from(&mut self, earlier: &Self) {
+        for layer in earlier.looks_as_opened.changed_in(&earlier.map) {
+            if let Some(id) = super::counterpart::layer(&earlier.map, &self.map, layer.id()) {
+                self.map.layer_mut(id).set_visible(layer.visible()).set_opacity(layer.opacity());
+            }
+        }
+    }
+
     pub fn mark_saved(&mut self, revision: Revision) {
         self.saved = revision;
     }
@@ -153,7 +166,12 @@ pub mod tests {
 
     /// Writes `number` to cell 0,0 as one stroke.
     pub fn dab(document: &mut Document, number: u32) {
-        document.begin_stroke(document.map.layers()[0].id(), number.into(), Nib::new(1), [0, 0]);
+        document.begin_stroke(
+            document.map.layers()[0].id(),
+            number.into(),
+            Nib::new(1, lattice::Lattice::Squares),
+            [0, 0],
+        );
         document.finish_stroke();
     }
 
@@ -200,7 +218,7 @@ pub mod tests {
         let mut map = Map::new([16, 16]).unwrap();
         let layer = map.add_layer("numbers", LayerKind::Numbers);
         let mut document = Document::new(map);
-        document.begin_stroke(layer, 1.into(), Nib::new(9), [-4, -4]);
+        document.begin_stroke(layer, 1.into(), Nib::new(9, lattice::Lattice::Squares), [-4, -4]);
         document.extend_stroke([1 << 30, 1 << 29]);
         document.release_stroke();
         assert!(document.paint());

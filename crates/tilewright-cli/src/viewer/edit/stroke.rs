@@ -1,66 +1,15 @@
 //! The cells that a round brush covers as it is dragged.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use tilewright::{CellRect, Error, LayerId, Map, Value};
 use tilewright_core::area::Area;
 
+use super::lattice::Place;
+use super::nib::Nib;
+
 /// A line is painted this many cells at a time, so that a frame can stop in between.
 const PIECE: i64 = 64;
-
-/// Where a nib is: the top left cell of the square around it. It may lie outside the map.
-pub type Place = [i64; 2];
-
-/// A disc of cells.
-pub struct Nib {
-    /// The columns that each row covers.
-    rows: Vec<Range<i64>>,
-}
-
-impl Nib {
-    pub fn new(diameter: u32) -> Self {
-        let radius = f64::from(diameter) / 2.0;
-        let row = |y: u32| {
-            // A little less than the radius, so that a small disc is not a square.
-            let half = ((radius - 0.1).powi(2) - (f64::from(y) + 0.5 - radius).powi(2)).sqrt();
-            let inset = (radius - half - 0.5).ceil() as i64;
-            inset..i64::from(diameter) - inset
-        };
-        Self { rows: (0..diameter).map(row).collect() }
-    }
-
-    /// The place that centres it on `point`, which is in cells.
-    pub fn place(&self, point: [f64; 2]) -> Place {
-        const PAST_EVERY_CELL: f64 = (1u64 << 32) as f64;
-        let radius = self.rows.len() as f64 / 2.0;
-        point.map(|along| (along - radius + 0.5).floor().clamp(-PAST_EVERY_CELL, PAST_EVERY_CELL) as i64)
-    }
-
-    /// The corners of its edge, clockwise.
-    pub fn outline(&self, [x, y]: Place) -> Vec<[i64; 2]> {
-        let rows = || self.rows.iter().enumerate().map(|(row, span)| (y + row as i64, span));
-        let right = rows().flat_map(|(y, span)| [[x + span.end, y], [x + span.end, y + 1]]);
-        let left = rows().rev().flat_map(|(y, span)| [[x + span.start, y + 1], [x + span.start, y]]);
-        let mut corners: Vec<_> = right.chain(left).collect();
-        corners.dedup();
-        corners
-    }
-
-    /// The rows that it covers at any of `places`, which are neighbours along a line.
-    fn sweep(&self, places: &[Place]) -> Vec<Area> {
-        let top = places.iter().map(|&[_, y]| y).min().unwrap_or(0);
-        let mut swept: Vec<Option<Area>> = vec![None; places.len() + self.rows.len()];
-        for &[x, y] in places {
-            for (span, y) in self.rows.iter().zip(y..) {
-                let row = Area { x0: x + span.start, y0: y, x1: x + span.end, y1: y + 1 };
-                let so_far = &mut swept[(y - top) as usize];
-                *so_far = Some(so_far.map_or(row, |so_far| so_far.union(row)));
-            }
-        }
-        swept.into_iter().flatten().collect()
-    }
-}
 
 /// One drag of the brush: straight lines between the places where the pointer was seen.
 pub struct Stroke {
@@ -93,13 +42,10 @@ impl Stroke {
     pub fn paint_piece(&mut self, map: &mut Map) -> Result<bool, Error> {
         let Some(&to) = self.ahead.front() else { return Ok(false) };
         let from = self.from;
-        let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
+        let steps = self.nib.lattice.steps(from, to);
         let last = steps.min(self.painted + PIECE);
-        let place = |step: i64| {
-            let share = step as f64 / steps.max(1) as f64;
-            [0, 1].map(|axis| from[axis] + ((to[axis] - from[axis]) as f64 * share).round() as i64)
-        };
-        let places: Vec<_> = (self.painted..=last).map(place).collect();
+        let places: Vec<_> =
+            (self.painted..=last).map(|step| self.nib.lattice.along_line(from, to, step)).collect();
         self.painted = last;
         if last == steps {
             (self.from, self.painted) = (to, 0);
@@ -114,7 +60,7 @@ impl Stroke {
 
 /// Fills the part of a small `area` that is in the map.
 pub fn fill_clipped(map: &mut Map, layer: LayerId, area: Area, value: Value) -> Result<(), Error> {
-    let area = area.intersection(map.bounds().map_or(Area::ALL_CELLS, Area::from));
+    let area = area.intersection(map.layer(layer).bounds().map_or(Area::ALL_CELLS, Area::from));
     if area.is_empty() {
         return Ok(());
     }
@@ -126,11 +72,12 @@ pub fn fill_clipped(map: &mut Map, layer: LayerId, area: Area, value: Value) -> 
 mod tests {
     use tilewright::{Cell, LayerKind};
 
+    use super::super::lattice::Lattice;
     use super::super::tests::numbers;
     use super::*;
 
     fn drag(map: &mut Map, layer: LayerId, diameter: u32, path: &[Place]) {
-        let mut stroke = Stroke::new(layer, 1.into(), Nib::new(diameter), path[0]);
+        let mut stroke = Stroke::new(layer, 1.into(), Nib::new(diameter, Lattice::Squares), path[0]);
         path.iter().for_each(|&to| stroke.extend(to));
         while stroke.paint_piece(map).unwrap() {}
     }
@@ -142,12 +89,8 @@ mod tests {
     }
 
     #[test]
-    fn nibs_are_discs_centred_on_the_pointer() {
+    fn nibs_are_discs() {
         assert_eq!([1, 2, 3, 4, 5].map(|diameter| painted(diameter, &[[0, 0]]).len()), [1, 4, 5, 12, 21]);
-        assert!((1..=128).all(|diameter| Nib::new(diameter).rows.iter().all(|row| !row.is_empty())));
-        let places = [1, 2, 3].map(|diameter| Nib::new(diameter).place([0.9, -0.9]));
-        assert_eq!(places, [[0, -1], [0, -2], [-1, -2]]);
-        assert_eq!(Nib::new(1).outline([3, 4]), [[4, 4], [4, 5], [3, 5], [3, 4]]);
     }
 
     #[test]

@@ -6,11 +6,12 @@ mod writer;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Context;
+use tilewright::Project;
 use tilewright::world::WorldFile;
 
 use self::dialog::{Answer, Dialog};
 use self::writer::{Destination, Outcome, Writer};
-use super::edit::Document;
+use super::levels::Levels;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
@@ -33,11 +34,20 @@ pub struct Saver {
     request: Option<Request>,
     dialog: Option<Dialog>,
     quit: Quit,
+    /// Where the latest save went, until that is taken.
+    saved: Option<PathBuf>,
 }
 
 impl Saver {
-    pub fn new(name: &str, file: Option<WorldFile>) -> Self {
-        Self { name: name.into(), writer: Writer::new(file), request: None, dialog: None, quit: Quit::No }
+    pub fn new(name: &str, project: Project, file: Option<WorldFile>) -> Self {
+        Self {
+            name: name.into(),
+            writer: Writer::new(project, file),
+            request: None,
+            dialog: None,
+            quit: Quit::No,
+            saved: None,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -53,70 +63,75 @@ impl Saver {
         self.dialog.is_some()
     }
 
-    pub fn request(&mut self, request: Request, document: &mut Document) {
+    pub fn request(&mut self, request: Request, levels: &mut Levels) {
         self.request = Some(request);
-        self.serve(document);
+        self.serve(levels);
     }
 
-    pub fn ask_to_quit(&mut self, document: &mut Document) {
-        document.finish_stroke();
+    pub fn ask_to_quit(&mut self, levels: &mut Levels) {
+        levels.document().finish_stroke();
         if self.quit == Quit::No {
             self.quit = Quit::OnceSaved;
         }
     }
 
-    pub fn may_close(&self, document: &Document) -> bool {
-        let settled =
-            self.quit == Quit::Discarding || (self.quit == Quit::OnceSaved && !document.is_unsaved());
+    /// The file that the levels now belong to, once after each save.
+    pub fn take_saved(&mut self) -> Option<PathBuf> {
+        self.saved.take()
+    }
+
+    pub fn may_close(&self, levels: &Levels) -> bool {
+        let settled = self.quit == Quit::Discarding || (self.quit == Quit::OnceSaved && !levels.is_unsaved());
         settled && !self.is_saving()
     }
 
     /// Takes the next step of whatever is under way, and gives a finished save's warning.
-    pub fn advance(&mut self, document: &mut Document) -> Option<String> {
-        let warning = self.writer.poll().and_then(|outcome| self.conclude(outcome, document));
-        self.serve(document);
+    pub fn advance(&mut self, levels: &mut Levels) -> Option<String> {
+        let warning = self.writer.poll().and_then(|outcome| self.conclude(outcome, levels));
+        self.serve(levels);
         if self.quit != Quit::No && matches!(self.dialog, None | Some(Dialog::Waiting)) {
-            let unsaved = (!self.may_close(document)).then_some(Dialog::Unsaved);
+            let unsaved = (!self.may_close(levels)).then_some(Dialog::Unsaved);
             self.dialog = if self.is_saving() { Some(Dialog::Waiting) } else { unsaved };
         }
         warning
     }
 
-    pub fn show_dialog(&mut self, context: &Context, document: &mut Document) {
+    pub fn show_dialog(&mut self, context: &Context, levels: &mut Levels) {
         if let Some(answer) = self.dialog.as_mut().and_then(|dialog| dialog.show(context, &self.name)) {
-            self.answer(answer, document);
+            self.answer(answer, levels);
             context.request_repaint();
         }
     }
 
-    fn answer(&mut self, answer: Answer, document: &mut Document) {
+    fn answer(&mut self, answer: Answer, levels: &mut Levels) {
         match (answer, self.dialog.take()) {
-            (Answer::Save, _) => self.request(Request::Save, document),
-            (Answer::SaveTo(destination), _) => self.start(destination, document),
+            (Answer::Save, _) => self.request(Request::Save, levels),
+            (Answer::SaveTo(destination), _) => self.start(destination, levels),
             (Answer::Discard, _) => self.quit = Quit::Discarding,
             (Answer::Cancel, Some(Dialog::Replace(path))) => self.ask_for_path(&path, None),
             (Answer::Cancel, _) => self.quit = Quit::No,
         }
     }
 
-    fn serve(&mut self, document: &mut Document) {
+    fn serve(&mut self, levels: &mut Levels) {
         let Some(request) = self.request.take_if(|_| !self.writer.is_busy()) else { return };
         match self.writer.path().filter(|_| request == Request::Save) {
-            Some(own) => self.start(Destination::Own(own.into()), document),
+            Some(own) => self.start(Destination::Own(own.into()), levels),
             None => self.ask_for_path(&PathBuf::from(&self.name).with_extension("tilewright"), None),
         }
     }
 
-    fn start(&mut self, destination: Destination, document: &mut Document) {
-        let (map, revision) = document.snapshot();
-        self.writer.start(destination, map, revision);
+    fn start(&mut self, destination: Destination, levels: &mut Levels) {
+        let (maps, revisions) = levels.snapshot();
+        self.writer.start(destination, maps, revisions);
     }
 
-    fn conclude(&mut self, outcome: Outcome, document: &mut Document) -> Option<String> {
+    fn conclude(&mut self, outcome: Outcome, levels: &mut Levels) -> Option<String> {
         match outcome {
-            Outcome::Saved { revision, warning } => {
-                document.mark_saved(revision);
+            Outcome::Saved { revisions, warning } => {
+                levels.mark_saved(&revisions);
                 self.name = self.writer.path()?.display().to_string();
+                self.saved = self.writer.path().map(Into::into);
                 return warning;
             }
             Outcome::Exists(path) => self.dialog = Some(Dialog::Replace(path)),
@@ -138,24 +153,26 @@ mod tests {
     use tilewright::Value;
     use tilewright::world::SaveOptions;
 
+    use super::super::Source;
     use super::super::edit::tests::{dab, dabbed, numbers};
     use super::*;
 
     /// A world file with game data, opened and with one unsaved edit.
-    fn edited() -> (TempDir, Saver, Document) {
+    fn edited() -> (TempDir, Saver, Levels) {
         let (folder, map) = (TempDir::new().unwrap(), numbers().0);
         let options = SaveOptions::default().data("hero", "Ada");
-        let file = WorldFile::create(folder.path().join("a.tilewright"), &map, &options).unwrap();
-        let mut document = Document::new(map);
-        dab(&mut document, 1);
-        (folder, Saver::new("a.tilewright", Some(file)), document)
+        let path = folder.path().join("a.tilewright");
+        WorldFile::create(&path, &map, &options).unwrap();
+        let (mut levels, saver) = Levels::load(&Source { path, ..Source::default() }).unwrap();
+        dab(levels.document(), 1);
+        (folder, saver, levels)
     }
 
-    fn settle(saver: &mut Saver, document: &mut Document) -> Option<String> {
-        let mut warning = saver.advance(document);
+    fn settle(saver: &mut Saver, levels: &mut Levels) -> Option<String> {
+        let mut warning = saver.advance(levels);
         while saver.is_saving() {
             std::thread::yield_now();
-            warning = warning.or(saver.advance(document));
+            warning = warning.or(saver.advance(levels));
         }
         warning
     }
@@ -166,41 +183,41 @@ mod tests {
 
     #[test]
     fn quitting_waits_for_a_save_and_then_asks_about_edits_made_during_it() {
-        let (folder, mut saver, mut document) = edited();
-        saver.request(Request::Save, &mut document);
-        dab(&mut document, 2);
-        saver.ask_to_quit(&mut document);
-        assert!(!saver.may_close(&document));
-        settle(&mut saver, &mut document);
+        let (folder, mut saver, mut levels) = edited();
+        saver.request(Request::Save, &mut levels);
+        dab(levels.document(), 2);
+        saver.ask_to_quit(&mut levels);
+        assert!(!saver.may_close(&levels));
+        settle(&mut saver, &mut levels);
         assert_eq!((&saver.dialog, saved(&folder, "a.tilewright")), (&Some(Dialog::Unsaved), 1.into()));
-        saver.answer(Answer::Save, &mut document);
-        assert!(!saver.may_close(&document));
-        settle(&mut saver, &mut document);
-        assert!(saver.may_close(&document));
+        saver.answer(Answer::Save, &mut levels);
+        assert!(!saver.may_close(&levels));
+        settle(&mut saver, &mut levels);
+        assert!(saver.may_close(&levels));
         assert_eq!(saved(&folder, "a.tilewright"), 2.into());
     }
 
     #[test]
     fn a_save_asked_for_during_another_follows_it() {
-        let (folder, mut saver, mut document) = edited();
-        saver.request(Request::Save, &mut document);
-        dab(&mut document, 2);
-        saver.request(Request::Save, &mut document);
-        settle(&mut saver, &mut document);
-        assert_eq!((document.is_unsaved(), saved(&folder, "a.tilewright")), (false, 2.into()));
+        let (folder, mut saver, mut levels) = edited();
+        saver.request(Request::Save, &mut levels);
+        dab(levels.document(), 2);
+        saver.request(Request::Save, &mut levels);
+        settle(&mut saver, &mut levels);
+        assert_eq!((levels.is_unsaved(), saved(&folder, "a.tilewright")), (false, 2.into()));
     }
 
     #[test]
     fn edits_outlive_a_failed_save_and_can_go_elsewhere() {
-        let (folder, mut saver, mut document) = edited();
+        let (folder, mut saver, mut levels) = edited();
         std::fs::remove_file(folder.path().join("a.tilewright")).unwrap();
-        saver.ask_to_quit(&mut document);
-        saver.answer(Answer::Save, &mut document);
-        settle(&mut saver, &mut document);
+        saver.ask_to_quit(&mut levels);
+        saver.answer(Answer::Save, &mut levels);
+        settle(&mut saver, &mut levels);
         assert!(matches!(saver.dialog, Some(Dialog::SaveAs { problem: Some(_), .. })));
-        assert!(document.is_unsaved() && !saver.may_close(&document));
-        saver.answer(Answer::SaveTo(Destination::New(folder.path().join("b.tilewright"))), &mut document);
-        assert!(settle(&mut saver, &mut document).unwrap().contains("without the game's own data"));
+        assert!(levels.is_unsaved() && !saver.may_close(&levels));
+        saver.answer(Answer::SaveTo(Destination::New(folder.path().join("b.tilewright"))), &mut levels);
+        assert!(settle(&mut saver, &mut levels).unwrap().contains("without the game's own data"));
         assert_eq!(saved(&folder, "b.tilewright"), 1.into());
     }
 }

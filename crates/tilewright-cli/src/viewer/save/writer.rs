@@ -1,16 +1,18 @@
 //! Writes snapshots to the world file on another thread.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use tilewright::Map;
+use anyhow::{Result, anyhow};
 use tilewright::world::{SaveOptions, WorldError, WorldErrorKind, WorldFile};
+use tilewright::{Map, Project};
 
 use crate::viewer::edit::Revision;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Destination {
-    /// The map's own file, which gets only what changed.
+    /// The map's own file.
     Own(PathBuf),
     New(PathBuf),
     Replacing(PathBuf),
@@ -24,29 +26,30 @@ impl Destination {
 }
 
 pub enum Outcome {
-    Saved { revision: Revision, warning: Option<String> },
+    Saved { revisions: Vec<Revision>, warning: Option<String> },
     Exists(PathBuf),
     Failed { path: PathBuf, problem: String },
 }
 
 /// The file, handed back, and perhaps a warning.
-type Written = (Option<WorldFile>, Result<Option<String>, WorldError>);
+type Written = (Option<WorldFile>, Result<Option<String>>);
 
 struct Job {
     destination: Destination,
-    revision: Revision,
+    revisions: Vec<Revision>,
     thread: JoinHandle<Written>,
 }
 
 pub struct Writer {
+    project: Arc<Mutex<Project>>,
     /// The job has it during a save.
     file: Option<WorldFile>,
     job: Option<Job>,
 }
 
 impl Writer {
-    pub fn new(file: Option<WorldFile>) -> Self {
-        Self { file, job: None }
+    pub fn new(project: Project, file: Option<WorldFile>) -> Self {
+        Self { project: Arc::new(Mutex::new(project)), file, job: None }
     }
 
     /// The map's own file, if it has one and no save is under way.
@@ -58,27 +61,33 @@ impl Writer {
         self.job.is_some()
     }
 
-    /// It must not be busy.
-    pub fn start(&mut self, destination: Destination, map: Map, revision: Revision) {
-        let (mut file, to) = (self.file.take(), destination.clone());
+    /// It must not be busy. `shown` has the levels in the window, each with its index in the project.
+    pub fn start(&mut self, destination: Destination, shown: Vec<(usize, Map)>, revisions: Vec<Revision>) {
+        let (mut file, to, project) = (self.file.take(), destination.clone(), Arc::clone(&self.project));
         let thread = thread::spawn(move || {
-            let result = write(&mut file, &to, &map);
+            let mut project = project.lock().unwrap_or_else(PoisonError::into_inner);
+            let result =
+                all_levels(&mut project, &shown).and_then(|maps| Ok(write(&mut file, &to, &project, &maps)?));
             (file, result)
         });
-        self.job = Some(Job { destination, revision, thread });
+        self.job = Some(Job { destination, revisions, thread });
     }
 
     /// How the save went, once it has ended.
     pub fn poll(&mut self) -> Option<Outcome> {
-        let Job { destination, revision, thread } = self.job.take_if(|job| job.thread.is_finished())?;
+        let Job { destination, revisions, thread } = self.job.take_if(|job| job.thread.is_finished())?;
         let path = destination.path().to_owned();
         let Ok((file, result)) = thread.join() else {
             return Some(Outcome::Failed { path, problem: "The save stopped on an internal error.".into() });
         };
         self.file = file;
         Some(match result {
-            Ok(warning) => Outcome::Saved { revision, warning },
-            Err(error) if error.kind() == WorldErrorKind::AlreadyExists => Outcome::Exists(path),
+            Ok(warning) => Outcome::Saved { revisions, warning },
+            Err(error)
+                if error.downcast_ref().map(WorldError::kind) == Some(WorldErrorKind::AlreadyExists) =>
+            {
+                Outcome::Exists(path)
+            }
             Err(error) => Outcome::Failed { path, problem: error.to_string() },
         })
     }
@@ -93,14 +102,36 @@ impl Drop for Writer {
     }
 }
 
-fn write(file: &mut Option<WorldFile>, to: &Destination, map: &Map) -> Result<Option<String>, WorldError> {
-    let options = SaveOptions::default().replace(matches!(to, Destination::Replacing(_)));
+/// Levels that are not in the window are saved as they were.
+fn all_levels(project: &mut Project, shown: &[(usize, Map)]) -> Result<Vec<Map>> {
+    let indices = 0..project.levels().len();
+    let level = |index| match shown.iter().find(|&&(other, _)| other == index) {
+        Some((_, map)) => Ok(map.clone()),
+        None => {
+            project.load_blocking(index).map_err(|error| anyhow!("Another level cannot be read: {error}"))
+        }
+    };
+    indices.map(level).collect()
+}
+
+fn write(
+    file: &mut Option<WorldFile>,
+    to: &Destination,
+    project: &Project,
+    maps: &[Map],
+) -> Result<Option<String>, WorldError> {
+    let options = SaveOptions::default().replace(!matches!(to, Destination::New(_)));
     let mut warning = None;
     if let Some(own) = file {
         if let Destination::Own(_) = to {
-            return own.save(map, &options).map(|()| None);
+            // This writes only what changed, but only of the first level. It also refuses a file that something
+            // else has saved to, whose changes to the other levels would be lost below.
+            own.save(&maps[0], &options)?;
+            if maps.len() == 1 {
+                return Ok(None);
+            }
         }
-        match own.save_as(to.path(), map, &options) {
+        match own.save_project_as(to.path(), project, maps, &options) {
             // The old file has gone or changed, which must not keep the edits from being saved anywhere.
             Err(error) if error.path() == own.path() && error.path() != to.path() => {
                 warning = Some(format!("The map was saved without the game's own data from {error}"));
@@ -108,6 +139,6 @@ fn write(file: &mut Option<WorldFile>, to: &Destination, map: &Map) -> Result<Op
             result => return result.map(|()| None),
         }
     }
-    *file = Some(WorldFile::create(to.path(), map, &options)?);
+    *file = Some(WorldFile::create_project(to.path(), project, maps, &options)?);
     Ok(warning)
 }

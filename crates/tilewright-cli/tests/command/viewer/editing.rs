@@ -12,23 +12,23 @@ use super::{BLUE, MAGENTA, MARKER_AT_START, RED, Rect, write_map};
 const PICK_MARKER: &str = "key i mousemove 508 408 click 1";
 /// From cell 30,40 to cell 40,40 in one jump, and then away so that the brush's outline hides nothing.
 const STROKE: &str = "mousemove 188 248 mousedown 1 mousemove 348 248 mouseup 1 mousemove 900 700";
-const MARKER_AND_STROKE: Rect = [180, 240, 352, 192];
+pub const MARKER_AND_STROKE: Rect = [180, 240, 352, 192];
 const BLUE_IN_PALETTE: [i32; 2] = [1094, 312];
 
-fn with_a_stroke(mut viewer: Viewer) -> Viewer {
+pub fn with_a_stroke(mut viewer: Viewer) -> Viewer {
     viewer.xdotool(&format!("{PICK_MARKER} {STROKE}"));
     viewer.expect(MAGENTA, MARKER_AND_STROKE);
     viewer
 }
 
 /// A dialog dims the map.
-fn open_dialog(viewer: &mut Viewer, keys: &str) {
+pub fn open_dialog(viewer: &mut Viewer, keys: &str) {
     viewer.xdotool(keys);
     viewer.wait_for(RED, |found| found.is_none());
 }
 
 /// Gives the keys that answer it once it has come to rest, because one dialog can follow another unseen.
-fn answer(viewer: &Viewer, keys: &str) {
+pub fn answer(viewer: &Viewer, keys: &str) {
     viewer.expect_rest();
     viewer.xdotool(keys);
 }

@@ -2,8 +2,11 @@
 #![cfg(target_os = "linux")]
 
 mod editing;
+mod levels;
 mod looking;
+mod reloading;
 mod routes;
+mod tiled;
 mod window;
 
 use std::fs;
@@ -19,6 +22,7 @@ const GREEN: Rgb = [40, 180, 60];
 const BLUE: Rgb = [40, 70, 210];
 const YELLOW: Rgb = [230, 210, 40];
 const MAGENTA: Rgb = [255, 0, 255];
+const ERROR_BANNER: Rgb = [128, 32, 38];
 const BACKGROUND: Rgb = [0x12, 0x34, 0x56];
 const TILES: [Rgb; 5] = [RED, GREEN, BLUE, YELLOW, MAGENTA];
 

@@ -86,9 +86,10 @@ impl Viewer {
         Self::launch_on("map.toml", folder, screen, environment)
     }
 
+    /// `map` may be followed by options.
     pub fn launch_on(map: &str, folder: TempDir, screen: Option<&str>, environment: &[(&str, &str)]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tilewright"));
-        command.args(["view", map]).current_dir(&folder);
+        command.arg("view").args(map.split(' ')).current_dir(&folder);
         command.stderr(File::create(folder.path().join("stderr")).unwrap());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command.env("WINIT_X11_SCALE_FACTOR", "1").envs(environment.iter().copied());
@@ -161,6 +162,12 @@ impl Viewer {
             (title == wanted.as_bytes()).then_some(())
         });
         assert!(seen.is_some(), "the title stayed {:?}\n{}", String::from_utf8_lossy(&title), self.stderr());
+    }
+
+    pub fn edit(&self, file: &str, from: &str, to: &str) {
+        let text = fs::read_to_string(self.path(file)).unwrap();
+        assert!(text.contains(from), "{file} has no {from}");
+        fs::write(self.path(file), text.replace(from, to)).unwrap();
     }
 
     /// Waits until it has used no processor time for a second.

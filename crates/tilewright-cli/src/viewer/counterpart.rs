@@ -1,0 +1,52 @@
+//! The same layer, tile or terrain in another level, or in a map that has been loaded again. Names decide.
+
+use tilewright::{Layer, LayerId, Map, Value};
+
+/// Of layers with one name and kind, the first answers to the first, and so on.
+pub fn layer(from: &Map, to: &Map, id: LayerId) -> Option<LayerId> {
+    let wanted = from.layer(id);
+    let is_alike = |layer: &&Layer| layer.name() == wanted.name() && layer.kind() == wanted.kind();
+    let place = from.layers().iter().filter(is_alike).position(|layer| layer.id() == id)?;
+    to.layers().iter().filter(is_alike).nth(place).map(Layer::id)
+}
+
+pub fn value(from: &Map, to: &Map, value: Value) -> Option<Value> {
+    match value {
+        Value::Tile(tile) => {
+            let (tileset, index) = from.tile_source(tile)?;
+            let same = to.tilesets().iter().find(|other| other.name() == tileset.name())?;
+            Some(same.tile(index)?.with_flip(tile.flip()).into())
+        }
+        Value::Terrain(terrain) => {
+            let (_, name) = from.terrains().find(|&(other, _)| other == terrain)?;
+            to.find_terrain(name).map(Value::from)
+        }
+        _ => Some(value),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tilewright::{Flip, Image, LayerKind, TilesetOptions};
+
+    use super::*;
+
+    fn map_of(names: &[&str]) -> Map {
+        let (mut map, image) = (Map::new([1, 1]).unwrap(), Image::from_rgba(2, 1, vec![255; 8]).unwrap());
+        for name in names {
+            map.add_tileset(name, &image, &TilesetOptions::default()).unwrap();
+            map.add_layer(name, LayerKind::Tiles);
+        }
+        map
+    }
+
+    #[test]
+    fn things_are_found_by_name_wherever_they_have_moved() {
+        let (from, to) = (map_of(&["a", "b", "b"]), map_of(&["b", "c", "d", "b"]));
+        let found: Vec<_> = from.layers().iter().map(|it| layer(&from, &to, it.id())).collect();
+        assert_eq!(found, [None, Some(to.layers()[0].id()), Some(to.layers()[3].id())]);
+        let tile =
+            |map: &Map, set: usize| map.tilesets()[set].tile(1).unwrap().with_flip(Flip::VERTICAL).into();
+        assert_eq!([0, 1].map(|set| value(&from, &to, tile(&from, set))), [None, Some(tile(&to, 0))]);
+    }
+}

@@ -1,0 +1,73 @@
+//! The coordinates that a brush works in, in which it has one shape wherever it is.
+//!
+//! On most grids they are the cells' own. Where every other row is moved, each row's numbers are shifted instead
+//! by half a cell more than those of the row above. Staggered columns count as rows.
+
+use tilewright::{GridKind, Stagger};
+use tilewright_core::area::Area;
+
+/// A place along a row, and the row. It may lie outside the map.
+pub type Place = [i64; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lattice {
+    Squares,
+    Staggered { stagger: Stagger, hexagons: bool },
+}
+
+impl Lattice {
+    pub fn of(grid: GridKind) -> Self {
+        match grid {
+            GridKind::Staggered(stagger) => Self::Staggered { stagger, hexagons: false },
+            GridKind::Hexagonal(stagger, side) => Self::Staggered { stagger, hexagons: side > 0 },
+            _ => Self::Squares,
+        }
+    }
+
+    pub fn place_of(self, cell: [i64; 2]) -> Place {
+        let [along, row] = self.turned(cell);
+        [along - self.shift(row), row]
+    }
+
+    pub fn cell_at(self, [along, row]: Place) -> [i64; 2] {
+        self.turned([along + self.shift(row), row])
+    }
+
+    /// The cells of one row of places.
+    pub fn cells_of(self, row: Area) -> Area {
+        let [[x0, y0], [x, y]] = [row.x0, row.x1 - 1].map(|along| self.cell_at([along, row.y0]));
+        Area { x0, y0, x1: x + 1, y1: y + 1 }
+    }
+
+    /// The moves in a straight line, each of which is to a cell that touches the last.
+    pub fn steps(self, from: Place, to: Place) -> i64 {
+        let [along, down] = [to[0] - from[0], to[1] - from[1]];
+        let slanted = if self == Self::Squares { 0 } else { (along + down).abs() };
+        along.abs().max(down.abs()).max(slanted)
+    }
+
+    /// Where that line is after `step` moves.
+    pub fn along_line(self, from: Place, to: Place, step: i64) -> Place {
+        let ([along, down], steps) = ([to[0] - from[0], to[1] - from[1]], self.steps(from, to));
+        let [x, y] =
+            [along, down].map(|whole| (whole as f64 * step as f64 / steps.max(1) as f64).round() as i64);
+        // Such a line may not move along and down at once.
+        let y = if steps > along.abs().max(down.abs()) { step * down.signum() - x } else { y };
+        [from[0] + x, from[1] + y]
+    }
+
+    fn turned(self, [x, y]: [i64; 2]) -> [i64; 2] {
+        match self {
+            Self::Staggered { stagger: Stagger::OddColumns | Stagger::EvenColumns, .. } => [y, x],
+            _ => [x, y],
+        }
+    }
+
+    fn shift(self, row: i64) -> i64 {
+        match self {
+            Self::Squares => 0,
+            Self::Staggered { stagger: Stagger::OddRows | Stagger::OddColumns, .. } => row.div_euclid(2),
+            Self::Staggered { .. } => (row + 1).div_euclid(2),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! A thread that looks at the files a few times a second, and loads them again when they have changed.
+//!
+//! It polls, which sees an editor's rename over a file, a file that does not exist yet and a network drive alike.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, SystemTime};
+
+use eframe::egui::Context;
+use tilewright::LoadError;
+
+use super::Loaded;
+use crate::viewer::levels::{Levels, Source};
+
+const INTERVAL: Duration = Duration::from_millis(200);
+
+/// The thread ends when this is dropped.
+pub struct Watcher {
+    orders: Sender<()>,
+    results: Receiver<Loaded>,
+    paused: Arc<AtomicBool>,
+}
+
+impl Watcher {
+    /// `files` were read after `since`.
+    pub fn start(source: Source, files: Vec<PathBuf>, since: SystemTime, context: Context) -> Self {
+        let ((orders, ordered), (report, results)) = (mpsc::channel(), mpsc::channel());
+        let watcher = Self { orders, results, paused: Arc::default() };
+        let (paused, mut watched) = (Arc::clone(&watcher.paused), Watched::default());
+        watched.add(files, since);
+        std::thread::spawn(move || {
+            loop {
+                let is_due = match ordered.recv_timeout(INTERVAL) {
+                    Err(RecvTimeoutError::Disconnected) => return,
+                    _ if paused.load(Ordering::Relaxed) => false,
+                    order => watched.have_changed_and_settled() || order.is_ok(),
+                };
+                if is_due && report.send(load(&source, &mut watched)).is_ok() {
+                    context.request_repaint();
+                }
+            }
+        });
+        watcher
+    }
+
+    pub fn reload(&self) {
+        // The thread is gone only after a panic, which has been printed.
+        let _ = self.orders.send(());
+    }
+
+    /// Keeps it from reading a file that the viewer is writing.
+    pub fn pause(&self, paused: bool) {
+        self.paused.store(paused, Ordering::Relaxed);
+    }
+
+    /// The latest load that has not been taken.
+    pub fn take(&self) -> Option<Loaded> {
+        self.results.try_iter().last()
+    }
+}
+
+fn load(source: &Source, watched: &mut Watched) -> Loaded {
+    let began = SystemTime::now();
+    watched.changed = false;
+    match Levels::load(source) {
+        Ok((levels, saver)) => {
+            watched.stamps.retain(|path, _| levels.files.contains(path));
+            watched.add(levels.files.iter().cloned(), began);
+            Ok((levels, saver))
+        }
+        Err(error) => {
+            // The fault may be in a file that is newly named, or that is yet to be made.
+            watched.add(error.downcast_ref::<LoadError>().map(|error| error.path().into()), began);
+            Err(format!("{error:#}"))
+        }
+    }
+}
+
+/// A file's time of change and length, if it exists.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+#[derive(Default)]
+struct Watched {
+    stamps: HashMap<PathBuf, Stamp>,
+    changed: bool,
+}
+
+impl Watched {
+    /// A file that was written after `since` may have been read before that, and so counts as changed.
+    fn add(&mut self, files: impl IntoIterator<Item = PathBuf>, since: SystemTime) {
+        for path in files {
+            self.stamps.entry(path).or_insert_with_key(|path| {
+                let found = stamp(path);
+                self.changed |= found.is_some_and(|(at, _)| at > since && at <= SystemTime::now());
+                found
+            });
+        }
+    }
+
+    /// An editor may write several files, or one in several pieces, so it waits for a look that finds nothing new.
+    fn have_changed_and_settled(&mut self) -> bool {
+        let mut is_settled = true;
+        for (path, known) in &mut self.stamps {
+            let found = stamp(path);
+            is_settled &= std::mem::replace(known, found) == found;
+        }
+        self.changed |= !is_settled;
+        self.changed && is_settled
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_counts_once_it_has_settled_even_if_it_came_during_the_load() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let (path, mut watched) = (folder.path().join("map"), Watched::default());
+        watched.add([path.clone()], SystemTime::now());
+        assert!(!watched.have_changed_and_settled());
+        for text in ["half", "half and the rest"] {
+            std::fs::write(&path, text).unwrap();
+            assert!(!watched.have_changed_and_settled());
+        }
+        assert!(watched.have_changed_and_settled());
+
+        for (since, is_due) in [(SystemTime::UNIX_EPOCH, true), (SystemTime::now(), false)] {
+            let mut watched = Watched::default();
+            watched.add([path.clone()], since);
+            assert_eq!(watched.have_changed_and_settled(), is_due);
+        }
+    }
+}
