@@ -34,7 +34,9 @@ fn main() -> Result<()> {
         "world" => world::run(&world, &mut report)?,
         "terrain" => terrain::run(&world, &mut report)?,
         "sprites" => sprites::run(&mut report)?,
-        _ => bail!("there is no suite named \"{suite}\"; the suites are frame, maps, path, sprites, terrain and world"),
+        _ => bail!(
+            "there is no suite named \"{suite}\"; the suites are frame, maps, path, sprites, terrain and world"
+        ),
     }
     report.finish();
     Ok(())

@@ -22,6 +22,8 @@ const FROZEN: [u32; 6] = [0x3a4064, 0x4b547a, 0x606c92, 0x7886a9, 0x96a7c4, 0xbc
 enum Ending {
     /// Melts into deeper water.
     Fade,
+    /// Dithers into deeper water, and leaves a narrow river its channel.
+    Ripple,
     /// Wet sand and foam.
     Surf,
     /// A low lip of turf.
@@ -44,7 +46,7 @@ fn style(ground: Ground) -> (u32, Ending) {
         Ground::Sea => (0x226398, Ending::Fade),
         Ground::Shelf => (0x277bab, Ending::Fade),
         Ground::Shallows => (0x3299bb, Ending::Fade),
-        Ground::Lagoon => (0x4fb9c6, Ending::Fade),
+        Ground::Lagoon => (0x4fb9c6, Ending::Ripple),
         Ground::Beach => (0xefdba4, Ending::Surf),
         Ground::Meadow => (0x8cbd52, Ending::Turf),
         Ground::DryGrass => (0xa3c65a, Ending::Frayed),
@@ -97,6 +99,7 @@ pub fn terrain(ground: Ground) -> (Image, TerrainOptions) {
             Edge::new(EdgeStyle::Voronoi).roughness(1.0).outline(1.0).outline_color(veil(0x2f2e47, 28)),
         ),
         Ending::Trodden => styled(noise.roughness(0.6).outline(1.5).outline_color(rgb(0xb8955f))),
+        Ending::Ripple => painted(&|contour, x, y| ripple(contour, x, y, fill)),
         Ending::Surf => painted(&|contour, x, y| surf(contour, x, y, fill)),
         Ending::Turf => painted(&|contour, x, y| turf(contour, x, y, fill)),
         Ending::Cliff { rim, wall } => painted(&|contour, x, y| cliff(contour, x, y, [fill, rim], wall)),
@@ -111,6 +114,17 @@ fn sheet(ground: Ground, variant: u64, brush: &dyn Fn(Contour, f32, f32) -> Opti
             Contour { mask: y / side * 4 + x / side, salt: 100 * ground as u64, variant, roughness: 1.5 };
         brush(contour, (x % side) as f32 + 0.5, (y % side) as f32 + 0.5).unwrap_or(Color::TRANSPARENT)
     })
+}
+
+fn ripple(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {
+    // Level streaks read as ripples, and hide the tile's outline.
+    let dash = (x as i32 + 3 * y as i32) % CELL / 4;
+    let streak = 3.4 * (speckle(contour.salt, dash, y as i32) - 0.5);
+    match contour.depth(x, y) + streak {
+        2.2.. => Some(rgb(fill)),
+        -2.6.. => Some(veil(fill, 128)),
+        _ => None,
+    }
 }
 
 fn surf(contour: Contour, x: f32, y: f32, fill: u32) -> Option<Color> {

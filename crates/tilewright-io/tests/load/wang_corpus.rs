@@ -12,20 +12,15 @@ use tilewright_cpu::{Frame, Renderer};
 /// Where a tile's colours have its top left, top right, bottom left and bottom right corners.
 const CORNERS: [(usize, i32, i32); 4] = [(7, 0, 0), (1, 1, 0), (5, 0, 1), (3, 1, 1)];
 
-/// The pixels of a cell's shape about `center`, short of the rim where diamonds overlap.
+/// The pixels in a cell's box about `center`.
 fn patch(map: &Map, center: MapPoint) -> Vec<[u8; 4]> {
-    let [width, height] = map.cell_size();
-    let mut pixels = vec![[0; 4]; (width * height) as usize];
-    let camera = *Camera::new([width, height]).set_center(center);
+    let size @ [width, height] = map.cell_size();
+    let (camera, mut pixels) =
+        (*Camera::new(size).set_center(center), vec![[0; 4]; (width * height) as usize]);
     Renderer::new()
         .draw(map, &Sprites::new(), &camera, &Frame::default(), pixels.as_flattened_mut())
         .unwrap();
-    let from_middle = |at: u32, side: u32| (f64::from(2 * at + 1) / f64::from(side) - 1.0).abs();
-    let is_inside = |at: u32| {
-        map.grid() == GridKind::Orthogonal
-            || from_middle(at % width, width) + from_middle(at / width, height) < 0.7
-    };
-    pixels.into_iter().zip(0..).filter(|&(_, at)| is_inside(at)).map(|(pixel, _)| pixel).collect()
+    pixels
 }
 
 /// Gives the number of the layer's tiles that were checked.
@@ -67,9 +62,14 @@ fn repaint(map: &Map, layer: &Layer, tileset: &Tileset, set: &WangRecipe) -> usi
     let check = |&(cell, colors): &(Cell, [u8; 4])| {
         let [first, .., last] = corners(cell).map(|corner| again.cell_center(corner));
         let drawn = patch(&again, MapPoint::new(first.x.midpoint(last.x), first.y.midpoint(last.y)));
+        // Isometric tiles overhang each other, so there the likest tile has to do.
+        let likeness =
+            |look: &Vec<[u8; 4]>| look.iter().zip(&drawn).filter(|(own, seen)| own == seen).count();
+        let likest = looks.iter().max_by_key(|(_, looks)| looks.iter().map(likeness).max()).unwrap();
+        assert_eq!(*likest.0, colors, "{cell:?} of {}", layer.name());
         assert!(
-            looks[&colors].contains(&drawn),
-            "{cell:?} of {} is no tile with colours {colors:?}",
+            map.grid() != GridKind::Orthogonal || likest.1.contains(&drawn),
+            "{cell:?} of {}",
             layer.name()
         );
     };

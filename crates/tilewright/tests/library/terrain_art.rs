@@ -291,8 +291,10 @@ fn animated_terrain_shows_each_frame_as_if_it_were_still() {
         assert!(moving.is_animated());
         for mut backend in Backend::all() {
             // Further out, diamonds this small go over to the overview, which is still.
-let far = if grid == GridKind::Orthogonal { 0.5 } else { 1.0 };
-for (time, frame, zoom) in [(0, 0, 1.0), (120, 1, 1.0), (349, 2, 2.0), (350, 0, 1.0), (460, 1, far)] {
+            let far = if grid == GridKind::Orthogonal { 0.5 } else { 1.0 };
+            for (time, frame, zoom) in
+                [(0, 0, 1.0), (120, 1, 1.0), (349, 2, 2.0), (350, 0, 1.0), (460, 1, far)]
+            {
                 let camera = *camera_at(-20.0, 0.0, [120, 120]).set_zoom(zoom);
                 let expected = backend.draw(&map_with(&sheets[frame], TerrainOptions::default()), &camera);
                 backend.draw_at(&moving, &camera, ms(time)).assert_matches(

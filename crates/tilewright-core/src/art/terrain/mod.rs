@@ -39,6 +39,8 @@ pub(crate) enum Use {
 pub(crate) struct Single {
     pub used: Use,
     pub weight: f32,
+    /// The stored tile that it was cut from, if quads should show all of that in its place.
+    pub whole: Option<u32>,
     pub frames: Vec<(Image, Duration)>,
 }
 
@@ -93,7 +95,7 @@ impl TerrainArt {
         for (mask, tile, weight) in &options.variants {
             if let &Some(mask) = mask {
                 let frames = vec![(tile.clone(), Duration::ZERO)];
-                terrain.push(Single { used: Use::Mask(mask.into()), weight: *weight, frames });
+                terrain.push(Single { used: Use::Mask(mask.into()), weight: *weight, whole: None, frames });
             }
         }
         Ok(terrain)

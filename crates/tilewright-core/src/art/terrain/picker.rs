@@ -67,6 +67,8 @@ pub(crate) struct Pickers {
     pub terrains: Vec<Picker>,
     /// The slots of Wang tiles, by their set and their corners' colours.
     pub junctions: FxHashMap<(usize, [u8; 4]), Weighted<u32>>,
+    /// By slot, the stored tiles that quads show whole in place of these parts.
+    pub whole_tiles: FxHashMap<u32, u32>,
     /// Whether any terrain's parts differ from place to place.
     pub vary: bool,
 }
@@ -75,13 +77,14 @@ impl Pickers {
     /// Each terrain comes with the slot of its first part.
     pub fn new<'a>(all: impl Iterator<Item = (u32, &'a TerrainArt)> + Clone) -> Self {
         let (mut terrains, mut sets) = (vec![Picker::default()], FxHashMap::default());
-        let mut junctions = FxHashMap::<_, Vec<_>>::default();
+        let (mut junctions, mut whole_tiles) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for (first_slot, art) in all.clone() {
             let wang = art.wang.as_ref().map(|color| {
                 let next = sets.len();
                 (*sets.entry(color.set_key()).or_insert(next), color.number())
             });
             for (number, single) in art.singles() {
+                whole_tiles.extend(single.whole.map(|word| (first_slot + number, word)));
                 if let (Use::Junction(colors), Some((set, _))) = (single.used, wang) {
                     junctions.entry((set, colors)).or_default().push((first_slot + number, single.weight));
                 }
@@ -94,7 +97,12 @@ impl Pickers {
         order.into_iter().zip(1..).for_each(|((_, number), rank)| terrains[number].rank = rank);
 
         let junctions = junctions.into_iter().filter_map(|(key, tiles)| Some((key, Weighted::new(tiles)?)));
-        Self { vary: terrains.iter().any(Picker::varies), terrains, junctions: junctions.collect() }
+        Self {
+            vary: terrains.iter().any(Picker::varies),
+            terrains,
+            junctions: junctions.collect(),
+            whole_tiles,
+        }
     }
 }
 

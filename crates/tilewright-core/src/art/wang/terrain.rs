@@ -42,7 +42,9 @@ impl WangColor {
                 let frames = self.tileset.options().animations.get(&tile.index).unwrap_or(&still).iter();
                 let image = |index| in_cell(art, self.laid(&WangTile { index, ..*tile }));
                 let frames = frames.map(|&(index, duration)| (image(index), duration)).collect();
-                terrain.push(Single { used: Use::Junction(colors), weight: tile.weight, frames });
+                let whole =
+                    Some(self.laid(tile).0.get()).filter(|&word| shape.diamond && stays_near(art, word));
+                terrain.push(Single { used: Use::Junction(colors), weight: tile.weight, whole, frames });
                 let parts = terrain.part_count();
                 check_amount(parts, parts * u64::from(shape.size.element_product()))?;
             }
@@ -50,6 +52,12 @@ impl WangColor {
         terrain.wang = Some(self.clone());
         Ok(terrain)
     }
+}
+
+/// Isometric tiles often overhang their diamond. A terrain layer has room for a cell's size each way from the middle.
+fn stays_near(art: &Art, word: u32) -> bool {
+    let (pose, size) = (art.pose(word, art.geometry.size), art.geometry.size.as_vec2());
+    ((pose.center - size * Vec2::new(0.5, -0.5)).abs() + pose.reach()).cmple(size).all()
 }
 
 /// What shows of `tile` in the box of its own cell.

@@ -150,7 +150,7 @@ fn lay_terrain(layer: &Layer, grid: &Grid, art: &Art, pixels: Area, out: &mut Ve
     let (source, corners) = (Source::new(layer, grid, art.bank()), pixels.corners());
     let tiles = layer.cells_showing_in(pixels).intersection(source.tiles());
     let pose = Pose { center: Vec2::ZERO, half: layer.geometry.size.as_vec2() / 2.0, turn: Vec2::X };
-    let pixel_from_node = layer.geometry.pixel_from_node();
+    let (pixel_from_node, whole_tiles) = (layer.geometry.pixel_from_node(), &art.bank().pickers.whole_tiles);
     // Display tiles overhang the map by half.
     let cut = |at: i64, from: i64, to: i64| if at < from { 2 } else { u32::from(at == to - 1) };
     let (mut resolved, mut words) = (Vec::new(), Vec::new());
@@ -159,11 +159,25 @@ fn lay_terrain(layer: &Layer, grid: &Grid, art: &Art, pixels: Area, out: &mut Ve
         for (tile, (x, y)) in resolved.iter().zip(part.points()).filter(|(tile, _)| !tile.is_empty()) {
             let center = pixel_from_node.transform_point2(DVec2::new(x as f64, y as f64) + 0.5);
             let laid = Laid::new(center, pose, 0, Owner::Junction);
-            if laid.touches(corners) {
+            if laid.touches(corners) || !whole_tiles.is_empty() {
                 let Area { x0, y0, x1, y1 } = layer.cells;
                 let (cut, slots) = (UVec2::new(cut(x, x0, x1), cut(y, y0, y1)), tile.parts());
                 let bottom_up = slots[..tile.part_count()].iter().rev();
-                out.extend(bottom_up.map(|&slot| Laid { picture: part_number(art, slot, cut), ..laid }));
+                let parts =
+                    bottom_up.map(|slot| match whole_tiles.get(slot).filter(|_| cut == UVec2::ZERO) {
+                        Some(&word) => {
+                            let (foot, pose) = (
+                                center + pose.half.as_dvec2() * DVec2::new(-1.0, 1.0),
+                                art.pose(word, layer.geometry.size),
+                            );
+                            Laid {
+                                base: laid.base,
+                                ..Laid::new(foot, pose, word & TILE_NUMBER, Owner::Junction)
+                            }
+                        }
+                        None => Laid { picture: part_number(art, *slot, cut), ..laid },
+                    });
+                out.extend(parts.filter(|part| part.touches(corners)));
             }
         }
     }
