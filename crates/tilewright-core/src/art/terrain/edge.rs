@@ -148,16 +148,26 @@ impl Edge {
         let point = (shape.within(at) - 0.5) * sides;
         let radius = (self.roundness * side / 2.0).min((side - 1.0) / 2.0).max(0.0);
         let smooth = |point: Vec2| smooth_distance(mask, point, radius);
-        // It is 0 in the outermost pixels, and rises quickly so that the calm stretch is short.
-        let freedom = (((sides - 1.0) / 2.0 - point.abs()).min_element() / (side / 5.0)).clamp(0.0, 1.0);
-        let stray = MOST_STRAY * side * self.roughness * freedom * (2.0 - freedom);
+        let stray = |point: Vec2| {
+            // It is 0 in the outermost pixels, and rises quickly so that the calm stretch is short.
+            let freedom =
+                ((((sides - 1.0) / 2.0 - point.abs()).min_element() - 1e-3) / (side / 4.0)).clamp(0.0, 1.0);
+            MOST_STRAY * side * self.roughness * freedom * (2.0 - freedom)
+        };
         let (seed, plain) = (u64::from(self.seed) << 32 | u64::from(nth), smooth(point));
         match self.style {
-            _ if stray == 0.0 || plain.abs() > side => plain,
-            EdgeStyle::Noise => smooth(point + wander(seed, point / side) * stray),
+            _ if stray(point) == 0.0 || plain.abs() > side => plain,
+            EdgeStyle::Noise => {
+                let bent = |point: Vec2| smooth(point + wander(seed, point / side) * stray(point));
+                // Bending stretches distances, which would make an outline thick here and broken there.
+                let slope = Vec2::from(
+                    [Vec2::X, Vec2::Y].map(|axis| bent(point + axis / 2.0) - bent(point - axis / 2.0)),
+                );
+                bent(point) / slope.length().clamp(0.6, 2.0)
+            }
             EdgeStyle::Voronoi => {
                 let facets = pebble_distance(seed, point / side, |center| smooth(center * side) > 0.0) * side;
-                facets.clamp(plain - stray, plain + stray)
+                facets.clamp(plain - stray(point), plain + stray(point))
             }
             EdgeStyle::Square | EdgeStyle::Rounded => plain,
         }

@@ -6,7 +6,7 @@ use crate::area::Area;
 use crate::art::chance::hash;
 
 /// Voronoi cells across a tile.
-const PEBBLES: f32 = 3.0;
+const PEBBLES: f32 = 3.5;
 
 /// From -1 to 1 along each axis.
 fn random(seed: u64, node: IVec2) -> Vec2 {
@@ -24,7 +24,8 @@ pub(super) fn wander(seed: u64, point: Vec2) -> Vec2 {
         let row = |down: IVec2| random(seed, node + down).lerp(random(seed, node + down + IVec2::X), ease.x);
         row(IVec2::ZERO).lerp(row(IVec2::Y), ease.y)
     };
-    (octave(3.0, seed) * 1.2 + octave(7.0, !seed) * 0.55).clamp_length_max(1.0)
+    // Any steeper, and an outline would fold over itself and shed specks.
+    (octave(2.4, seed) * 1.15 + octave(5.5, !seed) * 0.3).clamp_length_max(1.0)
 }
 
 /// From the border of the Voronoi cells whose centres are `inside`, and positive within them.
