@@ -5,15 +5,17 @@ use tilewright::{Cell, Error, Generator, LayerId, LayerKind, Map, Samples, Terra
 use crate::art::Art;
 use crate::far::Washes;
 use crate::land::{Geography, Survey};
-use crate::prop::PROP_ROWS;
 
-const PROP_LAYERS: [&str; PROP_ROWS] = ["details", "boughs", "treetops"];
+/// Sorted by y, so that creatures walk behind what stands in it.
+pub const STANDING_LAYER: &str = "trees";
+/// For props that lie on land, lie on water, and stand.
+const PROP_LAYERS: [&str; 3] = ["details", "waves", STANDING_LAYER];
 
 /// The samples of all layers, each in reading order.
 pub struct Layers {
     pub ground: Vec<Option<Terrain>>,
     /// From bottom to top.
-    pub props: [Vec<Option<Tile>>; PROP_ROWS],
+    pub props: [Vec<Option<Tile>>; PROP_LAYERS.len()],
 }
 
 impl Layers {
@@ -28,20 +30,22 @@ pub struct World {
     pub art: Art,
     pub washes: Washes,
     ground_layer: LayerId,
-    prop_layers: [LayerId; PROP_ROWS],
+    prop_layers: [LayerId; PROP_LAYERS.len()],
 }
 
 impl World {
     /// Adds the demo's art and its layers, still empty, to `map`.
     pub fn new(map: &mut Map, seed: u64) -> Result<Self, Error> {
         let art = Art::add_to(map)?;
-        Ok(Self {
+        let world = Self {
             geography: Geography::new(seed),
             washes: Washes::add_to(map, &art)?,
             art,
             ground_layer: map.add_layer("ground", LayerKind::Terrain),
             prop_layers: PROP_LAYERS.map(|name| map.add_layer(name, LayerKind::Tiles)),
-        })
+        };
+        map.layer_mut(world.prop_layers[2]).set_y_sorted(true);
+        Ok(world)
     }
 
     fn sample(&self, origin: Cell, size: [usize; 2], step: u32) -> Layers {
@@ -52,16 +56,14 @@ impl World {
         let mut layers = Layers::new(width * height);
         let mut survey = Survey::new(&self.geography);
         for strip in (0..width).step_by(Survey::STRIP) {
-            // Props with their feet in the rows below reach up into the rectangle.
-            for j in 0..height + PROP_ROWS - 1 {
+            for j in 0..height {
                 for i in strip..width.min(strip + Survey::STRIP) {
                     let (x, y) = (i64::from(origin.x) + i as i64, i64::from(origin.y) + j as i64);
-                    if j < height {
-                        layers.ground[j * width + i] = Some(self.art.terrain(survey.ground(x, y)));
-                    }
-                    let Some(foot) = survey.foot(x, y) else { continue };
-                    for row in (0..PROP_ROWS).filter(|&row| (row..height + row).contains(&j)) {
-                        layers.props[row][(j - row) * width + i] = self.art.tile(foot, row);
+                    layers.ground[j * width + i] = Some(self.art.terrain(survey.ground(x, y)));
+                    // A wide prop is one tile, in its leftmost cell.
+                    if let Some(foot) = survey.foot(x, y).filter(|foot| foot.column == 0) {
+                        let layer = if foot.prop.stands() { 2 } else { usize::from(foot.prop.is_afloat()) };
+                        layers.props[layer][j * width + i] = self.art.tile(foot);
                     }
                 }
             }

@@ -1,18 +1,21 @@
 //! Tilewright's demo world, whose art and cells are made by code.
 //!
 //! `land` says which ground and which prop a cell has, `art` paints them, `far` says how they look from a
-//! distance, and `generator` joins the three.
+//! distance, and `generator` joins the three. `creatures` walk about in the result.
 
 mod art;
 mod chance;
+mod creatures;
 mod far;
 mod generator;
 mod ground;
 mod land;
 mod prop;
+mod species;
 
 use tilewright::{Cell, Error, GeneratorId, Layer, Map, MapPoint, Terrain};
 
+pub use crate::creatures::Creatures;
 use crate::generator::World;
 use crate::ground::Ground;
 
@@ -35,11 +38,15 @@ pub fn water(map: &Map) -> Vec<Terrain> {
     kinds.filter_map(|ground| map.find_terrain(&format!("{ground:?}"))).collect()
 }
 
+fn generator_id() -> GeneratorId {
+    GeneratorId::new(GENERATOR, 1, SEED)
+}
+
 fn build() -> Result<Map, Error> {
     let mut map = Map::new([CELL as u32; 2])?;
     let world = World::new(&mut map, SEED)?;
     let layers: Vec<_> = map.layers().iter().map(Layer::id).collect();
-    map.set_generator(GeneratorId::new(GENERATOR, 1, SEED), &layers, world)?;
+    map.set_generator(generator_id(), &layers, world)?;
     map.set_background(art::ground_color(Ground::Abyss));
     map.set_start(MapPoint::new((START.x * CELL).into(), (START.y * CELL).into()));
     Ok(map)

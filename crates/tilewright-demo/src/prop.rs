@@ -1,9 +1,5 @@
 //! The kinds of thing that stand or lie on the ground.
 
-/// No prop is taller, and each of its rows has a layer. Since a higher row is in a higher layer, a prop
-/// covers whatever stands north of it, and only props whose feet share a row could collide.
-pub const PROP_ROWS: usize = 3;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prop {
     Oak,
@@ -83,6 +79,21 @@ impl Prop {
             Cabbages,
         ]
     };
+
+    /// Whether a creature would have to go round it, and can be behind it.
+    pub fn stands(self) -> bool {
+        use Prop::*;
+        !(self.is_afloat()
+            || matches!(
+                self,
+                Tuft | Flowers | Poppies | Mushrooms | Pebbles | Ripples | Shell | Drift | Ruts
+            ))
+    }
+
+    /// Whether it lies flat on water.
+    pub fn is_afloat(self) -> bool {
+        matches!(self, Self::Lilies | Self::Wave | Self::Sparkle | Self::Reef)
+    }
 
     /// Whether it is lit evenly enough to be mirrored. Other props keep the sun on their left.
     pub fn may_be_mirrored(self) -> bool {

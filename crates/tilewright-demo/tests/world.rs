@@ -1,8 +1,10 @@
 //! The generated world, as its users see it.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use tilewright::{CellRect, GeneratorId, Interest, Map, Streamer, Tile, Value};
+use tilewright::{Camera, Cell, CellRect, GeneratorId, Interest, Map, MapPoint, Sprite, Streamer, Value};
+use tilewright_demo::Creatures;
 
 /// The demo with this many cells loaded around its start.
 fn loaded(width: u32, height: u32) -> (Map, CellRect) {
@@ -21,22 +23,43 @@ fn the_demo_is_endless_and_starts_with_nothing_loaded() {
 }
 
 #[test]
-fn a_tall_prop_is_never_cut() {
-    let (map, rect) = loaded(256, 256);
-    let [feet, boughs, tops] = ["details", "boughs", "treetops"].map(|name| {
-        let mut tiles = vec![None; 256 * 256];
-        map.layer(map.find_layer(name).unwrap()).read(rect, &mut tiles).unwrap();
-        tiles
-    });
-    let index = |tile: Option<Tile>| Some(map.tile_source(tile?)?.1);
-    // A picture's tiles are numbered from its foot up, so each must stand on the one before it.
-    for (upper, lower) in [(&tops, &boughs), (&boughs, &feet)] {
-        let stacked = upper.iter().zip(&lower[256..]).filter(|(upper, _)| upper.is_some());
-        assert!(stacked.clone().count() > 1000);
-        for (&upper, &lower) in stacked {
-            assert_eq!(index(upper), index(lower).map(|index| index + 1));
+fn creatures_wander_without_leaps_and_go_round_what_stands() {
+    let (map, _) = loaded(256, 256);
+    let (trees, mut creatures) = (map.layer(map.find_layer("trees").unwrap()), Creatures::of(&map).unwrap());
+    let camera = *Camera::new([1920, 1080]).set_center(map.start());
+    let mut at = |tenths: u64| -> Vec<MapPoint> {
+        let sprites = creatures.sprites(&camera, Duration::from_millis(100 * tenths));
+        sprites.layer(trees.id()).iter().map(Sprite::position).collect()
+    };
+    let (first, mut before) = (at(0), at(0));
+    assert!(trees.y_sorted() && first.len() > 40, "{} creatures", first.len());
+    for now in (1..300).map(&mut at) {
+        for (from, to) in before.iter().zip(&now) {
+            assert!((to.x - from.x).hypot(to.y - from.y) < 3.0, "from {from:?} to {to:?}");
+            assert_eq!(trees.get(map.cell_at(*to).unwrap()), Value::Empty);
         }
+        before = now;
     }
+    assert!(first.iter().zip(&before).filter(|(from, to)| from != to).count() > first.len() / 2);
+}
+
+#[test]
+fn a_creature_is_the_same_in_any_view_and_no_other_map_has_any() {
+    let (map, time) = (tilewright_demo::map(), Duration::from_secs(77));
+    let (layer, mut creatures) = (map.find_layer("trees").unwrap(), Creatures::of(&map).unwrap());
+    let mut seen = |size, zoom, center| {
+        creatures.sprites(Camera::new(size).set_center(center).set_zoom(zoom), time).layer(layer).to_vec()
+    };
+    let (all, part) = (seen([1920, 1080], 1.0, map.start()), seen([900, 700], 1.0, map.start()));
+    let is_in_part = |sprite: &&Sprite| {
+        (sprite.position().x - map.start().x).abs() < 460.0
+            && (sprite.position().y - map.start().y).abs() < 370.0
+    };
+    assert!(part.iter().any(|sprite| is_in_part(&sprite)));
+    assert!(all.iter().filter(is_in_part).eq(part.iter().filter(is_in_part)));
+    assert_eq!(seen([1920, 1080], 0.1, map.start()), []);
+    seen([400, 300], 1.0, map.cell_center(Cell::new(i32::MAX, i32::MIN)));
+    assert!(Creatures::of(&Map::new([16, 16]).unwrap()).is_none());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Drawing strips on a GPU, a piece at a time, and reading them back.
 
 use anyhow::{Result, ensure};
-use tilewright::Sprites;
+
 use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
 
 use super::scene::{Job, part};
@@ -101,14 +101,7 @@ impl GpuPainter {
     fn draw_piece(&mut self, job: &Job, corner: [u32; 2], size: [u32; 2]) -> Result<()> {
         let camera = part(&job.camera, corner, size);
         self.renderer.begin_frame(job.time);
-        self.renderer.prepare(
-            &self.device,
-            &self.queue,
-            &mut self.view,
-            job.map,
-            &Sprites::new(),
-            &camera,
-        )?;
+        self.renderer.prepare(&self.device, &self.queue, &mut self.view, job.map, job.sprites, &camera)?;
         ensure!(
             self.renderer.stats().pages_missing == 0,
             "the map has too many layers for the GPU: use --backend cpu"

@@ -8,6 +8,7 @@ use tilewright::{
     Streamer, cpu,
 };
 use tilewright_core::area::Area;
+use tilewright_demo::Creatures;
 
 use super::gpu::GpuPainter;
 use crate::args::Backend;
@@ -20,6 +21,7 @@ const PIXELS_WORTH_A_GPU: u64 = 32 << 20;
 /// What a back end draws: whole rows of one map's picture.
 pub struct Job<'a> {
     pub map: &'a Map,
+    pub sprites: &'a Sprites,
     pub camera: Camera,
     pub time: Duration,
     pub first_row: u32,
@@ -49,7 +51,7 @@ impl Painter {
         match self {
             Self::Cpu(renderer) => {
                 let frame = cpu::Frame::default().time(job.time).first_row(job.first_row).keep(job.keep);
-                Ok(renderer.draw(job.map, &Sprites::default(), &job.camera, &frame, pixels)?)
+                Ok(renderer.draw(job.map, job.sprites, &job.camera, &frame, pixels)?)
             }
             Self::Gpu(painter) => painter.paint(job, pixels),
         }
@@ -73,12 +75,24 @@ pub struct Scene {
     pub fills_levels: bool,
     pub painter: Painter,
     pub streamer: Streamer,
+    /// If the map is the demo.
+    pub creatures: Option<Creatures>,
 }
 
 impl Scene {
     pub fn new(levels: Vec<Placed>, camera: Camera, painter: Painter) -> Self {
         let (time, streamer) = (Duration::ZERO, Streamer::new(StreamOptions::default()));
-        Self { levels, camera, time, ground: Color::TRANSPARENT, fills_levels: false, painter, streamer }
+        let creatures = levels.iter().find_map(|level| Creatures::of(&level.map));
+        Self {
+            levels,
+            camera,
+            time,
+            ground: Color::TRANSPARENT,
+            fills_levels: false,
+            painter,
+            streamer,
+            creatures,
+        }
     }
 
     /// Overwrites `strip` with premultiplied rows of the picture.
@@ -86,7 +100,10 @@ impl Scene {
         let [width, height] = self.camera.viewport();
         let rows = strip.len() / (4 * width as usize);
         let area = Area::new(0, first_row.into(), width.into(), rows as i64);
-        self.load_land(area)?;
+        let seen = part(&self.camera, [0, first_row], [width, rows as u32]);
+        self.load_land(&seen)?;
+        let sprites =
+            self.creatures.as_mut().map(|it| it.sprites(&seen, self.time).clone()).unwrap_or_default();
         let mut strip = Strip { area, pixels: strip.as_chunks_mut().0 };
         let under = |level: &Placed| level.bounds.map_or(area, |it| self.on_screen(it).intersection(area));
         let places: Vec<Area> = self.levels.iter().map(under).collect();
@@ -115,7 +132,14 @@ impl Scene {
                 true => self.camera,
                 false => part(&self.camera, [shown.x0 as u32, 0], [shown.width() as u32, height]),
             };
-            let job = Job { map: &level.map, camera, time: self.time, first_row: shown.y0 as u32, keep };
+            let job = Job {
+                map: &level.map,
+                sprites: &sprites,
+                camera,
+                time: self.time,
+                first_row: shown.y0 as u32,
+                keep,
+            };
             strip.edit(shown, |pixels| self.painter.paint(&job, pixels))?;
         }
         Ok(())
@@ -131,13 +155,12 @@ impl Scene {
         Area { x0, y0, x1, y1 }
     }
 
-    /// Loads the generated land that these pixels show, and unloads the rest.
-    fn load_land(&mut self, area: Area) -> Result<()> {
-        let camera = part(&self.camera, [0, area.y0 as u32], [area.width() as u32, area.height() as u32]);
+    /// Loads the generated land that `camera` shows, and unloads the rest.
+    fn load_land(&mut self, camera: &Camera) -> Result<()> {
         let maps = self.levels.iter_mut().map(|level| &mut level.map);
         for map in maps.filter(|map| map.generator_id().is_some()) {
             let interests: Vec<_> =
-                Interest::view(map, &camera).into_iter().map(Interest::without_margin).collect();
+                Interest::view(map, camera).into_iter().map(Interest::without_margin).collect();
             for event in self.streamer.wait(map, &interests) {
                 if let StreamEvent::Failed { rect, message, .. } = event {
                     bail!("cannot generate {rect:?}: {message}");

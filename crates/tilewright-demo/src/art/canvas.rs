@@ -1,6 +1,6 @@
 //! A small picture to paint on.
 
-use tilewright::Color;
+use tilewright::{Color, Image};
 
 /// An opaque colour from `0xRRGGBB`.
 pub const fn rgb(hex: u32) -> Color {
@@ -51,10 +51,6 @@ impl Canvas {
         if let Some(index) = self.index(x, y) {
             self.pixels[index] = color;
         }
-    }
-
-    pub fn is_clear(&self) -> bool {
-        self.pixels.iter().all(|pixel| pixel.a == 0)
     }
 
     /// Sets each pixel for which `brush` has a colour.
@@ -108,10 +104,7 @@ impl Canvas {
         });
     }
 
-    /// The part of this size whose top left corner is at `left` and `top`.
-    pub fn cut(&self, [left, top]: [i32; 2], size: i32) -> Self {
-        let mut part = Self::new(size, size);
-        part.paint(|x, y| Some(self.get(left + x, top + y)));
-        part
+    pub fn image(&self) -> Image {
+        Image::from_fn(self.width as u32, self.height as u32, |x, y| self.get(x as i32, y as i32))
     }
 }

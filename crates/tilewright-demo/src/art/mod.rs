@@ -1,5 +1,6 @@
 //! Paints all the art and adds it to a map.
 
+mod animals;
 mod buildings;
 mod canvas;
 mod contour;
@@ -15,13 +16,14 @@ use std::time::Duration;
 use fastrand::Rng;
 use tilewright::{Error, Flip, Image, Map, Terrain, Tile, TilesetOptions};
 
+pub use self::animals::poses;
 use self::canvas::Canvas;
 pub use self::sheets::ground_color;
 pub use self::tone::Tone;
 use self::trees::{BIRCH, BROWN_BARK, CHERRY, MAPLE, OAK, PALE_BARK};
 use crate::CELL;
 use crate::ground::Ground;
-use crate::prop::{PROP_ROWS, Prop, Slice};
+use crate::prop::{Prop, Slice};
 
 const VARIANTS: usize = 16;
 const SHEET_COLUMNS: usize = 32;
@@ -67,10 +69,7 @@ fn paint(prop: Prop, rng: &mut Rng) -> Vec<Canvas> {
     }]
 }
 
-/// The tiles of one column of a picture, from its foot up.
-type Column<T> = [Option<T>; PROP_ROWS];
-
-/// A tileset in the making.
+/// The tileset of props that fit one cell, in the making.
 #[derive(Default)]
 struct PropSheet {
     tiles: Vec<Canvas>,
@@ -78,27 +77,15 @@ struct PropSheet {
 }
 
 impl PropSheet {
-    /// Cuts a picture into tiles, and gives their indices. Clear tiles are left out, as they would cost time.
-    fn add_picture(&mut self, frames: &[Canvas]) -> Vec<Column<u32>> {
-        let (columns, height) = (frames[0].width / CELL, frames[0].height);
-        let mut add = |column: i32, row: usize| {
-            let corner = [column * CELL, height - (row as i32 + 1) * CELL];
-            self.add_tile(frames.iter().map(|frame| frame.cut(corner, CELL)).collect())
-        };
-        (0..columns).map(|column| std::array::from_fn(|row| add(column, row))).collect()
-    }
-
-    fn add_tile(&mut self, frames: Vec<Canvas>) -> Option<u32> {
-        if frames.iter().all(Canvas::is_clear) {
-            return None;
-        }
+    /// Gives the index of its first frame.
+    fn add_tile(&mut self, frames: Vec<Canvas>) -> u32 {
         let (first, count) = (self.tiles.len() as u32, frames.len() as u32);
         if count > 1 {
             let timed = (first..first + count).map(|index| (index, FRAME_TIME));
             self.options = std::mem::take(&mut self.options).animation(first, timed);
         }
         self.tiles.extend(frames);
-        Some(first)
+        first
     }
 
     fn image(&self) -> Image {
@@ -114,8 +101,8 @@ impl PropSheet {
 /// The terrains and tiles that one map has for each ground and prop.
 pub struct Art {
     terrains: Vec<Terrain>,
-    /// By prop and variant, and then by column.
-    pictures: Vec<Vec<Column<Tile>>>,
+    /// By prop and variant.
+    pictures: Vec<Option<Tile>>,
     tones: Vec<Tone>,
 }
 
@@ -127,18 +114,28 @@ impl Art {
         };
         let terrains = Ground::ALL.map(add).into_iter().collect::<Result<_, _>>()?;
 
-        let mut sheet = PropSheet::default();
+        let (mut sheet, mut large) = (PropSheet::default(), Vec::new());
         let (mut pictures, mut tones) = (Vec::new(), Vec::new());
         for prop in Prop::ALL {
             let mut rng = Rng::with_seed(prop as u64);
             let variants: Vec<_> = (0..VARIANTS).map(|_| paint(prop, &mut rng)).collect();
-            pictures.extend(variants.iter().map(|frames| sheet.add_picture(frames)));
+
             let total: Tone = variants.iter().map(|frames| Tone::of_picture(&frames[0])).sum();
             tones.push(total.times(1.0 / VARIANTS as f32));
+            for frames in variants {
+                if [frames[0].width, frames[0].height] == [CELL; 2] {
+                    pictures.push((0, sheet.add_tile(frames)));
+                } else {
+                    pictures.push((1, large.len() as u32));
+                    large.push(frames[0].image());
+                }
+            }
         }
-        let tileset = map.add_tileset("props", &sheet.image(), &sheet.options)?;
-        let tiles = |column: &Column<u32>| column.map(|index| tileset.tile(index?));
-        let pictures = pictures.iter().map(|columns| columns.iter().map(tiles).collect()).collect();
+        let tilesets = [
+            map.add_tileset("props", &sheet.image(), &sheet.options)?,
+            map.add_collection("large props", (0..).zip(large), &TilesetOptions::default())?,
+        ];
+        let pictures = pictures.into_iter().map(|(tileset, index)| tilesets[tileset].tile(index)).collect();
         Ok(Self { terrains, pictures, tones })
     }
 
@@ -151,13 +148,13 @@ impl Art {
         self.tones[prop as usize]
     }
 
-    /// The tile of `slice` that is `row` cells above its foot.
+    /// The whole picture that `slice` is a column of.
     #[inline]
-    pub fn tile(&self, slice: Slice, row: usize) -> Option<Tile> {
+    pub fn tile(&self, slice: Slice) -> Option<Tile> {
         let variant = usize::from(slice.variant);
-        let picture = &self.pictures[slice.prop as usize * VARIANTS + variant % VARIANTS];
+        let tile = self.pictures[slice.prop as usize * VARIANTS + variant % VARIANTS]?;
         let mirrored = slice.prop.may_be_mirrored() && variant & VARIANTS != 0;
-        let tile = picture[usize::from(slice.column)][row]?;
+
         Some(if mirrored { tile.with_flip(Flip::HORIZONTAL) } else { tile })
     }
 }

@@ -55,9 +55,7 @@ impl World {
                 if is_close && site.step == Ground::Meadow {
                     let [x, y] = [x, y].map(|at| at * i64::from(step) + i64::from(step / 2));
                     match survey.plot(x, y) {
-                        Some(Plot::Built(slice)) => {
-                            tiles = [self.art.tile(slice, 0), self.art.tile(slice, 1), None]
-                        }
+                        Some(Plot::Built(slice)) => tiles = [None, None, self.art.tile(slice)],
                         Some(Plot::Lane) => (ground, tiles) = (Ground::Dirt, [None; 3]),
                         Some(Plot::Green) => tiles[0] = None,
                         None => {}

@@ -6,6 +6,7 @@ mod climate;
 mod field;
 mod hamlet;
 mod memo;
+mod routes;
 mod scenery;
 mod survey;
 
@@ -14,5 +15,6 @@ pub use self::climate::{
 };
 pub use self::field::{Field, Octave};
 pub use self::hamlet::Plot;
+pub use self::routes::{LONGEST_ROUTE, RANGE, Route};
 pub use self::scenery::{DENSEST_FOREST, SLOT_DENSITY, large_prop_for, small_prop_for};
 pub use self::survey::{Site, Survey, patch_on, river_reach, sea};

@@ -63,8 +63,8 @@ pub fn build() -> Result<(Map, Island), Error> {
 
 /// Above 0 on land.
 fn height(Cell { x, y }: Cell) -> f64 {
-    let pond = (-(f64::from(x + 7).hypot(f64::from(y - 4) * 1.4) / 4.0).powi(2)).exp();
-    0.9 - f64::from(x).hypot(y.into()) / 55.0 + 0.18 * waves(x, y, 1.0) - 1.5 * pond
+    let pond = 0.085 * (f64::from(x + 6).hypot(f64::from(y - 5) * 1.3) - 3.6);
+    pond.min(0.9 - f64::from(x).hypot(y.into()) / 55.0 + 0.18 * waves(x, y, 1.0))
 }
 
 /// From -2 to 2, with no plain pattern.
