@@ -35,6 +35,12 @@ impl Flip {
         self.0 & other.0 == other.0
     }
 
+    /// Unless it turns anything: 1 if it is vertical, and 2 more if it is horizontal.
+    #[inline]
+    pub(crate) fn upright_mirrors(self) -> Option<usize> {
+        self.0.is_multiple_of(Self::VERTICAL.0).then_some(usize::from(self.0 / Self::VERTICAL.0) % 4)
+    }
+
     /// The flips in the top bits of a stored or resolved tile.
     #[inline]
     pub(crate) const fn of_word(word: u32) -> Self {

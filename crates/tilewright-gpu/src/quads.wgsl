@@ -59,6 +59,17 @@ fn on_screen(quad: Quad, off_center: vec2f) -> vec2f {
     return layer.screen_from_tile.xy * at.x + layer.screen_from_tile.zw * at.y + layer.screen_at_origin;
 }
 
+// The columns of the matrix that leads from map pixels to the quad's texels.
+fn to_texels(quad: Quad) -> vec4f {
+    let scale = quad.size / 2.0 / quad.half_size;
+    return vec4(vec2(quad.turn.x, -quad.turn.y) * scale, quad.turn.yx * scale);
+}
+
+// The texels from a screen pixel to the next on its right, and to the next below.
+fn texel_steps(matrix: vec4f) -> vec4f {
+    return matrix.xyxy * layer.tile_from_screen.xxzz + matrix.zwzw * layer.tile_from_screen.yyww;
+}
+
 struct Fragment {
     @builtin(position) position: vec4f,
     @location(0) screen: vec2f,
@@ -78,9 +89,9 @@ struct Fragment {
 fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
     let quad = pull(index);
     let scale = quad.size / 2.0 / quad.half_size;
-    let to_texels = vec4(vec2(quad.turn.x, -quad.turn.y) * scale, quad.turn.yx * scale);
-    let across = to_texels.xy * layer.tile_from_screen.x + to_texels.zw * layer.tile_from_screen.y;
-    let down = to_texels.xy * layer.tile_from_screen.z + to_texels.zw * layer.tile_from_screen.w;
+    let steps = texel_steps(to_texels(quad));
+    let across = steps.xy;
+    let down = steps.zw;
     let footprint = sqrt(across * across + down * down);
     let margin = (abs(across) + abs(down)) * layer.margin / scale;
     let screen = cut_to_viewport(on_screen(quad, side_of(index) * (quad.half_size + margin)), across, down);
@@ -100,7 +111,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
         screen,
         layer.tile_from_screen,
         vec4(layer.tile_at_screen_corner, quad.center),
-        to_texels,
+        to_texels(quad),
         quad.tint,
         vec4(quad.corner, quad.size),
         mip(quad, level),
@@ -177,25 +188,24 @@ fn in_layer(in: Fragment, at: vec2f) -> vec3f {
 struct PlainFragment {
     @builtin(position) position: vec4f,
     @location(0) texel: vec2f,
-    @location(1) @interpolate(flat, either) bounds: vec4f,
-    @location(2) @interpolate(flat, either) tint: vec4f,
-    @location(3) @interpolate(flat, either) array_layer: i32,
+    @location(1) @interpolate(flat, either) tint: vec4f,
+    @location(2) @interpolate(flat, either) array_layer: i32,
 }
 
 @vertex
 fn plain_vertex(@builtin(vertex_index) index: u32) -> PlainFragment {
     let quad = pull(index);
     let side = side_of(index);
-    return PlainFragment(
-        clip_position(on_screen(quad, side * quad.half_size)),
-        quad.corner + (side + 1.0) / 2.0 * quad.size,
-        vec4(quad.corner, quad.corner + quad.size - 0.5),
-        quad.tint,
-        i32(quad.array_layer),
-    );
+    let steps = texel_steps(to_texels(quad));
+    let screen = on_screen(quad, side * quad.half_size);
+    let cut = cut_to_viewport(screen, steps.xy, steps.zw);
+    // Corners lie a little inside the picture, which spares each pixel a clamp.
+    let inset = max((abs(steps.xy) + abs(steps.zw)) / 256.0, vec2(1.0 / 1024.0));
+    let texel = side * (quad.size / 2.0 - inset) + steps.xy * (cut.x - screen.x) + steps.zw * (cut.y - screen.y);
+    return PlainFragment(clip_position(cut), quad.corner + quad.size / 2.0 + texel, quad.tint, i32(quad.array_layer));
 }
 
 @fragment
 fn plain_fragment(in: PlainFragment) -> @location(0) vec4f {
-    return textureLoad(atlas, vec2i(clamp(in.texel, in.bounds.xy, in.bounds.zw)), in.array_layer, 0) * in.tint;
+    return textureLoad(atlas, vec2i(in.texel), in.array_layer, 0) * in.tint;
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{DVec2, Vec2, Vec2Swizzles};
+use glam::{DVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::sort::{Keyed, sort};
@@ -18,6 +18,14 @@ use crate::{Camera, Flip, Layer, LayerId};
 /// Filling fewer takes less time than waking a thread.
 const SPRITES_TO_A_TASK: usize = 1 << 15;
 
+/// For each way to mirror an upright sprite: its centre from its top left corner and half its size, in sizes.
+const HALVES: [Vec4; 4] = [
+    Vec4::new(0.5, 0.5, 0.5, 0.5),
+    Vec4::new(0.5, 0.5, 0.5, -0.5),
+    Vec4::new(0.5, 0.5, -0.5, 0.5),
+    Vec4::new(0.5, 0.5, -0.5, -0.5),
+];
+
 /// One layer's sprites in a view.
 pub struct SpritePlan<'a> {
     /// The layer that they go with.
@@ -29,8 +37,8 @@ pub struct SpritePlan<'a> {
     pub(crate) sprites: &'a [Sprite],
     images: &'a Images,
     origin: DVec2,
-    /// The centre and half the size of the box around the view.
-    seen: [Vec2; 2],
+    /// The centre and half the size of the box around the view, each followed by zeros.
+    seen: [Vec4; 2],
 }
 
 /// Quads for a [`SpritePlan`]. Keep one to fill again, and it will not allocate.
@@ -61,7 +69,7 @@ impl<'a> SpritePlan<'a> {
             sprites: list,
             images: &sprites.images,
             origin,
-            seen: [least.midpoint(most).as_vec2(), ((most - least) / 2.0).as_vec2()],
+            seen: [least.midpoint(most), (most - least) / 2.0].map(|it| pair(it.as_vec2(), Vec2::ZERO)),
         })
     }
 
@@ -88,23 +96,26 @@ impl<'a> SpritePlan<'a> {
         let entry = self.images.entry(sprite.image)?;
         let frame =
             entry.animation.as_ref().map_or(&entry.first, |it| it.after(time.saturating_sub(sprite.started)));
-        let (size, position) =
-            (frame.size * sprite.scale, (sprite.position.vector() - self.origin).as_vec2());
-        let mut pose =
-            Pose { center: position + (0.5 - sprite.anchor) * size, half: size / 2.0, turn: Vec2::X };
-        let mut reach = pose.half.abs();
-        if sprite.flip != Flip::NONE || sprite.rotation != 0.0 {
-            pose = turned(sprite, frame.size, position);
-            reach = pose.reach();
-        }
-        // What is not finite fails one of these.
-        let (in_view, area) =
-            ((pose.center - self.seen[0]).abs().cmplt(reach + self.seen[1]), size.x * size.y);
+        let position = (sprite.position.vector() - self.origin).as_vec2();
+        // The centre and half the size are one vector, which halves the instructions of an upright sprite.
+        let (shape, turn, reach) = match sprite.flip.upright_mirrors().filter(|_| sprite.rotation == 0.0) {
+            Some(mirrors) => {
+                let shares = HALVES[mirrors] - pair(sprite.anchor, Vec2::ZERO);
+                let shape = pair(position, Vec2::ZERO) + shares * (frame.size.xyxy() * sprite.scale.xyxy());
+                (shape, Vec2::X, shape.abs().zwzw())
+            }
+            None => {
+                let pose = turned(sprite, frame.size, position);
+                (pair(pose.center, pose.half), pose.turn, pair(pose.reach(), pose.half.abs()))
+            }
+        };
+        // The first two lanes cull, and the others fail if a side is 0. What is not finite fails too.
+        let distance = (shape - self.seen[0]).abs() * Vec4::new(1.0, 1.0, 0.0, 0.0);
         let Sprite { tint, additive, .. } = *sprite;
-        (in_view.all() & (area.abs() > 0.0) & (area.abs() < f32::INFINITY)).then(|| Quad {
-            center: pose.center.into(),
-            half: pose.half.into(),
-            turn: pose.turn.into(),
+        distance.cmplt(reach + self.seen[1]).all().then(|| Quad {
+            center: shape.xy().into(),
+            half: shape.zw().into(),
+            turn: turn.into(),
             picture: frame.picture | if additive { ADDITIVE } else { 0 },
             tint: [tint.r, tint.g, tint.b, tint.a],
         })
@@ -113,18 +124,23 @@ impl<'a> SpritePlan<'a> {
     /// Writes the quads of the `sprites` that show to the start of `quads`, and if they are sorted their keys to
     /// `keys`. Gives their number and their least scale.
     fn fill(&self, sprites: &[Sprite], time: u64, quads: &mut [Quad], keys: &mut [Keyed]) -> (usize, f32) {
-        let (mut count, mut least_scale) = (0, Vec2::INFINITY);
+        let (mut count, mut least_scale) = (0, Vec4::INFINITY);
         for sprite in sprites {
             let Some(quad) = self.quad(sprite, time) else { continue };
             quads[count] = quad;
             if let Some(key) = keys.get_mut(count) {
                 *key = Keyed::new(self.key(sprite), 0);
             }
-            least_scale = least_scale.min(sprite.scale.abs());
+            least_scale = least_scale.min(sprite.scale.xyxy().abs());
             count += 1;
         }
         (count, least_scale.min_element())
     }
+}
+
+#[inline(always)]
+fn pair(first: Vec2, second: Vec2) -> Vec4 {
+    Vec4::from((first, second))
 }
 
 #[inline]

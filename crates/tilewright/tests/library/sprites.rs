@@ -339,3 +339,27 @@ fn sprites_scroll_and_hide_with_their_layer() {
     map.layer_mut(layer).set_visible(false);
     assert_eq!(Scene::with(&map, &sprites).drawn(&camera).pixels, [[0; 4]; 2]);
 }
+
+#[test]
+fn a_sprite_shows_nothing_of_its_neighbours_in_the_atlas_and_has_no_crack() {
+    let ((map, layer, mut sprites), mut rng) = (stage(), Rng::with_seed(8));
+    let images = [RED, RED, GREEN, RED].map(|color| sprites.add_image(&flat([50, 40], color)).unwrap());
+    sprites.layer_mut(layer).push(placed(images[2], 0, 0));
+    for mut gpu in Gpu::all() {
+        for round in 0..120 {
+            // Around a corner of the sprite, and often with an edge on the centres of pixels.
+            let (zoom, mut camera) = ([1.0, 2.0, 3.7, 300.0][round % 4], Camera::new([64, 48]));
+            let [x, y] =
+                [50, 40].map(|side| f64::from(side * rng.u8(..2)) + f64::from(rng.i32(-2..3)) / 64.0 / zoom);
+            camera.set_zoom(zoom).set_center(MapPoint::new(x + 0.5 / zoom, y + 0.5 / zoom));
+            camera.set_rotation(if round % 3 == 0 { rng.f64() } else { 0.0 });
+            let picture = gpu.draw_with(&map, &sprites, &camera, Duration::ZERO);
+            assert!(picture.pixels.iter().all(|pixel| [bytes(GREEN), [0; 4]].contains(pixel)), "{camera:?}");
+            camera.set_rotation(0.0).set_zoom(zoom + 2.0).set_center(MapPoint::new(20.0 + rng.f64(), 20.0));
+            assert_eq!(
+                gpu.draw_with(&map, &sprites, &camera, Duration::ZERO).pixels,
+                [bytes(GREEN); 64 * 48]
+            );
+        }
+    }
+}
