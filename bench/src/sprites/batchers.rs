@@ -69,6 +69,8 @@ pub struct Batcher<'a> {
     host: &'a Host,
     crowd: &'a Crowd,
     method: Method,
+    /// The width and height of what is shaded.
+    pub scissor: [u32; 2],
     frame: i32,
     pieces: Vec<Piece>,
     regions: Vec<Region>,
@@ -115,6 +117,7 @@ impl<'a> Batcher<'a> {
             host,
             crowd,
             method,
+            scissor: SCREEN,
             frame: 0,
             pieces: crowd.movers.iter().map(|mover| piece(mover.image as u32)).collect(),
             regions,
@@ -139,7 +142,10 @@ impl<'a> Batcher<'a> {
         }
         let (mut count, mut record) = (0, 0.0);
         let prepare = time(|| count = self.upload());
-        let draw = self.host.frame(|pass| record = time(|| self.record(count, pass)));
+        let draw = self.host.frame(|pass| {
+            pass.set_scissor_rect(0, 0, self.scissor[0], self.scissor[1]);
+            record = time(|| self.record(count, pass));
+        });
         FrameTime { cpu: prepare + record, whole: prepare + draw }
     }
 

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use self::batchers::{Batcher, Method};
 use self::crowd::{Crowd, OurCrowd};
-use crate::host::{FrameTime, Host};
+use crate::host::{FrameTime, Host, SCREEN};
 use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost};
 use crate::timing::{medians, ratio};
@@ -49,11 +49,17 @@ pub fn run(report: &mut Report) -> Result<()> {
     }
     report.figure("pulling_speedup", AtLeast(1.0), || {
         let [mut pulled, mut instanced] = [Method::Pulled, Method::Instanced].map(batcher);
-        speedup(
-            &host,
-            ("pulling", &mut || pulled.frame().whole),
-            ("instancing", &mut || instanced.frame().whole),
-        )
+        let mut measure = |scissor| {
+            (pulled.scissor, instanced.scissor) = (scissor, scissor);
+            speedup(
+                &host,
+                ("pulling", &mut || pulled.frame().whole),
+                ("instancing", &mut || instanced.frame().whole),
+            )
+        };
+        // Both shade the same pixels, which on a software driver drown the difference.
+        let ((_, shaded), (figure, unshaded)) = (measure(SCREEN)?, measure([1, 1])?);
+        Ok((figure, format!("unshaded: {unshaded}; shaded: {shaded}")))
     })?;
 
     report.figure("sorted_cost", AtMost(3.0), || {
