@@ -47,6 +47,14 @@ impl OpenProject {
         Ok(maps)
     }
 
+    /// Refuses to write over a file that the map is made from.
+    pub fn check_output(&self, output: &Path) -> Result<()> {
+        let Ok(target) = output.canonicalize() else { return Ok(()) };
+        let is_read = self.project.files().any(|file| file.canonicalize().is_ok_and(|file| file == target));
+        ensure!(!is_read, "{}: the map uses this file, so choose another name", output.display());
+        Ok(())
+    }
+
     pub fn warn(&mut self, warning: String) {
         eprintln!("warning: {warning}");
         self.warnings.push(warning);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use tilewright::{
     Camera, Cell, CellRect, Color, LayerKind, Map, MapPoint, ScreenPoint, Sprites, Terrain, cpu,
@@ -65,12 +65,15 @@ pub fn run(args: &TerrainArgs) -> Result<()> {
         opened.warn(format!("{}: {warning}", args.map.display()));
     }
 
-    let read: Vec<PathBuf> = opened.project.files().filter_map(|file| file.canonicalize().ok()).collect();
+    // Before either is written, so that a mistake in one leaves the other as it was.
+    let mut places = Vec::new();
     for path in args.output.iter().chain(&args.preview) {
-        let is_art = path.canonicalize().is_ok_and(|path| read.contains(&path));
-        ensure!(!is_art, "{}: the map uses this file, so choose another name", path.display());
+        opened.check_output(path)?;
+        let folder = std::path::absolute(path).and_then(|path| path.parent().unwrap_or(&path).canonicalize());
+        let place = (folder.with_context(|| format!("cannot write {}", path.display()))?, path.file_name());
+        ensure!(!places.contains(&place), "the sheet and the preview need different names");
+        places.push(place);
     }
-    ensure!(args.output != args.preview, "the sheet and the preview need different names");
 
     if let Some(path) = &args.preview {
         if grounds.is_empty() {

@@ -13,7 +13,7 @@ mod land;
 mod prop;
 mod species;
 
-use tilewright::{Cell, Error, GeneratorId, Layer, Map, MapPoint, Terrain};
+use tilewright::{Cell, Error, GeneratorId, Layer, Map, MapPoint, Metadata, Property};
 
 pub use crate::creatures::Creatures;
 use crate::generator::World;
@@ -31,13 +31,6 @@ pub fn map() -> Map {
     build().expect("the demo's art and generator fit a new map")
 }
 
-/// The terrains that are water, if `map` is the demo world.
-pub fn water(map: &Map) -> Vec<Terrain> {
-    let is_demo = map.generator_id().is_some_and(|id| id.name() == GENERATOR);
-    let kinds = Ground::ALL.into_iter().filter(|ground| is_demo && ground.is_water());
-    kinds.filter_map(|ground| map.find_terrain(&format!("{ground:?}"))).collect()
-}
-
 fn generator_id() -> GeneratorId {
     GeneratorId::new(GENERATOR, 1, SEED)
 }
@@ -47,6 +40,11 @@ fn build() -> Result<Map, Error> {
     let world = World::new(&mut map, SEED)?;
     let layers: Vec<_> = map.layers().iter().map(Layer::id).collect();
     map.set_generator(generator_id(), &layers, world)?;
+    let water = Ground::ALL.into_iter().filter(|ground| ground.is_water());
+    let blocked = Property::List(water.map(|ground| Property::Text(format!("{ground:?}"))).collect());
+    map.set_metadata(
+        Metadata::default().with_properties([("blocked_terrains", blocked)].into_iter().collect()),
+    );
     map.set_background(art::ground_color(Ground::Abyss));
     map.set_start(MapPoint::new((START.x * CELL).into(), (START.y * CELL).into()));
     Ok(map)

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use tilewright_core::{Cell, CellRect, Color, Image, LayerKind, Layout, Map, Terrain, TerrainOptions};
+use tilewright_core::{
+    Cell, CellRect, Color, Image, LayerKind, Layout, Map, Metadata, Property, Terrain, TerrainOptions,
+};
 
 use crate::error::{Place, excerpt};
 use crate::files::File;
@@ -39,7 +41,9 @@ pub struct Scenario {
 
 /// The lines that are not blank, trimmed, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    (1..)
+        .zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
+        .filter(|(_, line)| !line.is_empty())
 }
 
 pub(crate) fn load(file: &File) -> Result<Map, LoadError> {
@@ -55,6 +59,10 @@ pub(crate) fn load(file: &File) -> Result<Map, LoadError> {
         let terrain = Some(terrain.map_err(refused)?);
         characters.bytes().for_each(|character| legend[usize::from(character)] = terrain);
     }
+    let blocked = Property::List(BLOCKED_TERRAINS.map(|name| Property::Text(name.into())).into());
+    map.set_metadata(
+        Metadata::default().with_properties([("blocked_terrains", blocked)].into_iter().collect()),
+    );
     let layer = map.add_layer("map", LayerKind::Terrain);
 
     let mut band = Vec::new();

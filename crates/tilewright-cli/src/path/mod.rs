@@ -45,7 +45,9 @@ pub fn run(args: &PathArgs) -> Result<()> {
 }
 
 fn open_level(args: &PathArgs) -> Result<Placed> {
-    let mut levels = Stage::load(&mut OpenProject::open(&args.map)?, &args.map, &args.levels)?.levels;
+    let mut opened = OpenProject::open(&args.map)?;
+    let mut levels = Stage::load(&mut opened, &args.map, &args.levels)?.levels;
+    args.output.iter().try_for_each(|output| opened.check_output(output))?;
     ensure!(
         levels.len() == 1,
         "{}: a path stays in one level, so choose one of these {} with --level NAME; `info` lists them",

@@ -12,7 +12,7 @@ use crate::stage::same_name;
 impl Walking {
     /// The rules for each of the levels that were opened from `path`. A name must mean something in one of them.
     pub fn costs(&self, maps: &[&Map], path: &Path) -> Result<Vec<Costs>> {
-        let mut all: Vec<Costs> = maps.iter().map(|map| built_in(map, path)).collect();
+        let mut all: Vec<Costs> = maps.iter().map(|map| built_in(map)).collect();
         let priced = self.cost.iter().map(|price| (price.name.trim(), price.cost));
         for (name, cost) in priced.chain(self.blocked.iter().map(|name| (name.trim(), Some(BLOCKED)))) {
             let mut is_known = false;
@@ -37,14 +37,13 @@ impl Walking {
     }
 }
 
-/// What is blocked by the map's own nature.
-fn built_in(map: &Map, path: &Path) -> Costs {
-    let blocked: Vec<_> = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map")) {
-        tilewright_io::movingai::BLOCKED_TERRAINS.iter().filter_map(|name| map.find_terrain(name)).collect()
-    } else {
-        tilewright_demo::water(map)
+/// Blocks the terrains that the map's own property lists.
+fn built_in(map: &Map) -> Costs {
+    let Some(Property::List(names)) = map.metadata().properties().get("blocked_terrains") else {
+        return Costs::default();
     };
-    blocked.into_iter().fold(Costs::default(), |costs, terrain| costs.terrain(terrain, BLOCKED))
+    let blocked = names.iter().filter_map(|name| map.find_terrain(name.as_str()?));
+    blocked.fold(Costs::default(), |costs, terrain| costs.terrain(terrain, BLOCKED))
 }
 
 fn layers_of_cells(map: &Map) -> impl Iterator<Item = &Layer> {

@@ -37,6 +37,7 @@ pub fn run(args: &RenderArgs) -> Result<()> {
     if args.strict && !opened.warnings.is_empty() {
         bail!("{}: nothing was drawn, because --strict makes a warning an error", args.map.display());
     }
+    opened.check_output(&args.output)?;
     drop(opened);
 
     let framing = Framing::new(&stage, args).with_context(|| args.map.display().to_string())?;

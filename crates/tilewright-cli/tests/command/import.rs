@@ -188,3 +188,24 @@ fn a_full_disk_leaves_the_old_world() {
     assert!(output.status.code() == Some(1) && message.contains("the disk is full"), "{message}");
     assert!(folder.bytes("w.tilewright") == old && folder.drafts().is_empty());
 }
+
+#[test]
+fn a_region_keeps_the_tall_and_moved_tiles_that_show_in_it() {
+    let project = crate::render::Project::new();
+    project.write(
+        "c.csv",
+        &(0..30)
+            .map(|y| (0..30).map(|x| ((x * x + y) % 3).to_string() + ",").collect::<String>() + "\n")
+            .collect::<String>(),
+    );
+    for grid in ["'orthogonal'", "'isometric'", "'hexagonal'", "'oblique', skew = [2, 0]"] {
+        let art = "tileset = [{ name = 't', image = 'tiles.png', tile_size = [16, 8], offset = [0, -9] }]";
+        let layer = "layer = [{ name = 'a', tiles = 'c.csv', tileset = 't', offset = [13, 0] }]";
+        project.write("m.toml", &format!("tile_size = 4\ngrid = {{ kind = {grid} }}\n{art}\n{layer}"));
+        assert!(project.run("import m.toml -o m.tilewright --force --region 30,40,9,7").status.success());
+        assert!(
+            project.render("m.toml --region 30,40,9,7") == project.render("m.tilewright --region 30,40,9,7"),
+            "{grid}"
+        );
+    }
+}

@@ -190,3 +190,16 @@ fn a_refusal_says_why() {
         folder.refuses("bad.map --from 0,0 --to 1,0", 1, words);
     }
 }
+
+#[test]
+fn walls_still_block_after_import() {
+    let project = Project::new();
+    project.write("a.map", "type octile\rheight 2\rwidth 3\rmap\r.@.\r...\r");
+    project.write("a.scen", "version 1\r0 a.map 3 2 0 0 2 0 4\r");
+    assert!(project.run("import a.map -o a.tilewright").status.success());
+    for map in ["a.map", "a.tilewright"] {
+        let lengths =
+            String::from_utf8(project.run(&format!("path {map} --scenarios a.scen")).stdout).unwrap();
+        assert_eq!(lengths.trim().parse(), Ok(4.0), "{map}");
+    }
+}

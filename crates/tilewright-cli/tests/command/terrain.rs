@@ -36,7 +36,16 @@ fn the_sheet_draws_as_its_terrain_does_and_the_preview_has_a_panel_for_each_grou
     assert!(refusal("art.toml mud -o out.png", 1).contains("no terrain is named \"mud\""));
     assert!(refusal("sheet.toml grass -o sheet.png", 1).contains("the map uses this file"));
     assert!(refusal("map.toml -o out.png", 1).contains("has no terrains"));
+    assert!(refusal("art.toml grass -o nowhere/a.png --preview out.png", 1).contains("cannot write nowhere"));
+    assert!(refusal("art.toml grass -o out.png --preview ./out.png", 1).contains("different names"));
     refusal("art.toml grass", 2);
+    for command in ["render sheet.toml", "path sheet.toml --from 0,0 --to 1,0"] {
+        assert!(
+            project
+                .refusal(project.command(&format!("{command} -o ./sheet.png")), 1)
+                .contains("the map uses this file")
+        );
+    }
 }
 
 #[test]
@@ -68,4 +77,14 @@ fn info_names_the_layout_that_would_fit() {
     }
     write_sheet([15; 16], CLEAR);
     assert_eq!(warning("plain"), "");
+
+    let is_held = |x: u32, y: u32| {
+        [1, 3, 9, 7, 15, 0][(y / 8 * 2 + x / 8) as usize] >> (y / 4 % 2 * 2 + x / 4 % 2) & 1 == 1
+    };
+    RgbaImage::from_fn(16, 24, |x, y| Rgba(if is_held(x, y) { COLORS[1] } else { CLEAR }))
+        .save(project.path("sheet.png"))
+        .unwrap();
+    assert!(warning("minimal").is_empty() && warning("rpgmaker").contains("the minimal layout may fit"));
+    RgbaImage::from_pixel(16, 24, Rgba(COLORS[1])).save(project.path("sheet.png")).unwrap();
+    assert!(warning("rpgmaker").is_empty() && warning("minimal").contains("the rpgmaker layout may fit"));
 }

@@ -154,7 +154,8 @@ impl Art {
             return Err(Error::TooLarge(format!(
                 "the terrains would need {parts} parts, and {MOST_PARTS} is the most: a sheet needs 15, and a \
                  plain texture 15 for each tile that it spans before it lines up with the grid again. Every \
-                 frame and variant needs as many more"
+                 frame and variant needs as many more. A smaller texture whose sides are multiples of the tile, such \
+                 as 256x256, needs far fewer"
             )));
         }
         let pixels = parts * u64::from(self.geometry.size.element_product())

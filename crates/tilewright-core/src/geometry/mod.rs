@@ -97,7 +97,7 @@ impl Geometry {
             GridKind::Hexagonal(stagger, side) => Staggered::new(size, stagger, side).map(Family::Staggered),
         };
         let family = family.map_err(|why| {
-            Error::Invalid(format!("cells of {width}x{height} pixels cannot be {kind:?}: {why}"))
+            Error::Invalid(format!("cells of {width}x{height} pixels cannot lie on this grid: {why}"))
         })?;
         Ok(Self { kind, size, family })
     }

@@ -79,18 +79,22 @@ fn chunk_with(inside: Area, cells: &[u32]) -> Chunk {
     Chunk::from_words(&words, Stamp::fresh())
 }
 
-/// The box around the map's cells that lie under `pixels`, which is not empty.
+/// The box around the map's cells that lie under `pixels`, or whose tiles may show there. `pixels` is not empty.
 pub fn cells_under(map: &Map, pixels: Area) -> Area {
     let geometry = &map.art.geometry;
-    let centers =
-        pixels.corner_points().map(|(x, y)| DVec2::new(x as f64, y as f64) + 0.5 - map.common.origin);
-    let cells = centers
-        .into_iter()
-        .map(|center| geometry.cell_at(center))
-        .map(|cell| Area::new(cell.x, cell.y, 1, 1));
+    let under = |pixels: Area, shift: DVec2| {
+        let centers = pixels.corner_points().map(|(x, y)| DVec2::new(x as f64, y as f64) + 0.5 - shift);
+        let cells = centers.into_iter().map(|center| geometry.cell_at(center));
+        cells.map(|cell| Area::new(cell.x, cell.y, 1, 1)).fold(Area::default(), Area::union)
+    };
+    let of_layers =
+        map.layers.iter().filter(|layer| layer.shift().is_finite()).map(|layer| match layer.reach {
+            Some(reach) => under(pixels.spread(reach.opposite()), layer.shift()).grown(1, 1),
+            None => under(pixels, layer.shift()),
+        });
     // Between its corners, a side crosses the zigzag of a staggered grid.
     let slack = i64::from(geometry.staggered().is_some());
-    cells.fold(Area::default(), Area::union).grown(slack, slack).intersection(map.area())
+    of_layers.fold(under(pixels, map.common.origin), Area::union).grown(slack, slack).intersection(map.area())
 }
 
 /// An empty map with the grid and the art of `map`.

@@ -1,6 +1,6 @@
 //! `[[layer]]` tables into layers.
 
-use tilewright_core::{CellRect, Color, Error, Image, LayerKind, LayerMut, Map};
+use tilewright_core::{CellRect, Color, Error, Image, LayerKind, LayerMut, Map, WangKind};
 use toml::Spanned;
 
 use super::schema::LayerTable;
@@ -77,7 +77,15 @@ impl<'a> LayerPlan<'a> {
         let id = map.add_layer(self.table.name.get_ref(), self.kind);
         let layer = &mut map.layer_mut(id);
         set_look(layer, self.table);
-        if let Some(autotile) = &self.table.autotile {
+        if let (Some(autotile), LayerLegend::Tiles(legend)) = (&self.table.autotile, legend) {
+            let mut colors = legend.tilesets.iter().flat_map(|tileset| tileset.wang_colors());
+            if *autotile.get_ref() && colors.all(|color| color.kind() == WangKind::Corner) {
+                return Err(source
+                    .error(autotile, "none of the layer's tilesets has an edge or mixed set")
+                    .hint(
+                        "give its [[tileset]] `autotile = \"blob\"` or `\"edges\"`, or take it from Tiled",
+                    ));
+            }
             layer.set_autotiled(*autotile.get_ref()).map_err(|error| source.error(autotile, error))?;
         }
         source.with_file(self.file_name, |file| match legend {

@@ -11,7 +11,7 @@ mod tilesets;
 
 use std::collections::HashSet;
 
-use tilewright_core::{CellRect, Map};
+use tilewright_core::{CellRect, GridKind, Map};
 
 use self::layers::{LayerLegend, LayerPlan};
 use self::schema::{Manifest, Version};
@@ -49,6 +49,9 @@ pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Re
     let mut map = map.map_err(|error| source.error(&manifest.tile_size, error))?;
     if let Some(table) = &manifest.grid {
         let kind = grid::kind(table.get_ref(), cell_size).map_err(|cause| source.error(table, cause))?;
+        if !(manifest.terrains.is_empty() || matches!(kind, GridKind::Orthogonal | GridKind::Isometric)) {
+            return Err(source.error(table, "terrain needs an orthogonal or isometric grid"));
+        }
         map.set_grid(kind).map_err(|error| source.error(table, error))?;
     }
     map.set_draw_order(manifest.order.as_ref().map_or_else(Default::default, |order| order.0));

@@ -45,13 +45,17 @@ fn add(
     map: &mut Map,
 ) -> Result<Terrain, LoadError> {
     let name = &table.name;
+    let options = under_tile
+        .iter()
+        .filter(|_| table.image.is_some() || table.wang.is_some())
+        .fold(options, TerrainOptions::full_tile);
     let in_table = |error| source.error(name, format!("terrain \"{name}\": {error}"));
     if let Some(wang) = &table.wang {
         let color = terrain_art::wang_color(source, table, wang, art)?;
         return map.add_wang_terrain(name.get_ref(), &color, &options).map_err(in_table);
     }
     match (&table.image, under_tile, &table.layout) {
-        (Some(file), under_tile, _) => {
+        (Some(file), ..) => {
             let image = terrain_art::image(source, file, table.region.as_ref(), art)?;
             // A trial tells the image's faults from those of the table's other keys.
             let trial = map.clone().add_terrain(
@@ -60,7 +64,7 @@ fn add(
                 &TerrainOptions::default().layout(table.layout()),
             );
             source.blame_file(file, trial)?;
-            let options = under_tile.iter().fold(options, TerrainOptions::full_tile);
+
             map.add_terrain(name.get_ref(), &image, &options).map_err(in_table)
         }
         (None, None, _) => {

@@ -41,7 +41,7 @@ impl<'a> Tilesets<'a> {
                 (None, Some(file)) if table.has_only_a_file() => {
                     source.path_of(file)?;
                     let link = (file.get_ref().as_str(), source.line(file.span().start));
-                    let tileset = tiled::load_tileset(reader, source.path, link, map).await?;
+                    let tileset = tiled::load_tileset(reader, source.path, link, name, map).await?;
                     tileset.ok_or_else(|| source.error(file, format!("{file} has no tiles")))?
                 }
                 (None, None) => {

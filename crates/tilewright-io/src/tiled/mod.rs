@@ -34,14 +34,15 @@ pub(crate) async fn load_map(
     build::map(reader, &file.path, map, budget, shelf, corner).await
 }
 
-/// Adds to `map` the tileset file that is called `name` on a `line` of the file at `from`, unless it has no tiles.
+/// Adds to `map`, as `name`, the tileset `file` that a `line` of the file at `from` names, unless it has no tiles.
 pub(crate) async fn load_tileset(
     reader: &mut Reader<'_, impl Files>,
     from: &Path,
-    (name, line): (&str, usize),
+    (file, line): (&str, usize),
+    name: &str,
     map: &mut Map,
 ) -> Result<Option<Tileset>, LoadError> {
-    build::tileset(reader, from, model::Link { name: name.into(), line }, map).await
+    build::tileset(reader, from, model::Link { name: file.into(), line }, name, map).await
 }
 
 /// What `read` makes of the `text` of the file at `path`, which should hold a `kind`.

@@ -5,7 +5,7 @@ use tilewright_core::{Blend, Cell, Color, DrawOrder, GridKind, Stagger, Value, s
 
 use crate::folder::{Folder, header, layer, numbers, top_reds};
 
-const CORNER_SET: &str = r#"<tileset name="t" tilewidth="4" tileheight="4"><image source="b.png"/>
+const CORNER_SET: &str = r#"<tileset name="own" tilewidth="4" tileheight="4"><image source="b.png"/>
 <transformations hflip="1"/><tile id="3" probability="0"/><wangsets><wangset name="Ground" type="corner">
 <wangcolor name="Sand"/><wangcolor name="Rock"/><wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/>
 <wangtile tileid="1" wangid="0,2,0,2,0,2,0,2"/><wangtile tileid="3" wangid="0,2,0,2,0,2,0,2"/>
@@ -32,6 +32,8 @@ fn regions_variants_and_frames_come_from_one_sheet_or_from_others() {
     assert_eq!(reds(&format!("{plain}\n{variants}"), 0), [5, 6, 100].into());
     let frames = format!("{plain}\nframes = [{{ ms = 100 }}, {{ region = [12, 12, 4, 4], ms = 50 }}]");
     assert_eq!([99, 100, 150].map(|ms| reds(&frames, ms)), [[5].into(), [15].into(), [5].into()]);
+    let under_a_sheet = format!("{frames}\n[[terrain]]\nname = 'b'\nimage = 'b.png'\nunder = 'a'");
+    assert_eq!([0, 100].map(|ms| reds(&under_a_sheet, ms)), [[5].into(), [15].into()]);
     assert_eq!(reds("layout = 'rpgmaker'\nregion = [8, 0, 8, 12]", 0), [10, 11].into());
 }
 
@@ -54,6 +56,7 @@ fn colours_of_a_tiled_corner_set_are_terrains() {
     let art = "tileset = [{ name = 't', tiled = 't.tsx' }]\nterrain = [{ name = 'Sand', wang = { tileset = 't' } }, { name = 'b', wang = { tileset = 't', set = 'Ground', color = 'Rock' } }]";
     let reds = top_reds(&folder.load(&format!("{art}\n{}", layer("terrain = 'c.csv'"))), 0);
     assert!(reds.into_iter().step_by(4).eq([100, 102, 101, 101, 101, 101, 101, 102]));
+    assert_eq!(folder.load(art).tilesets()[0].name(), "t");
     let message = folder.try_load(&art.replace("'Rock'", "'Lava'")).unwrap_err();
     assert!(
         message.contains("named \"Lava\"") && message.ends_with("Ground / Sand, Ground / Rock"),
@@ -115,7 +118,10 @@ fn mistakes_name_their_line_and_cause() {
         (terrain("frames = [{ ms = 0 }]"), 5, "a frame lasts at least 1 ms"),
         (terrain("wang = { tileset = 't' }"), 3, "takes no `image`"),
         (terrain("") + "smooth = true", 9, "`smooth` goes with `colors`"),
-        (layer("colors = 'c.csv'"), 4, "`colors` come from a PNG"),
+        (layer("tiles = 'c.csv'\ntileset = 'a.png'\nautotile = true"), 6, "has an edge or mixed set"),
+(format!("grid = {{ kind = 'hexagonal' }}\n{}", terrain("")), 2, "terrain needs an orthogonal"),
+("tileset = [{ name = 't', tiled = 't.tsx' }]\nterrain = [{ name = 'Sand', wang.tileset = 't', variants = [{ image = 'a.png' }] }]".into(), 3, "from nowhere else"),
+(layer("colors = 'c.csv'"), 4, "`colors` come from a PNG"),
         (format!("grid = {{ kind = 'oblique' }}\n{}", terrain("")), 2, "`skew` with an oblique one"),
         ("tileset = [{ name = 't', tiled = 't.tsx', margin = 1 }]".into(), 2, "takes no keys but"),
     ] {

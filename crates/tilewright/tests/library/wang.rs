@@ -208,3 +208,55 @@ fn misuse_is_refused() {
         assert!(error.unwrap().to_string().contains(words), "{words}");
     }
 }
+
+#[test]
+fn a_road_lies_on_its_grass_whichever_is_listed_first() {
+    for (road, grass) in [(1, 2), (2, 1)] {
+        let on_road = |x: u32, y: u32| {
+            let arms = [
+                x % 3 == 1 && y == 0,
+                x % 3 == 2 && y == 1,
+                x % 3 == 1 && y == 2,
+                x.is_multiple_of(3) && y == 1,
+            ];
+            (0..4).any(|side| arms[side] && (x / 3) >> side & 1 == 1)
+        };
+        let colors = |index: u32| {
+            std::array::from_fn(|at| [[grass, road][(index >> (at / 2) & 1) as usize], 0][at % 2])
+        };
+        let set = (0..16).fold(WangSet::new("s", WangKind::Edge, ["a", "b"]), |set, index| {
+            set.tile(index, colors(index), 1.0)
+        });
+        let (mut map, image) = (
+            Map::new([3, 3]).unwrap(),
+            Image::from_fn(48, 3, |x, y| if on_road(x, y) { RED } else { GREEN }),
+        );
+        let tileset = map.add_tileset("t", &image, &TilesetOptions::default().wang_set(set)).unwrap();
+        let layer = map.add_layer("a", LayerKind::Tiles);
+        let mut edit = map.layer_mut(layer);
+        edit.set_autotiled(true).unwrap().fill(CellRect::new(-2, -2, 7, 5), tileset.tile(0)).unwrap();
+        edit.fill(CellRect::new(0, 0, 3, 1), tileset.tile(15)).unwrap();
+        assert_eq!([-1, 0, 1, 2].map(|x| index_at(&map, x, 0).unwrap()), [0, 2, 10, 8]);
+    }
+}
+
+#[test]
+fn isometric_tiles_that_lie_off_their_diamond_leave_no_hole() {
+    let mut map = Map::bounded([32, 16], CellRect::new(0, 0, 9, 9)).unwrap();
+    map.set_grid(GridKind::Isometric).unwrap();
+    let is_inside =
+        |x: u32, y: u32| (2 * (x % 32) + 1).abs_diff(32) + 2 * (2 * y + 1).abs_diff(32 + 10) <= 33;
+    let image = Image::from_fn(64, 32, |x, y| COLORS[if is_inside(x, y) { 1 + x as usize / 32 } else { 0 }]);
+    let set = WangSet::new("s", WangKind::Corner, ["a", "b"]).tile(0, [1; 8], 1.0).tile(1, [2; 8], 1.0);
+    let options = TilesetOptions::default().tile_size([32, 32]).offset([0, 8]).wang_set(set);
+    let colors: Vec<_> = map.add_tileset("t", &image, &options).unwrap().wang_colors().collect();
+    let layer = map.add_layer("a", LayerKind::Terrain);
+    for (color, rect) in colors.iter().zip([CellRect::new(0, 0, 9, 9), CellRect::new(3, 3, 3, 2)]) {
+        let terrain = map.add_wang_terrain(color.name(), color, &TerrainOptions::default()).unwrap();
+        map.layer_mut(layer).fill(rect, terrain).unwrap();
+    }
+    let picture = drawn(&map, &camera_at(-128.0, 0.0, [288, 144]));
+    let is_well_inside = |&(x, y): &(u32, u32)| x.abs_diff(144) + 2 * y.abs_diff(72) < 140;
+    let pixels = (0..288).flat_map(|x| (0..144).map(move |y| (x, y))).filter(is_well_inside);
+    assert_eq!(pixels.filter(|&(x, y)| picture.at(x, y)[3] < 255).collect::<Vec<_>>(), []);
+}

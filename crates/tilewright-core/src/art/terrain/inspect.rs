@@ -13,6 +13,8 @@ const MOST_ODD_CORNERS: usize = 4;
 /// Between premultiplied colours. Two terrains that are closer than this cannot be told apart by their corners.
 const LEAST_CONTRAST: f32 = 0.12;
 
+const CHECK: &str = "check the tile size and the order of the tiles";
+
 fn art_of(map: &Map, terrain: Terrain) -> &TerrainArt {
     &map.art.terrains[usize::from(terrain.0.get()) - 1]
 }
@@ -40,6 +42,22 @@ pub fn standard_sheet(map: &Map, terrain: Terrain) -> Image {
 pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
     let (art, sheets) = (art_of(map, terrain), [Layout::Standard, Layout::Binary]);
     let (declared, sheet) = (art.options.layout, &art.sheets[0].0);
+    let warning = |advice: &str| {
+        format!(
+            "terrain \"{}\": the corners of its tiles do not fit the {declared} layout; {advice}",
+            art.name
+        )
+    };
+    if matches!(declared, Layout::Minimal | Layout::RpgMaker) {
+        // With no tile for no corners, the far corners of a lone one show what lies under it.
+        let part = |mask: u32| art.unshadowed(mask.max(1) - 1, ColorSpace::Gamma);
+        let color =
+            |mask: u32, corner: u32| corner_color(&part(mask), art.shape, if mask == 0 { 3 } else { corner });
+        let other = if declared == Layout::Minimal { Layout::RpgMaker } else { Layout::Minimal };
+        let advice =
+            if other.takes(sheet.grid) { format!("the {other} layout may fit") } else { CHECK.into() };
+        return count_odd(color).is_none_or(|odd| odd > MOST_ODD_CORNERS).then(|| warning(&advice));
+    }
     if !Layout::Standard.takes(sheet.grid) {
         return None;
     }
@@ -53,29 +71,26 @@ pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
             return None;
         }
         None if declared == Layout::Plain => return None,
-        None => "no other layout fits either, so check the tile size and the order of the tiles".into(),
+        None => format!("no other layout fits either, so {CHECK}"),
     };
-    Some(format!(
-        "terrain \"{}\": the corners of its tiles do not fit the {declared} layout; {advice}",
-        art.name
-    ))
+    Some(warning(&advice))
 }
 
-/// The corners that look more like the wrong terrain, unless the layout's full and empty tiles look alike.
 fn odd_corners(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> Option<usize> {
-    let corners = |mask: u32| -> [Vec4; 4] {
-        let tile = sheet.tile(layout.tile_for(mask).unwrap_or(0), ColorSpace::Gamma);
-        [0, 1, 2, 3].map(|corner| corner_color(&tile, art.shape, corner))
+    let tile = |mask: u32| sheet.tile(layout.tile_for(mask).unwrap_or(0), ColorSpace::Gamma);
+    count_odd(|mask, corner| corner_color(&tile(mask), art.shape, corner))
+}
+
+/// The corners that look more like the wrong terrain, unless the full and the empty tile look alike. `color` takes
+/// a mask and a corner.
+fn count_odd(color: impl Fn(u32, u32) -> Vec4) -> Option<usize> {
+    let looks = [0, FULL].map(|mask| (0..4).map(|corner| color(mask, corner)).sum::<Vec4>() / 4.0);
+    let is_odd = |&(mask, corner): &(u32, u32)| {
+        let (color, wanted) = (color(mask, corner), (mask >> corner & 1) as usize);
+        color.distance(looks[wanted]) > color.distance(looks[1 - wanted])
     };
-    let looks = [0, FULL].map(|mask| corners(mask).iter().sum::<Vec4>() / 4.0);
-    let odd = (0..=FULL).flat_map(|mask| {
-        let wanted = move |corner: usize| (mask >> corner & 1) as usize;
-        let is_odd = move |&(corner, color): &(usize, Vec4)| {
-            color.distance(looks[wanted(corner)]) > color.distance(looks[1 - wanted(corner)])
-        };
-        corners(mask).into_iter().enumerate().filter(is_odd)
-    });
-    (looks[0].distance(looks[1]) >= LEAST_CONTRAST).then(|| odd.count())
+    let corners = (0..=FULL).flat_map(|mask| (0..4).map(move |corner| (mask, corner)));
+    (looks[0].distance(looks[1]) >= LEAST_CONTRAST).then(|| corners.filter(is_odd).count())
 }
 
 fn is_opaque(sheet: &Sheet) -> bool {

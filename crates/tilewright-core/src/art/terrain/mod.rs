@@ -154,9 +154,9 @@ impl TerrainArt {
             return whole(&single.frames[(number - first) as usize].0);
         };
         let (nth, mask, layout) = (number % set / FULL, number % FULL + 1, self.options.layout);
-        let is_variant = (number / set) as usize >= self.options.frames.len().max(1);
+        let is_own_image = number < set && self.options.frames.is_empty();
         match (&self.options.full_tile, layout.tile_for(mask), layout) {
-            (Some(tile), ..) if mask == FULL && !is_variant => whole(tile),
+            (Some(tile), ..) if mask == FULL && is_own_image => whole(tile),
             (_, Some(index), _) => sheet.tile(index, space),
             (.., Layout::Minimal) => minimal_part(sheet, masks, shape, mask, space),
             (.., Layout::RpgMaker) => rpg_maker_part(sheet, mask, space),
@@ -179,7 +179,7 @@ impl TerrainArt {
 pub(super) fn part_shape(art: &Art) -> Result<PartShape, Error> {
     let (kind, size @ UVec2 { x, y }) = (art.geometry.kind, art.geometry.size);
     if !matches!(kind, GridKind::Orthogonal | GridKind::Isometric) {
-        return Err(Error::Invalid(format!("terrain needs an orthogonal or isometric grid, not {kind:?}")));
+        return Err(Error::Invalid("terrain needs an orthogonal or isometric grid".into()));
     }
     if x % 2 == 1 || y % 2 == 1 {
         return Err(Error::Invalid(format!(

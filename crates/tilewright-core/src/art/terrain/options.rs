@@ -45,7 +45,8 @@ impl TerrainOptions {
         self
     }
 
-    /// Draws `tile` where the terrain fills all four corners, in place of its image's own.
+    /// Draws `tile` where the terrain fills all four corners, in place of its image's own. Frames and variants
+    /// keep theirs.
     #[must_use]
     pub fn full_tile(mut self, tile: &Image) -> Self {
         self.full_tile = Some(tile.clone());

@@ -2,16 +2,21 @@
 
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::{WangColor, WangTile};
 use crate::art::part_shape::PartShape;
 use crate::art::terrain::{Single, TerrainArt, Use, part_shape};
 use crate::art::{Art, check_amount};
-use crate::{Color, Error, Image, Layout, TerrainOptions, Tile, WangKind};
+use crate::color::{premultiplied, straight};
+use crate::{ColorSpace, Error, Image, Layout, TerrainOptions, Tile, WangKind};
 
 /// Where a tile's colours have its top left, top right, bottom left and bottom right corners.
 const CORNERS: [usize; 4] = [7, 1, 5, 3];
+
+/// A diamond and those around it, in cell sizes.
+const AROUND: [[f32; 2]; 7] =
+    [[0.0, 0.0], [-0.5, 0.5], [0.5, 0.5], [0.0, 1.0], [-0.5, -0.5], [0.5, -0.5], [0.0, -1.0]];
 
 impl WangColor {
     /// It holds the tiles whose highest colour it is, since only junctions with it can need those.
@@ -32,15 +37,25 @@ impl WangColor {
                 "cannot be a terrain, which needs a corner set: paint it in an autotiled layer",
             ));
         }
+        if options.full_tile.is_some() || !options.variants.is_empty() || !options.frames.is_empty() {
+            return Err(refusal(
+                "takes its full tile, variants and frames from its set, and from nowhere else",
+            ));
+        }
         let shape = part_shape(art)?;
-        let texture = repeating(&in_cell(art, self.tile().ok_or_else(|| refusal("is on no tile"))?), shape);
+        let texture = repeating(
+            &in_cell(art, shape, self.tile().ok_or_else(|| refusal("is on no tile"))?, true),
+            shape,
+        );
         let mut terrain = TerrainArt::new(name, &texture, &options.clone().layout(Layout::Plain), art)?;
         for tile in &self.set().tiles {
             let colors = CORNERS.map(|at| tile.colors[at]);
             if colors.iter().max() == Some(&self.number) {
                 let still = vec![(tile.index, Duration::ZERO)];
                 let frames = self.tileset.options().animations.get(&tile.index).unwrap_or(&still).iter();
-                let image = |index| in_cell(art, self.laid(&WangTile { index, ..*tile }));
+                let image = |index| {
+                    in_cell(art, shape, self.laid(&WangTile { index, ..*tile }), !colors.contains(&0))
+                };
                 let frames = frames.map(|&(index, duration)| (image(index), duration)).collect();
                 let whole =
                     Some(self.laid(tile).0.get()).filter(|&word| shape.diamond && stays_near(art, word));
@@ -60,22 +75,26 @@ fn stays_near(art: &Art, word: u32) -> bool {
     ((pose.center - size * Vec2::new(0.5, -0.5)).abs() + pose.reach()).cmple(size).all()
 }
 
-/// What shows of `tile` in the box of its own cell.
-fn in_cell(art: &Art, tile: Tile) -> Image {
-    let size = art.geometry.size;
-    let pose = art.pose(tile.0.get(), size);
-    let Some((image, corner, tile_size)) = art.tileset_of(tile.number()).map(|it| it.pixels(tile.number()))
-    else {
-        return Image::from_fn(size.x, size.y, |_, _| Color::TRANSPARENT);
+/// What shows of `tile` in the box of its own cell. Isometric art may lie off its diamond, so if it is `solid`,
+/// what it leaves clear there comes from copies of it in the cells around.
+fn in_cell(art: &Art, shape: PartShape, tile: Tile, solid: bool) -> Image {
+    let (pose, size) = (art.pose(tile.0.get(), shape.size), shape.size);
+    let source = art.tileset_of(tile.number()).map(|tileset| tileset.pixels(tile.number()));
+    let color = |from_foot: Vec2| {
+        let (image, corner, tile_size) = source?;
+        let upright = (pose.turn * Vec2::new(1.0, -1.0)).rotate(from_foot - pose.center);
+        let at = ((upright / pose.half + 1.0) / 2.0 * tile_size.as_vec2()).floor();
+        let is_inside = at.min_element() >= 0.0 && at.as_uvec2().cmplt(tile_size).all();
+        is_inside.then(|| {
+            premultiplied(image.pixel(corner.x + at.x as u32, corner.y + at.y as u32), ColorSpace::Gamma)
+        })
     };
     Image::from_fn(size.x, size.y, |x, y| {
         let from_foot = Vec2::new(x as f32, y as f32 - size.y as f32) + 0.5;
-        let upright = (pose.turn * Vec2::new(1.0, -1.0)).rotate(from_foot - pose.center);
-        let at = ((upright / pose.half + 1.0) / 2.0 * tile_size.as_vec2()).floor();
-        if at.min_element() < 0.0 || at.as_uvec2().cmpge(tile_size).any() {
-            return Color::TRANSPARENT;
-        }
-        image.pixel(corner.x + at.x as u32, corner.y + at.y as u32)
+        let copies = if solid && shape.diamond && shape.contains([x, y].into()) { AROUND.len() } else { 1 };
+        let all =
+            AROUND[..copies].iter().filter_map(|&step| color(from_foot - Vec2::from(step) * size.as_vec2()));
+        straight(all.fold(Vec4::ZERO, |above, below| above + below * (1.0 - above.w)))
     })
 }
 

@@ -9,7 +9,7 @@ use crate::art::Art;
 use crate::art::gallery::part_number;
 use crate::art::pose::Pose;
 use crate::cells::{CHUNK_SHIFT, Grid};
-use crate::plan::Source;
+use crate::plan::{Resolved, Source};
 use crate::value::TILE_NUMBER;
 use crate::{Cell, Layer, LayerKind};
 
@@ -155,28 +155,36 @@ fn lay_terrain(layer: &Layer, grid: &Grid, art: &Art, pixels: Area, out: &mut Ve
     let cut = |at: i64, from: i64, to: i64| if at < from { 2 } else { u32::from(at == to - 1) };
     let (mut resolved, mut words) = (Vec::new(), Vec::new());
     for part in parts_showing(layer, tiles, pixels).filter(|&part| grid.signature(part.grown(0, 1)) != 0) {
-        source.resolve(part, &mut resolved, &mut words);
-        for (tile, (x, y)) in resolved.iter().zip(part.points()).filter(|(tile, _)| !tile.is_empty()) {
+        let around = part.grown(1, 1);
+        source.resolve(around, &mut resolved, &mut words);
+        let tiles = part.points().map(|(x, y)| (resolved[around.index(x, y)], (x, y)));
+        for (tile, (x, y)) in tiles.filter(|(tile, _)| !tile.is_empty()) {
             let center = pixel_from_node.transform_point2(DVec2::new(x as f64, y as f64) + 0.5);
             let laid = Laid::new(center, pose, 0, Owner::Junction);
             if laid.touches(corners) || !whole_tiles.is_empty() {
                 let Area { x0, y0, x1, y1 } = layer.cells;
                 let (cut, slots) = (UVec2::new(cut(x, x0, x1), cut(y, y0, y1)), tile.parts());
                 let bottom_up = slots[..tile.part_count()].iter().rev();
-                let parts =
-                    bottom_up.map(|slot| match whole_tiles.get(slot).filter(|_| cut == UVec2::ZERO) {
-                        Some(&word) => {
-                            let (foot, pose) = (
-                                center + pose.half.as_dvec2() * DVec2::new(-1.0, 1.0),
-                                art.pose(word, layer.geometry.size),
-                            );
-                            Laid {
-                                base: laid.base,
-                                ..Laid::new(foot, pose, word & TILE_NUMBER, Owner::Junction)
-                            }
-                        }
-                        None => Laid { picture: part_number(art, *slot, cut), ..laid },
+                // A whole tile may rely on the overhang of its neighbours, which cut and generated parts lack.
+                let neighbors =
+                    [(x - 1, y), (x, y - 1), (x - 1, y - 1), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
+                let is_whole = |(x, y): (i64, i64)| {
+                    let lowest = |tile: Resolved| tile.parts()[tile.part_count().max(1) - 1];
+                    layer.cells.grown(0, -1).contains(x, y)
+                        && whole_tiles.contains_key(&lowest(resolved[around.index(x, y)]))
+                };
+                let parts = bottom_up.flat_map(|slot| {
+                    let whole = whole_tiles.get(slot).filter(|_| cut == UVec2::ZERO).map(|&word| {
+                        let foot = center + pose.half.as_dvec2() * DVec2::new(-1.0, 1.0);
+                        let pose = art.pose(word, layer.geometry.size);
+                        Laid { base: laid.base, ..Laid::new(foot, pose, word & TILE_NUMBER, Owner::Junction) }
                     });
+                    let part = Laid { picture: part_number(art, *slot, cut), ..laid };
+                    Some(part)
+                        .filter(|_| whole.is_none() || !neighbors.into_iter().all(is_whole))
+                        .into_iter()
+                        .chain(whole)
+                });
                 out.extend(parts.filter(|part| part.touches(corners)));
             }
         }

@@ -23,7 +23,7 @@ use self::projection::Projection;
 pub(crate) use self::shelf::Shelf;
 use self::shelf::Tilesets;
 use super::markup::Budget;
-use super::model::{Content, Image, Link, MapFile, TilesetSource};
+use super::model::{self, Content, Image, Link, MapFile};
 use super::{error, warn};
 use crate::error::excerpt;
 use crate::reader::Reader;
@@ -101,17 +101,19 @@ pub(super) async fn tileset(
     reader: &mut Reader<'_, impl Files>,
     from: &Path,
     link: Link,
+    name: &str,
     map: &mut Map,
 ) -> Result<Option<Tileset>, LoadError> {
     let ((budget, tilesets, templates, missing), shelf) = (Default::default(), &mut Shelf::default());
     let mut builder =
         Builder { reader, path: from, map: map.clone(), budget, shelf, tilesets, templates, missing };
-    let art = builder.art(from, &TilesetSource::File(link)).await?;
+    let tileset = model::Tileset { name: name.into(), ..builder.read_tileset(from, &link).await? };
+    let art = builder.add_tileset(&link.path(from), &tileset).await?;
     if let Some(error) = builder.missing.into_iter().next() {
         return Err(error);
     }
     *map = builder.map;
-    Ok(art.tileset.clone())
+    Ok(art.tileset)
 }
 
 impl<F: Files> Builder<'_, '_, F> {

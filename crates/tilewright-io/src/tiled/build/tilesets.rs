@@ -44,7 +44,7 @@ impl<F: Files> Builder<'_, '_, F> {
         Ok(self.tilesets.entry(path).or_insert(Arc::new(art)).clone())
     }
 
-    async fn read_tileset(&mut self, from: &Path, link: &Link) -> Result<Tileset, LoadError> {
+    pub(super) async fn read_tileset(&mut self, from: &Path, link: &Link) -> Result<Tileset, LoadError> {
         let path = link.path(from);
         let text = self.reader.file(&path).await.and_then(|file| file.text(limits::TILED_BYTES));
         let read = |text: String| {
@@ -70,7 +70,7 @@ impl<F: Files> Builder<'_, '_, F> {
         }
     }
 
-    async fn add_tileset(&mut self, path: &Path, tileset: &Tileset) -> Result<Art, LoadError> {
+    pub(super) async fn add_tileset(&mut self, path: &Path, tileset: &Tileset) -> Result<Art, LoadError> {
         let refused = |cause: &dyn std::fmt::Display| error(path, tileset.line, about(tileset, cause));
         if self.map.tilesets().len() == limits::TILESETS {
             return Err(refused(&format_args!("too many tilesets: {} is the most", limits::TILESETS)));
