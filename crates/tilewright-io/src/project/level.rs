@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tilewright_core::{Color, Map, MapPoint, Metadata};
+use tilewright_core::{Color, GridKind, Map, MapPoint, Metadata};
 
 /// Levels that share one space of map pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -101,7 +101,14 @@ impl Level {
             farthest.ceil().min(i32::MAX.into())
         };
         self.margins = [-1.0, 1.0].map(|sign| [reach(0, sign), reach(1, sign)]);
-        self.bounds = bounds;
+        self.bounds = bounds.map(|[min, max]| match map.grid() {
+            // Diamonds with an odd side can end on half a pixel, which Tiled drops.
+            GridKind::Isometric => {
+                let (x, y) = (min.x.floor(), min.y.floor());
+                [MapPoint::new(x, y), MapPoint::new(x + (max.x - min.x).floor(), y + (max.y - min.y).floor())]
+            }
+            _ => [min, max],
+        });
     }
 }
 

@@ -122,3 +122,12 @@ fn an_isometric_map_starts_at_its_left_corner_and_so_does_an_image() {
     let picture = files.load(&tmx([2, 2], "orientation='isometric' tilewidth='4'", &content)).picture();
     assert_eq!(picture, ["o.rr....", "bbrrgg..", "bb..gg..", "........"]);
 }
+
+#[test]
+fn an_isometric_canvas_drops_its_last_half_pixel() {
+    for size in [[4, 6], [4, 5], [5, 6]] {
+        let canvas = load(&tmx(size, "orientation='isometric' tilewidth='11' tileheight='7'", "")).canvas;
+        let [width, height] = [11, 7].map(|side| f64::from((size[0] + size[1]) * side / 2));
+        assert_eq!(canvas, [MapPoint::new(0.0, 0.0), MapPoint::new(width, height)], "{size:?}");
+    }
+}
