@@ -11,6 +11,7 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
+use super::markup::whole;
 use super::model::{Block, Encoding};
 use crate::error::excerpt;
 
@@ -85,7 +86,9 @@ fn read_numbers(text: &mut &[u8], numbers: &mut [u32]) -> Result<usize, String> 
         let digits;
         (digits, *text) = rest.split_at(rest.iter().position(separates).unwrap_or(rest.len()));
         let add = |sum: u32, &digit: &u8| sum.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?);
-        *number = digits.iter().try_fold(0, add).ok_or_else(|| {
+        // Scripts that write JSON may add a fraction of zero.
+        let spelled_otherwise = || whole(str::from_utf8(digits).ok()?)?.try_into().ok();
+        *number = digits.iter().try_fold(0, add).or_else(spelled_otherwise).ok_or_else(|| {
             format!("\"{}\" is not the number of a tile", excerpt(&String::from_utf8_lossy(digits)))
         })?;
     }

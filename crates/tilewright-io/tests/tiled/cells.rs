@@ -216,3 +216,13 @@ fn tiles_that_cannot_be_placed_are_left_out_with_a_warning() {
     let causes = ["tiles that no tileset has, such as 8, are left out", "tiles outside the map are left out"];
     assert_eq!(loaded.warnings, causes.map(|cause| format!("map.tmx: line 2: layer \"l\": {cause}")));
 }
+
+#[test]
+fn whole_numbers_may_have_a_fraction_of_zero() {
+    let text = |data| {
+        tmj([2, 1], &format!(r#""tilesets": [{JSON_SHEET}], "layers": [{{"width": 2.0, "data": {data}}}]"#))
+    };
+    assert_eq!(load(&text("[0.0, 2.0]")).picture(), ["..gg"; 2]);
+    Memory::new()
+        .refuses(&text("[0, 2.5]"), "map.tmj: line 2: layer \"\": \"2.5\" is not the number of a tile");
+}
