@@ -4,11 +4,14 @@ use std::collections::HashMap;
 use std::io::{BufRead, Seek};
 use std::path::{Path, PathBuf};
 
-use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use tilewright_core::Image;
 
 use crate::files::{self, File};
 use crate::{LoadError, limits};
+
+/// Enough to convert 16 bits to 8, or to hold the image beside the premultiplied copy with mipmaps that is drawn.
+const BYTES_TO_A_PIXEL: u64 = 12;
 
 #[derive(Default)]
 pub(crate) struct Images {
@@ -45,11 +48,6 @@ impl Images {
         let decoder = reader.into_decoder().map_err(undecodable)?;
         let (width, height) = decoder.dimensions();
         self.make_room(width, height).map_err(|cause| LoadError::new(path, cause))?;
-        if decoder.color_type() != ColorType::Rgba8 {
-            // It is converted, so both forms are in memory at once.
-            let bytes = decoder.total_bytes() + 4 * u64::from(width) * u64::from(height);
-            check_memory(bytes, width, height).map_err(|cause| LoadError::new(path, cause))?;
-        }
         let rgba = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8();
         Image::from_rgba(width, height, rgba.into_raw()).map_err(|error| LoadError::new(path, error))
     }
@@ -65,15 +63,18 @@ impl Images {
             let (all, most) = (self.pixels, limits::ALL_IMAGE_PIXELS);
             return Err(format!("with this one the map's images have {all} pixels, and {most} is the most"));
         }
-        check_memory(4 * pixels, width, height)
+        if !can_allocate(BYTES_TO_A_PIXEL * pixels) {
+            return Err(format!("the image is {width}x{height}, and there is not enough memory for it"));
+        }
+        Ok(())
     }
 }
 
 /// A header of a few bytes can declare a gigabyte, and an allocation that fails would end the process.
-fn check_memory(bytes: u64, width: u32, height: u32) -> Result<(), String> {
+fn can_allocate(bytes: u64) -> bool {
     let mut trial = Vec::<u8>::new();
     let reserved = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
     // An allocation that is never used would be optimised away.
     std::hint::black_box(&trial);
-    reserved.map_err(|_| format!("the image is {width}x{height}, and there is not enough memory for it"))
+    reserved.is_ok()
 }

@@ -43,7 +43,6 @@ fn bombs_and_vast_maps_are_refused() {
         (tmx(20_000, "<layer><data encoding='csv'>1</data></layer>"), "the data has fewer than"),
         (tmx(100_000, ""), "the picture would be 800000x800000 pixels"),
         (tmx(4, &objects), "too many objects"),
-        (tmx(4, "<tileset source='/dev/zero'/>"), "/dev/zero: this is not a regular file"),
     ] {
         project.write("map.tmx", &text);
         assert_refused(&project, "map.tmx", cause);

@@ -3,6 +3,7 @@
 mod background;
 mod fields;
 mod layers;
+mod lists;
 mod schema;
 mod tiles;
 mod tilesets;

@@ -6,6 +6,7 @@ use serde_json::error::Category;
 use serde_json::value::RawValue;
 use tilewright_core::Color;
 
+use super::lists::{limited, limited_or_null};
 use crate::LoadError;
 use crate::error::{Place, excerpt};
 use crate::files::File;
@@ -56,9 +57,9 @@ pub(super) struct Project {
     pub defs: Definitions,
     pub dummy_world_iid: Option<String>,
     pub world_layout: Option<Layout>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub levels: Vec<Level>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub worlds: Vec<World>,
 }
 
@@ -68,6 +69,7 @@ pub(super) struct World {
     pub identifier: String,
     pub iid: Option<String>,
     pub world_layout: Option<Layout>,
+    #[serde(deserialize_with = "limited")]
     pub levels: Vec<Level>,
 }
 
@@ -81,13 +83,13 @@ pub(super) enum Layout {
 
 #[derive(Deserialize)]
 pub(super) struct Definitions {
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub layers: Vec<LayerDefinition>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub tilesets: Vec<Tileset>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub enums: Vec<Enum>,
-    #[serde(default, rename = "externalEnums")]
+    #[serde(default, rename = "externalEnums", deserialize_with = "limited")]
     pub external_enums: Vec<Enum>,
 }
 
@@ -102,7 +104,7 @@ pub(super) struct Enum {
 pub(super) struct LayerDefinition {
     pub uid: i64,
     pub grid_size: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub int_grid_values: Vec<IntGridValue>,
     #[serde(default)]
     pub parallax_factor_x: f64,
@@ -135,12 +137,12 @@ pub(super) struct Tileset {
     pub spacing: u32,
     #[serde(default)]
     pub padding: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub tags: Vec<String>,
     pub tags_source_enum_uid: Option<i64>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub enum_tags: Vec<EnumTag>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub custom_data: Vec<CustomData>,
 }
 
@@ -148,6 +150,7 @@ pub(super) struct Tileset {
 #[serde(rename_all = "camelCase")]
 pub(super) struct EnumTag {
     pub enum_value_id: String,
+    #[serde(deserialize_with = "limited")]
     pub tile_ids: Vec<u32>,
 }
 
@@ -181,10 +184,11 @@ pub(super) struct Level {
     #[serde(default)]
     pub bg_pivot_y: f64,
     pub external_rel_path: Option<String>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub field_instances: Vec<Field>,
+    #[serde(default, deserialize_with = "limited_or_null")]
     pub layer_instances: Option<Vec<Layer>>,
-    #[serde(default, rename = "__neighbours")]
+    #[serde(default, rename = "__neighbours", deserialize_with = "limited")]
     pub neighbours: Vec<Neighbour>,
 }
 
@@ -236,7 +240,7 @@ pub(super) struct Layer {
     pub auto_layer_tiles: Vec<Tile>,
     #[serde(default)]
     pub grid_tiles: Vec<Tile>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub entity_instances: Vec<Entity>,
 }
 
@@ -257,7 +261,7 @@ pub(super) struct Entity {
     pub identifier: String,
     #[serde(rename = "__pivot", default)]
     pub pivot: [f64; 2],
-    #[serde(rename = "__tags", default)]
+    #[serde(rename = "__tags", default, deserialize_with = "limited")]
     pub tags: Vec<String>,
     #[serde(rename = "__tile")]
     pub tile: Option<TileRect>,
@@ -265,7 +269,7 @@ pub(super) struct Entity {
     pub px: [f64; 2],
     pub width: f64,
     pub height: f64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "limited")]
     pub field_instances: Vec<Field>,
 }
 

@@ -3,6 +3,7 @@
 mod cells;
 mod data;
 mod objects;
+mod odd_values;
 mod pictures;
 mod refusals;
 mod support;

@@ -73,9 +73,12 @@ fn nesting_is_limited_in_both_syntaxes() {
         ("\"layers\": [", "{\"chunks\": [{\"layers\": [", "]}]}"),
         ("\"properties\": [{\"value\": 1}, ", "{\"type\": \"list\", \"value\": [", "]}"),
     ] {
-        let fields = [start, &open.repeat(1000), &close.repeat(1000), "]"].concat();
-        files.refuses(&tmj([1, 1], &fields), &format!("map.tmj: {cause}"));
+        for depth in [101, 10_000] {
+            let fields = [start, &open.repeat(depth), &close.repeat(depth), "]"].concat();
+            files.refuses(&tmj([1, 1], &fields), &format!("map.tmj: {cause}"));
+        }
     }
+    files.load(&tmj([1, 1], &format!(r#""class": "\\\"{}""#, "[".repeat(1000))));
 }
 
 #[test]

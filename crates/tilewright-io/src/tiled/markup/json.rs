@@ -25,7 +25,28 @@ pub(super) fn parse<'a>(builder: &mut Builder<'a, '_>, kind: &'static str) -> Re
         let hint = if error.is_eof() { ": the file may be cut short" } else { "" };
         Fault::new(error.line(), format!("this is not valid JSON: {error}{hint}"))
     })?;
+    if let Some(offset) = first_too_deep(builder.text) {
+        return Err(Fault::too_deep(builder.line_at(offset)));
+    }
     builder.typed(kind, root.get(), 0)
+}
+
+/// The place of a bracket that is surely past the limit of nesting. Each level of elements reads all that is
+/// inside it, so finding that out by building them would read a hostile file a hundred times.
+fn first_too_deep(json: &str) -> Option<usize> {
+    const MOST_BRACKETS: usize = 3 * limits::NESTING;
+    let (mut depth, mut in_string, mut escaped) = (0, false, false);
+    json.bytes().position(|byte| {
+        match (byte, in_string) {
+            _ if escaped => escaped = false,
+            (b'\\', _) => escaped = true,
+            (b'"', _) => in_string = !in_string,
+            (b'[' | b'{', false) => depth += 1,
+            (b']' | b'}', false) => depth -= 1,
+            _ => {}
+        }
+        depth > MOST_BRACKETS
+    })
 }
 
 /// The element that each member of a list becomes.

@@ -43,6 +43,10 @@ impl Fault {
     pub fn new(line: usize, cause: impl Display) -> Self {
         Self { line, cause: cause.to_string() }
     }
+
+    fn too_deep(line: usize) -> Self {
+        Self::new(line, format!("nested too deeply: {} levels is the most", limits::NESTING))
+    }
 }
 
 #[derive(Default)]
@@ -239,10 +243,7 @@ impl<'a> Builder<'a, '_> {
 
     fn element(&mut self, name: Cow<'a, str>, line: usize, depth: usize) -> Result<Element<'a>, Fault> {
         if depth > limits::NESTING {
-            return Err(Fault::new(
-                line,
-                format!("nested too deeply: {} levels is the most", limits::NESTING),
-            ));
+            return Err(Fault::too_deep(line));
         }
         self.budget.spend((Budget::ELEMENT + name.len()) as u64, line)?;
         Ok(Element { name, line, ..Element::default() })

@@ -65,6 +65,9 @@ fn a_field_cannot_take_far_more_memory_than_its_file() {
     let field = json!({"__identifier": "f", "__type": "Array<Int>", "__value": vec![0; 1 << 20]});
     let level = with(level("A", vec![]), json!({"fieldInstances": [field]}));
     assert_refused(&Folder::new(), &project(vec![level]), "too many entities and values of fields");
+    let mut tagged = one_level(vec![]);
+    tagged["defs"]["tilesets"][0]["tags"] = json!(vec![""; (1 << 20) + 1]);
+    assert_refused(&Folder::new(), &tagged, "a list of more than 1048576 members");
 }
 
 fn pointers(value: &Value, prefix: &str) -> Vec<String> {
