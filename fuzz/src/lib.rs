@@ -31,7 +31,7 @@ impl Files for Parts<'_> {
         let bytes = match name {
             _ if path == self.map => self.parts.first().copied(),
             _ if name.ends_with(b".png") => Some(&PICTURE[..]),
-            [first @ b'c'.., ..] => self.parts.get(usize::from(first - b'b')).copied(),
+            [first @ b'c'..=b'z', ..] => self.parts.get(usize::from(first - b'b')).copied(),
             _ => None,
         };
         Ok(bytes.ok_or(io::ErrorKind::NotFound)?.to_vec().into())
