@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tilewright::path::Costs;
+use tilewright::world::WorldFile;
 use tilewright::{Color, Map, MapPoint};
 
 use super::edit::{Document, Revision};
@@ -81,7 +82,12 @@ impl Levels {
             current: 0,
             canvas,
             world_background: stage.world_background,
-            files: opened.project.files().chain([&*source.path]).map(Into::into).collect(),
+            files: opened
+                .project
+                .files()
+                .chain(opened.file.as_ref().map(WorldFile::path))
+                .map(Into::into)
+                .collect(),
             warnings: opened.warnings,
         };
         Ok((levels, Saver::new(&source.path.to_string_lossy(), opened.project, opened.file)))

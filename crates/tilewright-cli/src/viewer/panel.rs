@@ -176,6 +176,7 @@ impl Panel<'_> {
         let Work { adapter, last_frame: stats, pages_ever_uploaded, .. } = self.work;
         let time = self.frame_seconds.map(|seconds| format!("{:.1} ms", seconds * 1000.0));
         fact(ui, "Frame time (CPU)", time.as_deref().unwrap_or(NOTHING));
+        fact(ui, "Draw calls", stats.draw_calls.to_string());
         fact(ui, "Pages drawn", stats.pages_drawn.to_string());
         fact(ui, "Pages resident", stats.pages_resident.to_string());
         fact(ui, "Pages uploaded", format!("{} ({pages_ever_uploaded} in all)", stats.pages_uploaded));

@@ -68,6 +68,8 @@ pub fn button_row<T, const N: usize>(ui: &mut Ui, items: [T; N], mut button: imp
     let size = vec2(((ui.available_width() + GAP) / N as f32 - GAP).floor(), 22.0);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = GAP;
+        // A button that outgrew its share would widen the panel.
+        ui.spacing_mut().button_padding.x = 0.0;
         items.into_iter().for_each(|item| button(ui, size, item));
     });
 }

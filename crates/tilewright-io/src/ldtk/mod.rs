@@ -176,5 +176,7 @@ fn empty_level(
         origin.x + f64::from(level.px_wid) / 2.0,
         origin.y + f64::from(level.px_hei) / 2.0,
     ));
+    // Else a layer with parallax would slide out of a level that lies far from the world's origin.
+    map.set_parallax_origin(map.start());
     Ok(map)
 }
