@@ -4,7 +4,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context as _, Result};
 use eframe::egui::{self, FocusDirection, Popup, Rect, Ui, ViewportCommand};
-use tilewright::{ScreenPoint, Sprites};
+use tilewright::ScreenPoint;
 
 use super::edit::brush::Tool;
 use super::keys::{self, Action, HeldKeys};
@@ -55,7 +55,7 @@ impl App {
         Ok(Self {
             tools: Tools::new(&levels, &source.walking),
             reloader: Reloader::new(source, levels.files.clone(), since, &context.egui_ctx),
-            land: Land::default(),
+            land: Land::new(levels.map()),
             painter: MapPainter::new(gpu)?,
             navigator: Navigator::new(levels.scope()),
             pointer: Pointer::default(),
@@ -121,7 +121,7 @@ impl App {
             self.saver = saver;
             self.pointer.lift_brush(self.levels.document());
             self.tools.replace_levels(&mut self.levels, newer);
-            (self.navigator.scope, self.land) = (self.levels.scope(), Land::default());
+            (self.navigator.scope, self.land) = (self.levels.scope(), Land::new(self.levels.map()));
         }
     }
 
@@ -179,7 +179,9 @@ impl App {
         let failure = self.land.follow(&mut document.map, &lens.camera, route.interest());
         let searching = route.advance(self.levels.current());
         self.notice = refusal.or(failure).or(self.notice.take());
-        let painted = self.painter.paint(ui, &lens, &self.levels, &Sprites::new(), self.opened.elapsed());
+        let time = self.opened.elapsed();
+        let painted =
+            self.painter.paint(ui, &lens, &self.levels, self.land.creatures(&lens.camera, time), time);
         inspector.show(ui, &lens, &self.levels, hovered.filter(|_| brush.tool == Tool::Pan));
         route.show(ui, &lens, self.levels.map(), brush.tool == Tool::Path);
         self.show_banner(ui, painted.err());

@@ -60,7 +60,7 @@ impl MapPainter {
         ui: &Ui,
         lens: &Lens,
         levels: &Levels,
-        sprites: &Sprites,
+        sprites: Option<&Sprites>,
         time: Duration,
     ) -> Result<(), Error> {
         let painter = ui.painter_at(lens.area);
@@ -92,7 +92,7 @@ impl MapPainter {
             let mut view =
                 kept.remove(&index).unwrap_or_else(|| renderer.view(Target::new(self.gpu.target_format)));
             let (RenderState { device, queue, .. }, map) = (&self.gpu, levels.all()[index].map());
-            let sprites = if index == levels.current_index() { sprites } else { &no_sprites };
+            let sprites = sprites.filter(|_| index == levels.current_index()).unwrap_or(&no_sprites);
             outcome = outcome.and(renderer.prepare(device, queue, &mut view, map, sprites, &lens.camera));
             views.insert(index, view);
         }

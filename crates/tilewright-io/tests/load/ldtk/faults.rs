@@ -31,6 +31,7 @@ fn what_cannot_be_drawn_is_a_warning() {
     assert_eq!(warnings.len(), starts.len(), "{warnings:#?}");
     assert!(warnings.iter().zip(starts).all(|(warning, start)| warning.starts_with(start)), "{warnings:#?}");
     assert_eq!(map.layers()[1].parallax(), [0.75, 1.0]);
+    assert_eq!(map.parallax_origin(), map.start());
 }
 
 #[test]
