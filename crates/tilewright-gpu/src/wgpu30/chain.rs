@@ -1,8 +1,9 @@
 //! Quads' records on the GPU: a chain of textures of one size, made as they are needed and never resized.
 //!
-//! The vertex shader pulls records from a texture because WebGL2 has no storage buffers. Instancing, with one
-//! record to an instance of four vertices, was the slower: Mesa's software drivers run each instance as a draw of
-//! its own, and GPUs leave most of a wave idle on so small an instance. The `sprites` benchmark has both.
+//! The vertex shader pulls records from a texture, because WebGL2 has no storage buffers. Instancing, with one
+//! record to an instance of four vertices, measures slower on Mesa's software Vulkan: that is `pulling_speedup` in
+//! the `sprites` benchmark. Pulling also lets a draw call start at any record, which a band of a sorted layer needs
+//! and WebGL2 cannot do with instances short of binding the buffer again.
 
 use std::ops::Range;
 

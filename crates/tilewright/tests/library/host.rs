@@ -5,7 +5,8 @@ use std::time::Duration;
 use tilewright::wgpu30::Target;
 use tilewright::wgpu30::wgpu::{self, TextureFormat};
 use tilewright::{
-    Camera, CellRect, Color, ColorSpace, Error, Filter, Image, LayerKind, Map, Sprites, TilesetOptions, Value,
+    Camera, CellRect, Color, ColorSpace, Error, Filter, Image, LayerKind, Map, MapPoint, Sprite, Sprites,
+    TilesetOptions, Value,
 };
 
 use crate::support::gpu::{FORMAT, pass};
@@ -85,7 +86,11 @@ fn ranges_of_layers_go_into_viewports() {
 
 #[test]
 fn multisampling_and_depth_change_nothing() {
-    let Meadow { map, .. } = meadow();
+    let Meadow { mut map, details, .. } = meadow();
+    // With quads and colours as well as the grid pass.
+    let fog = map.add_layer("fog", LayerKind::Colors);
+    map.layer_mut(details).set_y_sorted(true);
+    map.layer_mut(fog).fill(CellRect::new(-2, -2, 4, 4), Color::rgba(0, 0, 99, 99)).unwrap();
     let camera =
         *camera_at(-50.0, -50.0, [100, 100]).set_rotation(0.5).set_zoom(1.4).set_filter(Filter::Smooth);
     let depth = TextureFormat::Depth32Float;
@@ -183,6 +188,33 @@ fn after_the_device_is_lost_a_new_renderer_draws_the_same_map() {
         for (camera, before) in cameras.iter().zip(&before) {
             before.assert_matches(&drawn(&map, camera), 4, "on the first device");
             gpu.draw(&map, camera).assert_matches(before, 0, "on the second device");
+        }
+    }
+}
+
+#[test]
+fn quads_sprites_and_colours_are_in_linear_light_on_an_srgb_target() {
+    let (mut map, mut sprites) = (Map::new([2, 2]).unwrap(), Sprites::new());
+    let stripes = Image::from_fn(2, 2, |x, _| if x == 0 { Color::WHITE } else { Color::rgb(0, 0, 0) });
+    let tile = map.add_tileset("stripes", &stripes, &TilesetOptions::default()).unwrap().tile(0);
+    let [tiles, colors] = [LayerKind::Tiles, LayerKind::Colors].map(|kind| map.add_layer("layer", kind));
+    let tint = Color::rgb(255, 188, 255);
+    map.layer_mut(tiles).set_y_sorted(true).set_tint(tint).fill(CellRect::new(0, 0, 1, 1), tile).unwrap();
+    map.layer_mut(colors).fill(CellRect::new(4, -4, 8, 8), Color::rgb(188, 137, 188)).unwrap();
+    let sprite = Sprite::new(sprites.add_image(&stripes).unwrap(), MapPoint::new(3.0, 2.0));
+    sprites.layer_mut(tiles).push(sprite.tint(tint));
+    let format = TextureFormat::Rgba8UnormSrgb;
+    for mut gpu in Gpu::all() {
+        for (x, what) in [(1.0, "a tile"), (3.0, "a sprite"), (17.0, "a colour")] {
+            // The pixel lies half on each stripe.
+            let camera = *Camera::new([1, 1]).set_center(MapPoint::new(x, 1.0)).set_filter(Filter::Smooth);
+            let mut view = gpu.renderer.view(Target::new(format));
+            gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, &map, &sprites, &camera).unwrap();
+            let (texture, mut encoder) = (gpu.texture(format, [1, 1], 1), gpu.encoder());
+            gpu.renderer.render(&view, .., &mut pass(&mut encoder, &texture));
+            gpu.queue.submit([encoder.finish()]);
+            let half_the_light = Picture::from_fn("arithmetic", [1, 1], |_, _| [188, 137, 188, 255]);
+            gpu.read(&texture).assert_matches(&half_the_light, 2, what);
         }
     }
 }
