@@ -14,7 +14,7 @@ pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub struct Host {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    target: wgpu::TextureView,
+    pub target: wgpu::TextureView,
 }
 
 impl Host {
@@ -50,7 +50,7 @@ impl Host {
         self.queue.submit([encoder.finish()]);
     }
 
-    fn wait(&self) {
+    pub fn wait(&self) {
         self.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device works");
     }
 

@@ -8,6 +8,7 @@ mod report;
 mod sprites;
 mod terrain;
 mod timing;
+mod voxels;
 mod world;
 mod world_files;
 
@@ -34,8 +35,9 @@ fn main() -> Result<()> {
         "world" => world::run(&world, &mut report)?,
         "terrain" => terrain::run(&world, &mut report)?,
         "sprites" => sprites::run(&mut report)?,
+        "voxels" => voxels::run(&mut report)?,
         _ => bail!(
-            "there is no suite named \"{suite}\"; the suites are frame, maps, path, sprites, terrain and world"
+            "there is no suite named \"{suite}\"; the suites are frame, maps, path, sprites, terrain, voxels and world"
         ),
     }
     report.finish();

@@ -7,6 +7,7 @@ use tilewright::Color;
 
 use crate::canvas::{FAR, Region};
 use crate::path::{PathArgs, Walking};
+use crate::voxels::VoxelArgs;
 
 /// Views and renders 2D tile worlds of any size.
 #[derive(Parser)]
@@ -15,6 +16,7 @@ pub enum Command {
     /// Draw a map to a PNG, with or without a GPU
     Render(RenderArgs),
     /// Show a map in a window
+    #[command(mut_arg("voxels", |arg| arg.conflicts_with_all(["blocked", "cost", "moves"])))]
     View {
         /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
         #[arg(default_value = "demo")]
@@ -23,6 +25,8 @@ pub enum Command {
         levels: LevelArgs,
         #[command(flatten)]
         walking: Walking,
+        #[command(flatten)]
+        voxels: VoxelArgs,
     },
     /// Describe a map: its size, layers, tilesets and memory
     Info(InfoArgs),
@@ -73,6 +77,7 @@ pub struct ImportArgs {
 }
 
 #[derive(Args)]
+#[command(mut_arg("voxels", |arg| arg.conflicts_with_all(["region", "scale", "filter", "hide_layer", "show_layer"])))]
 pub struct RenderArgs {
     /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
     pub map: PathBuf,
@@ -111,6 +116,8 @@ pub struct RenderArgs {
     pub show_layer: Vec<String>,
     #[command(flatten)]
     pub levels: LevelArgs,
+    #[command(flatten)]
+    pub voxels: VoxelArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

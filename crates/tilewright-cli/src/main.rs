@@ -11,6 +11,7 @@ mod render;
 mod stage;
 mod terrain;
 mod viewer;
+mod voxels;
 
 use std::process::ExitCode;
 
@@ -20,8 +21,12 @@ use crate::args::Command;
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Render(args) if args.voxels.voxels => voxels::render(&args),
         Command::Render(args) => render::run(&args),
-        Command::View { map, levels, walking } => viewer::run(viewer::Source { path: map, levels, walking }),
+        Command::View { map, levels, voxels, .. } if voxels.voxels => viewer::fly(&map, &levels, &voxels),
+        Command::View { map, levels, walking, .. } => {
+            viewer::run(viewer::Source { path: map, levels, walking })
+        }
         Command::Info(args) => info::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Path(args) => path::run(&args),

@@ -26,7 +26,7 @@ pub mod store;
 mod stream;
 pub mod survey;
 mod value;
-mod workers;
+pub mod workers;
 
 pub use art::terrain::edge::{Edge, EdgeStyle};
 pub use art::terrain::inspect::{misfit, standard_sheet};

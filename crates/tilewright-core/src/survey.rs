@@ -1,9 +1,12 @@
-//! What a path search needs of a map, beyond what a game may see: stored words, and when they change.
+//! What path search and blocks need of a map, beyond what a game may see: stored words, and when they change.
+
+use std::sync::Arc;
 
 use crate::area::Area;
+use crate::art::bank::Bank;
 use crate::cells::CHUNK_SHIFT;
 pub use crate::stamp::Stamp;
-use crate::{Layer, Map};
+use crate::{Layer, Map, Tile};
 
 /// Writes the [words](crate::store::word_of) of `area` to `out` in reading order.
 pub fn read_words(layer: &Layer, area: Area, out: &mut [u32]) {
@@ -25,3 +28,24 @@ pub fn unloaded(map: &Map, area: Area) -> impl Iterator<Item = Area> {
 
 /// The bits of a tile's word that say which tile it is.
 pub const TILE_WITHOUT_FLIPS: u32 = crate::value::TILE_NUMBER;
+
+/// A tile's word without its flips.
+pub fn tile_number(tile: Tile) -> u32 {
+    tile.number()
+}
+
+/// Whether the map has this tile, and it is exactly a cell, so that the [`bank`] has it too.
+pub fn fills_cell(map: &Map, tile: Tile) -> bool {
+    map.art.tileset_of(tile.number()).is_some_and(|tileset| tileset.is_snug())
+}
+
+/// The map's art, ready to draw.
+pub fn bank(map: &Map) -> &Arc<Bank> {
+    map.art.bank()
+}
+
+/// The slot of the tile with this number, or [`ANIMATED`](crate::plan::ANIMATED) and its animation. It is 0 if the
+/// tile is clear or does not fill its cell.
+pub fn picture_of(bank: &Bank, number: u32) -> u32 {
+    bank.tiles.get(number as usize).copied().unwrap_or(0)
+}

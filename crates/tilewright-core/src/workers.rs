@@ -10,12 +10,15 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashSet;
 
 /// A piece of background work. It must not panic.
-pub(crate) trait Job: Send + 'static {
+pub trait Job: Send + 'static {
     /// Jobs with the same key never run at once.
     type Key: Copy + Eq + Hash + Send;
+    /// What it makes.
     type Output: Send;
 
+    /// Which job it is.
     fn key(&self) -> Self::Key;
+    /// Does the work.
     fn run(self) -> Self::Output;
 }
 
@@ -70,7 +73,7 @@ impl<J: Job> Shared<J> {
 }
 
 /// The threads start with the first job, and end after their last one when this is dropped.
-pub(crate) struct Workers<J: Job> {
+pub struct Workers<J: Job> {
     shared: Arc<Shared<J>>,
     unstarted: usize,
     threads: usize,
@@ -82,6 +85,7 @@ pub fn spare_threads() -> usize {
 }
 
 impl<J: Job> Workers<J> {
+    /// With this many threads, which may be none.
     pub fn new(threads: usize) -> Self {
         let state = State {
             queue: VecDeque::new(),
@@ -130,7 +134,7 @@ impl<J: Job> Workers<J> {
     }
 
     #[cfg(test)]
-    pub fn wait_until_idle(&self) {
+    pub(crate) fn wait_until_idle(&self) {
         let mut state = self.shared.lock();
         while !state.queue.is_empty() || state.started.len() > state.done.len() {
             state = self.shared.wait(state);

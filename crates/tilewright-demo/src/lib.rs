@@ -4,6 +4,8 @@
 //! distance, and `generator` joins the three. `creatures` walk about in the result.
 
 mod art;
+#[cfg(feature = "voxel")]
+pub mod blocks;
 mod chance;
 mod creatures;
 mod far;

@@ -12,3 +12,8 @@ mod picture_layout;
 mod places;
 mod records;
 pub mod wgpu30;
+
+/// What the block renderer borrows. It lies outside [`wgpu30`], all of which is public.
+pub mod lent30 {
+    pub use crate::wgpu30::lent::*;
+}

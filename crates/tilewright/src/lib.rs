@@ -23,6 +23,7 @@
 //! | `cpu` | yes | `cpu`: drawing without a GPU |
 //! | `io` | yes | `load` and `Project`: reading map files |
 //! | `path` | no | `path`: finding paths |
+//! | `voxel` | no | `voxel`: stacked layers as 3D blocks, drawn with a `wgpu` feature |
 //! | `world` | no | `world`: saving and loading, with SQLite |
 //! | `wgpu30` | no | `wgpu30`: drawing with wgpu 30 |
 
@@ -47,6 +48,14 @@ pub mod path {
     pub use tilewright_path::{
         BLOCKED, Costs, DistanceField, Ground, Moves, Obstacle, Options, Outcome, Path, Searcher,
     };
+}
+
+/// Stacked tile layers as blocks in 3D.
+#[cfg(feature = "voxel")]
+pub mod voxel {
+    #[cfg(feature = "wgpu30")]
+    pub use tilewright_voxel::wgpu30;
+    pub use tilewright_voxel::{Block, Blocks, Camera, Hit, Opacity, Options, Point, Stats};
 }
 
 /// Saving and loading: the `.tilewright` world file.
@@ -81,3 +90,7 @@ struct GridsCompiles;
 #[cfg(all(doctest, feature = "io", feature = "path"))]
 #[doc = include_str!("../../../docs/paths.md")]
 struct PathsCompiles;
+
+#[cfg(all(doctest, feature = "voxel", feature = "wgpu30"))]
+#[doc = include_str!("../../../docs/voxels.md")]
+struct VoxelsCompiles;

@@ -7,6 +7,7 @@
 mod app;
 mod counterpart;
 mod edit;
+mod flight;
 mod inspector;
 mod keys;
 mod land;
@@ -35,6 +36,7 @@ use anyhow::{Result, anyhow, bail};
 use eframe::egui::ViewportBuilder;
 
 use self::app::App;
+pub use self::flight::fly;
 use self::levels::Levels;
 pub use self::levels::Source;
 
@@ -49,21 +51,34 @@ pub fn run(source: Source) -> Result<()> {
         bail!("{error}");
     }
     let name = saver.name().to_owned();
-    let options = eframe::NativeOptions {
+    let hint = format!("`tilewright render {name} -o map.png` needs no display or GPU");
+    open_window(window_options(&name), &hint, |context| App::new(context, source, (levels, saver), since))
+}
+
+fn window_options(name: &str) -> eframe::NativeOptions {
+    eframe::NativeOptions {
         viewport: ViewportBuilder::default()
-            .with_title(readout::title(&name, false))
+            .with_title(readout::title(name, false))
             .with_app_id("tilewright")
             .with_inner_size([1280.0, 800.0])
             .with_min_inner_size([480.0, 320.0]),
         // The background must be exactly the map's colour.
         dithering: false,
         ..Default::default()
-    };
+    }
+}
+
+/// Runs the app that `make` gives until its window is closed. `hint` says what to do if none can be opened.
+fn open_window<A: eframe::App + 'static>(
+    options: eframe::NativeOptions,
+    hint: &str,
+    make: impl FnOnce(&eframe::CreationContext) -> Result<A>,
+) -> Result<()> {
     let opened = Arc::new(AtomicBool::new(false));
     silence_panics_until(Arc::clone(&opened));
     let create: eframe::AppCreator = Box::new(|context| {
         opened.store(true, Ordering::Relaxed);
-        Ok(Box::new(App::new(context, source, (levels, saver), since)?))
+        Ok(Box::new(make(context)?))
     });
 
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("tilewright", options, create)));
@@ -79,9 +94,7 @@ pub fn run(source: Source) -> Result<()> {
             ("the window could not be opened", text.unwrap_or("no reason was given").to_owned())
         }
     };
-    Err(anyhow!(
-        "{problem}\n  cause: {cause}\n  hint: `tilewright render {name} -o map.png` needs no display or GPU"
-    ))
+    Err(anyhow!("{problem}\n  cause: {cause}\n  hint: {hint}"))
 }
 
 /// winit panics if a system library such as libxkbcommon-x11 is missing, which [`run`] reports as an error.

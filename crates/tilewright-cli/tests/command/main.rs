@@ -8,3 +8,4 @@ mod path;
 mod render;
 mod terrain;
 mod viewer;
+mod voxels;

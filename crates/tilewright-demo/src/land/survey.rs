@@ -70,7 +70,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    fn climate(&mut self, x: i64, y: i64) -> Climate {
+    pub fn climate(&mut self, x: i64, y: i64) -> Climate {
         let split = |at: i64| (at.div_euclid(LATTICE), at.rem_euclid(LATTICE) as f32 / LATTICE as f32);
         let ((column, across), (row, down)) = (split(x + LATTICE_SHIFT), split(y + LATTICE_SHIFT));
         let above = self.lattice_climate(column, row).toward(self.lattice_climate(column + 1, row), across);

@@ -6,6 +6,7 @@ mod compositor;
 mod draws;
 mod frame;
 mod grid_pass;
+pub(crate) mod lent;
 mod options;
 mod overview_pass;
 mod pictures;

@@ -5,7 +5,8 @@ use tilewright_core::ColorSpace;
 
 use super::wgpu;
 
-pub(super) struct Texture {
+/// A texture with one level, and its view.
+pub struct Texture {
     texture: wgpu::Texture,
     view: wgpu::TextureView,
 }
@@ -51,6 +52,7 @@ impl Texture {
         );
     }
 
+    /// The whole of it, for a bind group.
     pub fn binding(&self) -> wgpu::BindingResource<'_> {
         wgpu::BindingResource::TextureView(&self.view)
     }
@@ -66,7 +68,7 @@ pub(super) fn color_format(space: ColorSpace) -> wgpu::TextureFormat {
 }
 
 /// Binds `resources` at 0, 1 and so on.
-pub(super) fn bind<'a>(
+pub fn bind<'a>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
     resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,

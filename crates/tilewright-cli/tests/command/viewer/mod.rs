@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod editing;
+mod flying;
 mod levels;
 mod looking;
 mod reloading;

@@ -1,0 +1,65 @@
+//! `--voxels`: a map's tile layers as blocks, for `render` and `view`.
+
+mod args;
+mod picture;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use tilewright::voxel::{Blocks, Camera, Point};
+use tilewright::{Layer, LayerKind, Map};
+
+pub use self::args::VoxelArgs;
+pub use self::picture::render;
+use crate::args::LevelArgs;
+use crate::opening::OpenProject;
+use crate::stage::Stage;
+
+/// Smooths the edges of far blocks, which would else shimmer.
+pub const SAMPLES: u32 = 4;
+
+pub struct BlockWorld {
+    pub map: Map,
+    pub blocks: Blocks,
+    pub camera: Camera,
+    /// Whether loading printed a warning.
+    pub warned: bool,
+}
+
+impl BlockWorld {
+    pub fn open(path: &Path, levels: &LevelArgs, args: &VoxelArgs, viewport: [u32; 2]) -> Result<Self> {
+        let mut world = if path.as_os_str() == "demo" {
+            if levels.level.is_some() || levels.world.is_some() {
+                bail!("demo: its blocks have no levels or worlds to choose from");
+            }
+            let (map, blocks) = tilewright_demo::blocks::world();
+            Self { map, blocks, camera: tilewright_demo::blocks::camera(viewport), warned: false }
+        } else {
+            Self::of_file(path, levels, viewport)?
+        };
+        args.aim(&mut world.camera);
+        Ok(world)
+    }
+
+    fn of_file(path: &Path, levels: &LevelArgs, viewport: [u32; 2]) -> Result<Self> {
+        let mut opened = OpenProject::open(path)?;
+        let stage = Stage::load(&mut opened, path, levels)?;
+        let [level] = &stage.levels[..] else {
+            bail!("{}: --voxels shows one level, so choose one with --level", path.display());
+        };
+        let map = level.map.clone();
+        let tiled = map.layers().iter().filter(|layer| layer.kind() == LayerKind::Tiles && layer.visible());
+        let layers: Vec<_> = tiled.map(Layer::id).collect();
+        let blocks = Blocks::new(&map, &layers).with_context(|| path.display().to_string())?;
+        // From the south of the start, and far enough back to see a small map whole.
+        let start = map.cell_at(map.start()).unwrap_or_default();
+        let back = map.bounds().map_or(48, |it| it.width().max(it.height()) * 2 / 3).clamp(4, 96);
+        let eye = Point::new(
+            start.x.into(),
+            f64::from(start.y) + f64::from(back),
+            f64::from(back + layers.len() as u32),
+        );
+        let camera = *Camera::new(viewport).set_position(eye).set_direction(0.0, -50f64.to_radians());
+        Ok(Self { map, blocks, camera, warned: !opened.warnings.is_empty() })
+    }
+}

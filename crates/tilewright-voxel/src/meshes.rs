@@ -1,0 +1,173 @@
+//! Keeps a mesh for each column that a camera wants, and finds stand-ins for those still to come.
+//!
+//! The map's stamps say which columns may have changed, but only to the nearest chunk of cells. So a worker reads
+//! such a column again, and meshes it only if its blocks differ.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tilewright_core::area::Area;
+use tilewright_core::workers::{Job, Workers};
+
+use crate::column::Column;
+use crate::mesh::{Contents, Mesh, Quad};
+use crate::stack::Stack;
+use crate::volume::Volume;
+use crate::{Camera, Options, Stats};
+
+/// Without threads.
+const JOBS_TO_A_FRAME: usize = 8;
+
+struct Order {
+    stack: Arc<Stack>,
+    column: Column,
+    /// Of the mesh that the column has.
+    digest: Option<u64>,
+}
+
+struct Outcome {
+    signature: u64,
+    digest: u64,
+    /// None if the old one still holds.
+    mesh: Option<Mesh>,
+}
+
+impl Job for Order {
+    type Key = Column;
+    type Output = Outcome;
+
+    fn key(&self) -> Column {
+        self.column
+    }
+
+    fn run(self) -> Outcome {
+        let volume = Volume::read(&self.stack, self.column);
+        let (signature, digest) = (self.stack.signature(self.column.surroundings()), volume.digest());
+        Outcome { signature, digest, mesh: (self.digest != Some(digest)).then(|| Mesh::new(&volume)) }
+    }
+}
+
+/// A mesh whose quads are in `T`, on the GPU.
+pub(crate) struct Resident<T> {
+    pub contents: Contents,
+    /// None if it has no quads.
+    pub records: Option<T>,
+    signature: u64,
+    digest: u64,
+    /// The signature of the whole stack when this was last compared with it, and whether it was up to date.
+    checked: Option<(u64, bool)>,
+}
+
+pub(crate) struct Meshes<T> {
+    options: Options,
+    workers: Workers<Order>,
+    ready: FxHashMap<Column, Outcome>,
+    pub resident: FxHashMap<Column, Resident<T>>,
+}
+
+impl<T> Meshes<T> {
+    pub fn new(options: Options) -> Self {
+        let (ready, resident) = Default::default();
+        Self { options, workers: Workers::new(options.threads), ready, resident }
+    }
+
+    /// Works toward a mesh for each of `wanted`, the first first.
+    pub fn update(&mut self, stack: Stack, wanted: &[Column], mut upload: impl FnMut(&[Quad]) -> T) -> Stats {
+        let (version, stack) = (stack.signature(Area::ALL_CELLS), Arc::new(stack));
+        let (mut stats, mut due) = (Stats::default(), self.due(&stack, version, wanted));
+        loop {
+            self.work_on(&stack, &due);
+            self.take_in(&due, &mut stats, &mut upload);
+            due = self.due(&stack, version, &due);
+            // Work that began before the latest change needs a second round.
+            if due.is_empty() || !self.options.wait {
+                return Stats { meshes_pending: due.len(), ..stats };
+            }
+        }
+    }
+
+    /// Those of `columns` whose mesh is missing or may be out of date.
+    fn due(&mut self, stack: &Stack, version: u64, columns: &[Column]) -> Vec<Column> {
+        let is_due = |column: &Column| {
+            let Some(mesh) = self.resident.get_mut(column) else { return true };
+            mesh.checked.take_if(|(seen, _)| *seen != version);
+            let compare = || (version, stack.signature(column.surroundings()) == mesh.signature);
+            !mesh.checked.get_or_insert_with(compare).1
+        };
+        columns.iter().copied().filter(is_due).collect()
+    }
+
+    fn work_on(&mut self, stack: &Arc<Stack>, due: &[Column]) {
+        let order = |&column: &Column| Order {
+            stack: stack.clone(),
+            column,
+            digest: self.resident.get(&column).map(|mesh| mesh.digest),
+        };
+        self.workers.set_queue(due.iter().filter(|column| !self.ready.contains_key(column)).map(order));
+        if !self.workers.has_threads() {
+            (0..JOBS_TO_A_FRAME).all(|_| self.workers.run_next());
+        }
+        let take = if self.options.wait { Workers::take_waiting } else { Workers::take };
+        self.ready.extend(std::iter::from_fn(|| take(&self.workers)));
+        let due: FxHashSet<_> = due.iter().collect();
+        self.ready.retain(|column, _| due.contains(column));
+    }
+
+    fn take_in(&mut self, due: &[Column], stats: &mut Stats, upload: &mut impl FnMut(&[Quad]) -> T) {
+        // The meshes that an edit touches change in one frame, or a hole on their border would show the sky.
+        let is_edit = |column: &Column| column.level == 0 && self.resident.contains_key(column);
+        let (mut edits, others): (Vec<Column>, Vec<Column>) = due.iter().copied().partition(is_edit);
+        if !edits.iter().all(|column| self.ready.contains_key(column)) {
+            edits.clear();
+        }
+        for (index, &column) in edits.iter().chain(&others).enumerate() {
+            let is_spent = !self.options.wait && stats.bytes_uploaded >= self.options.upload_budget.max(1);
+            if is_spent && index >= edits.len() {
+                return;
+            }
+            let Some(Outcome { signature, digest, mesh }) = self.ready.remove(&column) else { continue };
+            if let Some(Mesh { quads, contents }) = mesh {
+                stats.meshes_built += 1;
+                stats.bytes_uploaded += size_of_val(&quads[..]) as u64;
+                let records = (!quads.is_empty()).then(|| upload(&quads));
+                self.resident
+                    .insert(column, Resident { contents, records, signature, digest, checked: None });
+            } else if let Some(old) = self.resident.get_mut(&column).filter(|old| old.digest == digest) {
+                (old.signature, old.checked) = (signature, None);
+            }
+        }
+    }
+
+    /// The columns to draw, which never overlap. Meshes that are neither wanted nor standing in are dropped.
+    pub fn show(&mut self, camera: &Camera, wanted: &[Column]) -> Vec<Column> {
+        let (mut kept, mut shown): (FxHashSet<Column>, _) = (wanted.iter().copied().collect(), Vec::new());
+        for root in Column::roots(camera) {
+            self.cover(root, camera, &kept, &mut shown);
+        }
+        kept.extend(&shown);
+        self.resident.retain(|column, _| kept.contains(column));
+        shown
+    }
+
+    /// Adds the best meshes that there are for `column`, and says whether they cover it.
+    fn cover(
+        &self,
+        column: Column,
+        camera: &Camera,
+        wanted: &FxHashSet<Column>,
+        shown: &mut Vec<Column>,
+    ) -> bool {
+        let (has_mesh, start) = (self.resident.contains_key(&column), shown.len());
+        if column.level > 0 && !(has_mesh && wanted.contains(&column)) {
+            let holes = column.children(camera).filter(|&child| !self.cover(child, camera, wanted, shown));
+            if holes.count() == 0 {
+                return true;
+            }
+        }
+        if has_mesh {
+            shown.truncate(start);
+            shown.push(column);
+        }
+        has_mesh
+    }
+}

@@ -1,0 +1,63 @@
+//! A snapshot of the blocks, for other threads to read.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+use tilewright_core::area::Area;
+use tilewright_core::plan::{ANIMATED, Bank, Cover};
+use tilewright_core::survey::{bank, picture_of, signature, tile_number};
+use tilewright_core::{Layer, Map};
+
+use crate::{Blocks, Opacity};
+
+/// A kind of block in the atlas's terms.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Look {
+    /// The slot or the animation on the top, the sides and the bottom.
+    pub pictures: [u32; 3],
+    /// How much shows through.
+    pub opacity: Opacity,
+}
+
+/// The layers that are shown, and what their tiles look like.
+pub struct Stack {
+    /// From the bottom up.
+    layers: Vec<Layer>,
+    blocks: Blocks,
+    bank: Arc<Bank>,
+}
+
+impl Stack {
+    /// The lowest `height` layers.
+    pub fn new(map: &Map, blocks: &Blocks, height: usize) -> Self {
+        let layers = blocks.layers().iter().take(height).map(|&id| map.layer(id).clone()).collect();
+        Self { layers, blocks: blocks.clone(), bank: bank(map).clone() }
+    }
+
+    /// Changes whenever a block of `area` does. Layers that have nothing near it make no difference.
+    pub(crate) fn signature(&self, area: Area) -> u64 {
+        let mix = |hash, (z, _, signature)| FxBuildHasher.hash_one((hash, z, signature));
+        self.layers_in(area).fold(FxBuildHasher.hash_one(self.blocks.stamp), mix)
+    }
+
+    /// The visible layers that have anything near `area`, with their heights and signatures.
+    pub(crate) fn layers_in(&self, area: Area) -> impl Iterator<Item = (usize, &Layer, u64)> {
+        let visible = self.layers.iter().enumerate().filter(|(_, layer)| layer.visible());
+        visible
+            .map(move |(z, layer)| (z, layer, signature(layer, area)))
+            .filter(|&(.., signature)| signature != 0)
+    }
+
+    /// Of the tile with this number, unless there is nothing to draw.
+    pub fn look(&self, number: u32) -> Option<Look> {
+        if let Some(block) = self.blocks.kinds.get(&number) {
+            let pictures = block.faces.map(|tile| picture_of(&self.bank, tile_number(tile)));
+            return Some(Look { pictures, opacity: block.opacity });
+        }
+        let picture = picture_of(&self.bank, number);
+        let is_opaque = picture & ANIMATED == 0 && self.bank.cover(picture) == Cover::Opaque;
+        let opacity = if is_opaque { Opacity::Opaque } else { Opacity::CutOut };
+        (picture != 0).then_some(Look { pictures: [picture; 3], opacity })
+    }
+}
