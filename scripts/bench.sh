@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 if (($# == 0)); then
-    echo "usage: scripts/bench.sh frame|maps|path|sprites|terrain|voxels|world [FIGURE]..." >&2
+    echo "usage: scripts/bench.sh frame|maps|path|sprites|terrain|voxels|web|world [FIGURE]..." >&2
     exit 2
 fi
 [[ $(uname) != Linux ]] || need_packages "a C compiler and a Vulkan driver" gcc libc6-dev libvulkan1 mesa-vulkan-drivers
@@ -19,6 +19,11 @@ elif [[ $1 == maps ]]; then
     need_packages "Tiled's tmxrasterizer, and GNU time" tiled time
     need_shared
     export TILEWRIGHT_SHARED=$shared
+    cargo build --release --locked --package tilewright-cli --package tilewright-bench
+elif [[ $1 == web ]]; then
+    need_shared
+    export TILEWRIGHT_SHARED=$shared
+    scripts/web.sh build
     cargo build --release --locked --package tilewright-cli --package tilewright-bench
 fi
 cargo run --release --locked --package tilewright-bench -- "$1" "$world" "${@:2}"

@@ -47,3 +47,19 @@ need_world() {
     need_python
     $python "$shared/tools/make_world.py" $world
 }
+
+# Puts a Rust that can build for wasm32 first on the PATH.
+need_wasm() {
+    local target=wasm32-unknown-unknown environment=$PWD/target/web-rust
+    [[ -d $(rustc --print target-libdir --target $target) ]] && return
+    if [[ ! -d $environment/lib/rustlib/$target ]]; then
+        rustup target add $target >&2 && return
+        if ! command -v micromamba >/dev/null; then
+            echo "This needs Rust's target $target, or micromamba to take it from conda-forge." >&2
+            exit 1
+        fi
+        micromamba create --yes --quiet --prefix "$environment" --channel conda-forge \
+            rust=1.96.0 rust-std-$target=1.96.0 >&2
+    fi
+    PATH=$environment/bin:$PATH
+}

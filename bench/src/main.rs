@@ -9,6 +9,7 @@ mod sprites;
 mod terrain;
 mod timing;
 mod voxels;
+mod web;
 mod world;
 mod world_files;
 
@@ -34,10 +35,11 @@ fn main() -> Result<()> {
         "path" => path::run(&world, &mut report)?,
         "world" => world::run(&world, &mut report)?,
         "terrain" => terrain::run(&world, &mut report)?,
+        "web" => web::run(&mut report)?,
         "sprites" => sprites::run(&mut report)?,
         "voxels" => voxels::run(&mut report)?,
         _ => bail!(
-            "there is no suite named \"{suite}\"; the suites are frame, maps, path, sprites, terrain, voxels and world"
+            "there is no suite named \"{suite}\"; the suites are frame, maps, path, sprites, terrain, voxels, web and world"
         ),
     }
     report.finish();

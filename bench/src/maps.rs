@@ -13,7 +13,7 @@ use crate::report::{Report, Target};
 use crate::timing::quantile;
 use crate::world_files::WorldFiles;
 
-const LARGE_MAP: &str = "corpus/tiled/themanaworld/maps/099-8.tmx";
+pub const LARGE_MAP: &str = "corpus/tiled/themanaworld/maps/099-8.tmx";
 /// Of 255, in a premultiplied channel, as in the corpus's own check. Qt blends in 8 bits.
 const TOLERANCE: u8 = 4;
 /// Of 255, in the mean colour of a square of 64 pixels. Qt samples tiles where the command averages them.

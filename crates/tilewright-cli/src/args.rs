@@ -15,6 +15,8 @@ use crate::voxels::VoxelArgs;
 pub enum Command {
     /// Draw a map to a PNG, with or without a GPU
     Render(RenderArgs),
+    /// Draw a map to tiles for the web, with a page that shows them
+    Tiles(crate::tiles::TilesArgs),
     /// Show a map in a window
     #[command(mut_arg("voxels", |arg| arg.conflicts_with_all(["blocked", "cost", "moves"])))]
     View {
@@ -39,7 +41,7 @@ pub enum Command {
 }
 
 /// Which levels of a project are shown.
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone, Debug, Default)]
 pub struct LevelArgs {
     /// Only this level [default: all levels of the world]
     #[arg(long, value_name = "NAME")]
@@ -99,6 +101,13 @@ pub struct RenderArgs {
     /// How to magnify; shrinking always averages
     #[arg(long, value_enum, default_value_t = Filter::Nearest)]
     pub filter: Filter,
+    #[command(flatten)]
+    pub look: LookArgs,
+}
+
+/// What a picture shows of a map.
+#[derive(Args, Debug)]
+pub struct LookArgs {
     /// The time at which to show animations
     #[arg(long, value_name = "MS", default_value_t = 0)]
     pub time: u64,
@@ -158,7 +167,7 @@ fn world_path(text: &str) -> Result<PathBuf, String> {
     path.ok_or_else(|| "a world file is known by its name, so name it .tilewright".into())
 }
 
-fn region(text: &str) -> Result<Region, String> {
+pub fn region(text: &str) -> Result<Region, String> {
     let numbers: Result<Vec<i64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
     match numbers.as_deref() {
         Ok(numbers) if numbers.iter().any(|number| !(-FAR..=FAR).contains(number)) => {

@@ -10,6 +10,7 @@ mod progress;
 mod render;
 mod stage;
 mod terrain;
+mod tiles;
 mod viewer;
 mod voxels;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         Command::View { map, levels, walking, .. } => {
             viewer::run(viewer::Source { path: map, levels, walking })
         }
+        Command::Tiles(args) => tiles::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Path(args) => path::run(&args),

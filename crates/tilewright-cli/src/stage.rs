@@ -14,6 +14,7 @@ use crate::opening::OpenProject;
 const NAMES_LISTED: usize = 40;
 
 /// A loaded level.
+#[derive(Clone)]
 pub struct Placed {
     /// Its index in the project.
     pub index: usize,

@@ -108,7 +108,7 @@ impl File {
         Ok(Self { path: path.into(), contents: found.map_err(|error| unreadable(path, &error))? })
     }
 
-    #[cfg(feature = "world")]
+    #[cfg(feature = "save")]
     pub fn on_disk(path: &Path) -> Result<Self, LoadError> {
         Self::new(path, on_disk(path))
     }

@@ -16,7 +16,7 @@ mod project;
 mod reader;
 mod tiled;
 mod words;
-#[cfg(feature = "world")]
+#[cfg(feature = "save")]
 pub mod world;
 
 use std::path::Path;

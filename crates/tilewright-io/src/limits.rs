@@ -47,8 +47,8 @@ pub(crate) const IMAGE_PIXELS: u64 = 1 << 27;
 pub(crate) const ALL_IMAGE_PIXELS: u64 = 1 << 28;
 
 /// The objects, free tiles and properties of one layer or tileset in a world file.
-#[cfg(feature = "world")]
+#[cfg(feature = "save")]
 pub(crate) const NOTE_BYTES: u64 = 512 * MIB;
 /// Of lists and classes among properties in a world file. The CBOR reader takes 256 levels, and a class is four.
-#[cfg(feature = "world")]
+#[cfg(feature = "save")]
 pub(crate) const SAVED_NESTING: usize = 48;

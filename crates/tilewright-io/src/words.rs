@@ -1,6 +1,6 @@
 //! The words that stand for the values of enums in manifests and world files. None may ever change.
 
-#![cfg_attr(not(feature = "world"), expect(dead_code, reason = "manifests need only some"))]
+#![cfg_attr(not(feature = "save"), expect(dead_code, reason = "manifests need only some"))]
 
 use tilewright_core::{Blend, DrawOrder, EdgeStyle, LayerKind, Layout, Stagger, WangKind};
 

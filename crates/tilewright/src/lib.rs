@@ -24,7 +24,8 @@
 //! | `io` | yes | `load` and `Project`: reading map files |
 //! | `path` | no | `path`: finding paths |
 //! | `voxel` | no | `voxel`: stacked layers as 3D blocks, drawn with a `wgpu` feature |
-//! | `world` | no | `world`: saving and loading, with SQLite |
+//! | `save` | no | `world`: saving to bytes and loading from them, as in a browser |
+//! | `world` | no | `world`: also the world file, with SQLite |
 //! | `wgpu30` | no | `wgpu30`: drawing with wgpu 30 |
 
 pub use tilewright_core::{
@@ -58,10 +59,12 @@ pub mod voxel {
     pub use tilewright_voxel::{Block, Blocks, Camera, Hit, Opacity, Options, Point, Stats};
 }
 
-/// Saving and loading: the `.tilewright` world file.
-#[cfg(feature = "world")]
+/// Saving and loading: to bytes, and to the `.tilewright` world file.
+#[cfg(feature = "save")]
 pub mod world {
-    pub use tilewright_io::world::{SaveOptions, WorldError, WorldErrorKind, WorldFile};
+    #[cfg(feature = "world")]
+    pub use tilewright_io::world::WorldFile;
+    pub use tilewright_io::world::{SaveOptions, WorldBytes, WorldError, WorldErrorKind};
 }
 
 #[cfg(feature = "wgpu30")]
@@ -94,3 +97,7 @@ struct PathsCompiles;
 #[cfg(all(doctest, feature = "voxel", feature = "wgpu30"))]
 #[doc = include_str!("../../../docs/voxels.md")]
 struct VoxelsCompiles;
+
+#[cfg(all(doctest, feature = "save"))]
+#[doc = include_str!("../../../docs/web.md")]
+struct WebCompiles;

@@ -26,11 +26,15 @@ pub struct Framing {
 
 impl Framing {
     pub fn new(stage: &Stage, args: &RenderArgs) -> Result<Self> {
-        let region @ Region { x, y, width, height } =
-            args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
+        let region = args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
+        let fitted =
+            |[w, h]: [u32; 2]| (f64::from(w) / region.width as f64).min(f64::from(h) / region.height as f64);
+        Self::of(stage, region, args.fit.map_or(args.scale, fitted), args.filter)
+    }
+
+    pub fn of(stage: &Stage, region: Region, scale: f64, filter: args::Filter) -> Result<Self> {
+        let Region { x, y, width, height } = region;
         let (corner, extent) = ([x as f64, y as f64], [width as f64, height as f64]);
-        let scale =
-            args.fit.map_or(args.scale, |[w, h]| (f64::from(w) / extent[0]).min(f64::from(h) / extent[1]));
         ensure!(
             extent.iter().any(|side| side * scale >= 0.5),
             "at --scale {scale:e} its {width}x{height} map pixels would be less than one pixel: use a larger scale, \
@@ -47,11 +51,7 @@ impl Framing {
         }
         if scale >= 1.0 {
             let mut camera = camera(size, corner, [size[0] / extent[0], size[1] / extent[1]]);
-            camera.set_filter(if args.filter == args::Filter::Smooth {
-                Filter::Smooth
-            } else {
-                Filter::Nearest
-            });
+            camera.set_filter(if filter == args::Filter::Smooth { Filter::Smooth } else { Filter::Nearest });
             return Ok(Self { size: camera.viewport(), camera, shrink: None });
         }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tilewright::{Group, Layer};
 
-use crate::args::RenderArgs;
+use crate::args::LookArgs;
 use crate::stage::{Stage, not_among, same_name};
 
 /// The names that choose a layer: those of the groups around it, and its own.
@@ -13,7 +13,7 @@ fn names(layer: &Layer) -> impl Iterator<Item = &str> {
 }
 
 /// Applies the layer options, takes parallax away, and warns of names that match nothing.
-pub fn choose(stage: &mut Stage, args: &RenderArgs) -> Vec<String> {
+pub fn choose(stage: &mut Stage, args: &LookArgs) -> Vec<String> {
     for map in stage.levels.iter_mut().map(|level| &mut level.map) {
         for id in map.layers().iter().map(Layer::id).collect::<Vec<_>>() {
             let mut layer = map.layer_mut(id);

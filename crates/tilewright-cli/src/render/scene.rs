@@ -207,7 +207,7 @@ fn times(one: u8, other: u8) -> u8 {
     ((u32::from(one) * u32::from(other) + 127) / 255) as u8
 }
 
-fn premultiplied(Color { r, g, b, a }: Color) -> [u8; 4] {
+pub fn premultiplied(Color { r, g, b, a }: Color) -> [u8; 4] {
     [r, g, b, u8::MAX].map(|channel| times(channel, a))
 }
 

@@ -7,5 +7,6 @@ mod levels;
 mod path;
 mod render;
 mod terrain;
+mod tiles;
 mod viewer;
 mod voxels;

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use tilewright_core::area::Area;
 use tilewright_core::{CellRect, GeneratorId};
 
-use super::WorldErrorKind;
-use super::database::Database;
 use super::description::Description;
 use super::error::{Fault, Result};
 use super::notes::{self, ProjectNote};
 use super::options::Data;
-use super::record::{Key, Kind};
+use super::record::{Key, Kind, Store};
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -28,8 +27,8 @@ pub(super) struct Contents {
 
 impl Contents {
     /// All but the list of data, which [`scan`](Self::scan) adds.
-    pub fn head(database: &Database) -> Result<Self> {
-        let record = database.get(Key::HEAD)?;
+    pub fn head(records: &dyn Store) -> Result<Self> {
+        let record = records.get(Key::HEAD)?;
         let (total, text) = record.bytes.split_first_chunk().ok_or_else(|| Key::HEAD.damaged("is empty"))?;
         let description = Description::parse(text)?;
         let generator = description.generator_id()?;
@@ -38,30 +37,29 @@ impl Contents {
     }
 
     /// The descriptions of the levels after the first.
-    pub fn later_levels(&self, database: &Database) -> Result<Vec<Description>> {
-        let project: ProjectNote = notes::read(database, self.description.project.as_ref())?;
+    pub fn later_levels(&self, records: &dyn Store) -> Result<Vec<Description>> {
+        let project: ProjectNote = notes::read(records, self.description.project.as_ref())?;
         let read = |level: usize| {
-            Description::parse(&database.get(Key::named(Kind::Level, &level.to_string()))?.bytes)
+            Description::parse(&records.get(Key::named(Kind::Level, &level.to_string()))?.bytes)
         };
         (1..project.level_count()).map(read).collect()
     }
 
-    /// Checks the whole file.
-    pub fn check(database: &Database) -> Result<Self> {
-        database.check_structure()?;
-        let mut contents = Self::head(database)?;
-        contents.scan(database, |_, _| Ok(()))?;
+    /// Checks every record.
+    pub fn check(records: &dyn Store) -> Result<Self> {
+        let mut contents = Self::head(records)?;
+        contents.scan(records, |_, _| Ok(()))?;
         Ok(contents)
     }
 
     /// Checks every record, and hands over those of cells.
     pub fn scan(
         &mut self,
-        database: &Database,
+        records: &dyn Store,
         mut cells: impl FnMut(Key, &[u8]) -> Result<()>,
     ) -> Result<()> {
         let (mut sum, mut data) = (0u64, BTreeMap::new());
-        database.for_each(|key, bytes, checksum| {
+        records.for_each(&mut |key, bytes, checksum| {
             sum = sum.wrapping_add(checksum);
             match key.kind {
                 Kind::Cells => cells(key, bytes)?,
@@ -77,12 +75,9 @@ impl Contents {
         Ok(())
     }
 
-    /// Refuses a file that is no longer as this handle left it.
-    pub fn check_current(&self, database: &Database) -> Result<()> {
-        if database.get(Key::HEAD)?.checksum == self.revision {
-            return Ok(());
-        }
-        let cause = "something else has saved to this file since it was loaded";
-        Err(Fault::new(WorldErrorKind::Conflict, cause))
+    /// The keys of the game's data whose area overlaps `area`.
+    pub fn keys_in(&self, area: CellRect) -> impl Iterator<Item = &String> {
+        let overlaps = move |other: CellRect| !Area::from(area).intersection(other.into()).is_empty();
+        self.data.iter().filter(move |(_, at)| at.is_some_and(overlaps)).map(|(key, _)| key)
     }
 }

@@ -8,11 +8,11 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, ffi, params};
 
 use super::WorldErrorKind;
+use super::contents::Contents;
 use super::error::{Fault, Result};
-use super::record::{Key, Kind, Record};
+use super::record::{FORMAT_VERSION, Key, Kind, Record, Store, StoreMut, Visit, check_version};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"TlWr");
-const FORMAT_VERSION: i32 = 1;
 /// Part of the format, to the letter: a file with any other schema is refused.
 const SCHEMA: &str = "CREATE TABLE records (kind INTEGER NOT NULL, name TEXT NOT NULL, x INTEGER NOT NULL, \
                       y INTEGER NOT NULL, checksum INTEGER NOT NULL, bytes BLOB NOT NULL, \
@@ -79,15 +79,25 @@ impl Database {
         Ok(self.0.execute_batch("COMMIT")?)
     }
 
-    /// Finds damage that no checksum covers, and that a save would spread: in the index and the free pages.
-    pub fn check_structure(&self) -> Result<()> {
-        let verdict: String = self.0.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
-        if verdict == "ok" { Ok(()) } else { Err(Fault::damaged("its pages do not fit together")) }
+    /// Checks the whole file.
+    pub fn check(&self) -> Result<Contents> {
+        self.check_structure()?;
+        Contents::check(self)
     }
 
-    /// A record that must exist.
-    pub fn get(&self, key: Key) -> Result<Record> {
-        self.find(key)?.map(|(_, record)| record).ok_or_else(|| key.damaged("is missing"))
+    /// Refuses a file that is no longer as a handle that knows `contents` left it.
+    pub fn check_current(&self, contents: &Contents) -> Result<()> {
+        if self.get(Key::HEAD)?.checksum == contents.revision {
+            return Ok(());
+        }
+        let cause = "something else has saved to this file since it was loaded";
+        Err(Fault::new(WorldErrorKind::Conflict, cause))
+    }
+
+    /// Finds damage that no checksum covers, and that a save would spread: in the index and the free pages.
+    fn check_structure(&self) -> Result<()> {
+        let verdict: String = self.0.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if verdict == "ok" { Ok(()) } else { Err(Fault::damaged("its pages do not fit together")) }
     }
 
     /// A record and its row.
@@ -105,9 +115,14 @@ impl Database {
         found.iter().try_for_each(|(_, record)| key.verify(&record.bytes, record.checksum))?;
         Ok(found)
     }
+}
 
-    /// Hands over each record's key, bytes and checksum.
-    pub fn for_each(&self, mut visit: impl FnMut(Key, &[u8], u64) -> Result<()>) -> Result<()> {
+impl Store for Database {
+    fn get(&self, key: Key) -> Result<Record> {
+        self.find(key)?.map(|(_, record)| record).ok_or_else(|| key.damaged("is missing"))
+    }
+
+    fn for_each(&self, visit: Visit) -> Result<()> {
         let mut statement = self.0.prepare("SELECT kind, name, x, y, checksum, bytes FROM records")?;
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
@@ -120,17 +135,17 @@ impl Database {
         }
         Ok(())
     }
+}
 
-    /// Adds a record whose key is new, and gives its checksum.
-    pub fn insert(&self, key: Key, bytes: &[u8]) -> Result<u64> {
+impl StoreMut for Database {
+    fn insert(&mut self, key: Key, bytes: &[u8]) -> Result<u64> {
         let checksum = key.checksum(bytes);
         let values = params![key.kind as i64, key.name, key.x, key.y, checksum as i64, bytes];
         self.0.prepare_cached("INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?.execute(values)?;
         Ok(checksum)
     }
 
-    /// Adds, replaces or removes a record, and gives what that adds to the sum of checksums.
-    pub fn set(&self, key: Key, bytes: Option<&[u8]>) -> Result<u64> {
+    fn set(&mut self, key: Key, bytes: Option<&[u8]>) -> Result<u64> {
         let Some((row, old)) = self.find(key)? else {
             return bytes.map_or(Ok(0), |bytes| self.insert(key, bytes));
         };
@@ -167,14 +182,7 @@ fn check_identity(application: i64, version: i64) -> Result<()> {
     if application != i64::from(APPLICATION_ID) || version < 1 {
         return Err(foreign());
     }
-    if version > i64::from(FORMAT_VERSION) {
-        let cause = format!(
-            "a newer version of Tilewright saved this world: its format is {version}, and this version reads \
-             up to {FORMAT_VERSION}"
-        );
-        return Err(Fault::new(WorldErrorKind::Newer, cause));
-    }
-    Ok(())
+    check_version(version)
 }
 
 fn foreign() -> Fault {

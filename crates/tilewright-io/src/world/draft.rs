@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::WorldErrorKind;
-use super::contents::Contents;
 use super::database::Database;
 use super::error::{Fault, Result};
 
@@ -38,9 +37,9 @@ impl Draft {
     }
 
     /// Has `fill` write the records, and puts the file in its place.
-    pub fn write<T>(self, fill: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
-        let database = Database::create(&self.file)?;
-        let filled = fill(&database)?;
+    pub fn write<T>(self, fill: impl FnOnce(&mut Database) -> Result<T>) -> Result<T> {
+        let mut database = Database::create(&self.file)?;
+        let filled = fill(&mut database)?;
         // This syncs the file.
         database.commit()?;
         let lock = self.make_way()?;
@@ -67,8 +66,7 @@ impl Draft {
                 _ => Ok(None),
             };
         };
-        let checked =
-            Database::write(&self.destination).and_then(|lock| Contents::check(&lock).map(|_| lock));
+        let checked = Database::write(&self.destination).and_then(|lock| lock.check().map(|_| lock));
         let lock = checked.map_err(|Fault { kind, cause }| {
             Fault::new(
                 kind,

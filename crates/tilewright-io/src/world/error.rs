@@ -43,7 +43,7 @@ impl WorldError {
         self.fault.kind
     }
 
-    /// The world file.
+    /// The world file. For [`WorldBytes`](super::WorldBytes) it is the words `saved bytes`.
     pub fn path(&self) -> &Path {
         &self.path
     }

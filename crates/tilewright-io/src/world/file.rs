@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tilewright_core::area::Area;
 use tilewright_core::{CellRect, GeneratorId, Map};
 
 use super::contents::Contents;
@@ -13,7 +12,7 @@ use super::draft::Draft;
 use super::error::{Fault, Result as Outcome, blame};
 use super::notes::{self, ProjectNote};
 use super::options::Data;
-use super::record::{Key, Kind};
+use super::record::{Key, Kind, Store};
 use super::save::{Baseline, Subject, save};
 use super::{SaveOptions, WorldError, load, rebuild};
 use crate::Project;
@@ -85,7 +84,7 @@ impl WorldFile {
         blame(path, || {
             let location = path.canonicalize()?;
             let sound_at = changed_at(&location);
-            let contents = Contents::check(&Database::read(&location)?)?;
+            let contents = Database::read(&location)?.check()?;
             Ok(Self { path: path.into(), location, contents, baseline: None, sound_at })
         })
     }
@@ -108,7 +107,7 @@ impl WorldFile {
     /// As [`open`](Self::open), and if a linked image cannot be read or lacks a tile that is in use.
     pub fn load(&mut self) -> Result<Map, WorldError> {
         self.load_first(|database, description, location| {
-            Ok(rebuild::empty_maps(database, &[description], location)?.remove(0))
+            Ok(rebuild::empty_maps(database, &[description], Some(location))?.remove(0))
         })
     }
 
@@ -128,7 +127,7 @@ impl WorldFile {
             let mut contents = Contents::head(&database)?;
             let later = contents.later_levels(&database)?;
             let all: Vec<&Description> = [&contents.description].into_iter().chain(&later).collect();
-            let mut maps = rebuild::empty_maps(&database, &all, &self.location)?;
+            let mut maps = rebuild::empty_maps(&database, &all, Some(&self.location))?;
             let baseline = load::cells(&database, &mut contents, &later, &mut maps)?;
             let listing = match &contents.description.project {
                 Some(name) => notes::read::<ProjectNote>(&database, Some(name))?.listing(maps)?,
@@ -176,14 +175,14 @@ impl WorldFile {
             // Else a game that ignored a failed load would save a new world over the player's.
             let unloaded = || Fault::invalid("the world must be loaded before it is saved over");
             let baseline = self.baseline.as_ref().ok_or_else(unloaded)?;
-            let database = Database::write(&self.location)?;
-            self.contents.check_current(&database)?;
+            let mut database = Database::write(&self.location)?;
+            database.check_current(&self.contents)?;
             // Checking all of it at every save would cost more than the save.
             if changed_at(&self.location) != self.sound_at {
-                Contents::check(&database)?;
+                database.check()?;
             }
             let subject = Subject { maps: std::slice::from_ref(map), project: None, options };
-            let saved = save(&database, &self.contents, baseline, subject, &self.location)?;
+            let saved = save(&mut database, &self.contents, baseline, subject, &self.location)?;
             database.commit()?;
             Ok(saved)
         })?;
@@ -251,8 +250,7 @@ impl WorldFile {
     /// # Errors
     /// As [`data`](Self::data).
     pub fn data_in(&self, area: CellRect) -> Result<Vec<(String, Vec<u8>)>, WorldError> {
-        let overlaps = |other: CellRect| !Area::from(area).intersection(other.into()).is_empty();
-        let keys = self.contents.data.iter().filter(|(_, at)| at.is_some_and(overlaps)).map(|(key, _)| key);
+        let keys = self.contents.keys_in(area);
         Ok(self.read_data(keys)?.into_iter().map(|(key, data)| (key, data.bytes)).collect())
     }
 
@@ -266,7 +264,7 @@ impl WorldFile {
         }
         blame(&self.path, || {
             let database = Database::read(&self.location)?;
-            self.contents.check_current(&database)?;
+            database.check_current(&self.contents)?;
             let read = |key| Data::decode(&database.get(Key::named(Kind::Data, key))?.bytes);
             keys.map(|key| Ok((key.clone(), read(key)?))).collect()
         })

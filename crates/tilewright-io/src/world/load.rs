@@ -10,11 +10,10 @@ use tilewright_core::{GeneratorId, LayerId, LayerKind, Map, MapPoint};
 use super::block::BlockReader;
 use super::codes::{Decoder, lacking};
 use super::contents::Contents;
-use super::database::Database;
 use super::description::{ByName, Description, Id, color};
 use super::error::{Fault, Result};
 use super::notes::{self, LayerNote, MetadataNote};
-use super::record::{Key, cells_name};
+use super::record::{Key, Store, cells_name};
 use super::save::Baseline;
 use crate::error::excerpt;
 use crate::words::{BLENDS, LAYER_KINDS, ORDERS};
@@ -39,7 +38,7 @@ type Targets = Vec<std::result::Result<Target, String>>;
 /// Gives `maps` the saved cells, looks and notes, and completes `contents`. They stand for the first level and the
 /// `later` ones. After an error they are of no use.
 pub(super) fn cells(
-    database: &Database,
+    records: &dyn Store,
     contents: &mut Contents,
     later: &[Description],
     maps: &mut [Map],
@@ -58,7 +57,7 @@ pub(super) fn cells(
 
     let mut reader = Reader { decoders, waiting: Vec::new(), layers: BTreeMap::new() };
     let skips_later = later.is_empty() && contents.description.project.is_some();
-    contents.scan(database, |key, bytes| match by_name.get(key.name) {
+    contents.scan(records, |key, bytes| match by_name.get(key.name) {
         Some(target) => reader.add(*target.as_ref().map_err(|what| lacking(what))?, key, bytes),
         None if skips_later && key.name.contains('/') => Ok(()),
         None => Err(key.damaged("belongs to no layer")),
@@ -74,7 +73,7 @@ pub(super) fn cells(
             matched.map(|it| (it.layer, reader.layers.remove(&(level, it.id)).unwrap_or_default())),
         );
         restore_looks(description, &levels[level], map)?;
-        restore_notes(database, description, &levels[level], &reader.decoders[level], map)?;
+        restore_notes(records, description, &levels[level], &reader.decoders[level], map)?;
     }
     let layers = levels[0].iter().flatten().map(|it| (it.id, Cells::of(maps[0].layer(it.layer)))).collect();
     Ok(Baseline { layers, ..Baseline::default() })
@@ -136,17 +135,17 @@ fn restore_looks(description: &Description, targets: &Targets, map: &mut Map) ->
 }
 
 fn restore_notes(
-    database: &Database,
+    records: &dyn Store,
     description: &Description,
     targets: &Targets,
     decoder: &Decoder,
     map: &mut Map,
 ) -> Result<()> {
     map.set_metadata(
-        notes::read::<MetadataNote>(database, description.note.as_ref())?.metadata(Some(decoder))?,
+        notes::read::<MetadataNote>(records, description.note.as_ref())?.metadata(Some(decoder))?,
     );
     for (entry, target) in description.layers.iter().zip(targets) {
-        let note: LayerNote = notes::read(database, entry.note.as_ref())?;
+        let note: LayerNote = notes::read(records, entry.note.as_ref())?;
         match target {
             Ok(target) => note.restore(&mut map.layer_mut(target.layer), decoder)?,
             Err(what) if note.has_contents() => return Err(lacking(what)),

@@ -1,17 +1,24 @@
 //! The world file: a whole map and the game's own bytes, saved so that a crash loses neither.
 //!
-//! A world is a set of checksummed [records](record). Only [`database`] and [`draft`] know that SQLite holds
-//! them. `docs/world-file.md` describes the format.
+//! A world is a set of checksummed [records](record). In a file SQLite holds them, and in bytes a
+//! [`bundle`] does. `docs/world-file.md` describes the format.
+
+#![cfg_attr(not(feature = "world"), expect(dead_code, reason = "only a file has levels, or is saved over"))]
 
 mod attachments;
 mod block;
+mod bundle;
+mod bytes;
 mod codes;
 mod contents;
+#[cfg(feature = "world")]
 mod database;
 mod describe;
 mod description;
+#[cfg(feature = "world")]
 mod draft;
 mod error;
+#[cfg(feature = "world")]
 mod file;
 mod load;
 mod notes;
@@ -20,6 +27,8 @@ mod rebuild;
 mod record;
 mod save;
 
+pub use bytes::WorldBytes;
 pub use error::{WorldError, WorldErrorKind};
+#[cfg(feature = "world")]
 pub use file::WorldFile;
 pub use options::SaveOptions;

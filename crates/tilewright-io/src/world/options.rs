@@ -52,7 +52,7 @@ impl SaveOptions {
     }
 
     /// As [`data`](Self::data), for bytes that belong to `area` and can be
-    /// [found by it](super::WorldFile::data_in).
+    /// [found by it](super::WorldBytes::data_in).
     #[must_use]
     pub fn data_at(mut self, key: &str, area: CellRect, bytes: impl Into<Vec<u8>>) -> Self {
         self.data.insert(key.into(), Some(Data { area: Some(area), bytes: bytes.into() }));

@@ -8,14 +8,13 @@ use tilewright_core::{
     CellRect, Edge, GridKind, Image, ImageOptions, LayerId, Map, Samples, TerrainOptions, store,
 };
 
-use super::database::Database;
 use super::description::{
     Bounds, Description, EdgeEntry, Grid, ImageSource, LayerEntry, TerrainEntry, TilesetEntry, color,
     is_relative, not_valid,
 };
 use super::error::{Fault, Result};
 use super::notes::{self, TilesetNote};
-use super::record::{Key, Kind};
+use super::record::{Key, Kind, Store};
 use crate::error::excerpt;
 use crate::files;
 use crate::images::Images;
@@ -23,11 +22,11 @@ use crate::words::{EDGE_STYLES, LAYER_KINDS, LAYOUTS, STAGGERS};
 
 /// The saved maps with their art and layers, but no cells. Levels with the same art share it.
 pub(super) fn empty_maps(
-    database: &Database,
+    records: &dyn Store,
     descriptions: &[&Description],
-    location: &Path,
+    location: Option<&Path>,
 ) -> Result<Vec<Map>> {
-    let mut builder = Builder { database, location, images: Images::default(), embedded: HashMap::new() };
+    let mut builder = Builder { records, location, images: Images::default(), embedded: HashMap::new() };
     let mut arts: Vec<(&Description, Map)> = Vec::new();
     let build = |&description| {
         let art = match arts.iter().rfind(|(other, _)| other.has_same_art(description)) {
@@ -53,8 +52,9 @@ pub(super) fn empty_maps(
 }
 
 struct Builder<'a> {
-    database: &'a Database,
-    location: &'a Path,
+    records: &'a dyn Store,
+    /// Of the world file, which bytes do not have.
+    location: Option<&'a Path>,
     images: Images,
     embedded: HashMap<String, Image>,
 }
@@ -77,7 +77,7 @@ impl Builder<'_> {
     }
 
     fn add_tileset(&mut self, entry: &TilesetEntry, map: &mut Map) -> Result<()> {
-        let mut options = notes::read::<TilesetNote>(self.database, entry.note.as_ref())?
+        let mut options = notes::read::<TilesetNote>(self.records, entry.note.as_ref())?
             .options()?
             .margin(entry.margin)
             .spacing(entry.spacing)
@@ -154,15 +154,16 @@ impl Builder<'_> {
         match source {
             ImageSource::Linked(path) if !is_relative(path) => Err(Fault::damaged("a link is not relative")),
             ImageSource::Linked(path) => {
-                let image = files::File::on_disk(&files::beside(self.location, path))
+                let location = self.location.ok_or_else(|| Fault::damaged("an image is linked"))?;
+                let image = files::File::on_disk(&files::beside(location, path))
                     .and_then(|file| self.images.get(&file));
                 image.map_err(|error| Fault::mismatch(format!("a linked image cannot be used: {error}")))
             }
             ImageSource::Embedded(name) => {
                 if !self.embedded.contains_key(name) {
                     let key = Key::named(Kind::Image, name);
-                    let png = std::io::Cursor::new(self.database.get(key)?.bytes);
-                    let image = self.images.decode(png, self.location);
+                    let png = std::io::Cursor::new(self.records.get(key)?.bytes);
+                    let image = self.images.decode(png, self.location.unwrap_or(Path::new("")));
                     self.embedded.insert(name.clone(), image.map_err(|_| key.damaged("cannot be decoded"))?);
                 }
                 Ok(self.embedded[name].clone())

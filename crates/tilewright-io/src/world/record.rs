@@ -3,11 +3,47 @@
 use tilewright_core::CellRect;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::WorldErrorKind;
 use super::description::Id;
 use super::error::{Fault, Result};
 use super::options::Data;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Of the records, whatever holds them.
+pub(super) const FORMAT_VERSION: u32 = 1;
+
+/// Refuses the format of a later release.
+pub(super) fn check_version(version: i64) -> Result<()> {
+    if version <= i64::from(FORMAT_VERSION) {
+        return Ok(());
+    }
+    let cause = format!(
+        "a newer version of Tilewright saved this world: its format is {version}, and this version reads \
+         up to {FORMAT_VERSION}"
+    );
+    Err(Fault::new(WorldErrorKind::Newer, cause))
+}
+
+/// Takes a record's key, bytes and checksum.
+pub(super) type Visit<'a> = &'a mut dyn FnMut(Key, &[u8], u64) -> Result<()>;
+
+/// What holds a world's records. It gives out none whose checksum is wrong.
+pub(super) trait Store {
+    /// A record that must exist.
+    fn get(&self, key: Key) -> Result<Record>;
+
+    fn for_each(&self, visit: Visit) -> Result<()>;
+}
+
+/// What a save writes to.
+pub(super) trait StoreMut: Store {
+    /// Adds a record whose key is new, and gives its checksum.
+    fn insert(&mut self, key: Key, bytes: &[u8]) -> Result<u64>;
+
+    /// Adds, replaces or removes a record, and gives what that adds to the sum of checksums.
+    fn set(&mut self, key: Key, bytes: Option<&[u8]>) -> Result<u64>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Kind {
     /// The one record that describes the map and vouches for the others.
     Head = 0,
@@ -70,6 +106,7 @@ pub(super) fn cells_name(level: usize, layer: Id) -> String {
 }
 
 /// A record whose checksum has been found right.
+#[derive(Clone)]
 pub(super) struct Record {
     pub bytes: Vec<u8>,
     pub checksum: u64,

@@ -14,13 +14,12 @@ use super::attachments::{Attachments, ImageNames};
 use super::block::BlockWriter;
 use super::codes::Encoder;
 use super::contents::Contents;
-use super::database::Database;
 use super::describe::{Describer, check_links};
 use super::description::{Description, Id};
 use super::error::{Fault, Result};
 use super::notes::ProjectNote;
 use super::options::Data;
-use super::record::{Key, Kind, cells_name};
+use super::record::{Key, Kind, StoreMut, cells_name};
 use crate::Project;
 
 /// The blocks that are encoded at a time, which bounds a save's memory.
@@ -46,14 +45,14 @@ pub(super) struct Subject<'a> {
 
 /// Turns a file with `old` and `baseline` into one with the subject, and gives what it then holds.
 pub(super) fn save(
-    database: &Database,
+    store: &mut dyn StoreMut,
     old: &Contents,
     baseline: &Baseline,
     Subject { maps, project, options }: Subject,
     location: &Path,
 ) -> Result<(Contents, Baseline)> {
     check_links(maps, options, location)?;
-    let mut writer = Writer { database, total: Wrapping(old.total) };
+    let mut writer = Writer { store, total: Wrapping(old.total) };
     let mut attachments = Attachments::new(&baseline.images);
     let mut description =
         Describer { map: &maps[0], options, old: &old.description, attachments: &mut attachments }
@@ -77,7 +76,7 @@ pub(super) fn save(
     let total = writer.total.0;
     let text = toml::to_string(&description).map_err(Fault::invalid)?;
     let head = [&total.to_le_bytes(), text.as_bytes()].concat();
-    database.set(Key::HEAD, Some(&head))?;
+    writer.store.set(Key::HEAD, Some(&head))?;
 
     let mut data = old.data.clone();
     for (key, entry) in &options.data {
@@ -94,20 +93,20 @@ pub(super) fn save(
 }
 
 struct Writer<'a> {
-    database: &'a Database,
+    store: &'a mut dyn StoreMut,
     total: Wrapping<u64>,
 }
 
 impl Writer<'_> {
     fn set(&mut self, key: Key, bytes: Option<&[u8]>) -> Result<()> {
-        self.total += self.database.set(key, bytes)?;
+        self.total += self.store.set(key, bytes)?;
         Ok(())
     }
 
     fn attachments(&mut self, all: &Attachments, new: &Description, old: &Contents) -> Result<()> {
         let (stored, wanted) = (old.description.attachments(), new.attachments());
         if !stored.is_subset(&wanted) {
-            let later = old.later_levels(self.database)?;
+            let later = old.later_levels(&*self.store)?;
             let shared: HashSet<_> = later.iter().flat_map(Description::attachments).collect();
             for &(kind, name) in stored.difference(&wanted).filter(|&it| !shared.contains(it)) {
                 self.set(Key::named(kind, name), None)?;
@@ -150,7 +149,7 @@ impl Writer<'_> {
             Ok((Key { kind: Kind::Cells, name, x, y }, writer.encode(&cells.block(x, y), &code)?))
         };
         let mut write = |(key, bytes): (Key, Option<Vec<u8>>)| match (saved, bytes) {
-            (None, Some(bytes)) => self.database.insert(key, &bytes).map(|checksum| self.total += checksum),
+            (None, Some(bytes)) => self.store.insert(key, &bytes).map(|checksum| self.total += checksum),
             (_, bytes) => self.set(key, bytes.as_deref()),
         };
         let mut encoded = Vec::new();

@@ -7,7 +7,7 @@ use serde_json::json;
 use tilewright_core::*;
 use tilewright_cpu::{Frame, Renderer};
 use tilewright_io::Project;
-use tilewright_io::world::{WorldErrorKind, WorldFile};
+use tilewright_io::world::{WorldBytes, WorldErrorKind, WorldFile};
 
 use crate::support::*;
 
@@ -262,6 +262,14 @@ fn a_project_survives_a_save() {
     game.layer_mut(objects).set_objects(Vec::new()).unwrap();
     place.open().load_into(&mut game).unwrap();
     assert_same(&game, &level(GRIDS[0]));
+}
+
+#[test]
+fn every_level_survives_a_save_to_bytes() {
+    for map in GRIDS.map(level) {
+        let bytes = WorldBytes::save(&map, &plain()).unwrap();
+        assert_same(&WorldBytes::open(&bytes).unwrap().load().unwrap(), &map);
+    }
 }
 
 #[test]

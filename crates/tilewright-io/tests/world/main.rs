@@ -1,5 +1,6 @@
 //! Saving and loading world files.
 
+mod bytes;
 #[cfg(unix)]
 mod crashes;
 mod damage;

@@ -19,9 +19,8 @@ pub(super) use self::data::MetadataNote;
 use self::data::ObjectNote;
 pub(super) use self::project::ProjectNote;
 use super::codes::{Decoder, Encoder, flip_bits, flip_of};
-use super::database::Database;
 use super::error::{Fault, Result};
-use super::record::{Key, Kind};
+use super::record::{Key, Kind, Store};
 use crate::limits;
 use crate::words::WANG_KINDS;
 
@@ -44,10 +43,10 @@ pub(super) fn deflated(plain: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// Without a name it gives an empty note.
-pub(super) fn read<T: DeserializeOwned + Default>(database: &Database, name: Option<&String>) -> Result<T> {
+pub(super) fn read<T: DeserializeOwned + Default>(records: &dyn Store, name: Option<&String>) -> Result<T> {
     let Some(name) = name else { return Ok(T::default()) };
     let key = Key::named(Kind::Note, name);
-    let record = database.get(key)?;
+    let record = records.get(key)?;
     let plain = std::io::BufReader::new(DeflateDecoder::new(&record.bytes[..]).take(limits::NOTE_BYTES));
     ciborium::from_reader(plain).map_err(|_| key.damaged("cannot be decoded"))
 }

@@ -1,0 +1,77 @@
+//! Which tiles there are, and what each shows.
+
+use anyhow::{Result, ensure};
+
+use crate::canvas::Region;
+
+/// Of a tile, in pixels.
+pub const SIDE: usize = 256;
+/// In the deepest level.
+const MOST_TILES: u128 = 1 << 24;
+
+#[derive(Clone, Copy)]
+pub struct TileId {
+    pub z: u32,
+    pub x: i64,
+    pub y: i64,
+}
+
+impl TileId {
+    pub const TOP: Self = Self { z: 0, x: 0, y: 0 };
+
+    /// One of the tiles that lie under this one, `levels` down.
+    pub fn below(self, levels: u32, [x, y]: [usize; 2]) -> Self {
+        Self { z: self.z + levels, x: (self.x << levels) + x as i64, y: (self.y << levels) + y as i64 }
+    }
+}
+
+/// Level 0 is one tile, whose top left corner is the region's.
+#[derive(Debug)]
+pub struct Pyramid {
+    region: Region,
+    /// The level at which a pixel is a map pixel.
+    pub full_zoom: u32,
+    pub deepest: u32,
+}
+
+impl Pyramid {
+    pub fn new(region: Region, max_zoom: Option<u32>) -> Result<Self> {
+        let tiles = (region.width.max(region.height) as u64).div_ceil(SIDE as u64);
+        let full_zoom = tiles.next_power_of_two().ilog2();
+        let pyramid = Self { region, full_zoom, deepest: max_zoom.unwrap_or(full_zoom).min(full_zoom) };
+        let count = |z| pyramid.count_under(TileId::TOP, z);
+        ensure!(
+            count(pyramid.deepest) <= MOST_TILES,
+            "level {} would have {} tiles, and the most is {MOST_TILES}: use --max-zoom {} or less, or draw a \
+             part with --region X,Y,W,H",
+            pyramid.deepest,
+            count(pyramid.deepest),
+            (0..pyramid.deepest).rfind(|&z| count(z) <= MOST_TILES).unwrap_or(0)
+        );
+        Ok(pyramid)
+    }
+
+    /// Pixels of the deepest level to a map pixel.
+    pub fn scale(&self) -> f64 {
+        0.5f64.powi((self.full_zoom - self.deepest) as i32)
+    }
+
+    fn span(&self, z: u32) -> u64 {
+        (SIDE as u64) << (self.full_zoom - z)
+    }
+
+    /// The part of the region under `tile`, widened to whole pixels of the deepest level.
+    pub fn under(&self, tile: TileId) -> Option<Region> {
+        let (span, pixel) = (self.span(tile.z) as i64, 1 << (self.full_zoom - self.deepest));
+        let (x, y) = (tile.x * span, tile.y * span);
+        let side = |left: i64| (left > 0).then(|| (left.min(span) as u64).next_multiple_of(pixel) as i64);
+        let (width, height) = (side(self.region.width - x)?, side(self.region.height - y)?);
+        Some(Region { x: self.region.x + x, y: self.region.y + y, width, height })
+    }
+
+    /// How many tiles of level `z` show the part under `tile`.
+    pub fn count_under(&self, tile: TileId, z: u32) -> u128 {
+        let along = |side: i64| u128::from((side as u64).div_ceil(self.span(z)));
+        self.under(tile).map_or(0, |part| along(part.width) * along(part.height))
+    }
+}
