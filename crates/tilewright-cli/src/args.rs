@@ -103,6 +103,8 @@ pub struct RenderArgs {
     pub filter: Filter,
     #[command(flatten)]
     pub look: LookArgs,
+    #[command(flatten)]
+    pub voxels: VoxelArgs,
 }
 
 /// What a picture shows of a map.
@@ -125,8 +127,6 @@ pub struct LookArgs {
     pub show_layer: Vec<String>,
     #[command(flatten)]
     pub levels: LevelArgs,
-    #[command(flatten)]
-    pub voxels: VoxelArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use tilewright::world::{WorldErrorKind, WorldFile};
 use tilewright::{LoadError, Map, Project};
 
@@ -52,6 +52,16 @@ impl OpenProject {
         let Ok(target) = output.canonicalize() else { return Ok(()) };
         let is_read = self.project.files().any(|file| file.canonicalize().is_ok_and(|file| file == target));
         ensure!(!is_read, "{}: the map uses this file, so choose another name", output.display());
+        Ok(())
+    }
+
+    /// What `--strict` asks for.
+    pub fn refuse_warnings(&self, map: &Path) -> Result<()> {
+        let map = map.display();
+        ensure!(
+            self.warnings.is_empty(),
+            "{map}: nothing was drawn, because --strict makes a warning an error"
+        );
         Ok(())
     }
 

@@ -118,7 +118,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     // With multisampling, a pixel's centre can lie outside the quad.
     let within = fract(clamp(tiles, vec2(0.0), in.size - 1e-3));
     var color = sample_tile(in.slot_and_light.xyz, within, footprint);
-if OPACITY == 1u {
+    if OPACITY == 1u {
         if color.a < 0.5 {
             discard;
         }

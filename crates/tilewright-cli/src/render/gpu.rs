@@ -23,17 +23,21 @@ pub struct GpuPainter {
     readback: wgpu::Buffer,
 }
 
+/// The fastest adapter's, with no window and within WebGL2's limits but for the size of textures.
+pub fn open_device() -> Result<(wgpu::Device, wgpu::Queue)> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let power_preference = wgpu::PowerPreference::HighPerformance;
+    let wanted = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    let adapter = pollster::block_on(instance.request_adapter(&wanted))?;
+    let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+    Ok(pollster::block_on(
+        adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
+    )?)
+}
+
 impl GpuPainter {
     pub fn new() -> Result<Self> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::HighPerformance,
-            ..Default::default()
-        }))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::downlevel_webgl2_defaults(),
-            ..Default::default()
-        }))?;
+        let (device, queue) = open_device()?;
         let renderer = Renderer::new(&device, Options::default().wait(true).page_budget(PAGE_BYTES))?;
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: Some("piece"),
@@ -53,7 +57,7 @@ impl GpuPainter {
             usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let hardware = adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+        let hardware = device.adapter_info().device_type != wgpu::DeviceType::Cpu;
         Ok(Self {
             hardware,
             view: renderer.view(Target::new(FORMAT)),

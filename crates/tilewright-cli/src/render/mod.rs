@@ -3,7 +3,7 @@
 
 pub mod encoder;
 pub mod framing;
-mod gpu;
+pub mod gpu;
 mod layers;
 pub mod output;
 pub mod picture;
@@ -13,7 +13,7 @@ mod zoom;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use tilewright::cpu;
 
@@ -51,8 +51,8 @@ pub fn run(args: &RenderArgs) -> Result<()> {
 pub fn stage(opened: &mut OpenProject, map: &Path, look: &LookArgs) -> Result<Stage> {
     let mut stage = Stage::load(opened, map, &look.levels)?;
     layers::choose(&mut stage, look).into_iter().for_each(|warning| opened.warn(warning));
-    if look.strict && !opened.warnings.is_empty() {
-        bail!("{}: nothing was drawn, because --strict makes a warning an error", map.display());
+    if look.strict {
+        opened.refuse_warnings(map)?;
     }
     Ok(stage)
 }

@@ -22,28 +22,34 @@ pub struct BlockWorld {
     pub map: Map,
     pub blocks: Blocks,
     pub camera: Camera,
-    /// Whether loading printed a warning.
-    pub warned: bool,
 }
 
 impl BlockWorld {
-    pub fn open(path: &Path, levels: &LevelArgs, args: &VoxelArgs, viewport: [u32; 2]) -> Result<Self> {
+    /// `check` may refuse a file once it is loaded.
+    pub fn open(
+        path: &Path,
+        levels: &LevelArgs,
+        args: &VoxelArgs,
+        viewport: [u32; 2],
+        check: impl FnOnce(&OpenProject) -> Result<()>,
+    ) -> Result<Self> {
         let mut world = if path.as_os_str() == "demo" {
             if levels.level.is_some() || levels.world.is_some() {
                 bail!("demo: its blocks have no levels or worlds to choose from");
             }
             let (map, blocks) = tilewright_demo::blocks::world();
-            Self { map, blocks, camera: tilewright_demo::blocks::camera(viewport), warned: false }
+            Self { map, blocks, camera: tilewright_demo::blocks::camera(viewport) }
         } else {
-            Self::of_file(path, levels, viewport)?
+            let mut opened = OpenProject::open(path)?;
+            let stage = Stage::load(&mut opened, path, levels)?;
+            check(&opened)?;
+            Self::of_stage(path, &stage, viewport)?
         };
         args.aim(&mut world.camera);
         Ok(world)
     }
 
-    fn of_file(path: &Path, levels: &LevelArgs, viewport: [u32; 2]) -> Result<Self> {
-        let mut opened = OpenProject::open(path)?;
-        let stage = Stage::load(&mut opened, path, levels)?;
+    fn of_stage(path: &Path, stage: &Stage, viewport: [u32; 2]) -> Result<Self> {
         let [level] = &stage.levels[..] else {
             bail!("{}: --voxels shows one level, so choose one with --level", path.display());
         };
@@ -60,6 +66,6 @@ impl BlockWorld {
             f64::from(back + layers.len() as u32),
         );
         let camera = *Camera::new(viewport).set_position(eye).set_direction(0.0, -50f64.to_radians());
-        Ok(Self { map, blocks, camera, warned: !opened.warnings.is_empty() })
+        Ok(Self { map, blocks, camera })
     }
 }

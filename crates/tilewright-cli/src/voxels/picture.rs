@@ -10,7 +10,9 @@ use tilewright::{StreamEvent, Streamer, cpu};
 
 use super::{BlockWorld, SAMPLES};
 use crate::args::{Backend, RenderArgs};
+use crate::opening::OpenProject;
 use crate::progress;
+use crate::render::gpu::open_device;
 use crate::render::output::write_png;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -23,11 +25,14 @@ const NEEDS_ADAPTER: &str = "--voxels needs a GPU adapter (a software one such a
 pub fn render(args: &RenderArgs) -> Result<()> {
     ensure!(args.backend != Backend::Cpu, "{NEEDS_ADAPTER}, so it cannot use --backend cpu");
     let size = args.fit.unwrap_or(DEFAULT_SIZE);
-    let mut world = BlockWorld::open(&args.map, &args.levels, &args.voxels, size)?;
-    if args.strict && world.warned {
-        bail!("{}: nothing was drawn, because --strict makes a warning an error", args.map.display());
-    }
-    world.camera.set_sky(args.background.unwrap_or(world.camera.sky()));
+    let check = |opened: &OpenProject| {
+        if args.look.strict {
+            opened.refuse_warnings(&args.map)?;
+        }
+        opened.check_output(&args.output)
+    };
+    let mut world = BlockWorld::open(&args.map, &args.look.levels, &args.voxels, size, check)?;
+    world.camera.set_sky(args.look.background.unwrap_or(world.camera.sky()));
     let (device, queue) = open_device().with_context(|| format!("{NEEDS_ADAPTER}, and there is none"))?;
     let longest = device.limits().max_texture_dimension_2d.min(LONGEST_SIDE);
     ensure!(
@@ -41,7 +46,7 @@ pub fn render(args: &RenderArgs) -> Result<()> {
             bail!("{}: the generator failed on {rect:?}: {message}", args.map.display());
         }
     }
-    let picture = draw(&device, &queue, &world, Duration::from_millis(args.time))?;
+    let picture = draw(&device, &queue, &world, Duration::from_millis(args.look.time))?;
     let mut pixels = read(&device, &queue, &picture)?;
     cpu::unpremultiply(&mut pixels);
     drop(spinner);
@@ -49,17 +54,6 @@ pub fn render(args: &RenderArgs) -> Result<()> {
         *strip = std::mem::take(&mut pixels);
         Ok(!strip.is_empty())
     })
-}
-
-fn open_device() -> Result<(wgpu::Device, wgpu::Queue)> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let power_preference = wgpu::PowerPreference::HighPerformance;
-    let wanted = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    let adapter = pollster::block_on(instance.request_adapter(&wanted))?;
-    let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-    Ok(pollster::block_on(
-        adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
-    )?)
 }
 
 fn draw(

@@ -25,7 +25,7 @@ const TICK: Duration = Duration::from_millis(33);
 
 /// Shows the map's blocks until the window is closed.
 pub fn fly(path: &Path, levels: &LevelArgs, args: &VoxelArgs) -> Result<()> {
-    let world = BlockWorld::open(path, levels, args, [1, 1])?;
+    let world = BlockWorld::open(path, levels, args, [1, 1], |_| Ok(()))?;
     let name = path.display().to_string();
     let options =
         eframe::NativeOptions { depth_buffer: 32, multisampling: SAMPLES as u16, ..window_options(&name) };
