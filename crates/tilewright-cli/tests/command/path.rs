@@ -5,6 +5,8 @@ use std::process::{Command, Output};
 use serde_json::json;
 use tempfile::TempDir;
 
+use crate::render::Project;
+
 const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n..@..T\n.S@.T.\n.G...W\nOOOOOO\n";
 const SCENARIOS: &str = "version 1\n0\tmaps/my map.map\t6\t4\t0\t0\t3\t0\t6.41421356\n\
                          0\tm.map\t6\t4\t0\t0\t5\t1\t0\n0 m.map 6 4 1 1 1 1 0\n";
