@@ -116,13 +116,20 @@ fn a_saved_demo_gets_its_land_back_and_a_region_bakes_it() {
 
     let mut file = WorldFile::open(folder.path("w.tilewright")).unwrap();
     let baked = file.load().unwrap();
-    assert_eq!((baked.bounds(), baked.generator_id()), (Some(bounds), None));
+    // Trees and houses reach into the region from the cells around it.
+    assert_eq!((baked.bounds(), baked.generator_id()), (Some(CellRect::new(-15, -71, 36, 86)), None));
     assert_eq!(file.data("key").unwrap(), Some(vec![1]));
     Streamer::new(StreamOptions::default()).wait(&mut demo, &[Interest::rect(bounds)]);
     for layer in demo.layers() {
         assert!(bounds.cells().all(|cell| baked.layer(layer.id()).get(cell) == layer.get(cell)));
     }
     assert_ne!(baked.layer(ground).get(Cell::new(4, 3)), Value::Empty);
+
+    let forest = "--region -391200,357900,200,150";
+    folder.run(&format!("import saved.tilewright -o forest.tilewright {forest}"), 0, "");
+    let [part, whole] =
+        ["forest", "saved"].map(|name| folder.picture(&format!("{name}.tilewright {forest}")));
+    assert!(part == whole);
 }
 
 #[test]

@@ -169,9 +169,11 @@ fn add_terrain(map: &mut Map, sheet: &Tileset) {
         map.add_terrain("plain", &picture(8, 8, 9), &plain).unwrap(),
         map.add_terrain("five", &picture(40, 8, 10), &TerrainOptions::default().layout(Layout::Minimal))
             .unwrap(),
-        map.add_terrain("a2", &picture(16, 24, 11), &TerrainOptions::default().layout(Layout::RpgMaker))
-            .unwrap(),
     ];
+    if map.grid() == GridKind::Orthogonal {
+        let options = TerrainOptions::default().layout(Layout::RpgMaker);
+        terrains.push(map.add_terrain("a2", &picture(16, 24, 11), &options).unwrap());
+    }
     terrains.extend(
         sheet
             .wang_colors()
@@ -180,7 +182,7 @@ fn add_terrain(map: &mut Map, sheet: &Tileset) {
     );
     let ground = map.add_layer("ground", LayerKind::Terrain);
     map.layer_mut(ground)
-        .write(BOUNDS, &(0..72).map(|n| Some(terrains[n * n / 37 % 5])).collect::<Vec<_>>())
+        .write(BOUNDS, &(0..72).map(|n| Some(terrains[n * n / 37 % terrains.len()])).collect::<Vec<_>>())
         .unwrap();
 }
 

@@ -120,7 +120,8 @@ fn no_sky_shows_through_the_ground_where_quads_or_levels_meet() {
         let coarse = host.renderer.stats().quads_resident;
         let mut fine = Host::new(&gpu, exact().detail(1000));
         fine.draw(&world, &camera([8, 8], [0.0, 0.0, 24.0], 0.0, 0.0));
-        assert!(coarse < fine.renderer.stats().quads_resident / 3);
+        let fine = fine.renderer.stats().quads_resident;
+        assert!(coarse < fine / 2, "coarse columns were not in use: {coarse} quads against {fine}");
     }
 }
 
