@@ -22,6 +22,7 @@ const ADLER_OF_NOTHING: u32 = 1;
 pub struct Encoder<W: Write> {
     writer: png::Writer<W>,
     row_bytes: usize,
+    has_alpha: bool,
     rows_left: usize,
     adler: u32,
 }
@@ -35,14 +36,20 @@ struct Block {
 }
 
 impl<W: Write> Encoder<W> {
-    pub fn new(out: W, [width, height]: [u32; 2]) -> Result<Self> {
+    pub fn new(out: W, size: [u32; 2]) -> Result<Self> {
+        Self::with_alpha(out, size, true)
+    }
+
+    /// Without alpha, the file leaves out the last byte of each pixel.
+    pub fn with_alpha(out: W, [width, height]: [u32; 2], has_alpha: bool) -> Result<Self> {
         let mut header = png::Encoder::new(out, width, height);
-        header.set_color(png::ColorType::Rgba);
+        header.set_color(if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
         let mut writer = header.write_header()?;
         writer.write_chunk(png::chunk::IDAT, &ZLIB_HEADER)?;
         Ok(Self {
             writer,
             row_bytes: 4 * width as usize,
+            has_alpha,
             rows_left: height as usize,
             adler: ADLER_OF_NOTHING,
         })
@@ -50,11 +57,11 @@ impl<W: Write> Encoder<W> {
 
     /// Takes whole rows of straight RGBA.
     pub fn write(&mut self, rows: &[u8]) -> Result<()> {
-        let row_bytes = self.row_bytes;
+        let Self { row_bytes, has_alpha, .. } = *self;
         ensure!(rows.len() / row_bytes <= self.rows_left, "the picture has too many rows");
         self.rows_left -= rows.len() / row_bytes;
         let blocks = rows.par_chunks(BLOCK_BYTES.next_multiple_of(row_bytes));
-        for block in blocks.map(|rows| Block::new(rows, row_bytes)).collect::<Result<Vec<_>>>()? {
+        for block in blocks.map(|rows| Block::new(rows, row_bytes, has_alpha)).collect::<Result<Vec<_>>>()? {
             self.adler = adler32_combine(self.adler, block.adler, block.length);
             self.writer.write_chunk(png::chunk::IDAT, &block.packed)?;
         }
@@ -69,11 +76,15 @@ impl<W: Write> Encoder<W> {
 }
 
 impl Block {
-    fn new(rows: &[u8], row_bytes: usize) -> Result<Self> {
+    fn new(rows: &[u8], row_bytes: usize, has_alpha: bool) -> Result<Self> {
         let mut plain = Vec::with_capacity(rows.len() + rows.len() / row_bytes);
         for row in rows.chunks(row_bytes) {
             plain.push(NO_FILTER);
-            plain.extend_from_slice(row);
+            if has_alpha {
+                plain.extend_from_slice(row);
+            } else {
+                push_without_alpha(&mut plain, row);
+            }
         }
         // With room to spare after the worst case, one call takes everything and flushes it.
         let mut packed = Vec::with_capacity(zlib_rs::compress_bound(plain.len()) + 64);
@@ -81,6 +92,17 @@ impl Block {
         ensure!(packed.len() < packed.capacity(), "rows grew too much as they were compressed");
         Ok(Self { packed, length: plain.len() as u64, adler: adler32(ADLER_OF_NOTHING, &plain) })
     }
+}
+
+/// Pixels are copied whole, each over the alpha of the one before.
+fn push_without_alpha(plain: &mut Vec<u8>, rgba: &[u8]) {
+    let (start, pixels) = (plain.len(), rgba.as_chunks::<4>().0);
+    plain.resize(start + 3 * pixels.len() + 1, 0);
+    let out = &mut plain[start..];
+    for (index, pixel) in pixels.iter().enumerate() {
+        out[3 * index..][..4].copy_from_slice(pixel);
+    }
+    plain.pop();
 }
 
 #[cfg(test)]

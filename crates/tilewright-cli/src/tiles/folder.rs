@@ -1,11 +1,14 @@
 //! The output folder, which remembers what its tiles were made from.
 
+use std::collections::HashMap;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::format::{self, Format};
 use super::pyramid::TileId;
@@ -15,10 +18,14 @@ use super::sheet::Sheet;
 const STAMP: &str = ".tilewright-tiles";
 /// More than any region needs.
 const MOST_LEVELS: u32 = 40;
+/// At most 64 MB, and a tenth of that for most art.
+const MOST_RECENT: usize = 256;
 
 pub struct Folder {
     path: PathBuf,
     format: Format,
+    /// Files by a hash of their pixels. A sea or a void is one tile many times, and compressing is most of the work.
+    recent: Mutex<HashMap<u128, Arc<[u8]>>>,
 }
 
 impl Folder {
@@ -27,7 +34,10 @@ impl Folder {
         let cannot_write = || format!("cannot write to {}", path.display());
         let mut hasher = DefaultHasher::new();
         recipe.hash(&mut hasher);
-        let (stamp, folder) = (format!("{:016x}\n", hasher.finish()), Self { path: path.into(), format });
+        let (stamp, folder) = (
+            format!("{:016x}\n", hasher.finish()),
+            Self { path: path.into(), format, recent: Mutex::default() },
+        );
         fs::create_dir_all(path).with_context(cannot_write)?;
         match fs::read(path.join(STAMP)) {
             Ok(old) if old == stamp.as_bytes() => return Ok(folder),
@@ -61,7 +71,20 @@ impl Folder {
     }
 
     pub fn write_tile(&self, id: TileId, tile: Sheet) -> Result<()> {
-        self.write(&self.name(id), &self.format.encode(tile)?)
+        let (hash, recent) =
+            (xxh3_128(&tile.rgba), || self.recent.lock().unwrap_or_else(PoisonError::into_inner));
+        let known = recent().get(&hash).cloned();
+        let file = match known {
+            Some(file) => file,
+            None => self.format.encode(tile)?.into(),
+        };
+        self.write(&self.name(id), &file)?;
+        let mut recent = recent();
+        if recent.len() >= MOST_RECENT {
+            recent.clear();
+        }
+        recent.insert(hash, file);
+        Ok(())
     }
 
     /// The file appears whole or not at all. A later run writes over a draft that was left.

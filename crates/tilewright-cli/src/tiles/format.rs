@@ -26,11 +26,14 @@ impl Format {
     }
 
     pub fn encode(self, mut tile: Sheet) -> Result<Vec<u8>> {
-        cpu::unpremultiply(&mut tile.rgba);
+        let has_alpha = !tile.is_opaque();
+        if has_alpha {
+            cpu::unpremultiply(&mut tile.rgba);
+        }
         let (mut file, side) = (Vec::new(), SIDE as u32);
         match self {
             Self::Png => {
-                let mut encoder = Encoder::new(&mut file, [side; 2])?;
+                let mut encoder = Encoder::with_alpha(&mut file, [side; 2], has_alpha)?;
                 encoder.write(&tile.rgba)?;
                 encoder.finish()?;
             }

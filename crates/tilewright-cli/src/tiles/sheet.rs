@@ -41,9 +41,19 @@ impl Sheet {
         if rows().all(|row| row.iter().fold(0, |any, pixel| any | pixel[3]) == 0) {
             return None;
         }
-        let mut tile = Self::clear([SIDE; 2]);
-        tile.rows_mut().zip(rows()).for_each(|(to, from)| to[..from.len()].copy_from_slice(from));
-        Some(tile)
+        let mut pixels = Vec::with_capacity(SIDE * SIDE);
+        for row in rows() {
+            pixels.extend_from_slice(row);
+            pixels.resize(pixels.len() + SIDE - row.len(), CLEAR);
+        }
+        pixels.resize(SIDE * SIDE, CLEAR);
+        Some(Self { size: [SIDE; 2], rgba: pixels.into_flattened() })
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        let all =
+            self.rgba.as_chunks().0.iter().fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel));
+        all.to_le_bytes()[3] == u8::MAX
     }
 
     pub fn put(&mut self, [x, y]: [usize; 2], tile: &Self) {
