@@ -5,6 +5,7 @@ use tilewright::{
     Camera, CellRect, Filter, Interest, Map, MapPoint, Project, ScreenPoint, StreamEvent, StreamOptions,
     Streamer, Value,
 };
+use tilewright_demo::Creatures;
 use wasm_bindgen::prelude::*;
 
 use crate::fetch::Server;
@@ -20,6 +21,7 @@ const PLACE: &str = "place";
 pub struct Game {
     pub(crate) map: Map,
     pub(crate) camera: Camera,
+    pub(crate) creatures: Option<Creatures>,
     streamer: Streamer,
 }
 
@@ -43,7 +45,12 @@ impl Game {
     fn new(map: Map) -> Self {
         let camera = *Camera::new([1, 1]).set_center(map.start());
         // One piece of land to an update, so that the clock can be read between them.
-        Self { map, camera, streamer: Streamer::new(StreamOptions::default().loads_per_update(1)) }
+        Self {
+            creatures: Creatures::of(&map),
+            map,
+            camera,
+            streamer: Streamer::new(StreamOptions::default().loads_per_update(1)),
+        }
     }
 
     pub fn animated(&self) -> bool {

@@ -67,7 +67,7 @@ impl Screen {
     }
 
     /// Sizes the canvas as the game's camera, draws, and says whether later frames will improve the picture.
-    pub fn draw(&mut self, game: &Game, milliseconds: f64) -> Result<bool, JsError> {
+    pub fn draw(&mut self, game: &mut Game, milliseconds: f64) -> Result<bool, JsError> {
         use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
         if game.camera.viewport() != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = game.camera.viewport();
@@ -76,9 +76,11 @@ impl Screen {
         let (Success(frame) | Suboptimal(frame)) = self.surface.get_current_texture() else {
             return Ok(true);
         };
-        self.renderer.begin_frame(Duration::from_millis(milliseconds as u64));
+        let (time, nobody) = (Duration::from_millis(milliseconds as u64), Sprites::new());
+        let sprites = game.creatures.as_mut().map_or(&nobody, |it| it.sprites(&game.camera, time));
+        self.renderer.begin_frame(time);
         let Self { device, queue, renderer, view, .. } = self;
-        renderer.prepare(device, queue, view, &game.map, &Sprites::new(), &game.camera)?;
+        renderer.prepare(device, queue, view, &game.map, sprites, &game.camera)?;
 
         let mut encoder = device.create_command_encoder(&Default::default());
         let load = wgpu::LoadOp::Clear(over_black(game.map.background()));

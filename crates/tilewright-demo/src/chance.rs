@@ -46,3 +46,14 @@ pub fn widened(one: f32, other: f32) -> f32 {
 pub fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
+
+/// `Rng::usize` gives other numbers where pointers have 32 bits, as in a browser.
+pub trait Indices {
+    fn index(&mut self, count: usize) -> usize;
+}
+
+impl Indices for fastrand::Rng {
+    fn index(&mut self, count: usize) -> usize {
+        self.u64(..count as u64) as usize
+    }
+}

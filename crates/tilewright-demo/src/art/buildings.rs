@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::canvas::{Canvas, SHADOW, rgb, shade, veil};
-use crate::chance::speckle;
+use crate::chance::{Indices, speckle};
 
 const ROOFS: [[u32; 4]; 4] = [
     [0x843a3a, 0xb04c3e, 0xcf6848, 0xe8905c],
@@ -41,7 +41,7 @@ pub fn house(rng: &mut Rng, cells: i32) -> Canvas {
         }
     }
 
-    let (roof, salt, ridge) = (ROOFS[rng.usize(..ROOFS.len())], rng.u64(..), rng.i32(8..=11));
+    let (roof, salt, ridge) = (ROOFS[rng.index(ROOFS.len())], rng.u64(..), rng.i32(8..=11));
     canvas.paint(|x, y| {
         let inset = (28 - y) / 4;
         let (from_left, from_right) = (x - (left - 3 + inset), left + width + 2 - inset - x);

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use tilewright::Color;
 
 use super::canvas::{Canvas, SHADOW, rgb, veil};
+use crate::chance::Indices;
 
 type Shape = &'static [&'static str];
 
@@ -11,7 +12,7 @@ type Shape = &'static [&'static str];
 pub fn scatter(rng: &mut Rng, most: u32, shapes: &[Shape], colors: &[Color]) -> Canvas {
     let mut canvas = Canvas::new(16, 16);
     for _ in 0..rng.u32(most.div_ceil(2)..=most) {
-        let shape = shapes[rng.usize(..shapes.len())];
+        let shape = shapes[rng.index(shapes.len())];
         let corner = [rng.i32(0..=16 - shape[0].len() as i32), rng.i32(0..=16 - shape.len() as i32)];
         canvas.stamp(corner, shape, colors);
     }
@@ -36,12 +37,12 @@ fn blooms(rng: &mut Rng, petal: u32, heart: u32) -> Canvas {
 }
 
 pub fn flowers(rng: &mut Rng) -> Canvas {
-    let (petal, heart) = [(0xfffaf0, 0xf5c242), (0xfffaf0, 0xf5c242), (0xfbe36b, 0xe8963a)][rng.usize(..3)];
+    let (petal, heart) = [(0xfffaf0, 0xf5c242), (0xfffaf0, 0xf5c242), (0xfbe36b, 0xe8963a)][rng.index(3)];
     blooms(rng, petal, heart)
 }
 
 pub fn poppies(rng: &mut Rng) -> Canvas {
-    let (petal, heart) = [(0xea5f55, 0x6b2c3a), (0xf4a0b8, 0xfff0c0), (0xa99cee, 0xfff0c0)][rng.usize(..3)];
+    let (petal, heart) = [(0xea5f55, 0x6b2c3a), (0xf4a0b8, 0xfff0c0), (0xa99cee, 0xfff0c0)][rng.index(3)];
     blooms(rng, petal, heart)
 }
 

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 
 use super::canvas::{Canvas, SHADOW, rgb, shade, sunlight};
-use crate::chance::{lerp, speckle};
+use crate::chance::{Indices, lerp, speckle};
 
 /// An outline, and then five tones from dark to bright.
 pub type Foliage = [u32; 6];
@@ -137,7 +137,7 @@ pub fn bush(rng: &mut Rng) -> Canvas {
     let foliage = if rng.u8(..3) == 0 { &BIRCH } else { &OAK };
     crown(&mut canvas, rng, [8.0, 12.5 - width * 0.8], [width, width * 0.8], foliage);
     canvas.outline(rgb(foliage[1]));
-    if let Some(&berry) = [0xe8574f, 0xfdf0e0].get(rng.usize(..6)) {
+    if let Some(&berry) = [0xe8574f, 0xfdf0e0].get(rng.index(6)) {
         canvas.stamp([5, 6], &["...0..", "0.....", ".....0", "..0..."], &[rgb(berry)]);
     }
     canvas

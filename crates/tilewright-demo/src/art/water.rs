@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::canvas::{Canvas, SHADOW, rgb, veil};
 use super::litter::scatter;
 use super::rocks::rock;
-use crate::chance::lerp;
+use crate::chance::{Indices, lerp};
 
 /// A crest that swells, drifts and dies away. The loop starts anywhere, so that waves are out of step.
 pub fn wave(rng: &mut Rng) -> Vec<Canvas> {
@@ -30,7 +30,7 @@ pub fn wave(rng: &mut Rng) -> Vec<Canvas> {
         canvas
     };
     let mut frames: Vec<_> = LIFE.into_iter().zip(0..).map(frame).collect();
-    frames.rotate_left(rng.usize(..LIFE.len()));
+    frames.rotate_left(rng.index(LIFE.len()));
     frames
 }
 
@@ -44,7 +44,7 @@ pub fn sparkle(rng: &mut Rng) -> Vec<Canvas> {
         canvas.stamp(corner, shape, &[veil(0xffffff, 235), veil(0xe0fbf6, 130)]);
         canvas
     });
-    frames.rotate_left(rng.usize(..LIFE.len()));
+    frames.rotate_left(rng.index(LIFE.len()));
     frames.into()
 }
 
@@ -53,11 +53,7 @@ pub fn reeds(rng: &mut Rng) -> Canvas {
     for x in [2, 5, 7, 10, 12] {
         let (foot, height) = (rng.i32(11..=14), rng.i32(5..=10));
         canvas.rectangle([x - 1, foot], [3, 1], veil(0x1b5a68, 90));
-        canvas.rectangle(
-            [x, foot - height],
-            [1, height],
-            rgb([0x327342, 0x4a9444, 0x82b244][rng.usize(..3)]),
-        );
+        canvas.rectangle([x, foot - height], [1, height], rgb([0x327342, 0x4a9444, 0x82b244][rng.index(3)]));
         canvas.stamp([x + 1, foot - 5], &[".0", "0.", "0."], &[rgb(0x5a9140)]);
         if height > 7 {
             canvas.rectangle([x, foot - height], [1, 3], rgb(0x7a4a35));
@@ -102,7 +98,7 @@ pub fn boat(rng: &mut Rng) -> Canvas {
         "....000000000000000.....",
     ];
     canvas.stamp([4, 22], &hull, &[0x6b4937, 0x936a45, 0xcfa468].map(rgb));
-    let stripe = [0xd9604c, 0xe9b04a][rng.usize(..2)];
+    let stripe = [0xd9604c, 0xe9b04a][rng.index(2)];
     for y in 4..20 {
         let (main, jib) = (((y - 3) as f32).powf(0.75) * 1.3, (y - 6) * 2 / 3);
         let cloth = if (12..15).contains(&y) { stripe } else { 0xfdf6e3 };

@@ -31,7 +31,7 @@ impl Survey<'_> {
         for leg in 0..LONGEST_ROUTE {
             // Mostly sideways, which is how they are drawn.
             const WAYS: [[i64; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [1, 0], [-1, 0], [0, -1], [-1, 0], [1, 0]];
-            let ([x, y], first) = (cells[cells.len() - 1], hash(bits, leg, 0) as usize % WAYS.len());
+            let ([x, y], first) = (cells[cells.len() - 1], (hash(bits, leg, 0) % WAYS.len() as u64) as usize);
             let mut around =
                 WAYS.iter().cycle().skip(first).take(WAYS.len()).map(|way| [x + way[0], y + way[1]]);
             let Some(next) = around.find(|&next| !cells.contains(&next) && self.is_open(next, step)) else {
