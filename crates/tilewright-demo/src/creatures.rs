@@ -98,7 +98,8 @@ fn sprite(route: &Route, [standing, walking]: [SpriteImage; 2], time: Duration) 
     let share = (left - rest(step)).max(0.0);
     let [x, y] = [0, 1].map(|axis| {
         let (from, to) = (cell(step)[axis] as f64, cell(step + 1)[axis] as f64);
-        (from + (to - from) * share) * f64::from(CELL)
+        // On whole pixels, as the rest of the art is.
+        ((from + (to - from) * share) * f64::from(CELL)).round()
     });
     let last_step = steps + step - usize::from(share == 0.0);
     let mut sideways =
