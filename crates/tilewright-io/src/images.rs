@@ -1,13 +1,12 @@
 //! The art that a map names, each file decoded once.
 
 use std::collections::HashMap;
-use std::io::{BufRead, Seek};
 use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use tilewright_core::Image;
 
-use crate::files::{self, File};
+use crate::files::{self, File, Stream};
 use crate::{LoadError, limits};
 
 /// Enough to convert 16 bits to 8, or to hold the image beside the premultiplied copy with mipmaps that is drawn.
@@ -38,12 +37,13 @@ impl Images {
     }
 
     /// Decodes `bytes`, which come from the file at `path`.
-    pub fn decode(&mut self, bytes: impl BufRead + Seek, path: &Path) -> Result<Image, LoadError> {
+    pub fn decode(&mut self, mut bytes: impl Stream, path: &Path) -> Result<Image, LoadError> {
         let undecodable = |error: ImageError| {
             LoadError::new(path, format!("the image cannot be decoded: {error}"))
                 .hint("art is a PNG, BMP, GIF, JPEG or WebP file")
         };
-        let reader = ImageReader::new(bytes).with_guessed_format();
+        // One type of reader, or each would get its own copy of every decoder.
+        let reader = ImageReader::new(&mut bytes as &mut dyn Stream).with_guessed_format();
         let reader = reader.map_err(|error| files::unreadable(path, &error))?;
         let decoder = reader.into_decoder().map_err(undecodable)?;
         let (width, height) = decoder.dimensions();
