@@ -35,7 +35,8 @@ fn creatures_wander_without_leaps_and_go_round_what_stands() {
     assert!(trees.y_sorted() && first.len() > 40, "{} creatures", first.len());
     for now in (1..300).map(&mut at) {
         for (from, to) in before.iter().zip(&now) {
-            assert!((to.x - from.x).hypot(to.y - from.y) < 3.0, "from {from:?} to {to:?}");
+            // A fox makes 2.9 pixels in that time, and stands on whole ones.
+            assert!((to.x - from.x).hypot(to.y - from.y) <= 3.0, "from {from:?} to {to:?}");
             assert_eq!(trees.get(map.cell_at(*to).unwrap()), Value::Empty);
         }
         before = now;
