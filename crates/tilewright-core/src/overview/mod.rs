@@ -1,7 +1,7 @@
 //! The overview: what a map looks like from so far that a cell is a few pixels or less.
 //!
 //! It is a pyramid of averaged colours, in pages. A texel of level 0 is a fraction of a cell, which depends on the
-//! [`Style`], and each level is half as fine as the one before. There is one pyramid to each [`Run`] of layers,
+//! `Style`, and each level is half as fine as the one before. There is one pyramid to each `Run` of layers,
 //! which are composited before they are averaged: averaged apart, two layers that complement each other would
 //! let the background through.
 //!
