@@ -1,7 +1,7 @@
 //! The world file: a whole map and the game's own bytes, saved so that a crash loses neither.
 //!
-//! A world is a set of checksummed [records](record). In a file SQLite holds them, and in bytes a
-//! [`bundle`] does. `docs/world-file.md` describes the format.
+//! A world is a set of checksummed records. In a file SQLite holds them, and in bytes a
+//! `bundle` does. `docs/world-file.md` describes the format.
 
 #![cfg_attr(not(feature = "world"), expect(dead_code, reason = "only a file has levels, or is saved over"))]
 
