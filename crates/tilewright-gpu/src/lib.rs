@@ -2,18 +2,21 @@
 //!
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
-#![cfg(feature = "wgpu30")]
+#![cfg(any(feature = "wgpu29", feature = "wgpu30", feature = "wgpu31"))]
 
 mod atlas_layout;
 mod groups;
 mod junctions;
+mod options;
 mod page_cache;
 mod picture_layout;
 mod places;
 mod records;
-pub mod wgpu30;
+mod versions;
 
-/// What the block renderer borrows. It lies outside [`wgpu30`], all of which is public.
-pub mod lent30 {
-    pub use crate::wgpu30::lent::*;
-}
+#[cfg(feature = "wgpu29")]
+pub use versions::v29::backend as wgpu29;
+#[cfg(feature = "wgpu30")]
+pub use versions::v30::backend as wgpu30;
+#[cfg(feature = "wgpu31")]
+pub use versions::v31::backend as wgpu31;

@@ -26,7 +26,7 @@
 //! | `voxel` | no | `voxel`: stacked layers as 3D blocks, drawn with a `wgpu` feature |
 //! | `save` | no | `world`: saving to bytes and loading from them, as in a browser |
 //! | `world` | no | `world`: also the world file, with SQLite |
-//! | `wgpu30` | no | `wgpu30`: drawing with wgpu 30 |
+//! | `wgpu29`, `wgpu30`, `wgpu31` | no | A module of that name: drawing with that version of wgpu. They are alike, and build together. |
 
 pub use tilewright_core::{
     Blend, Camera, Cell, CellRect, CellValue, Color, ColorSpace, DrawOrder, Error, Filter, Flip, FreeTile,
@@ -54,8 +54,12 @@ pub mod path {
 /// Stacked tile layers as blocks in 3D.
 #[cfg(feature = "voxel")]
 pub mod voxel {
+    #[cfg(feature = "wgpu29")]
+    pub use tilewright_voxel::wgpu29;
     #[cfg(feature = "wgpu30")]
     pub use tilewright_voxel::wgpu30;
+    #[cfg(feature = "wgpu31")]
+    pub use tilewright_voxel::wgpu31;
     pub use tilewright_voxel::{Block, Blocks, Camera, Hit, Opacity, Options, Point, Stats};
 }
 
@@ -67,8 +71,24 @@ pub mod world {
     pub use tilewright_io::world::{SaveOptions, WorldBytes, WorldError, WorldErrorKind};
 }
 
+/// Drawing with wgpu 29, as Bevy 0.19 does.
+#[cfg(feature = "wgpu29")]
+pub mod wgpu29 {
+    pub use tilewright_gpu::wgpu29::{Options, Renderer, Stats, Target, View, wgpu};
+}
+
+/// Drawing with wgpu 30.
 #[cfg(feature = "wgpu30")]
-pub use tilewright_gpu::wgpu30;
+pub mod wgpu30 {
+    pub use tilewright_gpu::wgpu30::{Options, Renderer, Stats, Target, View, wgpu};
+}
+
+/// Drawing with wgpu 31.
+#[cfg(feature = "wgpu31")]
+pub mod wgpu31 {
+    pub use tilewright_gpu::wgpu31::{Options, Renderer, Stats, Target, View, wgpu};
+}
+
 #[cfg(feature = "io")]
 pub use tilewright_io::{
     Contents, Disk, Files, Level, LoadError, Neighbor, Project, Side, Warning, World, load,

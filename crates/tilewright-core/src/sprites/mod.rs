@@ -55,7 +55,7 @@ struct Images {
 /// lowest layer, or sorted only among themselves, add an empty layer.
 ///
 /// Keep the lists from frame to frame, or [clear](Self::clear) and fill them again: it costs the same.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Sprites {
     images: Arc<Images>,
     /// A list stays when it is emptied, so that far views do not regroup the layers as sprites come and go.
@@ -185,6 +185,18 @@ fn occupy<T>(places: &mut Vec<T>, vacant: &mut Vec<u32>, value: T) -> u32 {
             places.push(value);
             places.len() as u32 - 1
         }
+    }
+}
+
+impl Clone for Sprites {
+    fn clone(&self) -> Self {
+        Self { images: self.images.clone(), lists: self.lists.clone() }
+    }
+
+    /// Keeps the lists' memory, for a copy that is made in every frame.
+    fn clone_from(&mut self, source: &Self) {
+        self.images.clone_from(&source.images);
+        self.lists.clone_from(&source.lists);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Drawing with wgpu 30.
+//! Drawing with wgpu. This is compiled once for each version, as a module of `versions`.
 
 mod atlas;
 mod chain;
@@ -6,20 +6,21 @@ mod compositor;
 mod draws;
 mod frame;
 mod grid_pass;
-pub(crate) mod lent;
-mod options;
+pub mod lent;
 mod overview_pass;
 mod pictures;
 mod pipelines;
 mod quad_pass;
 mod renderer;
 mod shelves;
+mod target;
 mod texture;
 mod variant;
 mod view;
 
-pub use ::wgpu30 as wgpu;
-
-pub use self::options::{Options, Stats, Target};
 pub use self::renderer::Renderer;
+pub use self::target::Target;
 pub use self::view::View;
+pub use super::{vertex_slot, wgpu};
+use super::plain_texture;
+pub use crate::options::{Options, Stats};

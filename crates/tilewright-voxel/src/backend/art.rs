@@ -95,7 +95,7 @@ impl Art {
                     module,
                     entry_point: Some("vertex"),
                     compilation_options: compilation_options.clone(),
-                    buffers: &[Some(wgpu::VertexBufferLayout {
+                    buffers: &[super::gpu::vertex_slot(wgpu::VertexBufferLayout {
                         array_stride: size_of::<RunRecord>() as u64,
                         step_mode: wgpu::VertexStepMode::Instance,
                         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint32x2],

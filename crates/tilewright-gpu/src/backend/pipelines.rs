@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 use tilewright_core::{Blend, ColorSpace, Error};
 
 use super::draws::PipelineSet;
+use super::target::is_srgb;
 use super::variant::{Pass, Variant, blend_states};
-use super::{Target, wgpu};
+use super::{Target, vertex_slot, wgpu};
 use crate::records::{COLORS_SHADER, GRID_SHADER, LayerRecord, OVERVIEW_SHADER, PatchRecord, QUADS_SHADER};
 
 pub(super) struct Pipelines {
@@ -130,10 +131,11 @@ impl Pipelines {
             Pass::PlainSprites => ("plain_vertex", "plain_fragment"),
             _ => ("vertex", "fragment"),
         };
-        let patches = [Some(wgpu::VertexBufferLayout {
+        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3];
+        let patches = [vertex_slot(wgpu::VertexBufferLayout {
             array_stride: size_of::<PatchRecord>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3],
+            attributes: &attributes,
         })];
         let (buffers, topology) = match variant.pass {
             Pass::Quads { .. } | Pass::PlainSprites => (&[][..], wgpu::PrimitiveTopology::TriangleList),
@@ -155,7 +157,7 @@ impl Pipelines {
             depth_stencil: target.depth.map(|format| wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(false),
-                depth_compare: Some(wgpu::CompareFunction::Always),
+                depth_compare: Some(target.depth_test),
                 stencil: wgpu::StencilState::default(),
                 bias: wgpu::DepthBiasState::default(),
             }),
@@ -178,18 +180,20 @@ impl Pipelines {
 
 /// Refuses what wgpu would otherwise report by panicking.
 pub(super) fn check_target(device: &wgpu::Device, target: Target) -> Result<(), Error> {
-    let Target { format, samples, depth, color_space } = target;
+    let Target { format, samples, depth, color_space, .. } = target;
     let features = format.guaranteed_format_features(device.features());
     let can_blend = features.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
         && features.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
     let fault = if !can_blend {
         format!("{format:?} cannot be blended into")
-    } else if format.is_srgb() && color_space != ColorSpace::Linear {
+    } else if is_srgb(format) && color_space != ColorSpace::Linear {
         format!("{format:?} always blends in linear light, so use a format that is not sRGB for gamma")
     } else if !samples.is_power_of_two() || samples > 16 {
         format!("a pixel has 1, 2, 4, 8 or 16 samples, not {samples}")
     } else if let Some(depth) = depth.filter(|depth| !depth.is_depth_stencil_format()) {
         format!("{depth:?} is not a depth format")
+    } else if target.depth_test != wgpu::CompareFunction::Always && !depth.is_some_and(|it| it.has_depth_aspect()) {
+        "a depth test needs a depth attachment".into()
     } else {
         return Ok(());
     };

@@ -42,6 +42,13 @@ impl View {
         self.splits = layers.to_vec();
     }
 
+    /// The least base past `y` among the prepared tiles and sprites of a sorted layer. Things of your own that
+    /// lie between the two need no [band](super::Renderer::render_band) drawn between them.
+    pub fn next_base(&self, layer: LayerId, y: f64) -> Option<f64> {
+        let draws = self.draws.iter().filter(|draw| draw.layer == layer);
+        draws.filter_map(|draw| draw.work.next_base(y)).min_by(f64::total_cmp)
+    }
+
     pub(super) fn upload(
         &mut self,
         device: &wgpu::Device,

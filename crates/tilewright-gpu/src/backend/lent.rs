@@ -25,7 +25,7 @@ impl Attachments {
     /// Refuses a target that cannot be drawn into.
     pub fn of(device: &wgpu::Device, target: Target) -> Result<Self, Error> {
         check_target(device, target)?;
-        let Target { format, samples, depth, color_space } = target;
+        let Target { format, samples, depth, color_space, .. } = target;
         Ok(Self { format, samples, depth, color_space })
     }
 }

@@ -162,6 +162,15 @@ impl Work {
         }
     }
 
+    pub fn next_base(&self, y: f64) -> Option<f64> {
+        let Self::Quads { tiles, tile_shift, sprites, .. } = self else { return None };
+        let next = |(calls, shift): (&Option<QuadCalls>, f64)| {
+            let bases = calls.as_ref()?.bases.as_ref()?;
+            Some(bases.get(bases.partition_point(|base| base + shift <= y))? + shift)
+        };
+        [(tiles, *tile_shift), (sprites, 0.0)].into_iter().filter_map(next).min_by(f64::total_cmp)
+    }
+
     pub fn call_count(&self) -> usize {
         let mut count = if let Self::Patches { pipelines, .. } = self { pipelines.len() } else { 0 };
         self.stretches(WHOLE, |calls, range| {

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use tilewright_core::ColorSpace;
 
-use super::wgpu;
+use super::{plain_texture, wgpu};
 
 /// A texture with one level, and its view.
 pub struct Texture {
@@ -20,16 +20,9 @@ impl Texture {
         size: UVec2,
         layers: u32,
     ) -> Self {
-        let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-            view_formats: &[],
-        });
+        let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers };
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let texture = plain_texture(device, label, size, format, usage);
         Self { view: texture.create_view(&wgpu::TextureViewDescriptor::default()), texture }
     }
 

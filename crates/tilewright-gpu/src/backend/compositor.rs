@@ -11,7 +11,7 @@ use tilewright_core::{Blend, Error};
 use super::draws::Part;
 use super::texture::bind;
 use super::variant::is_fixed_function;
-use super::{View, wgpu};
+use super::{View, plain_texture, wgpu};
 use crate::records::BLEND_SHADER;
 
 /// In the order of their numbers in `blend.wgsl`.
@@ -83,17 +83,9 @@ impl Compositor {
         self.spares
             .take_if(|[it, _]| (it.texture().size(), it.texture().format()) != (like.size(), like.format()));
         let make = |usage| {
-            let descriptor = wgpu::TextureDescriptor {
-                label: Some("tilewright blending"),
-                size: like.size(),
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: like.format(),
-                usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-            };
-            device.create_texture(&descriptor).create_view(&Default::default())
+            let usage = usage | wgpu::TextureUsages::TEXTURE_BINDING;
+            plain_texture(device, "tilewright blending", like.size(), like.format(), usage)
+                .create_view(&Default::default())
         };
         let usages = [wgpu::TextureUsages::COPY_DST, wgpu::TextureUsages::RENDER_ATTACHMENT];
         self.spares.get_or_insert_with(|| usages.map(make)).clone()

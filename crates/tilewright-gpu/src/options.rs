@@ -1,17 +1,13 @@
-//! What the host tells the renderer, and what it is told back.
+//! What the host tells a renderer of any version, and what it is told back.
 
-use tilewright_core::ColorSpace;
-
-use super::wgpu::TextureFormat;
-
-/// How a [`Renderer`](super::Renderer) is made.
+/// How a `Renderer` is made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
-    pub(super) page_budget: u64,
-    pub(super) overview_budget: u64,
-    pub(super) upload_budget: u64,
-    pub(super) threads: Option<usize>,
-    pub(super) wait: bool,
+    pub(crate) page_budget: u64,
+    pub(crate) overview_budget: u64,
+    pub(crate) upload_budget: u64,
+    pub(crate) threads: Option<usize>,
+    pub(crate) wait: bool,
 }
 
 impl Default for Options {
@@ -66,48 +62,7 @@ impl Options {
     }
 }
 
-/// The attachments of the pass that a [`View`](super::View) is drawn into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
-    pub(super) format: TextureFormat,
-    pub(super) samples: u32,
-    pub(super) depth: Option<TextureFormat>,
-    pub(super) color_space: ColorSpace,
-}
-
-impl Target {
-    /// One colour attachment, with one sample to a pixel and no depth.
-    pub fn new(format: TextureFormat) -> Self {
-        use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-        let linear = format.is_srgb() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat);
-        let color_space = if linear { ColorSpace::Linear } else { ColorSpace::Gamma };
-        Self { format, samples: 1, depth: None, color_space }
-    }
-
-    /// The samples to a pixel.
-    #[must_use]
-    pub fn samples(mut self, samples: u32) -> Self {
-        self.samples = samples;
-        self
-    }
-
-    /// The format of the pass's depth or stencil attachment, which is neither tested nor written.
-    #[must_use]
-    pub fn depth(mut self, format: TextureFormat) -> Self {
-        self.depth = Some(format);
-        self
-    }
-
-    /// The values that the attachment holds. The default is linear for sRGB and float formats, and gamma for
-    /// the rest. The hardware blends an sRGB format in linear light, so that cannot be gamma.
-    #[must_use]
-    pub fn color_space(mut self, color_space: ColorSpace) -> Self {
-        self.color_space = color_space;
-        self
-    }
-}
-
-/// The renderer's work since [`begin_frame`](super::Renderer::begin_frame), and what it holds.
+/// The renderer's work since `begin_frame`, and what it holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -128,8 +83,8 @@ pub struct Stats {
     /// Whether a far view lacks land because the map's generator failed for it.
     pub generator_failed: bool,
     /// Whether a layer in view has a [blend mode](tilewright_core::Blend) that must read the picture so far.
-    /// [`render`](super::Renderer::render) draws it as normal, and
-    /// [`render_to_texture`](super::Renderer::render_to_texture) as it should be.
+    /// `render` draws it as normal, and
+    /// `render_to_texture` as it should be.
     pub blend_ignored: bool,
     /// Draw calls in the prepared views.
     pub draw_calls: usize,
