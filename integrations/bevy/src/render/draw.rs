@@ -1,0 +1,84 @@
+//! The phase item that draws a layer, or a band of one.
+
+use std::ops::Bound;
+
+use bevy::camera::Viewport;
+use bevy::core_pipeline::core_2d::Transparent2d;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::math::FloatOrd;
+use bevy::prelude::*;
+use bevy::render::render_phase::{Draw, DrawError, DrawFunctionId, PhaseItemExtraIndex, TrackedRenderPass};
+use bevy::render::render_resource::CachedRenderPipelineId;
+use tilewright::LayerId;
+use tilewright::wgpu29::{Target, View};
+
+use super::prepare::Painter;
+
+/// A phase keys its items by entity, and a map has many items. They take indices down from this one, which no
+/// world reaches.
+const FIRST_KEY: u32 = u32::MAX - 2;
+/// Covers the rounding of a mesh's depth, so that one at a layer's z is always in front of it.
+const DEPTH_SLACK: f32 = 2.0 * f32::EPSILON;
+
+/// All that one camera draws of the maps.
+pub(super) struct Drawing {
+    pub target: Target,
+    /// By the map's entity.
+    pub views: EntityHashMap<View>,
+    pub slots: Vec<Slot>,
+    /// The camera's viewport, if opaque meshes may hide a layer.
+    pub depth_tested_in: Option<Viewport>,
+}
+
+/// What one item draws.
+pub(super) struct Slot {
+    pub map: Entity,
+    pub layer: LayerId,
+    pub band: (Bound<f64>, Bound<f64>),
+    pub depth: f32,
+}
+
+impl Slot {
+    pub fn item(index: usize, z: FloatOrd, draw_function: DrawFunctionId) -> Transparent2d {
+        let key = Entity::from_raw_u32(FIRST_KEY - index as u32).unwrap_or(Entity::PLACEHOLDER);
+        Transparent2d {
+            sort_key: z,
+            entity: (key, key.into()),
+            pipeline: CachedRenderPipelineId::INVALID,
+            draw_function,
+            batch_range: 0..1,
+            extracted_index: usize::MAX,
+            extra_index: PhaseItemExtraIndex::None,
+            indexed: false,
+        }
+    }
+}
+
+pub(super) struct DrawSlot;
+
+impl Draw<Transparent2d> for DrawSlot {
+    fn draw<'w>(
+        &mut self,
+        world: &'w World,
+        pass: &mut TrackedRenderPass<'w>,
+        camera: Entity,
+        item: &Transparent2d,
+    ) -> Result<(), DrawError> {
+        let Painter { renderer, drawings } = world.resource::<Painter>();
+        let drawing = drawings.get(&camera).ok_or(DrawError::ViewEntityNotFound)?;
+        let slot = &drawing.slots[(FIRST_KEY - item.entity.0.index_u32()) as usize];
+        // Past the near or far plane, as a sprite would be clipped.
+        if !(0.0..=1.0).contains(&slot.depth) {
+            return Ok(());
+        }
+        if let Some(viewport) = &drawing.depth_tested_in {
+            let depth = (viewport.depth.start.lerp(viewport.depth.end, slot.depth) - DEPTH_SLACK).max(0.0);
+            pass.set_camera_viewport(&Viewport { depth: depth..depth, ..viewport.clone() });
+        }
+        renderer.render_band(&drawing.views[&slot.map], slot.layer, slot.band, pass.wgpu_pass());
+        if let Some(viewport) = &drawing.depth_tested_in {
+            pass.set_camera_viewport(viewport);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! What the render world keeps of the main world.
+
+use std::any::TypeId;
+use std::time::Duration;
+
+use bevy::camera::visibility::VisibleEntities;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use bevy::render::Extract;
+use tilewright::{Filter, Layer, LayerId, LayerKind, Sprites};
+
+use crate::{Tilemap, TilemapFilter, TilemapSprites, YSort};
+
+/// All by their entities in the main world.
+#[derive(Resource, Default)]
+pub(super) struct Scene {
+    pub time: Duration,
+    pub maps: EntityHashMap<SceneMap>,
+    pub cameras: EntityHashMap<Sight>,
+    /// Each entity with a [`YSort`], and each of its descendants.
+    pub y_sorted: EntityHashMap<Footing>,
+}
+
+pub(super) struct SceneMap {
+    pub tilemap: Tilemap,
+    pub transform: GlobalTransform,
+    pub filter: Filter,
+    pub sprites: Sprites,
+    /// The layers under which something else has ever been drawn. They stay, or far views would be built anew as
+    /// things come into sight and leave it.
+    pub splits: Vec<LayerId>,
+    /// The latest that was logged.
+    pub fault: Option<String>,
+}
+
+/// What a camera sees.
+pub(super) struct Sight {
+    /// From back to front.
+    pub maps: Vec<Entity>,
+    /// The z of each mesh. Opaque ones are not in the sorted phase.
+    pub meshes: Vec<f32>,
+}
+
+/// Where a y-sorted entity stands.
+#[derive(Clone, Copy)]
+pub(super) struct Footing {
+    pub root: Entity,
+    pub base: Vec3,
+}
+
+impl SceneMap {
+    /// A layer's z in the world.
+    pub fn z(&self, layer: LayerId) -> f32 {
+        self.transform.transform_point(Vec3::Z * self.tilemap.layer_z(layer)).z
+    }
+
+    /// The layers that may draw anything.
+    pub fn shown(&self) -> impl Iterator<Item = &Layer> {
+        let has_content = |layer: &Layer| match layer.kind() {
+            LayerKind::Numbers => false,
+            LayerKind::Objects => layer.objects().iter().any(|object| object.tile().is_some()),
+            _ => true,
+        };
+        let visible = self.tilemap.layers().iter().filter(|layer| layer.visible());
+        visible.filter(move |layer| !self.sprites.layer(layer.id()).is_empty() || has_content(layer))
+    }
+}
+
+type MapComponents<'a> = (
+    Entity,
+    Ref<'a, Tilemap>,
+    &'a GlobalTransform,
+    Option<&'a TilemapFilter>,
+    Option<Ref<'a, TilemapSprites>>,
+);
+
+pub(super) fn maps(mut scene: ResMut<Scene>, time: Extract<Res<Time>>, maps: Extract<Query<MapComponents>>) {
+    scene.time = time.elapsed();
+    let mut earlier = std::mem::take(&mut scene.maps);
+    for (entity, tilemap, &transform, filter, sprites) in &maps {
+        let (old, filter) = (earlier.remove(&entity), filter.copied().unwrap_or_default().0);
+        let is_new = old.is_none();
+        let mut map = match old {
+            Some(old) if tilemap.is_changed() => {
+                SceneMap { tilemap: Tilemap::clone(&tilemap), transform, filter, ..old }
+            }
+            Some(old) => SceneMap { transform, filter, ..old },
+            None => SceneMap {
+                tilemap: Tilemap::clone(&tilemap),
+                transform,
+                filter,
+                sprites: default(),
+                splits: default(),
+                fault: None,
+            },
+        };
+        match sprites {
+            Some(sprites) if is_new || sprites.is_changed() => map.sprites.clone_from(&sprites),
+            Some(_) => {}
+            None => map.sprites.clear(),
+        }
+        scene.maps.insert(entity, map);
+    }
+}
+
+pub(super) fn cameras(
+    mut scene: ResMut<Scene>,
+    cameras: Extract<Query<(Entity, &VisibleEntities), With<Camera2d>>>,
+    transforms: Extract<Query<&GlobalTransform>>,
+) {
+    let sight = |visible: &VisibleEntities| {
+        let mut maps = visible.get(TypeId::of::<Tilemap>()).to_vec();
+        maps.retain(|map| scene.maps.contains_key(map));
+        maps.sort_by(|a, b| {
+            scene.maps[a].transform.translation().z.total_cmp(&scene.maps[b].transform.translation().z)
+        });
+        // A map that is removed and inserted again is listed twice.
+        maps.dedup();
+        let meshes =
+            transforms.iter_many(visible.get(TypeId::of::<Mesh2d>())).map(|mesh| mesh.translation().z);
+        Sight { meshes: if maps.is_empty() { Vec::new() } else { meshes.collect() }, maps }
+    };
+    scene.cameras = cameras.iter().map(|(camera, visible)| (camera, sight(visible))).collect();
+}
+
+pub(super) fn y_sorted(
+    mut scene: ResMut<Scene>,
+    roots: Extract<Query<(Entity, &YSort, &GlobalTransform)>>,
+    children: Extract<Query<&Children>>,
+) {
+    scene.y_sorted.clear();
+    let mut family = Vec::new();
+    for (root, sort, transform) in &roots {
+        let footing = Footing { root, base: sort.base(transform) };
+        family.push(root);
+        while let Some(entity) = family.pop() {
+            scene.y_sorted.insert(entity, footing);
+            family
+                .extend(children.get(entity).into_iter().flatten().filter(|&&child| !roots.contains(child)));
+        }
+    }
+}

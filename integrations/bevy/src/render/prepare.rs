@@ -1,0 +1,135 @@
+//! A view of each map for each camera that sees it.
+
+use bevy::camera::CompositingSpace;
+use bevy::core_pipeline::core_2d::{AlphaMask2d, CORE_2D_DEPTH_FORMAT, Opaque2d, Transparent2d};
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::render::camera::ExtractedCamera;
+use bevy::render::render_phase::{DrawFunctions, ViewBinnedRenderPhases, ViewSortedRenderPhases};
+use bevy::render::render_resource::CompareFunction;
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::view::ExtractedView;
+use tilewright::ColorSpace;
+use tilewright::wgpu29::{Renderer, Target, View};
+
+use super::TilemapStats;
+use super::draw::{DrawSlot, Drawing};
+use super::extract::Scene;
+use super::order::Order;
+use crate::space::Lens;
+
+#[derive(Resource)]
+pub(super) struct Painter {
+    pub renderer: Renderer,
+    /// By the camera's entity in the render world.
+    pub drawings: EntityHashMap<Drawing>,
+}
+
+impl Painter {
+    pub fn new(renderer: Renderer) -> Self {
+        Self { renderer, drawings: default() }
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Phases<'w> {
+    sorted: ResMut<'w, ViewSortedRenderPhases<Transparent2d>>,
+    opaque: Res<'w, ViewBinnedRenderPhases<Opaque2d>>,
+    masked: Res<'w, ViewBinnedRenderPhases<AlphaMask2d>>,
+    draw_functions: Res<'w, DrawFunctions<Transparent2d>>,
+}
+
+impl Phases<'_> {
+    /// Whether anything has written depth by the time that maps are drawn. Testing it costs every pixel.
+    fn write_depth(&self, view: &ExtractedView) -> bool {
+        self.opaque.get(&view.retained_view_entity).is_some_and(|phase| !phase.is_empty())
+            || self.masked.get(&view.retained_view_entity).is_some_and(|phase| !phase.is_empty())
+    }
+}
+
+pub(super) fn prepare(
+    mut painter: ResMut<Painter>,
+    mut scene: ResMut<Scene>,
+    mut phases: Phases,
+    cameras: Query<(Entity, &ExtractedCamera, &ExtractedView, &Msaa)>,
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    stats: Res<TilemapStats>,
+) {
+    let (Painter { renderer, drawings }, Scene { time, maps, cameras: sights, y_sorted }) =
+        (&mut *painter, &mut *scene);
+    let (mut earlier, draw_function) =
+        (std::mem::take(drawings), phases.draw_functions.read().id::<DrawSlot>());
+    renderer.begin_frame(*time);
+    for (entity, camera, extracted, msaa) in &cameras {
+        let tests_depth = phases.write_depth(extracted);
+        let Some(sight) = sights.get(&extracted.retained_view_entity.main_entity.id()) else { continue };
+        let Some(phase) = phases.sorted.get_mut(&extracted.retained_view_entity) else { continue };
+        if sight.maps.is_empty() && y_sorted.is_empty() {
+            continue;
+        }
+        let Some(target) = target(camera, extracted, msaa, tests_depth) else { continue };
+        let lens = Lens::new(extracted.clip_from_view, &extracted.world_from_view, extracted.viewport.zw());
+        let order = Order::new(phase, sight, maps, y_sorted);
+        let mut old_views = earlier
+            .remove(&entity)
+            .filter(|old| old.target == target)
+            .map(|old| old.views)
+            .unwrap_or_default();
+        let mut views = EntityHashMap::<View>::new();
+        for &map_entity in &sight.maps {
+            let splits = order.splits(&maps[&map_entity], sight, maps);
+            let Some(map) = maps.get_mut(&map_entity) else { continue };
+            let Some(mut camera) = lens.camera(&map.tilemap, &map.transform) else { continue };
+            let mut view = old_views.remove(&map_entity).unwrap_or_else(|| renderer.view(target));
+            map.splits.extend(splits);
+            view.split_below(&map.splits);
+            camera.set_filter(map.filter);
+            let outcome = renderer.prepare(
+                device.wgpu_device(),
+                &queue,
+                &mut view,
+                &map.tilemap,
+                &map.sprites,
+                &camera,
+            );
+            if let Some(fault) =
+                outcome.err().map(|error| error.to_string()).filter(|it| map.fault.as_ref() != Some(it))
+            {
+                error!("the map on entity {map_entity} cannot be drawn: {fault}");
+                map.fault = Some(fault);
+            }
+            views.insert(map_entity, view);
+        }
+        let slots = order.arrange(phase, draw_function, maps, &views, &lens);
+        let viewport = camera
+            .viewport
+            .clone()
+            .unwrap_or(bevy::camera::Viewport { physical_size: extracted.viewport.zw(), ..default() });
+        drawings.insert(
+            entity,
+            Drawing { target, views, slots, depth_tested_in: tests_depth.then_some(viewport) },
+        );
+    }
+    let latest = renderer.stats();
+    if latest.blend_ignored {
+        warn_once!(
+            "a layer's blend mode is drawn as normal: Bevy's pass allows only add, multiply and screen"
+        );
+    }
+    stats.set(latest);
+}
+
+fn target(camera: &ExtractedCamera, view: &ExtractedView, msaa: &Msaa, tests_depth: bool) -> Option<Target> {
+    let color_space = match camera.compositing_space {
+        Some(CompositingSpace::Srgb) => ColorSpace::Gamma,
+        Some(CompositingSpace::Linear) | None => ColorSpace::Linear,
+        Some(CompositingSpace::Oklab) => {
+            error_once!("maps are not drawn for a camera that composites in Oklab");
+            return None;
+        }
+    };
+    let test = if tests_depth { CompareFunction::GreaterEqual } else { CompareFunction::Always };
+    let target = Target::new(view.target_format).samples(msaa.samples()).color_space(color_space);
+    Some(target.depth(CORE_2D_DEPTH_FORMAT).depth_test(test))
+}

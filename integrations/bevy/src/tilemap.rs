@@ -1,0 +1,72 @@
+//! The components of a map's entity.
+
+use bevy::camera::visibility::{VisibilityClass, add_visibility_class};
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+use bevy::sprite::Anchor;
+use tilewright::{Filter, LayerId, Map, MapPoint, Sprites};
+
+use crate::TilemapStreamer;
+use crate::objects::Spawned;
+
+/// A map in the world. It dereferences to its [`Map`], and what a system changes there shows in the same frame.
+///
+/// A map pixel is one unit of the entity's space. Map pixel 0,0 lies on the entity, and rows go down from it. With
+/// an [`Anchor`], that point of a bounded map lies on the entity instead.
+///
+/// Each layer lies at [its own z](Self::layer_z). `Visibility` and `RenderLayers` work as they do for a sprite.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform, Visibility, VisibilityClass, TilemapStreamer, Spawned)]
+#[component(on_add = add_visibility_class::<Tilemap>, on_insert = anchor_at_once)]
+pub struct Tilemap {
+    #[deref]
+    map: Map,
+    /// The map pixel that lies on the entity.
+    pub(crate) pivot: MapPoint,
+}
+
+impl Tilemap {
+    /// Shows `map`.
+    pub fn new(map: Map) -> Self {
+        Self { map, pivot: MapPoint::default() }
+    }
+
+    /// The z of a layer in the entity's space: 0 for the lowest, 1 for the next, and so on. What lies at the same
+    /// z is drawn over it.
+    pub fn layer_z(&self, layer: LayerId) -> f32 {
+        self.layers().partition_point(|below| below.id() < layer) as f32
+    }
+
+    fn pivot_for(&self, anchor: Option<&Anchor>) -> MapPoint {
+        let Some((anchor, [least, most])) = anchor.zip(self.extent()) else { return MapPoint::default() };
+        let between = |from: f64, to: f64, share: f32| from + (to - from) * f64::from(share);
+        MapPoint::new(between(least.x, most.x, 0.5 + anchor.x), between(least.y, most.y, 0.5 - anchor.y))
+    }
+}
+
+/// How the map on this entity is sampled when it is magnified. Without one, it is [`Filter::Nearest`].
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TilemapFilter(pub Filter);
+
+/// Sprites that are drawn with the map on this entity, in one batch to a layer and with no entity each. Their
+/// positions are in map pixels, and their animations follow Bevy's virtual time, as the map's do.
+#[derive(Component, Clone, Debug, Default, Deref, DerefMut)]
+pub struct TilemapSprites(pub Sprites);
+
+/// So that conversions are right in the observers of the insertion too.
+fn anchor_at_once(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let anchor = world.get::<Anchor>(entity).copied();
+    if let Some(mut tilemap) = world.get_mut::<Tilemap>(entity) {
+        tilemap.pivot = tilemap.pivot_for(anchor.as_ref());
+    }
+}
+
+pub(crate) fn follow_anchors(mut maps: Query<(&mut Tilemap, Option<&Anchor>)>) {
+    for (mut tilemap, anchor) in &mut maps {
+        let pivot = tilemap.pivot_for(anchor);
+        if pivot != tilemap.pivot {
+            tilemap.pivot = pivot;
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Maps through the asset server.
+
+use std::fs;
+use std::path::Path;
+
+use bevy::asset::LoadState;
+use bevy::prelude::*;
+use bevy_tilewright::{Tilemap, TilemapAsset, TilemapFile, TilemapObject};
+use tilewright::{Cell, Sprites, Value};
+
+use crate::offscreen::Offscreen;
+use crate::support::*;
+
+fn write_tiles(folder: &Path, colors: [[u8; 3]; 2]) {
+    image::RgbImage::from_fn(16, 8, |x, _| colors[x as usize / 8].into())
+        .save(folder.join("tiles.png"))
+        .unwrap();
+}
+
+fn write_map(path: &Path, image: &str, cells: &str) {
+    let text = format!(
+        r#"<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
+            <tileset firstgid="1" name="tiles" tilewidth="8" tileheight="8"><image source="{image}"/></tileset>
+            <layer name="ground" width="2" height="1"><data encoding="csv">{cells}</data></layer>
+            <objectgroup name="things"><object id="1" name="door" x="4" y="6"/></objectgroup>
+        </map>"#
+    );
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+fn load(app: &Offscreen, path: &'static str) -> Handle<TilemapAsset> {
+    app.app.world().resource::<AssetServer>().load(path)
+}
+
+#[track_caller]
+fn wait_for_cells<const N: usize>(app: &mut Offscreen, colors: [[u8; 3]; N]) {
+    app.until(&format!("the cells are {colors:?}"), |app| {
+        let picture = app.picture();
+        (0..).zip(colors).all(|(cell, color)| rgb(&picture, 8 * cell + 4, 4) == color)
+    });
+}
+
+#[test]
+fn the_examples_map_looks_as_it_does_from_the_disk() {
+    let mut app = Offscreen::empty();
+    let camera = app.camera();
+    app.spawn((camera, bevy::camera::CompositingSpace::Srgb, Transform::from_xyz(320.0, -200.0, 0.0)));
+    let entity = app.spawn(TilemapFile::new(load(&app, "island.tmx")));
+    app.until("it has loaded", |app| app.entity(entity).contains::<Tilemap>());
+    let map = tilewright::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/island.tmx")).unwrap();
+    let mut camera = tilewright::Camera::new(SIZE);
+    camera.set_center(tilewright::MapPoint::new(320.0, 200.0));
+    assert_same("island", &on_cpu(&map, &Sprites::new(), &camera), &app.settled());
+}
+
+#[test]
+fn a_map_reloads_when_it_or_its_image_is_saved_and_outlives_a_bad_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("maps/one.tmx");
+    write_tiles(folder.path(), [RED, GREEN]);
+    write_map(&path, "../tiles.png", "1,2");
+    let mut app = Offscreen::watching(folder.path());
+    app.corner_camera();
+    let handle = load(&app, "maps/one.tmx");
+    app.spawn(TilemapFile::new(handle.clone()));
+    wait_for_cells(&mut app, [RED, GREEN]);
+    let door = |app: &mut Offscreen| {
+        let world = app.app.world_mut();
+        world.query_filtered::<Entity, With<TilemapObject>>().single(world).unwrap()
+    };
+    let first_door = door(&mut app);
+
+    write_map(&path, "../tiles.png", "2,1");
+    wait_for_cells(&mut app, [GREEN, RED]);
+    write_map(&path, "../tiles.png", "2,oops");
+    app.until("the reload fails", |app| {
+        app.app.world().resource::<AssetServer>().load_state(&handle).is_failed()
+    });
+    wait_for_cells(&mut app, [GREEN, RED]);
+    write_map(&path, "../tiles.png", "1,1");
+    wait_for_cells(&mut app, [RED, RED]);
+    write_tiles(folder.path(), [BLUE, WHITE]);
+    wait_for_cells(&mut app, [BLUE, BLUE]);
+    assert_eq!(door(&mut app), first_door);
+}
+
+#[test]
+fn each_entity_edits_its_own_copy_from_the_frame_in_which_it_arrives() {
+    let (mut app, (map, ground)) = (Offscreen::empty(), patterned());
+    let handle = app.app.world_mut().add_asset::<TilemapAsset>(map);
+    let [edited, other] = [(); 2].map(|()| app.spawn(TilemapFile::new(handle.clone())));
+    app.app.update();
+    app.get_mut::<Tilemap>(edited).layer_mut(ground).set(Cell::new(0, 0), Value::Empty).unwrap();
+    app.settle();
+    let is_erased = |entity| app.get::<Tilemap>(entity).layer(ground).get(Cell::new(0, 0)) == Value::Empty;
+    assert_eq!([edited, other].map(is_erased), [true, false]);
+}
+
+/// Two maps of two cells, side by side, which the world finds by a pattern.
+fn world_folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    write_tiles(folder.path(), [RED, GREEN]);
+    write_map(&folder.path().join("part-0-0.tmx"), "tiles.png", "1,1");
+    write_map(&folder.path().join("part-1-0.tmx"), "tiles.png", "2,1");
+    let world =
+        r#"{"patterns": [{"regexp": "part-(\\d+)-(\\d+)\\.tmx", "multiplierX": 16, "multiplierY": 8}]}"#;
+    fs::write(folder.path().join("all.world"), world).unwrap();
+    folder
+}
+
+#[test]
+fn the_levels_of_a_world_lie_side_by_side() {
+    let folder = world_folder();
+    let mut app = Offscreen::watching(folder.path());
+    app.corner_camera();
+    let handle = load(&app, "all.world");
+    for index in 0..2 {
+        app.spawn(TilemapFile::new(handle.clone()).with_level_index(index));
+    }
+    wait_for_cells(&mut app, [RED, RED, GREEN, RED]);
+    let levels = app.app.world().resource::<Assets<TilemapAsset>>().get(&handle).unwrap().levels();
+    assert_eq!(levels.iter().map(|level| level.name()).collect::<Vec<_>>(), ["part-0-0", "part-1-0"]);
+}
+
+#[test]
+fn a_level_is_chosen_by_name_and_reloads() {
+    let folder = world_folder();
+    let mut app = Offscreen::watching(folder.path());
+    app.corner_camera();
+    let file = TilemapFile::new(load(&app, "all.world"));
+    let entity = app.spawn(file.clone().with_level("part-1-0"));
+    wait_for_cells(&mut app, [BLACK, BLACK, GREEN, RED]);
+    app.settle();
+    write_tiles(folder.path(), [BLUE, WHITE]);
+    wait_for_cells(&mut app, [BLACK, BLACK, WHITE, BLUE]);
+    app.entity(entity).insert(file.clone().with_level("part-0-0"));
+    wait_for_cells(&mut app, [BLUE, BLUE, BLACK, BLACK]);
+
+    let lost = [file.clone().with_level("cellar"), file.with_level_index(2)].map(|file| app.spawn(file));
+    app.settle();
+    assert!(lost.into_iter().all(|entity| !app.entity(entity).contains::<Tilemap>()));
+}
+
+#[test]
+fn a_manifest_loads_and_reloads_though_its_extension_is_not_ours() {
+    let folder = tempfile::tempdir().unwrap();
+    write_tiles(folder.path(), [RED, GREEN]);
+    let manifest = "tile_size = 8\n[[layer]]\nname = 'ground'\ntiles = 'cells.csv'\ntileset = 'tiles.png'\n";
+    fs::write(folder.path().join("map.toml"), manifest).unwrap();
+    fs::write(folder.path().join("cells.csv"), "2,1\n").unwrap();
+    let mut app = Offscreen::watching(folder.path());
+    app.corner_camera();
+    app.spawn(TilemapFile::new(load(&app, "map.toml")));
+    wait_for_cells(&mut app, [GREEN, RED]);
+    fs::write(folder.path().join("cells.csv"), "1,2\n").unwrap();
+    wait_for_cells(&mut app, [RED, GREEN]);
+}
+
+#[test]
+fn an_error_names_the_file_and_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let assets = folder.path().join("assets");
+    write_tiles(folder.path(), [RED, GREEN]);
+    write_map(&assets.join("outside.tmx"), "../tiles.png", "1,2");
+    write_map(&assets.join("bad.tmx"), "tiles.png", "1,oops");
+    write_tiles(&assets, [RED, GREEN]);
+    let mut app = Offscreen::watching(&assets);
+    for (path, expected) in
+        [("outside.tmx", ["tiles.png", "outside the asset folder"]), ("bad.tmx", ["bad.tmx", "oops"])]
+    {
+        let (handle, server) = (load(&app, path), app.app.world().resource::<AssetServer>().clone());
+        app.until("it has loaded or failed", |_| {
+            matches!(server.load_state(&handle), LoadState::Loaded | LoadState::Failed(_))
+        });
+        let LoadState::Failed(error) = server.load_state(&handle) else { panic!("{path} has loaded") };
+        assert!(expected.iter().all(|part| error.to_string().contains(part)), "{error}");
+    }
+}
