@@ -7,7 +7,10 @@
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
 
-#![cfg_attr(not(any(feature = "wgpu29", feature = "wgpu30", feature = "wgpu31")), allow(dead_code, reason = "only a renderer keeps and draws meshes"))]
+#![cfg_attr(
+    not(any(feature = "wgpu29", feature = "wgpu30", feature = "wgpu31")),
+    allow(dead_code, reason = "only a renderer keeps and draws meshes")
+)]
 
 mod blocks;
 mod camera;

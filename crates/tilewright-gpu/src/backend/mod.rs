@@ -21,6 +21,6 @@ mod view;
 pub use self::renderer::Renderer;
 pub use self::target::Target;
 pub use self::view::View;
-pub use super::{vertex_slot, wgpu};
 use super::plain_texture;
+pub use super::{vertex_slot, wgpu};
 pub use crate::options::{Options, Stats};

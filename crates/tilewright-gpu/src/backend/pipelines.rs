@@ -192,7 +192,9 @@ pub(super) fn check_target(device: &wgpu::Device, target: Target) -> Result<(), 
         format!("a pixel has 1, 2, 4, 8 or 16 samples, not {samples}")
     } else if let Some(depth) = depth.filter(|depth| !depth.is_depth_stencil_format()) {
         format!("{depth:?} is not a depth format")
-    } else if target.depth_test != wgpu::CompareFunction::Always && !depth.is_some_and(|it| it.has_depth_aspect()) {
+    } else if target.depth_test != wgpu::CompareFunction::Always
+        && !depth.is_some_and(|it| it.has_depth_aspect())
+    {
         "a depth test needs a depth attachment".into()
     } else {
         return Ok(());
