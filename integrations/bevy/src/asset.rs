@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use tilewright::{Level, Map};
 
 use crate::Tilemap;
+use crate::objects::Spawned;
 
 /// The levels of an LDtk project or a Tiled world, as its files have them. Any other map is one level.
 #[derive(Asset, TypePath, Clone, Debug)]
@@ -22,9 +23,9 @@ impl TilemapAsset {
         &self.levels
     }
 
-    /// The map of each level. An entity's edits do not reach it.
-    pub fn maps(&self) -> &[Map] {
-        &self.maps
+    /// The map of the level at this index. An entity's edits do not reach it.
+    pub fn map(&self, level: usize) -> Option<&Map> {
+        self.maps.get(level)
     }
 }
 
@@ -36,7 +37,10 @@ impl From<Map> for TilemapAsset {
 }
 
 /// Gives its entity a [`Tilemap`] once the asset has loaded, and a new one, without the edits, each time that it
-/// reloads or another level is chosen. Observe `On<Insert, Tilemap>` to set each up.
+/// reloads. Observe `On<Insert, Tilemap>` to set each up.
+///
+/// Insert it again, with the same level or another, to start afresh: unlike a reload, that also replaces every
+/// [object](crate::TilemapObject).
 ///
 /// Each level has its place in its world, so entities with one transform and no `Anchor` show levels side by side.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
@@ -75,47 +79,58 @@ impl TilemapFile {
         &self.handle
     }
 
-    fn map_in<'a>(&self, asset: &'a TilemapAsset) -> Result<&'a Map, String> {
+    fn tilemap_in(&self, asset: &TilemapAsset) -> Result<Tilemap, String> {
         let (index, wanted) = match &self.level {
             Choice::At(index) => (Some(*index), format!("at index {index}")),
             Choice::Named(name) => {
                 (asset.levels.iter().position(|level| level.name() == name), format!("named \"{name}\""))
             }
         };
-        index.and_then(|index| asset.maps.get(index)).ok_or_else(|| {
+        let Some((level, map)) = index.and_then(|index| asset.levels.get(index).zip(asset.map(index))) else {
             let file = self.handle.path().map_or("the map".into(), ToString::to_string);
-            format!("{file} has no level {wanted}")
-        })
+            return Err(format!("{file} has no level {wanted}"));
+        };
+        Ok(Tilemap::new(map.clone()).clipped_to(level.bounds().filter(|_| level.is_clipped())))
     }
 }
 
 /// What the entity was last given. Bevy's events come a frame after the asset does, and answering them would drop
 /// that frame's edits.
 #[derive(Component, Default)]
-pub(crate) struct Shown(Option<(Weak<[Map]>, Choice)>);
+pub(crate) struct Shown {
+    level: Option<(AssetId<TilemapAsset>, Choice)>,
+    version: Option<Weak<[Map]>>,
+}
 
 pub(crate) fn show_loaded(
     mut commands: Commands,
     assets: Res<Assets<TilemapAsset>>,
-    mut files: Query<(Entity, &TilemapFile, &mut Shown)>,
+    mut files: Query<(Entity, &TilemapFile, &mut Shown, Option<&mut Spawned>)>,
 ) {
-    for (entity, file, mut shown) in &mut files {
+    for (entity, file, mut shown, spawned) in &mut files {
         let Some(asset) = assets.get(&file.handle) else { continue };
         let version = Arc::downgrade(&asset.maps);
-        if shown.0.as_ref().is_some_and(|(old, level)| old.ptr_eq(&version) && *level == file.level) {
+        let is_same_level =
+            shown.level.as_ref().is_some_and(|(id, level)| *id == file.handle.id() && *level == file.level);
+        if is_same_level && shown.version.as_ref().is_some_and(|old| old.ptr_eq(&version)) {
             continue;
         }
-        shown.0 = Some((version, file.level.clone()));
-        match file.map_in(asset) {
-            Ok(map) => _ = commands.entity(entity).try_insert(Tilemap::new(map.clone())),
+        *shown = Shown { level: Some((file.handle.id(), file.level.clone())), version: Some(version) };
+        match file.tilemap_in(asset) {
+            Ok(tilemap) => {
+                if let Some(mut spawned) = spawned.filter(|_| !is_same_level) {
+                    spawned.despawn(&mut commands);
+                }
+                commands.entity(entity).try_insert(tilemap);
+            }
             Err(fault) => error!("{fault}"),
         }
     }
 }
 
 /// So that the same file, inserted again, gives a fresh map.
-pub(crate) fn forget_shown(removal: On<Remove, TilemapFile>, mut files: Query<&mut Shown>) {
-    if let Ok(mut shown) = files.get_mut(removal.entity) {
-        shown.0 = None;
+pub(crate) fn forget_shown(insertion: On<Insert, TilemapFile>, mut files: Query<&mut Shown>) {
+    if let Ok(mut shown) = files.get_mut(insertion.entity) {
+        *shown = Shown::default();
     }
 }

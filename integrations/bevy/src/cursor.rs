@@ -16,7 +16,7 @@ pub struct TilemapCursor<'w, 's> {
     cameras: Query<
         'w,
         's,
-        (&'static Camera, &'static RenderTarget, &'static GlobalTransform, &'static VisibleEntities),
+        (Entity, &'static Camera, &'static RenderTarget, &'static GlobalTransform, &'static VisibleEntities),
     >,
     windows: Query<'w, 's, &'static Window>,
     primary: Query<'w, 's, Entity, With<PrimaryWindow>>,
@@ -25,18 +25,26 @@ pub struct TilemapCursor<'w, 's> {
 impl TilemapCursor<'_, '_> {
     /// The point under the cursor, in the topmost viewport under it that shows a map.
     pub fn world(&self) -> Option<Vec2> {
-        let showing_maps = self
-            .cameras
-            .iter()
-            .filter(|(camera, .., visible)| camera.is_active && !visible.is_empty(TypeId::of::<Tilemap>()));
-        let under_cursor = showing_maps.filter_map(|(camera, target, transform, _)| {
+        let (_, camera, transform, cursor) = self.topmost()?;
+        camera.viewport_to_world_2d(transform, cursor).ok()
+    }
+
+    /// The camera of that viewport.
+    pub fn camera(&self) -> Option<Entity> {
+        self.topmost().map(|(entity, ..)| entity)
+    }
+
+    fn topmost(&self) -> Option<(Entity, &Camera, &GlobalTransform, Vec2)> {
+        let showing_maps = self.cameras.iter().filter(|(_, camera, .., visible)| {
+            camera.is_active && !visible.is_empty(TypeId::of::<Tilemap>())
+        });
+        let under_cursor = showing_maps.filter_map(|(entity, camera, target, transform, _)| {
             let NormalizedRenderTarget::Window(window) = target.normalize(self.primary.iter().next())? else {
                 return None;
             };
             let cursor = self.windows.get(window.entity()).ok()?.cursor_position()?;
-            camera.logical_viewport_rect()?.contains(cursor).then_some((camera, transform, cursor))
+            camera.logical_viewport_rect()?.contains(cursor).then_some((entity, camera, transform, cursor))
         });
-        let (camera, transform, cursor) = under_cursor.max_by_key(|(camera, ..)| camera.order)?;
-        camera.viewport_to_world_2d(transform, cursor).ok()
+        under_cursor.max_by_key(|(_, camera, ..)| camera.order)
     }
 }

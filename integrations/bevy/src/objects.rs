@@ -13,7 +13,8 @@ use crate::Tilemap;
 /// layer's z. After that it is the game's, to move or despawn. When the map changes or reloads, only the objects
 /// that differ are despawned and spawned again.
 ///
-/// An object's tile is drawn by its layer, and does not follow the entity.
+/// An object's tile is drawn by its layer, and does not follow the entity. Take the object out with
+/// [`set_objects`](tilewright::LayerMut::set_objects), and both go.
 #[derive(Component, Clone, Debug, PartialEq, Deref)]
 pub struct TilemapObject {
     #[deref]
@@ -31,6 +32,12 @@ impl TilemapObject {
 /// What a map's object layers held when its entities were last brought up to date.
 #[derive(Component, Default)]
 pub(crate) struct Spawned(Vec<SpawnedLayer>);
+
+impl Spawned {
+    pub fn despawn(&mut self, commands: &mut Commands) {
+        despawn(commands, self.0.drain(..).flat_map(|old| old.entities));
+    }
+}
 
 struct SpawnedLayer {
     layer: Layer,
@@ -77,7 +84,7 @@ pub(crate) fn despawn_with_map(
     mut maps: Query<&mut Spawned>,
 ) {
     if let Ok(mut spawned) = maps.get_mut(removal.entity) {
-        despawn(&mut commands, spawned.0.drain(..).flat_map(|old| old.entities));
+        spawned.despawn(&mut commands);
     }
 }
 

@@ -99,6 +99,12 @@ impl Lens {
     }
 }
 
+/// The box around a rectangle of map pixels, once `convert` has turned it.
+pub(crate) fn box_around([least, most]: [MapPoint; 2], convert: impl Fn(MapPoint) -> Vec2) -> Rect {
+    let corners = [least, MapPoint::new(least.x, most.y), MapPoint::new(most.x, least.y), most];
+    corners.into_iter().map(convert).fold(Rect::EMPTY, |so_far, corner| so_far.union_point(corner))
+}
+
 fn rounded(axes: DMat2) -> DMat2 {
     let largest = axes.x_axis.abs().max(axes.y_axis.abs()).max_element();
     let step = (largest.log2().round() - f64::from(SIGNIFICANT_BITS)).exp2();

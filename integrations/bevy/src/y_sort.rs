@@ -5,8 +5,9 @@ use bevy::prelude::*;
 /// Draws this entity and its children among the tiles of a [sorted layer](tilewright::Layer::y_sorted): behind
 /// those whose base is lower on the map than its own, and in front of the rest.
 ///
-/// It joins the sorted layer that is nearest to it in z, of all the maps in view, and its `Transform` is left alone.
-/// With no such layer, entities of equal z sort among themselves. It works for sprites, 2D text and blended meshes.
+/// It joins the sorted layer that is nearest to it in z, of the maps that it stands on or else of all, and its
+/// `Transform` is left alone. With no such layer, entities of equal z sort among themselves. It works for sprites,
+/// 2D text and blended meshes.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[require(Transform)]
 pub struct YSort {

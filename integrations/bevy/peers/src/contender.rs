@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use bevy::prelude::*;
 use bevy_tilewright::TilewrightPlugin;
 
+use crate::cpu_clock::CpuClock;
 use crate::maps::{self, Edit, Ground, TILE};
 use crate::offscreen::{self, Offscreen};
 use crate::process::{Kind, Request};
@@ -19,6 +20,7 @@ const PAN: Vec2 = Vec2::new(7.0, 3.0);
 
 struct Contender {
     offscreen: Offscreen,
+    clock: CpuClock,
     camera: Entity,
     ground: Ground,
     edit: Edit,
@@ -37,11 +39,21 @@ pub fn serve(world: &Path, kind: Kind) -> Result<()> {
         Kind::Empty | Kind::TilemapChunk(_) | Kind::BevySprites => {}
     }
     let mut offscreen = Offscreen::new(app, SCREEN);
+    let clock = CpuClock::new()?;
     let camera = (offscreen.camera(), Msaa::Off);
     let camera = offscreen.app.world_mut().spawn(camera).id();
     offscreen.settle();
     let (ground, random) = (Ground::open(world)?, fastrand::Rng::with_seed(1));
-    let mut contender = Contender { offscreen, camera, ground, edit: Box::new(|_, _| {}), random, scale: 1.0, frame: 0 };
+    let mut contender = Contender {
+        offscreen,
+        clock,
+        camera,
+        ground,
+        edit: Box::new(|_, _| {}),
+        random,
+        scale: 1.0,
+        frame: 0,
+    };
     for line in std::io::stdin().lines() {
         println!("{}", contender.answer(kind, serde_json::from_str(&line?)?)?);
     }
@@ -55,24 +67,31 @@ impl Contender {
             Request::Zoom { whole } => {
                 let fit = ((self.ground.size * TILE).as_vec2() / UVec2::from(SCREEN).as_vec2()).max_element();
                 (self.scale, self.frame) = (if whole { fit } else { 1.0 }, 0);
-                let projection = OrthographicProjection { scale: self.scale, ..OrthographicProjection::default_2d() };
+                let projection =
+                    OrthographicProjection { scale: self.scale, ..OrthographicProjection::default_2d() };
                 self.change_camera((Projection::from(projection), Transform::IDENTITY));
                 time(|| self.offscreen.settle())
             }
             Request::Pan => {
                 self.frame += 1;
                 // The whole map only shivers, so that it stays in view.
-                let steps = if self.scale == 1.0 { self.frame as f32 } else { (self.frame % 2) as f32 / PAN.x };
+                let steps =
+                    if self.scale == 1.0 { self.frame as f32 } else { (self.frame % 2) as f32 / PAN.x };
                 self.change_camera(Transform::from_translation((PAN * self.scale * steps).extend(0.0)));
                 time(|| self.draw())
             }
             Request::Edit => {
                 let Self { ground, random, .. } = self;
-                let mut edit = |_| (UVec2::from(ground.size.to_array().map(|side| random.u32(..side))), random.u8(..ground.tile_count()));
+                let mut edit = |_| {
+                    (
+                        UVec2::from(ground.size.to_array().map(|side| random.u32(..side))),
+                        random.u8(..ground.tile_count()),
+                    )
+                };
                 let edits: Vec<_> = (0..EDITS).map(&mut edit).collect();
-                time(|| (self.edit)(self.offscreen.app.world_mut(), &edits)) + self.step()
+                self.step(&edits)?
             }
-            Request::Step => self.step(),
+            Request::Step => self.step(&[])?,
             Request::Memory => peak_megabytes()?,
             Request::Save(path) => self.offscreen.picture().save(path).map(|()| 0.0)?,
         })
@@ -112,10 +131,14 @@ impl Contender {
         self.offscreen.wait_for_gpu();
     }
 
-    fn step(&mut self) -> f64 {
-        let milliseconds = time(|| self.offscreen.app.update());
-        self.offscreen.wait_for_gpu();
-        milliseconds
+    fn step(&mut self, edits: &[(UVec2, u8)]) -> Result<f64> {
+        self.clock.time(|| {
+            if !edits.is_empty() {
+                (self.edit)(self.offscreen.app.world_mut(), edits);
+            }
+            self.offscreen.app.update();
+            self.offscreen.wait_for_gpu();
+        })
     }
 }
 

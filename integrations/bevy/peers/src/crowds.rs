@@ -62,12 +62,17 @@ pub fn ours(app: &mut App) -> Result<()> {
     let (mut map, mut sprites, sheet) = (Map::new([16, 16])?, Sprites::new(), sheet());
     let layer = map.add_layer("crowd", LayerKind::Tiles);
     map.layer_mut(layer).set_y_sorted(true);
-    let add = |at: u32| sprites.add_image(&sheet.part([at % COLUMNS * SIDE, at / COLUMNS * SIDE], [SIDE; 2])?);
+    let add =
+        |at: u32| sprites.add_image(&sheet.part([at % COLUMNS * SIDE, at / COLUMNS * SIDE], [SIDE; 2])?);
     let images = (0..COLUMNS * COLUMNS).map(add).collect::<Result<Vec<_>, _>>()?;
     let mut movers: Vec<_> = movers().collect();
     let sprite = |mover: &Mover| tilewright::Sprite::new(images[mover.image as usize], MapPoint::default());
     sprites.layer_mut(layer).extend(movers.iter().map(sprite));
-    app.world_mut().spawn((Tilemap::new(map), TilemapSprites(sprites), Transform::from_translation(top_left().extend(0.0))));
+    app.world_mut().spawn((
+        Tilemap::new(map),
+        TilemapSprites(sprites),
+        Transform::from_translation(top_left().extend(0.0)),
+    ));
     app.add_systems(Update, move |mut sprites: Single<&mut TilemapSprites>| {
         for (sprite, mover) in sprites.layer_mut(layer).iter_mut().zip(&mut movers) {
             let Vec2 { x, y } = mover.advance();
@@ -79,7 +84,8 @@ pub fn ours(app: &mut App) -> Result<()> {
 
 /// One sheet makes them one batch, and since all are on the screen none is tested for culling.
 pub fn bevy(app: &mut App) {
-    let image = app.world_mut().add_asset(texture([COLUMNS * SIDE, COLUMNS * SIDE, 1], sheet().rgba().to_vec()));
+    let image =
+        app.world_mut().add_asset(texture([COLUMNS * SIDE, COLUMNS * SIDE, 1], sheet().rgba().to_vec()));
     app.world_mut().spawn_batch(movers().map(move |mover| {
         let corner = (UVec2::new(mover.image % COLUMNS, mover.image / COLUMNS) * SIDE).as_vec2();
         let rect = Some(Rect::from_corners(corner, corner + SIDE as f32));

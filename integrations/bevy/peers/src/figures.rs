@@ -12,7 +12,8 @@ use crate::timing::{medians, ratio};
 
 const GROUND: [u32; 2] = [7680, 5120];
 const SQUARE: [u32; 2] = [2048, 2048];
-const CHUNK_SIDES: [u32; 5] = [16, 32, 64, 256, 1280];
+/// Sides of 16, 64 and 2560 are best for no figure.
+const CHUNK_SIDES: [u32; 3] = [32, 256, 1280];
 const ECS_CHUNK_SIDES: [u32; 3] = [64, 256, 1024];
 const CHUNK_FIGURES: [(&str, f64); 5] = [
     ("memory_saving", 20.0),
@@ -30,13 +31,18 @@ pub fn run(world: &Path, only: &[String]) -> Result<()> {
     for (at, (name, target)) in CHUNK_FIGURES.into_iter().enumerate() {
         report.figure(name, Target::AtLeast(target), || {
             if races.is_empty() {
-                races = CHUNK_SIDES.into_iter().map(|side| against_chunks(world, side)).collect::<Result<_>>()?;
+                races =
+                    CHUNK_SIDES.into_iter().map(|side| against_chunks(world, side)).collect::<Result<_>>()?;
             }
             least(races.iter().map(|scores| Ok(scores[at].clone())))
         })?;
     }
     report.figure("ecs_tilemap_speedup", Target::AtLeast(50.0), || {
-        least(ECS_CHUNK_SIDES.into_iter().map(|side| Race::start(world, Kind::EcsTilemap(side), SQUARE)?.whole_map(7)))
+        least(
+            ECS_CHUNK_SIDES
+                .into_iter()
+                .map(|side| Race::start(world, Kind::EcsTilemap(side), SQUARE)?.whole_map(7)),
+        )
     })?;
     report.figure("sprite_cpu_speedup", Target::AtLeast(10.0), || {
         let mut race = Race::new(world, Kind::OurSprites, Kind::BevySprites)?;
@@ -98,7 +104,8 @@ impl Race {
     }
 
     fn frames(&mut self, request: &Request, rounds: usize) -> Result<Score> {
-        let mut runs = self.processes.each_mut().map(|process| || process.ask(request).expect("a contender failed"));
+        let mut runs =
+            self.processes.each_mut().map(|process| || process.ask(request).expect("a contender failed"));
         let times = medians(rounds, runs.each_mut().map(|run| run as _));
         self.score(times)
     }
@@ -117,7 +124,9 @@ impl Race {
     }
 
     fn check_pictures(&mut self, block: u32) -> Result<()> {
-        let shrunk = |picture: RgbImage| image::imageops::thumbnail(&picture, picture.width() / block, picture.height() / block);
+        let shrunk = |picture: RgbImage| {
+            image::imageops::thumbnail(&picture, picture.width() / block, picture.height() / block)
+        };
         let [_, ours, theirs] = &mut self.processes;
         let (ours, theirs) = (shrunk(ours.picture()?), shrunk(theirs.picture()?));
         let total: f64 = ours.iter().zip(theirs.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();

@@ -3,6 +3,7 @@
 //! Each contender is a process of its own, so that its memory can be told apart. They take turns, frame by frame.
 
 mod contender;
+mod cpu_clock;
 mod crowds;
 mod figures;
 mod maps;
@@ -24,7 +25,9 @@ const SCREEN: [u32; 2] = [1920, 1080];
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match &args[..] {
-        [flag, world, kind] if flag == process::FLAG => contender::serve(Path::new(world), serde_json::from_str(kind)?),
+        [flag, world, kind] if flag == process::FLAG => {
+            contender::serve(Path::new(world), serde_json::from_str(kind)?)
+        }
         [world, only @ ..] => figures::run(Path::new(world), only),
         _ => bail!("usage: tilewright-peers WORLD_FOLDER [FIGURE]..."),
     }

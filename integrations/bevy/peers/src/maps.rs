@@ -47,7 +47,8 @@ impl Ground {
 
     /// With a layer for each tile.
     fn array_texture(&self) -> Image {
-        let tile = |at: u8| image::imageops::crop_imm(&self.sheet, u32::from(at) * TILE, 0, TILE, TILE).to_image();
+        let tile =
+            |at: u8| image::imageops::crop_imm(&self.sheet, u32::from(at) * TILE, 0, TILE, TILE).to_image();
         let bytes = (0..self.tile_count()).flat_map(|at| tile(at).into_raw()).collect();
         texture([TILE, TILE, self.tile_count().into()], bytes)
     }
@@ -77,7 +78,9 @@ pub fn ours(world: &mut World, ground: &Ground) -> Result<Edit> {
         let mut tilemap = world.get_mut::<Tilemap>(entity).expect("the map stays");
         let mut layer = tilemap.layer_mut(layer);
         for &(at, tile) in edits {
-            layer.set(Cell::new(at.x as i32, at.y as i32), tiles[usize::from(tile)]).expect("the cell is in the map");
+            layer
+                .set(Cell::new(at.x as i32, at.y as i32), tiles[usize::from(tile)])
+                .expect("the cell is in the map");
         }
     }))
 }
@@ -96,10 +99,18 @@ pub fn tilemap_chunks(world: &mut World, ground: &Ground, side: u32) -> Edit {
         let corner = UVec2::new(at % counts.x, at / counts.x) * side;
         let mut tiles = Vec::with_capacity((side * side) as usize);
         for y in (corner.y..corner.y + side).rev() {
-            tiles.extend(ground.row(y)[corner.x as usize..][..side as usize].iter().map(|number| tile(number - 1)));
+            tiles.extend(
+                ground.row(y)[corner.x as usize..][..side as usize].iter().map(|number| tile(number - 1)),
+            );
         }
         let middle = ((corner + side / 2).as_vec2() - ground.size.as_vec2() / 2.0) * TILE as f32;
-        world.spawn((chunk.clone(), TilemapChunkTileData(tiles), Transform::from_xyz(middle.x, -middle.y, 0.0))).id()
+        world
+            .spawn((
+                chunk.clone(),
+                TilemapChunkTileData(tiles),
+                Transform::from_xyz(middle.x, -middle.y, 0.0),
+            ))
+            .id()
     };
     let chunks: Vec<Entity> = (0..counts.element_product()).map(&mut spawn).collect();
     Box::new(move |world, edits| {
@@ -107,7 +118,8 @@ pub fn tilemap_chunks(world: &mut World, ground: &Ground, side: u32) -> Edit {
         let mut query = query.query_mut(world);
         for &(at, index) in edits {
             let (chunk, within) = (at / side, at % side);
-            let mut tiles = query.get_mut(chunks[(chunk.y * counts.x + chunk.x) as usize]).expect("the chunk stays");
+            let mut tiles =
+                query.get_mut(chunks[(chunk.y * counts.x + chunk.x) as usize]).expect("the chunk stays");
             tiles[((side - 1 - within.y) * side + within.x) as usize] = tile(index);
         }
     })
@@ -118,7 +130,9 @@ pub fn ecs_tilemap(world: &mut World, ground: &Ground, chunk_side: u32) {
     let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| ecs::TilePos { x, y }));
     let tile = |position: ecs::TilePos| ecs::TileBundle {
         position,
-        texture_index: ecs::TileTextureIndex(u32::from(ground.row(size.y - 1 - position.y)[position.x as usize]) - 1),
+        texture_index: ecs::TileTextureIndex(
+            u32::from(ground.row(size.y - 1 - position.y)[position.x as usize]) - 1,
+        ),
         tilemap_id: ecs::TilemapId(map),
         ..default()
     };
@@ -135,7 +149,10 @@ pub fn ecs_tilemap(world: &mut World, ground: &Ground, chunk_side: u32) {
         texture: ecs::TilemapTexture::Single(sheet),
         tile_size,
         anchor: ecs::TilemapAnchor::Center,
-        render_settings: ecs::TilemapRenderSettings { render_chunk_size: UVec2::splat(chunk_side), y_sort: false },
+        render_settings: ecs::TilemapRenderSettings {
+            render_chunk_size: UVec2::splat(chunk_side),
+            y_sort: false,
+        },
         ..default()
     });
 }

@@ -25,10 +25,12 @@ pub enum Request {
     /// Shows this many cells of the ground at 1:1. Gives the milliseconds to the first complete frame.
     Build([u32; 2]),
     /// Fits the whole map on the screen, or goes back to 1:1.
-    Zoom { whole: bool },
+    Zoom {
+        whole: bool,
+    },
     /// Gives the milliseconds of a frame, with the wait for the GPU.
     Pan,
-    /// Gives the milliseconds of a frame with scattered edits, without that wait.
+    /// Gives the CPU time of a frame with scattered edits, in milliseconds.
     Edit,
     /// As `Edit`, with no edits.
     Step,

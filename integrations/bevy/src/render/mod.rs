@@ -7,6 +7,7 @@ mod draw;
 mod extract;
 mod order;
 mod prepare;
+mod redraw;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -15,7 +16,6 @@ use bevy::prelude::*;
 use bevy::render::render_phase::{DrawFunctions, sort_phase_system};
 use bevy::render::renderer::RenderDevice;
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
-use bevy::window::RequestRedraw;
 use tilewright::wgpu29::{Options, Renderer, Stats};
 
 use self::prepare::Painter;
@@ -37,7 +37,7 @@ impl TilemapStats {
 
 pub(crate) fn build(app: &mut App, options: &Options) {
     let (stats, options) = (TilemapStats::default(), options.clone());
-    app.insert_resource(stats.clone()).add_systems(Last, redraw_until_settled);
+    app.insert_resource(stats.clone()).add_systems(Last, redraw::until_settled);
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     let Some(draw_functions) = render_app.world().get_resource::<DrawFunctions<Transparent2d>>() else {
         return;
@@ -62,11 +62,4 @@ pub(crate) fn build(app: &mut App, options: &Options) {
         .add_systems(RenderStartup, start)
         .add_systems(ExtractSchedule, (extract::maps, extract::cameras, extract::y_sorted).chain())
         .add_systems(Render, prepare.in_set(RenderSystems::PhaseSort));
-}
-
-/// An app that draws only on demand would otherwise stop at a coarse picture.
-fn redraw_until_settled(stats: Res<TilemapStats>, redraws: Option<ResMut<Messages<RequestRedraw>>>) {
-    if let Some(mut redraws) = redraws.filter(|_| stats.get().pages_pending > 0) {
-        redraws.write(RequestRedraw);
-    }
 }

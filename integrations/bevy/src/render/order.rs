@@ -17,7 +17,7 @@ use tilewright::wgpu29::View;
 
 use super::draw::Slot;
 use super::extract::{Footing, SceneMap, Sight};
-use crate::space::Lens;
+use crate::space::{Lens, box_around};
 
 type Phase = SortedRenderPhase<Transparent2d>;
 type Maps = EntityHashMap<SceneMap>;
@@ -35,11 +35,43 @@ struct Sheet {
 /// A y-sorted item of the phase.
 struct Walker {
     item: ItemKey,
+    own_z: FloatOrd,
     /// That of the layer which it joins.
     z: FloatOrd,
     footing: Footing,
     /// How near the front it is among those of its z.
     nearness: f64,
+}
+
+/// The sorted layers at one z.
+struct Floor {
+    z: FloatOrd,
+    /// The one whose pixels measure its walkers.
+    map: Entity,
+    /// What each layer's map covers of the world, unless it is endless.
+    grounds: Vec<Option<Rect>>,
+}
+
+impl Floor {
+    fn all(sheets: &[Sheet], maps: &Maps) -> Vec<Self> {
+        let sorted: Vec<&Sheet> = sheets.iter().filter(|sheet| sheet.is_sorted).collect();
+        let ground = |sheet: &&Sheet| {
+            let SceneMap { tilemap, transform, .. } = &maps[&sheet.map];
+            Some(box_around(tilemap.extent()?, |corner| tilemap.map_to_world(transform, corner)))
+        };
+        let floor = |level: &[&Sheet]| Self {
+            z: level[0].z,
+            map: level[0].map,
+            grounds: level.iter().map(ground).collect(),
+        };
+        sorted.chunk_by(|a, b| a.z == b.z).map(floor).collect()
+    }
+
+    fn under(floors: &[Self], base: Vec3) -> Option<&Self> {
+        let lacks = |ground: &Option<Rect>| ground.is_some_and(|ground| !ground.contains(base.xy()));
+        let is_elsewhere = |floor: &Self| floors.len() > 1 && floor.grounds.iter().all(lacks);
+        floors.iter().min_by_key(|floor| (is_elsewhere(floor), FloatOrd((floor.z.0 - base.z).abs())))
+    }
 }
 
 pub(super) struct Order {
@@ -63,8 +95,7 @@ impl Order {
             }));
         }
         sheets.sort_by_key(|sheet| sheet.z);
-        let mut sorted: Vec<&Sheet> = sheets.iter().filter(|sheet| sheet.is_sorted).collect();
-        sorted.dedup_by_key(|sheet| sheet.z);
+        let floors = Floor::all(&sheets, maps);
 
         let (mut walkers, mut others) = (Vec::new(), sight.meshes.clone());
         for (&item, Transparent2d { sort_key, .. }) in &phase.items {
@@ -73,16 +104,18 @@ impl Order {
                 continue;
             };
             let Vec3 { y, z, .. } = footing.base;
-            let (z, nearness) = match sorted.iter().min_by_key(|sheet| FloatOrd((sheet.z.0 - z).abs())) {
-                Some(sheet) => (sheet.z, base_in(&maps[&sheet.map], footing)),
+            let (z, nearness) = match Floor::under(&floors, footing.base) {
+                Some(floor) => (floor.z, base_in(&maps[&floor.map], footing)),
                 None => (FloatOrd(z), -f64::from(y)),
             };
             others.push(z.0);
-            walkers.push(Walker { item, z, footing, nearness });
+            walkers.push(Walker { item, own_z: *sort_key, z, footing, nearness });
         }
-        // The sort is stable, so one family's items stay in the order of their own z.
+        let within_family = |walker: &Walker| (walker.footing.root, walker.own_z, tie_break(walker.item));
         walkers.sort_by(|a, b| {
-            a.z.cmp(&b.z).then(a.nearness.total_cmp(&b.nearness)).then(a.footing.root.cmp(&b.footing.root))
+            a.z.cmp(&b.z)
+                .then(a.nearness.total_cmp(&b.nearness))
+                .then(within_family(a).cmp(&within_family(b)))
         });
         others.dedup();
         others.sort_by(f32::total_cmp);
@@ -128,7 +161,8 @@ impl Order {
             let depth = lens.depth(&map.transform, map.tilemap.layer_z(sheet.layer));
             let item = Slot::item(slots.len(), sheet.z, draw_function);
             let key = item.entity;
-            slots.push(Slot { map: sheet.map, layer: sheet.layer, band, depth });
+            let may_clip = map.sprites.layer(sheet.layer).is_empty();
+            slots.push(Slot { map: sheet.map, layer: sheet.layer, band, depth, may_clip });
             phase.add_transient(item);
             key
         };
@@ -165,11 +199,17 @@ impl Order {
                 place(add(sheet, (start, Unbounded)), z);
             }
         }
-        phase
-            .items
-            .sort_by_cached_key(|key, item| places.get(key).copied().unwrap_or((item.sort_key, usize::MAX)));
+        phase.items.sort_by_cached_key(|&key, item| {
+            (places.get(&key).copied().unwrap_or((item.sort_key, usize::MAX)), tie_break(key))
+        });
         slots
     }
+}
+
+/// Meshes stay in the phase between frames, and are shuffled as our items leave it. Sprites and text are added anew,
+/// in an order that must stand.
+fn tie_break((render, main): ItemKey) -> Option<Entity> {
+    (render == Entity::PLACEHOLDER).then_some(main.id())
 }
 
 /// In map pixels.

@@ -8,6 +8,7 @@ use bevy::camera::{CompositingSpace, Hdr, Viewport};
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 use bevy::time::TimeUpdateStrategy;
+use bevy::window::RequestRedraw;
 use bevy_tilewright::{Tilemap, TilemapFilter, TilemapSprites, TilemapStats, to_tilewright_image};
 use tilewright::{Cell, CellRect, Filter, LayerKind, Map, MapPoint, Sprites, TilesetOptions, Value};
 
@@ -154,4 +155,19 @@ fn animations_follow_virtual_time() {
     assert!([[RED, GREEN], [GREEN, RED]].contains(&two_frames(&mut app)));
     app.app.world_mut().resource_mut::<Time<Virtual>>().pause();
     assert!([[RED; 2], [GREEN; 2]].contains(&two_frames(&mut app)));
+}
+
+#[test]
+fn a_change_asks_for_a_few_more_frames_and_then_the_app_rests() {
+    let mut app = Offscreen::empty();
+    let camera = app.corner_camera();
+    app.spawn(Tilemap::new(patterned().0));
+    app.settle();
+    let asks = [(); 4].map(|()| {
+        app.entity(camera).insert(Transform::from_xyz(60.0, -40.0, 0.0));
+        app.app.world_mut().resource_mut::<Messages<RequestRedraw>>().clear();
+        app.app.update();
+        !app.app.world().resource::<Messages<RequestRedraw>>().is_empty()
+    });
+    assert_eq!(asks, [true, true, false, false]);
 }

@@ -62,7 +62,11 @@ fn the_cursor_belongs_to_the_topmost_viewport_that_shows_a_map() {
     app.spawn(Camera2d);
     let viewport =
         Some(Viewport { physical_position: [320, 0].into(), physical_size: [80, 80].into(), ..default() });
-    app.spawn((Camera2d, Camera { order: 1, viewport, ..default() }, Transform::from_xyz(1000.0, 0.0, 0.0)));
+    let inset = app.spawn((
+        Camera2d,
+        Camera { order: 1, viewport, ..default() },
+        Transform::from_xyz(1000.0, 0.0, 0.0),
+    ));
     app.spawn((
         Camera2d,
         Camera { order: 2, ..default() },
@@ -79,4 +83,7 @@ fn the_cursor_belongs_to_the_topmost_viewport_that_shows_a_map() {
     assert_eq!(under(Some([110.0, 70.0])), Some([10.0, -20.0]));
     assert_eq!(under(Some([185.0, 10.0])), Some([1005.0, 10.0]));
     assert_eq!(under(None), None);
+    app.get_mut::<Window>(window).set_cursor_position(Some(Vec2::new(185.0, 10.0)));
+    let camera = app.app.world_mut().run_system_once(|cursor: TilemapCursor| cursor.camera()).unwrap();
+    assert_eq!(camera, Some(inset));
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use bevy::asset::LoadState;
+use bevy::camera::Viewport;
 use bevy::prelude::*;
 use bevy_tilewright::{Tilemap, TilemapAsset, TilemapFile, TilemapObject};
 use tilewright::{Cell, Sprites, Value};
@@ -176,4 +177,33 @@ fn an_error_names_the_file_and_the_cause() {
         let LoadState::Failed(error) = server.load_state(&handle) else { panic!("{path} has loaded") };
         assert!(expected.iter().all(|part| error.to_string().contains(part)), "{error}");
     }
+}
+
+#[test]
+fn an_ldtk_level_is_cut_off_at_its_edge_and_nothing_else_is() {
+    let folder = tempfile::tempdir().unwrap();
+    write_tiles(folder.path(), [RED, GREEN]);
+    let project = r#"{"jsonVersion": "1.5.3", "defaultGridSize": 8, "worldLayout": "Free",
+        "defs": {"tilesets": [{"uid": 1, "identifier": "T", "relPath": "tiles.png", "pxWid": 16, "tileGridSize": 8}]},
+        "levels": [{"identifier": "Hall", "iid": "hall", "worldX": 8, "worldY": 0, "pxWid": 11, "pxHei": 8,
+            "layerInstances": [{"__identifier": "Walls", "__type": "Tiles", "__cWid": 2, "__cHei": 1, "__gridSize": 8,
+                "__tilesetDefUid": 1, "layerDefUid": 0,
+                "gridTiles": [{"px": [0, 0], "src": [0, 0]}, {"px": [8, 0], "src": [8, 0]}]}]}]}"#;
+    fs::write(folder.path().join("house.ldtk"), project).unwrap();
+    let mut app = Offscreen::watching(folder.path());
+    let camera = app.corner_camera();
+    app.spawn(TilemapFile::new(load(&app, "house.ldtk")));
+    app.spawn((Sprite::from_color(bevy_color(BLUE), Vec2::splat(8.0)), Transform::from_xyz(28.0, -4.0, 9.0)));
+    wait_for_cells(&mut app, [BLACK, RED]);
+    let picture = app.settled();
+    assert_eq!([18, 19, 28].map(|x| rgb(&picture, x, 4)), [GREEN, BLACK, BLUE]);
+
+    let right_half =
+        Viewport { physical_position: [64, 0].into(), physical_size: [64, 96].into(), ..default() };
+    app.get_mut::<Camera>(camera).viewport = Some(right_half);
+    app.entity(camera).insert(Transform::from_xyz(32.0, -48.0, 0.0));
+    let picture = app.settled();
+    assert_eq!([18, 19, 28].map(|x| rgb(&picture, 64 + x, 4)), [GREEN, BLACK, BLUE]);
+    app.entity(camera).insert(Transform::from_xyz(5000.0, 5000.0, 0.0));
+    assert_eq!(rgb(&app.settled(), 82, 4), BLACK);
 }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use bevy_tilewright::{Tilemap, TilemapObject, TilewrightPlugin};
+use bevy_tilewright::{Tilemap, TilemapAsset, TilemapFile, TilemapObject, TilewrightPlugin};
 use tilewright::{LayerId, LayerKind, MapPoint, Object, Property};
 
 use crate::support::patterned;
@@ -78,4 +78,23 @@ fn objects_go_with_their_map_or_their_layer() {
     let (mut app, map, _) = server(vec![chest(1, 10)]);
     app.world_mut().despawn(map);
     assert_eq!(chests(&mut app), []);
+}
+
+#[test]
+fn inserting_a_file_again_restarts_its_level() {
+    let (mut app, entity, layer) = server(vec![chest(1, 10), chest(2, 20)]);
+    let map = tilewright::Map::clone(app.world().get::<Tilemap>(entity).unwrap());
+    let file = TilemapFile::new(app.world_mut().add_asset::<TilemapAsset>(map));
+    app.world_mut().entity_mut(entity).insert(file.clone());
+    app.update();
+    let before = chests(&mut app);
+    app.world_mut().despawn(before[0].1);
+    app.world_mut().get_mut::<Tilemap>(entity).unwrap().layer_mut(layer).set_opacity(0.5);
+
+    app.world_mut().entity_mut(entity).insert(file);
+    app.update();
+    let after = chests(&mut app);
+    assert_eq!(after.iter().map(|chest| chest.0).collect::<Vec<_>>(), [10, 20]);
+    assert_ne!(after[1], before[1]);
+    assert_eq!(app.world().get::<Tilemap>(entity).unwrap().layer(layer).opacity(), 1.0);
 }

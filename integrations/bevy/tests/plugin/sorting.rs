@@ -153,3 +153,36 @@ fn a_crowd_of_bevy_sprites_sorts_as_our_own_do() {
     app.spawn(Tilemap::new(map.clone()));
     assert_same("crowd", &on_cpu(&map, &sprites, &tilewright::Camera::new(SIZE)), &app.settled());
 }
+
+#[test]
+fn a_y_sorted_sprite_joins_the_level_that_it_stands_on() {
+    let mut app = Offscreen::empty();
+    app.corner_camera();
+    // The second level has more ground layers, which would cover a walker among the first one's trees.
+    for (left, grounds) in [(0, 1), (4, 3)] {
+        let cells = CellRect::new(left, 0, 4, 6);
+        let mut map = Map::bounded([16, 16], cells).unwrap();
+        (0..grounds).for_each(|_| _ = add_filled(&mut map, cells, RED));
+        let (trees, tree) = (map.add_layer("trees", LayerKind::Tiles), flat_tile(&mut map, [16, 32], GREEN));
+        map.layer_mut(trees).set_y_sorted(true).set(Cell::new(left + 1, 2), tree).unwrap();
+        app.spawn(Tilemap::new(map));
+        app.spawn((walker(BLUE, 48.0), Transform::from_xyz(16.0 * left as f32 + 24.0, -44.0, 0.0)));
+    }
+    let picture = app.settled();
+    assert_eq!([8, 24, 72, 88].map(|x| rgb(&picture, x, 40)), [BLUE, GREEN, BLUE, GREEN]);
+}
+
+#[test]
+fn blended_meshes_at_one_z_keep_their_order() {
+    let mut app = Offscreen::empty();
+    app.corner_camera();
+    app.spawn(two_layers(16).0);
+    let mesh = app.app.world_mut().add_asset(Rectangle::new(80.0, 16.0));
+    for color in [BLUE, WHITE, BLACK] {
+        let material = app.app.world_mut().add_asset::<ColorMaterial>(bevy_color(color).with_alpha(0.9));
+        app.spawn((Mesh2d(mesh.clone()), MeshMaterial2d(material), Transform::from_xyz(64.0, -48.0, 5.0)));
+    }
+    let first = rgb(&app.settled(), 40, 48);
+    assert_ne!(first, RED);
+    assert_eq!([(); 6].map(|()| rgb(&app.next(), 40, 48)), [first; 6]);
+}
