@@ -15,4 +15,4 @@ else
     echo "The tests need a C compiler and a GPU. Those of the viewer's window run only on Linux." >&2
 fi
 
-cargo test --workspace --locked "$@"
+cargo test --workspace --all-features --locked "$@"

@@ -39,7 +39,7 @@ fn main() -> Result<()> {
         "sprites" => sprites::run(&mut report)?,
         "voxels" => voxels::run(&mut report)?,
         _ => bail!(
-            "there is no suite named \"{suite}\"; the suites are frame, maps, path, sprites, terrain, voxels, web and world"
+            "there is no suite named \"{suite}\"; the suites are frame, maps, path, peers, sprites, terrain, voxels, web and world"
         ),
     }
     report.finish();

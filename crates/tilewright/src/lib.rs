@@ -54,13 +54,25 @@ pub mod path {
 /// Stacked tile layers as blocks in 3D.
 #[cfg(feature = "voxel")]
 pub mod voxel {
-    #[cfg(feature = "wgpu29")]
-    pub use tilewright_voxel::wgpu29;
-    #[cfg(feature = "wgpu30")]
-    pub use tilewright_voxel::wgpu30;
-    #[cfg(feature = "wgpu31")]
-    pub use tilewright_voxel::wgpu31;
     pub use tilewright_voxel::{Block, Blocks, Camera, Hit, Opacity, Options, Point, Stats};
+
+    /// Drawing blocks with wgpu 29.
+    #[cfg(feature = "wgpu29")]
+    pub mod wgpu29 {
+        pub use tilewright_voxel::wgpu29::Renderer;
+    }
+
+    /// Drawing blocks with wgpu 30.
+    #[cfg(feature = "wgpu30")]
+    pub mod wgpu30 {
+        pub use tilewright_voxel::wgpu30::Renderer;
+    }
+
+    /// Drawing blocks with wgpu 31.
+    #[cfg(feature = "wgpu31")]
+    pub mod wgpu31 {
+        pub use tilewright_voxel::wgpu31::Renderer;
+    }
 }
 
 /// Saving and loading: to bytes, and to the `.tilewright` world file.

@@ -124,6 +124,42 @@ fn multisampling_and_depth_change_nothing() {
 }
 
 #[test]
+fn a_depth_test_hides_the_layers_that_a_viewport_puts_behind() {
+    let Meadow { mut map, ground, details, .. } = meadow();
+    let (camera, format) = (camera_at(-30.0, -30.0, [64, 48]), TextureFormat::Depth32Float);
+    let whole = map.clone();
+    map.layer_mut(details).set_visible(false);
+    for mut gpu in Gpu::all() {
+        let target = Target::new(FORMAT).depth(format).depth_test(wgpu::CompareFunction::Less);
+        let view = gpu.prepare(target, &whole, &camera);
+        let [color, depth] =
+            [FORMAT, format].map(|format| gpu.texture(format, [64, 48], 1).create_view(&Default::default()));
+        let mut encoder = gpu.encoder();
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &color,
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.5), ..Default::default() }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        for (layer, depth) in [(ground, 0.25), (details, 0.75)] {
+            pass.set_viewport(0.0, 0.0, 64.0, 48.0, depth, 1.0);
+            gpu.renderer.render(&view, layer..=layer, &mut pass);
+        }
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        gpu.read(color.texture()).assert_matches(&drawn(&map, &camera), 2, "the ground alone");
+    }
+}
+
+#[test]
 fn linear_targets_blend_and_average_light() {
     let mut map = Map::new([2, 2]).unwrap();
     let image = Image::from_fn(2, 2, |x, _| if x == 0 { Color::WHITE } else { Color::rgb(0, 0, 0) });
@@ -160,6 +196,7 @@ fn a_target_that_cannot_work_is_an_error() {
             Target::new(TextureFormat::Rgba8UnormSrgb).color_space(ColorSpace::Gamma),
             Target::new(FORMAT).samples(3),
             Target::new(FORMAT).depth(FORMAT),
+            Target::new(FORMAT).depth_test(wgpu::CompareFunction::Less),
         ] {
             let mut view = gpu.renderer.view(target);
             let prepared = gpu.renderer.prepare(

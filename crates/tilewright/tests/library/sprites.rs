@@ -303,6 +303,22 @@ fn a_host_can_draw_a_sorted_layer_band_by_band() {
 }
 
 #[test]
+fn no_band_between_a_base_and_the_next_has_anything_in_it() {
+    let wood = Wood::new();
+    for mut gpu in Gpu::all() {
+        let mut view = gpu.renderer.view(Target::new(FORMAT));
+        // Wide enough to cull nothing.
+        let camera = camera_at(400.0, 400.0, [220, 220]);
+        gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, &wood.map, &wood.sprites, &camera).unwrap();
+        let next = |&y: &f64| view.next_base(wood.layer, y);
+        let found: Vec<f64> = std::iter::successors(next(&f64::NEG_INFINITY), next).collect();
+        let mut bases: Vec<f64> = wood.things.iter().map(|thing| thing.0).collect();
+        bases.dedup();
+        assert_eq!(found, bases);
+    }
+}
+
+#[test]
 fn a_prepared_view_keeps_its_sprites_when_a_later_one_outgrows_the_atlas() {
     let ((map, layer, mut first), mut rng) = (stage(), Rng::with_seed(7));
     let (small, mut second) = (noise(&mut rng, [8, 8], &[255]), Sprites::new());
