@@ -92,7 +92,7 @@ impl<'a> Summary<'a> {
 
     /// There are none to tell of in a file that is one map.
     fn worlds(&self) -> impl Iterator<Item = (&World, &[Level])> {
-        let worlds = self.project.worlds().iter().filter(|world| !world.is_one_map());
+        let worlds = self.project.worlds().iter().filter(|world| !tilewright_io::is_one_map(world));
         worlds.map(|world| (world, &self.project.levels()[world.levels()]))
     }
 

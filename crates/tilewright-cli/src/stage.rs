@@ -48,7 +48,9 @@ impl Stage {
         let mut levels: Vec<(usize, Map)> = indices.zip(maps).collect();
         levels.sort_by_key(|&(index, _)| listed[index].depth());
 
-        let shown = |level: &Level| if world_background.is_some() { level.bounds() } else { level.canvas() };
+        let shown = |level: &Level| {
+            if world_background.is_some() { level.bounds() } else { tilewright_io::canvas(level) }
+        };
         let canvas = levels
             .iter()
             .filter_map(|&(index, _)| shown(&listed[index]))
@@ -87,7 +89,7 @@ fn choose<'a>(project: &'a Project, args: &LevelArgs) -> Result<(Range<usize>, O
         "world \"{}\" has no levels: choose another with --world",
         world.name()
     );
-    Ok((world.levels(), Some(world).filter(|world| !world.is_one_map())))
+    Ok((world.levels(), Some(world).filter(|world| !tilewright_io::is_one_map(world))))
 }
 
 /// The position of `name`, ignoring letter case unless that tells two apart.

@@ -16,7 +16,7 @@ pub enum Filter {
     Smooth,
 }
 
-/// A viewport's size and its place over a map.
+/// A viewport's size and its place over a map. To be drawn with, its numbers must be finite and its zoom not 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     viewport: [u32; 2],
@@ -28,7 +28,7 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// A viewport of this many physical pixels, at 1:1, with the map's origin in its top left corner.
+    /// A viewport of this many physical pixels, at 1:1, with map pixel 0,0 in its top left corner.
     pub fn new(viewport: [u32; 2]) -> Self {
         let center = DVec2::from(viewport.map(f64::from)) / 2.0;
         Self { viewport, center, zoom: 1.0, rotation: 0.0, stretch: DMat2::IDENTITY, filter: Filter::Nearest }
@@ -117,6 +117,9 @@ impl Camera {
     }
 
     /// The cell of a layer that shows at `screen`, with the layer's offset and parallax taken into account.
+    ///
+    /// # Panics
+    /// If the map has no such layer.
     pub fn screen_to_cell(&self, screen: ScreenPoint, map: &Map, layer: LayerId) -> Option<Cell> {
         map.layer(layer).cell_under(self.screen_to_layer(screen, map.layer(layer)))
     }

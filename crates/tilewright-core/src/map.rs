@@ -80,8 +80,9 @@ impl Map {
     }
 
     /// Sets the [background](Self::background).
-    pub fn set_background(&mut self, background: Color) {
+    pub fn set_background(&mut self, background: Color) -> &mut Self {
         self.background = background;
+        self
     }
 
     /// Where a camera should look first. Unless set, the middle of a bounded map or the origin.
@@ -95,8 +96,9 @@ impl Map {
     }
 
     /// Sets the [start](Self::start).
-    pub fn set_start(&mut self, start: MapPoint) {
+    pub fn set_start(&mut self, start: MapPoint) -> &mut Self {
         self.start = Some(start);
+        self
     }
 
     /// Adds an empty layer on top of the others.

@@ -4,7 +4,8 @@ use std::num::{NonZeroU16, NonZeroU32};
 
 use crate::{Color, LayerKind};
 
-/// A way to lay a tile down. Flips combine with `|`. As in Tiled, the diagonal flip applies first and turns last.
+/// A way to lay a tile down. `|` joins flags, so it does not add up two turns. As in Tiled, the diagonal flip applies
+/// first and a hexagon's turns last.
 ///
 /// After a diagonal flip, a tile that is not square still stands on its cell's bottom left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,9 +15,9 @@ impl Flip {
     /// As drawn.
     pub const NONE: Self = Self(0);
     /// A sixth of a turn clockwise, for hexagons.
-    pub const TURN_60: Self = Self(1);
+    pub const ROTATE_60: Self = Self(1);
     /// A third of a turn clockwise, for hexagons.
-    pub const TURN_120: Self = Self(2);
+    pub const ROTATE_120: Self = Self(2);
     /// Swaps x and y.
     pub const DIAGONAL: Self = Self(4);
     /// Swaps top and bottom.
@@ -165,7 +166,7 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 }
 
 /// The element of a rectangle that is read or written whole: `Option<Tile>`, `Option<Terrain>`, `u32` or
-/// [`Color`].
+/// [`Color`]. It is sealed, and the hidden items of its supertrait are not public.
 pub trait CellValue: Stored {}
 
 impl<T: Stored> CellValue for T {}

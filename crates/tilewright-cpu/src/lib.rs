@@ -31,7 +31,7 @@ const BAND_ROWS: usize = 64;
 const OVERVIEW_BYTES: u64 = 48 << 20;
 
 /// What to draw, beyond what the camera says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Frame {
     time: Duration,
     background: Color,

@@ -53,7 +53,9 @@ impl Creatures {
         for home in homes_in_view(camera).filter(|_| tint.a > 0).into_iter().flatten() {
             let find = || survey.get_or_insert_with(|| Survey::new(&self.geography)).route(home[0], home[1]);
             let route = known.remove(&home).unwrap_or_else(find);
-            list.extend(route.iter().map(|it| sprite(it, self.images[it.species as usize], time).tint(tint)));
+            list.extend(
+                route.iter().map(|it| sprite(it, self.images[it.species as usize], time).with_tint(tint)),
+            );
             self.routes.insert(home, route);
         }
         &self.sprites
@@ -109,5 +111,5 @@ fn sprite(route: &Route, [standing, walking]: [SpriteImage; 2], time: Duration) 
         if share > 0.0 { walking } else { standing },
         MapPoint::new(x + f64::from(CELL / 2), y + FEET),
     )
-    .flip(if faces_left { Flip::HORIZONTAL } else { Flip::NONE })
+    .with_flip(if faces_left { Flip::HORIZONTAL } else { Flip::NONE })
 }

@@ -46,11 +46,11 @@ impl Options {
         self
     }
 
-    /// The number of threads that build the overview. With 0, each frame builds a little of it. The default is
-    /// one for each spare core, up to 8.
+    /// The number of threads that build the overview, up to 256. With 0, each frame builds a little of it. The
+    /// default is one for each spare core, up to 8.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = Some(threads);
+        self.threads = Some(threads.min(256));
         self
     }
 

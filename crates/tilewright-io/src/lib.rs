@@ -23,7 +23,7 @@ use std::path::Path;
 
 pub use error::{LoadError, Warning};
 pub use files::{Contents, Disk, Files};
-pub use project::{Level, Neighbor, Project, Side, World};
+pub use project::{Level, Neighbor, Project, Side, World, canvas, is_one_map};
 use tilewright_core::Map;
 
 /// Reads the map at `path`, and the files that it names. The extension tells the format.

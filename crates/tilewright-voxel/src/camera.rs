@@ -37,6 +37,9 @@ impl Point {
 }
 
 /// From where blocks are seen, and how far. Angles are in radians.
+///
+/// To be drawn with, it needs a viewport that is not empty, a position within 2^32 blocks of the origin, a finite
+/// direction, and a field of view between 0 and half a turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     viewport: [u32; 2],

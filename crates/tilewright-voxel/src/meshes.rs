@@ -68,7 +68,7 @@ pub(crate) struct Meshes<T> {
 impl<T> Meshes<T> {
     pub fn new(options: Options) -> Self {
         let (ready, resident) = Default::default();
-        Self { options, workers: Workers::new(options.threads), ready, resident }
+        Self { workers: Workers::new(options.threads), options, ready, resident }
     }
 
     /// Works toward a mesh for each of `wanted`, the first first.

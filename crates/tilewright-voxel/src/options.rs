@@ -3,7 +3,7 @@
 use tilewright_core::workers::spare_threads;
 
 /// How a renderer of blocks is made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     pub(crate) detail: u32,
     pub(crate) upload_budget: u64,

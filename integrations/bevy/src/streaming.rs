@@ -20,7 +20,7 @@ pub struct StreamFocus {
 
 impl StreamFocus {
     /// Wants this many cells around the entity, up to 4096. A camera still gets what it shows.
-    pub fn with_radius(cells: u32) -> Self {
+    pub fn from_radius(cells: u32) -> Self {
         Self { radius: Some(cells) }
     }
 }

@@ -17,7 +17,7 @@ pub struct YSort {
 impl YSort {
     /// For an entity whose feet lie this far above its position, before it is scaled: -12 for a centred sprite that
     /// is 24 pixels high. By default they lie on it, which suits `Anchor::BOTTOM_CENTER`.
-    pub fn with_offset(offset: f32) -> Self {
+    pub fn from_offset(offset: f32) -> Self {
         Self { offset }
     }
 

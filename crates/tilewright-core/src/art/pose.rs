@@ -26,7 +26,7 @@ impl Pose {
             true => (size * Vec2::new(down, -across), Vec2::Y),
         };
         const SINE: f32 = 0.866_025_4;
-        let sixths = match (flip.contains(Flip::TURN_60), flip.contains(Flip::TURN_120)) {
+        let sixths = match (flip.contains(Flip::ROTATE_60), flip.contains(Flip::ROTATE_120)) {
             (false, false) => return Self { center, half, turn },
             (true, false) => Vec2::new(0.5, SINE),
             (false, true) => Vec2::new(-0.5, SINE),

@@ -96,8 +96,8 @@ impl Metadata {
 
     /// Sets the [collision shapes](Self::collision).
     #[must_use]
-    pub fn with_collision(self, collision: Vec<Object>) -> Self {
-        Self { collision, ..self }
+    pub fn with_collision(self, shapes: impl IntoIterator<Item = Object>) -> Self {
+        Self { collision: shapes.into_iter().collect(), ..self }
     }
 }
 

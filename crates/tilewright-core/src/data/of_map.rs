@@ -11,8 +11,9 @@ impl Map {
     }
 
     /// Sets the [metadata](Self::metadata).
-    pub fn set_metadata(&mut self, metadata: Metadata) {
+    pub fn set_metadata(&mut self, metadata: Metadata) -> &mut Self {
         self.metadata = Arc::new(metadata);
+        self
     }
 
     /// A tile's class, properties and collision shapes, if it has any.

@@ -48,6 +48,7 @@ pub enum Stagger {
 /// The way along a row of the screen, and then from row to row, in which tiles are laid over each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it")]
+#[non_exhaustive]
 pub enum DrawOrder {
     #[default]
     RightDown,

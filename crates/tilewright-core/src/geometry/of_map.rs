@@ -33,8 +33,9 @@ impl Map {
     }
 
     /// Sets the [draw order](Self::draw_order).
-    pub fn set_draw_order(&mut self, order: DrawOrder) {
+    pub fn set_draw_order(&mut self, order: DrawOrder) -> &mut Self {
         self.share(Common { order, ..self.common });
+        self
     }
 
     /// Where the top left corner of the box around cell 0,0 lies, or on an oblique grid of the cell itself.
@@ -43,8 +44,9 @@ impl Map {
     }
 
     /// Moves the [origin](Self::origin), and with it every layer. Maps placed so can share one camera.
-    pub fn set_origin(&mut self, origin: MapPoint) {
+    pub fn set_origin(&mut self, origin: MapPoint) -> &mut Self {
         self.share(Common { origin: origin.vector(), ..self.common });
+        self
     }
 
     /// Where the camera's centre is when layers of any [parallax](crate::Layer::parallax) line up. It is map pixel
@@ -54,8 +56,9 @@ impl Map {
     }
 
     /// Sets the [parallax origin](Self::parallax_origin).
-    pub fn set_parallax_origin(&mut self, point: MapPoint) {
+    pub fn set_parallax_origin(&mut self, point: MapPoint) -> &mut Self {
         self.share(Common { parallax_origin: point.vector(), ..self.common });
+        self
     }
 
     fn share(&mut self, common: Common) {

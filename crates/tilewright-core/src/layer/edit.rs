@@ -134,8 +134,9 @@ impl LayerMut<'_> {
     ///
     /// # Errors
     /// If the layer is of another kind, or a tile is not one of the map's.
-    pub fn set_objects(&mut self, objects: Vec<Object>) -> Result<(), Error> {
+    pub fn set_objects(&mut self, objects: impl IntoIterator<Item = Object>) -> Result<(), Error> {
         check_kind(&self.name, self.kind, LayerKind::Objects)?;
+        let objects: Vec<_> = objects.into_iter().collect();
         let rules = Rules { kind: LayerKind::Tiles, ..self.rules() };
         objects.iter().try_for_each(|object| rules.word(object.tile().into()).map(drop))?;
         self.layer.scatter = Scatter::of_objects(&objects, self.art);

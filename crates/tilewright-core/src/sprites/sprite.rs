@@ -48,56 +48,57 @@ impl Sprite {
 
     /// Moves it.
     #[inline]
-    pub fn set_position(&mut self, position: MapPoint) {
+    pub fn set_position(&mut self, position: MapPoint) -> &mut Self {
         self.position = position;
+        self
     }
 
     /// The point of the image that lies on its position: 0,0 is the top left corner and 1,1 the bottom right.
     #[inline]
     #[must_use]
-    pub fn anchor(self, anchor: [f32; 2]) -> Self {
+    pub fn with_anchor(self, anchor: [f32; 2]) -> Self {
         Self { anchor: anchor.into(), ..self }
     }
 
     /// Stretches it about its position. A negative factor mirrors it.
     #[inline]
     #[must_use]
-    pub fn scale(self, scale: [f32; 2]) -> Self {
+    pub fn with_scale(self, scale: [f32; 2]) -> Self {
         Self { scale: scale.into(), ..self }
     }
 
     /// Turns it clockwise about its position.
     #[inline]
     #[must_use]
-    pub fn rotation(self, radians: f32) -> Self {
+    pub fn with_rotation(self, radians: f32) -> Self {
         Self { rotation: radians, ..self }
     }
 
     /// Flips the image before it is anchored and stretched.
     #[inline]
     #[must_use]
-    pub fn flip(self, flip: Flip) -> Self {
+    pub fn with_flip(self, flip: Flip) -> Self {
         Self { flip, ..self }
     }
 
     /// Multiplies its pixels by a colour, whose alpha fades it.
     #[inline]
     #[must_use]
-    pub fn tint(self, tint: Color) -> Self {
+    pub fn with_tint(self, tint: Color) -> Self {
         Self { tint, ..self }
     }
 
     /// Adds its colours to what is under it, as a spark does. It still shares its draw call.
     #[inline]
     #[must_use]
-    pub fn additive(self, additive: bool) -> Self {
+    pub fn with_additive(self, additive: bool) -> Self {
         Self { additive, ..self }
     }
 
     /// The time at which its animation begins, by default 0. Until then it shows the first frame.
     #[inline]
     #[must_use]
-    pub fn started(self, time: Duration) -> Self {
+    pub fn with_started(self, time: Duration) -> Self {
         Self { started: nanoseconds(time), ..self }
     }
 }

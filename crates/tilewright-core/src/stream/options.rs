@@ -3,7 +3,7 @@
 use crate::workers::spare_threads;
 
 /// The settings of a [`Streamer`](crate::Streamer).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StreamOptions {
     pub(super) threads: usize,
     pub(super) loads_per_update: usize,

@@ -51,7 +51,7 @@ pub struct Streamer {
 impl Streamer {
     /// Its threads start when there is first work for them, and end after it is dropped.
     pub fn new(options: StreamOptions) -> Self {
-        Self { options, pins: Vec::new(), supply: Supply::new(options.threads), premise: None }
+        Self { supply: Supply::new(options.threads), options, pins: Vec::new(), premise: None }
     }
 
     /// Unloads land that is far from every interest and pin, asks for what they lack, and takes in the nearest

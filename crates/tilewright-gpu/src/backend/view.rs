@@ -33,7 +33,8 @@ impl View {
         }
     }
 
-    /// Names the layers at which the host starts a range, to draw its own things under them.
+    /// Names the layers at which the host starts a range, to draw its own things under them. They replace any
+    /// named before, from the next `prepare` on.
     ///
     /// From afar, adjacent layers are drawn as one picture along with the highest of them, which would cover
     /// what the host drew in between. A split keeps them apart, at the cost of one more picture. A layer with

@@ -150,7 +150,7 @@ impl Layers<'_, '_> {
     fn add_entities(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
         let (id, _) = self.add_empty(layer, definition, LayerKind::Objects)?;
         let objects =
-            layer.entity_instances.iter().map(|entity| self.object(entity)).collect::<Result<_, _>>()?;
+            layer.entity_instances.iter().map(|entity| self.object(entity)).collect::<Result<Vec<_>, _>>()?;
         self.map.layer_mut(id).set_objects(objects).map_err(|error| self.error(layer, error))
     }
 

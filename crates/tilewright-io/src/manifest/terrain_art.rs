@@ -90,7 +90,7 @@ pub(super) fn wang_color(
     let name = wang.color.as_ref().unwrap_or(table.name.get_ref());
     let colors: Vec<WangColor> =
         art.named(&wang.tileset)?.wang_colors().filter(|it| it.kind() == WangKind::Corner).collect();
-    let in_set = |color: &&WangColor| wang.set.as_ref().is_none_or(|set| set == color.set_name());
+    let in_set = |color: &&WangColor| wang.set.as_ref().is_none_or(|set| set == color.wang_set_name());
     let found: Vec<&WangColor> = colors.iter().filter(in_set).filter(|color| color.name() == name).collect();
     let cause = match found[..] {
         [only] => return Ok(only.clone()),
@@ -99,7 +99,7 @@ pub(super) fn wang_color(
         _ => format!("several corner sets have a colour named \"{name}\": choose one with `set`"),
     };
     let listed: Vec<String> =
-        colors.iter().take(40).map(|it| format!("{} / {}", it.set_name(), it.name())).collect();
+        colors.iter().take(40).map(|it| format!("{} / {}", it.wang_set_name(), it.name())).collect();
     let error = source.error(&wang.tileset, cause);
     Err(if listed.is_empty() {
         error

@@ -30,11 +30,6 @@ impl World {
         self.background
     }
 
-    /// Whether it only stands for a file that is a single map.
-    pub fn is_one_map(&self) -> bool {
-        self.one_map
-    }
-
     /// The indices of its levels in the project.
     pub fn levels(&self) -> Range<usize> {
         self.levels.clone()
@@ -70,13 +65,6 @@ impl Level {
     /// A Tiled world need not record its maps' sizes, so there it is sure only once the level has been loaded.
     pub fn bounds(&self) -> Option<[MapPoint; 2]> {
         self.bounds
-    }
-
-    /// The rectangle that its picture shows when it is drawn alone. Unless it is [clipped](Self::is_clipped),
-    /// that is its [bounds](Self::bounds) with each side grown by the largest layer offset that way.
-    pub fn canvas(&self) -> Option<[MapPoint; 2]> {
-        let ([min, max], [[left, top], [right, bottom]]) = (self.bounds?, self.margins);
-        Some([MapPoint::new(min.x - left, min.y - top), MapPoint::new(max.x + right, max.y + bottom)])
     }
 
     /// Whether what reaches past its bounds should be cut off, as in LDtk. In a Tiled world it shows.
@@ -157,4 +145,16 @@ pub enum Side {
     Below,
     /// Overlapping it at the same depth.
     Overlapping,
+}
+
+/// Whether a world only stands for a file that is a single map.
+pub fn is_one_map(world: &World) -> bool {
+    world.one_map
+}
+
+/// The rectangle that a level's picture shows when it is drawn alone. Unless it is [clipped](Level::is_clipped), that
+/// is its [bounds](Level::bounds) with each side grown by the largest layer offset that way.
+pub fn canvas(level: &Level) -> Option<[MapPoint; 2]> {
+    let ([min, max], [[left, top], [right, bottom]]) = (level.bounds?, level.margins);
+    Some([MapPoint::new(min.x - left, min.y - top), MapPoint::new(max.x + right, max.y + bottom)])
 }

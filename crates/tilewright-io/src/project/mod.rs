@@ -7,7 +7,7 @@ use std::path::Path;
 
 use tilewright_core::{Id, Map};
 
-pub use self::level::{Level, Neighbor, Side, World};
+pub use self::level::{Level, Neighbor, Side, World, canvas, is_one_map};
 pub(crate) use self::open::{Listing, Source};
 use crate::reader::{Reader, Session};
 use crate::{Disk, Files, LoadError, Warning};
@@ -55,6 +55,9 @@ impl Project {
     ///
     /// # Errors
     /// As [`load`](Self::load).
+    ///
+    /// # Panics
+    /// If there is no level at the index.
     pub fn load_blocking(&mut self, level: usize) -> Result<Map, LoadError> {
         pollster::block_on(self.load(&mut Disk, level))
     }

@@ -12,8 +12,8 @@ const FLIPS: [(Flip, u64); 5] = [
     (Flip::DIAGONAL, 1),
     (Flip::VERTICAL, 2),
     (Flip::HORIZONTAL, 4),
-    (Flip::TURN_60, 8),
-    (Flip::TURN_120, 1 << 31),
+    (Flip::ROTATE_60, 8),
+    (Flip::ROTATE_120, 1 << 31),
 ];
 const INDEX_SHIFT: u32 = 4;
 const MOST_INDEX: u32 = (1 << 27) - 1;

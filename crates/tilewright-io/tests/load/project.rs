@@ -45,7 +45,7 @@ fn a_manifest_in_memory_is_a_project_of_one_level() {
     let [level] = project.levels() else { panic!("{project:?}") };
     assert_eq!(level.name(), "Cave");
     assert_eq!(level.bounds(), Some([MapPoint::new(0.0, 0.0), MapPoint::new(8.0, 4.0)]));
-    assert_eq!(level.canvas(), Some([MapPoint::new(-3.0, 0.0), MapPoint::new(8.0, 5.0)]));
+    assert_eq!(tilewright_io::canvas(level), Some([MapPoint::new(-3.0, 0.0), MapPoint::new(8.0, 5.0)]));
 }
 
 #[test]

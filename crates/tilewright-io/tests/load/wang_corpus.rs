@@ -40,7 +40,7 @@ fn repaint(map: &Map, layer: &Layer, tileset: &Tileset, set: &WangRecipe) -> usi
 
     let grown = CellRect::new(bounds.origin().x, bounds.origin().y, bounds.width() + 1, bounds.height() + 1);
     let mut again = store::art_alone(map, grown).unwrap();
-    let own = tileset.wang_colors().filter(|color| color.set_name() == set.name).zip(0..);
+    let own = tileset.wang_colors().filter(|color| color.wang_set_name() == set.name).zip(0..);
     let terrains: Vec<_> = own
         .map(|(color, n)| again.add_wang_terrain(&n.to_string(), &color, &TerrainOptions::default()).ok())
         .collect();

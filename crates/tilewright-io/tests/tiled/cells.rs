@@ -203,8 +203,8 @@ fn the_diagonal_bit_turns_hexagons_and_the_bit_below_it_means_nothing_elsewhere(
             other => panic!("{other:?}"),
         })
     };
-    let all = Flip::HORIZONTAL | Flip::TURN_60 | Flip::TURN_120;
-    assert_eq!(flips("orientation='hexagonal'"), [Flip::TURN_60, Flip::TURN_120, all]);
+    let all = Flip::HORIZONTAL | Flip::ROTATE_60 | Flip::ROTATE_120;
+    assert_eq!(flips("orientation='hexagonal'"), [Flip::ROTATE_60, Flip::ROTATE_120, all]);
     assert_eq!(flips("orientation='staggered'"), [Flip::DIAGONAL, Flip::NONE, Flip::ROTATE_90]);
 }
 

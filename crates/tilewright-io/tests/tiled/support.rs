@@ -60,7 +60,7 @@ impl Memory {
         let mut project = pollster::block_on(Project::open(self, name)).map_err(|error| error.to_string())?;
         let map = pollster::block_on(project.load(self, 0)).map_err(|error| error.to_string())?;
         let warnings = project.warnings().map(ToString::to_string).collect();
-        Ok(Loaded { map, canvas: project.levels()[0].canvas().unwrap(), warnings })
+        Ok(Loaded { map, canvas: tilewright_io::canvas(&project.levels()[0]).unwrap(), warnings })
     }
 
     /// Loads `text` as `map.tmx` or `map.tmj`.

@@ -116,8 +116,9 @@ fn level(grid: GridKind) -> Map {
         layer
             .set(
                 cell,
-                tiles[n % 4]
-                    .with_flip([Flip::TURN_60, Flip::TURN_120 | Flip::HORIZONTAL, Flip::ROTATE_90][n % 3]),
+                tiles[n % 4].with_flip(
+                    [Flip::ROTATE_60, Flip::ROTATE_120 | Flip::HORIZONTAL, Flip::ROTATE_90][n % 3],
+                ),
             )
             .unwrap();
     }
@@ -133,13 +134,7 @@ fn level(grid: GridKind) -> Map {
     map.layer_mut(fine).set_blend(Blend::SoftLight).set_free_tiles(free).unwrap();
     let objects = map.add_layer("objects", LayerKind::Objects);
     map.layer_mut(objects)
-        .set_objects(
-            shapes()
-                .into_iter()
-                .zip(tiles.into_iter().cycle())
-                .map(|(it, tile)| it.with_tile(tile))
-                .collect(),
-        )
+        .set_objects(shapes().into_iter().zip(tiles.into_iter().cycle()).map(|(it, tile)| it.with_tile(tile)))
         .unwrap();
     let fog = map.add_layer("fog", LayerKind::Colors);
     map.layer_mut(fog)
@@ -309,7 +304,7 @@ fn changed_objects_replace_their_note_and_need_their_layer() {
     let layer = map.add_layer("objects", LayerKind::Objects);
     let mut file = place.create(&map);
     for count in [3, 1, 7] {
-        map.layer_mut(layer).set_objects(shapes()[..count].into()).unwrap();
+        map.layer_mut(layer).set_objects(shapes().into_iter().take(count)).unwrap();
         file.save(&map, &plain()).unwrap();
         assert_eq!((place.load().layers()[0].objects(), place.records(4)), (&shapes()[..count], 1));
     }

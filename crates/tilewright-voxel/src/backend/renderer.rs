@@ -58,7 +58,7 @@ impl Renderer {
             usage: wgpu::BufferUsages::INDEX,
         });
         Ok(Self {
-            options,
+            options: options.clone(),
             target,
             layouts,
             art: None,
@@ -96,7 +96,7 @@ impl Renderer {
             Some(art) => art,
             None => {
                 // Quads name slots of the old atlas.
-                self.meshes = Meshes::new(self.options);
+                self.meshes = Meshes::new(self.options.clone());
                 Art::new(device, queue, &self.layouts, self.target, bank)?
             }
         };

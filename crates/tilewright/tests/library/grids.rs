@@ -192,10 +192,10 @@ fn hexagons_turn_clockwise_by_sixths() {
         (collection(&mut map, &[image]).tile(0).unwrap(), map.add_layer("", LayerKind::Tiles));
     let turns = [
         (Flip::NONE, (24, 16)),
-        (Flip::TURN_60, (19, 24)),
-        (Flip::TURN_120, (9, 24)),
-        (Flip::TURN_60 | Flip::TURN_120, (4, 16)),
-        (Flip::TURN_60 | Flip::HORIZONTAL, (9, 7)),
+        (Flip::ROTATE_60, (19, 24)),
+        (Flip::ROTATE_120, (9, 24)),
+        (Flip::ROTATE_60 | Flip::ROTATE_120, (4, 16)),
+        (Flip::ROTATE_60 | Flip::HORIZONTAL, (9, 7)),
     ];
     for mut backend in Backend::all() {
         for (flip, _) in turns {

@@ -239,7 +239,7 @@ fn quads_sprites_and_colours_are_in_linear_light_on_an_srgb_target() {
     map.layer_mut(tiles).set_y_sorted(true).set_tint(tint).fill(CellRect::new(0, 0, 1, 1), tile).unwrap();
     map.layer_mut(colors).fill(CellRect::new(4, -4, 8, 8), Color::rgb(188, 137, 188)).unwrap();
     let sprite = Sprite::new(sprites.add_image(&stripes).unwrap(), MapPoint::new(3.0, 2.0));
-    sprites.layer_mut(tiles).push(sprite.tint(tint));
+    sprites.layer_mut(tiles).push(sprite.with_tint(tint));
     let format = TextureFormat::Rgba8UnormSrgb;
     for mut gpu in Gpu::all() {
         for (x, what) in [(1.0, "a tile"), (3.0, "a sprite"), (17.0, "a colour")] {

@@ -31,7 +31,7 @@ fn a_pick_is_the_thing_whose_pixel_shows() {
         for (index, image) in images[25..].iter().enumerate() {
             let position = MapPoint::new(rng.i32(-30..30).into(), rng.i32(-20..30).into());
             let sprite = Sprite::new(sprites.add_image(image).unwrap(), position);
-            sprites.layer_mut(layer).push(sprite.flip(Flip::HORIZONTAL).scale([2.0, 1.0]));
+            sprites.layer_mut(layer).push(sprite.with_flip(Flip::HORIZONTAL).with_scale([2.0, 1.0]));
             things.push(Pick::Sprite(layer, index));
         }
         let camera = *Camera::new([160, 120]).set_center(MapPoint::new(4.0, 0.0)).set_zoom(2.0);

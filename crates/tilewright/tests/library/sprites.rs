@@ -26,7 +26,7 @@ fn stage() -> (Map, LayerId, Sprites) {
 
 /// With its top left corner at `x`, `y`.
 fn placed(image: SpriteImage, x: i32, y: i32) -> Sprite {
-    Sprite::new(image, MapPoint::new(x.into(), y.into())).anchor([0.0, 0.0])
+    Sprite::new(image, MapPoint::new(x.into(), y.into())).with_anchor([0.0, 0.0])
 }
 
 #[test]
@@ -36,13 +36,13 @@ fn anchors_scales_turns_flips_and_tints_do_what_they_say() {
     let at = |x: f64| Sprite::new(image, MapPoint::new(x, 24.0));
     *sprites.layer_mut(layer) = vec![
         at(5.0),
-        at(15.0).anchor([0.5, 0.5]),
-        at(30.0).scale([2.0, 2.0]),
-        at(45.0).anchor([0.0, 1.0]).scale([-1.0, 1.0]),
-        at(50.0).rotation(FRAC_PI_2),
-        at(70.0).flip(Flip::VERTICAL),
-        at(85.0).flip(Flip::ROTATE_90).scale([2.0, 1.0]),
-        at(105.0).tint(Color::rgba(255, 0, 255, 51)),
+        at(15.0).with_anchor([0.5, 0.5]),
+        at(30.0).with_scale([2.0, 2.0]),
+        at(45.0).with_anchor([0.0, 1.0]).with_scale([-1.0, 1.0]),
+        at(50.0).with_rotation(FRAC_PI_2),
+        at(70.0).with_flip(Flip::VERTICAL),
+        at(85.0).with_flip(Flip::ROTATE_90).with_scale([2.0, 1.0]),
+        at(105.0).with_tint(Color::rgba(255, 0, 255, 51)),
     ];
     let made = |[width, height]: [u32; 2], source: fn(u32, u32) -> (u32, u32)| {
         Image::from_fn(width, height, |x, y| color_at(&art, source(x, y).0, source(x, y).1))
@@ -72,16 +72,17 @@ fn the_back_ends_agree_on_a_crowd_far_from_the_origin() {
         let size = [rng.u32(1..30), rng.u32(1..30)];
         let image = sprites.add_image(&noise(&mut rng, size, &[0, 128, 255])).unwrap();
         let [x, y] = [center.x, center.y].map(|at| at + f64::from(rng.i32(-400..400)) / 8.0);
-        let sprite =
-            Sprite::new(image, MapPoint::new(x, y)).flip(all_flips()[index % 8]).additive(index % 7 == 0);
+        let sprite = Sprite::new(image, MapPoint::new(x, y))
+            .with_flip(all_flips()[index % 8])
+            .with_additive(index % 7 == 0);
         sprites.layer_mut(layer).push(match index % 3 {
-            0 => sprite.scale([0.5, 2.0]),
-            1 => sprite.tint(Color::rgba(rng.u8(..), rng.u8(..), rng.u8(..), 200)),
+            0 => sprite.with_scale([0.5, 2.0]),
+            1 => sprite.with_tint(Color::rgba(rng.u8(..), rng.u8(..), rng.u8(..), 200)),
             _ => sprite,
         });
     }
     let mut unscaled = sprites.clone();
-    unscaled.layer_mut(layer).iter_mut().for_each(|sprite| *sprite = sprite.scale([1.0, 1.0]));
+    unscaled.layer_mut(layer).iter_mut().for_each(|sprite| *sprite = sprite.with_scale([1.0, 1.0]));
     for mut backend in Backend::all().skip(1) {
         Scene::with(&map, &sprites).assert_agrees(&mut backend, center, "a crowd");
         Scene::with(&map, &unscaled).assert_agrees(&mut backend, center, "an unscaled crowd");
@@ -95,8 +96,8 @@ fn sprites_lie_between_layers_and_may_add_their_light() {
     map.layer_mut(lower).fill(CellRect::new(-64, -64, 128, 128), set.tile(0)).unwrap();
     map.layer_mut(upper).fill(CellRect::new(0, 0, 64, 64), set.tile(1)).unwrap();
     let red = sprites.add_image(&flat([1, 1], RED)).unwrap();
-    let bar = |y| placed(red, -256, y).scale([512.0, 128.0]);
-    sprites.layer_mut(lower).extend([bar(0), bar(-128).additive(true)]);
+    let bar = |y| placed(red, -256, y).with_scale([512.0, 128.0]);
+    sprites.layer_mut(lower).extend([bar(0), bar(-128).with_additive(true)]);
     for mut backend in Backend::all() {
         for zoom in [1.0, 1.0 / 16.0] {
             let camera = *Camera::new([8, 8]).set_center(MapPoint::default()).set_zoom(zoom);
@@ -118,7 +119,7 @@ fn animations_run_from_their_start_and_tiles_bring_theirs() {
     let set =
         map.add_collection("", (0..).zip([BLUE, RED].map(|color| flat([1, 1], color))), &options).unwrap();
     let tile = sprites.add_tile(&map, set.tile(0).unwrap()).unwrap();
-    let late = placed(blinking, 1, 0).started(Duration::from_millis(110));
+    let late = placed(blinking, 1, 0).with_started(Duration::from_millis(110));
     sprites.layer_mut(layer).extend([placed(blinking, 0, 0), late, placed(tile, 2, 0)]);
     for mut backend in Backend::all() {
         for (time, colors) in [(0, [RED, RED, BLUE]), (100, [GREEN, RED, BLUE]), (210, [RED, GREEN, RED])] {
@@ -161,16 +162,17 @@ fn what_is_not_finite_is_skipped() {
     let [red, blue] = [RED, BLUE].map(|color| sprites.add_image(&flat([4, 4], color)).unwrap());
     sprites.layer_mut(layer).push(placed(blue, 0, 0));
     for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-        for good in [placed(red, 0, 0), placed(red, 0, 0).rotation(0.3)] {
+        for good in [placed(red, 0, 0), placed(red, 0, 0).with_rotation(0.3)] {
             let moved = |x: f32, y: f32| {
                 let mut sprite = good;
                 sprite.set_position(MapPoint::new(x.into(), y.into()));
                 sprite
             };
-            let all = [moved(bad, 0.0), moved(0.0, bad), good.scale([1.0, bad]), good.anchor([bad, 0.0])];
+            let all =
+                [moved(bad, 0.0), moved(0.0, bad), good.with_scale([1.0, bad]), good.with_anchor([bad, 0.0])];
             sprites
                 .layer_mut(layer)
-                .extend(all.into_iter().chain([good.rotation(bad), good.scale([0.0, 1.0])]));
+                .extend(all.into_iter().chain([good.with_rotation(bad), good.with_scale([0.0, 1.0])]));
         }
     }
     for mut backend in Backend::all() {
@@ -208,7 +210,7 @@ fn a_batch_that_takes_several_threads_and_buffers_keeps_its_order() {
     let mut dots: Vec<_> = (0..150_000)
         .map(|_| (rng.i32(-9..300), rng.i32(0..200), Color::rgb(rng.u8(..), rng.u8(..), 0)))
         .collect();
-    sprites.layer_mut(layer).extend(dots.iter().map(|&(x, y, color)| placed(dot, x, y).tint(color)));
+    sprites.layer_mut(layer).extend(dots.iter().map(|&(x, y, color)| placed(dot, x, y).with_tint(color)));
     for sorted in [false, true] {
         map.layer_mut(layer).set_y_sorted(sorted);
         dots.sort_by_key(|&(_, y, _)| if sorted { y } else { 0 });

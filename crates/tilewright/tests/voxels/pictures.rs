@@ -89,7 +89,8 @@ fn culling_never_changes_the_picture() {
     let world = World::rough(CellRect::new(-100, -100, 200, 200), &Kind::STILL);
     for gpu in Gpu::all() {
         let options = exact().detail(24);
-        let (mut culled, mut whole) = (Host::new(&gpu, options), Host::new(&gpu, without_culling(options)));
+        let (mut culled, mut whole) =
+            (Host::new(&gpu, options.clone()), Host::new(&gpu, without_culling(options)));
         let (mut rng, mut quads) = (Rng::with_seed(1), [0; 2]);
         for round in 0..16 {
             let mut between = |least: f64, most: f64| least + (most - least) * rng.f64();

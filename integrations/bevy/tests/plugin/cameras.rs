@@ -123,7 +123,7 @@ fn edits_and_batched_sprites_show_in_the_same_frame() {
     let image = sprites.add_image(&to_tilewright_image(&Image::default()).unwrap()).unwrap();
     sprites
         .layer_mut(ground)
-        .push(tilewright::Sprite::new(image, MapPoint::new(30.0, 20.0)).scale([6.0, 4.0]));
+        .push(tilewright::Sprite::new(image, MapPoint::new(30.0, 20.0)).with_scale([6.0, 4.0]));
     map.layer_mut(ground).set(Cell::new(7, 2), Value::Empty).unwrap();
     app.get_mut::<Tilemap>(entity).layer_mut(ground).set(Cell::new(7, 2), Value::Empty).unwrap();
     app.entity(entity).insert(TilemapSprites(sprites.clone()));

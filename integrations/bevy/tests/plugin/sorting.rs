@@ -109,7 +109,7 @@ fn a_y_sorted_sprite_walks_behind_and_before_the_trees_of_neighbouring_maps() {
         assert_eq!(rgb(&picture, 4, 40), BLUE, "it is over the ground, whatever its own z");
         assert_eq!(app.get::<Transform>(sprite), &transform);
     }
-    app.entity(sprite).insert(YSort::with_offset(1.0));
+    app.entity(sprite).insert(YSort::from_offset(1.0));
     assert_eq!(rgb(&app.next(), 40, 40), WHITE);
     app.entity(sprite).remove::<YSort>();
     assert_eq!(rgb(&app.next(), 4, 40), RED);
@@ -147,7 +147,7 @@ fn a_crowd_of_bevy_sprites_sorts_as_our_own_do() {
         let image = sprites.add_image(&flat([10, 14], color)).unwrap();
         sprites.layer_mut(trees).push(tilewright::Sprite::new(image, MapPoint::new(x.into(), y.into())));
         let sprite = Sprite::from_color(bevy_color(color), Vec2::new(10.0, 14.0));
-        app.spawn((sprite, YSort::with_offset(-7.0), Transform::from_xyz(x, 7.0 - y, 0.0)));
+        app.spawn((sprite, YSort::from_offset(-7.0), Transform::from_xyz(x, 7.0 - y, 0.0)));
     }
     app.corner_camera();
     app.spawn(Tilemap::new(map.clone()));

@@ -25,7 +25,7 @@ fn land_loads_around_a_focus_and_under_a_marked_camera() {
         heard.0.push(event.change.clone())
     });
     let camera = app.corner_camera();
-    let player = app.spawn((StreamFocus::with_radius(10), Transform::from_xyz(8000.0, -16000.0, 0.0)));
+    let player = app.spawn((StreamFocus::from_radius(10), Transform::from_xyz(8000.0, -16000.0, 0.0)));
     let at = |app: &Offscreen, x, y| app.get::<Tilemap>(entity).layer(ground).get(Cell::new(x, y));
     let wait = |app: &mut Offscreen| {
         app.until("the land has loaded", |app| !app.get::<TilemapStreamer>(entity).is_loading())

@@ -10,6 +10,7 @@ use crate::{Error, Flip, Tile, Tileset};
 
 /// Which places of its tiles a [`WangSet`] colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum WangKind {
     /// The four corners. Its colours can be [terrains](crate::Map::add_wang_terrain).
     Corner,
@@ -107,7 +108,7 @@ impl WangSet {
             if let Some(color) = colors.iter().find(|&&color| usize::from(color) > self.colors.len()) {
                 return refusal(format!("has no colour {color}"));
             }
-            if flip.contains(Flip::TURN_60) || flip.contains(Flip::TURN_120) {
+            if flip.contains(Flip::ROTATE_60) || flip.contains(Flip::ROTATE_120) {
                 return refusal("cannot turn its tiles by sixths".into());
             }
         }
@@ -145,7 +146,7 @@ impl WangColor {
     }
 
     /// The name of its set.
-    pub fn set_name(&self) -> &str {
+    pub fn wang_set_name(&self) -> &str {
         &self.set().name
     }
 

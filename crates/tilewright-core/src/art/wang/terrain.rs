@@ -27,7 +27,11 @@ impl WangColor {
         art: &Art,
     ) -> Result<TerrainArt, Error> {
         let refusal = |why: &str| {
-            Error::Invalid(format!("colour \"{}\" of Wang set \"{}\" {why}", self.name(), self.set_name()))
+            Error::Invalid(format!(
+                "colour \"{}\" of Wang set \"{}\" {why}",
+                self.name(),
+                self.wang_set_name()
+            ))
         };
         if !art.tileset_of(self.tileset.numbers().start).is_some_and(|own| own.is_same(&self.tileset)) {
             return Err(refusal("is of another map"));

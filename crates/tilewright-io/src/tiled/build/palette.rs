@@ -57,7 +57,7 @@ impl Palette {
     pub fn without_table(mut uses: Vec<(u32, Arc<Art>)>, grid: GridKind) -> Self {
         uses.sort_by_key(|&(first, _)| first);
         let from_lowest_bit = match grid {
-            GridKind::Hexagonal(..) => [Flip::TURN_120, Flip::TURN_60, Flip::VERTICAL, Flip::HORIZONTAL],
+            GridKind::Hexagonal(..) => [Flip::ROTATE_120, Flip::ROTATE_60, Flip::VERTICAL, Flip::HORIZONTAL],
             _ => [Flip::NONE, Flip::DIAGONAL, Flip::VERTICAL, Flip::HORIZONTAL],
         };
         let flips = std::array::from_fn(|bits| {

@@ -93,7 +93,8 @@ impl MetadataNote {
     }
 
     pub fn metadata(self, decoder: Option<&Decoder>) -> Result<Metadata> {
-        let collision = self.collision.into_iter().map(|note| note.object(decoder)).collect::<Result<_>>()?;
+        let collision =
+            self.collision.into_iter().map(|note| note.object(decoder)).collect::<Result<Vec<_>>>()?;
         let metadata = self.id.into_iter().fold(Metadata::default(), Metadata::with_id);
         Ok(metadata
             .with_class(self.class)

@@ -92,7 +92,7 @@ impl LayerNote {
         layer.set_groups(self.groups.into_iter().map(group).collect::<Result<Vec<_>>>()?);
         if !(self.objects.is_empty() && layer.objects().is_empty()) {
             let objects = self.objects.into_iter().map(|note| note.object(Some(decoder)));
-            layer.set_objects(objects.collect::<Result<_>>()?).map_err(Fault::mismatch)?;
+            layer.set_objects(objects.collect::<Result<Vec<_>>>()?).map_err(Fault::mismatch)?;
         }
         if !self.free_tiles.is_empty() {
             let free = |(x, y, code, offset, opacity)| {

@@ -55,7 +55,7 @@ impl Game {
         // The layer is sorted by y, which is all that it takes to walk behind its trees.
         let image = if self.feet == before { self.walker.standing } else { self.walker.walking };
         self.sprites.clear();
-        self.sprites.layer_mut(self.island.trees).push(Sprite::new(image, self.feet).flip(self.facing));
+        self.sprites.layer_mut(self.island.trees).push(Sprite::new(image, self.feet).with_flip(self.facing));
 
         let (MapPoint { x, y }, share) =
             (self.camera.center(), 1.0 - (-elapsed.as_secs_f64() / CAMERA_LAG).exp());
