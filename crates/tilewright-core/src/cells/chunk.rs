@@ -18,15 +18,16 @@ enum Body {
     Packed(Packed),
 }
 
-/// Cells that differ from the body, in reading order.
-#[derive(Clone, Default)]
-struct Edits(Vec<(u16, u32)>);
+/// A cell's index, and its word.
+type Edit = (u16, u32);
 
 #[derive(Clone)]
 pub(crate) struct Chunk {
     pub stamp: Stamp,
     body: Body,
-    edits: Option<Arc<Edits>>,
+    /// The cells that differ from the body, in reading order. Each change makes them anew: a snapshot would force
+    /// that anyway, and one allocation is one cache miss.
+    edits: Option<Arc<[Edit]>>,
 }
 
 impl Chunk {
@@ -64,14 +65,12 @@ impl Chunk {
     }
 
     pub fn edit_bytes(&self) -> usize {
-        self.edits.as_ref().map_or(0, |edits| {
-            ARC_HEADER_BYTES + size_of::<Edits>() + edits.0.capacity() * size_of::<(u16, u32)>()
-        })
+        self.edits.as_ref().map_or(0, |edits| ARC_HEADER_BYTES + size_of_val::<[Edit]>(edits))
     }
 
     #[inline]
-    fn edits(&self) -> &[(u16, u32)] {
-        self.edits.as_ref().map_or(&[], |edits| &edits.0)
+    fn edits(&self) -> &[Edit] {
+        self.edits.as_deref().unwrap_or_default()
     }
 
     #[inline]
@@ -120,18 +119,12 @@ impl Chunk {
             return;
         }
         let undone = found.is_ok() && word == self.body_word(index);
-        let edits = &mut Arc::make_mut(self.edits.get_or_insert_default()).0;
-        match found {
-            Ok(at) if undone => drop(edits.remove(at)),
-            Ok(at) => edits[at].1 = word,
-            Err(at) => edits.insert(at, (index as u16, word)),
-        }
-        self.stamp = stamp;
-        if edits.is_empty() {
-            self.edits = None;
-            if let Body::Uniform(word) = self.body {
-                *self = Self::uniform(word, stamp);
-            }
+        let (before, rest) = self.edits().split_at(found.unwrap_or_else(|at| at));
+        let (edit, after) = ((!undone).then_some((index as u16, word)), &rest[usize::from(found.is_ok())..]);
+        let edits: Arc<[Edit]> = before.iter().copied().chain(edit).chain(after.iter().copied()).collect();
+        (self.stamp, self.edits) = (stamp, Some(edits).filter(|edits| !edits.is_empty()));
+        if let (None, &Body::Uniform(word)) = (&self.edits, &self.body) {
+            *self = Self::uniform(word, stamp);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Sprites: their images, and a list of them for each layer.
 
 pub(crate) mod batch;
+mod list;
 mod sort;
 mod sprite;
 
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
+use self::list::List;
 pub use self::sprite::Sprite;
 use crate::art::animation::Animation;
 use crate::art::gallery::{Artwork, Gallery};
@@ -55,11 +57,11 @@ struct Images {
 /// lowest layer, or sorted only among themselves, add an empty layer.
 ///
 /// Keep the lists from frame to frame, or [clear](Self::clear) and fill them again: it costs the same.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sprites {
     images: Arc<Images>,
     /// A list stays when it is emptied, so that far views do not regroup the layers as sprites come and go.
-    lists: Vec<Option<Vec<Sprite>>>,
+    lists: Vec<Option<List>>,
 }
 
 impl Sprites {
@@ -143,17 +145,23 @@ impl Sprites {
         if self.lists.len() <= id.0 {
             self.lists.resize(id.0 + 1, None);
         }
-        self.lists[id.0].get_or_insert_default()
+        self.lists[id.0].get_or_insert_default().sprites_mut()
     }
 
     /// Removes every sprite, and keeps the images.
     pub fn clear(&mut self) {
-        self.lists.iter_mut().flatten().for_each(Vec::clear);
+        self.lists.iter_mut().flatten().for_each(List::clear);
+    }
+
+    /// Lets clones share the lists as they are now, so that one can go to a render thread with no copy. A list is
+    /// copied only if it is changed while a clone still has it, and never if it is [cleared](Self::clear) first.
+    pub fn share(&mut self) {
+        self.lists.iter_mut().flatten().for_each(List::share);
     }
 
     /// A layer's sprites, if it has ever been given a list.
     pub(crate) fn list(&self, id: LayerId) -> Option<&[Sprite]> {
-        self.lists.get(id.0)?.as_deref()
+        self.lists.get(id.0)?.as_ref().map(List::sprites)
     }
 
     fn images_mut(&mut self) -> &mut Images {
@@ -188,23 +196,11 @@ fn occupy<T>(places: &mut Vec<T>, vacant: &mut Vec<u32>, value: T) -> u32 {
     }
 }
 
-impl Clone for Sprites {
-    fn clone(&self) -> Self {
-        Self { images: self.images.clone(), lists: self.lists.clone() }
-    }
-
-    /// Keeps the lists' memory, for a copy that is made in every frame.
-    fn clone_from(&mut self, source: &Self) {
-        self.images.clone_from(&source.images);
-        self.lists.clone_from(&source.lists);
-    }
-}
-
 impl std::fmt::Debug for Sprites {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Sprites")
             .field("images", &(self.images.entries.len() - self.images.vacant_entries.len()))
-            .field("sprites", &self.lists.iter().flatten().map(Vec::len).sum::<usize>())
+            .field("sprites", &self.lists.iter().flatten().map(|list| list.sprites().len()).sum::<usize>())
             .finish()
     }
 }

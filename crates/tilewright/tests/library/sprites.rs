@@ -381,3 +381,27 @@ fn a_sprite_shows_nothing_of_its_neighbours_in_the_atlas_and_has_no_crack() {
         }
     }
 }
+
+#[test]
+fn shared_lists_are_copied_only_when_both_sides_need_them() {
+    let layer = Map::new([16, 16]).unwrap().add_layer("crowd", LayerKind::Tiles);
+    let mut sprites = Sprites::new();
+    let image = sprites.add_image(&Image::from_fn(2, 2, |_, _| Color::WHITE)).unwrap();
+    let [first, second] = [1.0, 2.0].map(|x| Sprite::new(image, MapPoint::new(x, 0.0)));
+    sprites.layer_mut(layer).push(first);
+    let place = sprites.layer(layer).as_ptr();
+
+    sprites.share();
+    assert_eq!(sprites.clone().layer(layer).as_ptr(), place);
+    assert_eq!(sprites.layer_mut(layer).as_ptr(), place, "the clone is gone");
+
+    sprites.share();
+    let before_push = sprites.clone();
+    sprites.layer_mut(layer).push(second);
+    sprites.share();
+    let before_clear = sprites.clone();
+    sprites.clear();
+    assert_eq!(before_push.layer(layer), [first]);
+    assert_eq!(before_clear.layer(layer), [first, second]);
+    assert_eq!(sprites.layer(layer), []);
+}

@@ -25,6 +25,7 @@ pub(super) struct SceneMap {
     pub tilemap: Tilemap,
     pub transform: GlobalTransform,
     pub filter: Filter,
+    /// Shared with the main world, and let go once they are uploaded, so that it can change them with no copy.
     pub sprites: Sprites,
     /// The layers under which something else has ever been drawn. They stay, or far views would be built anew as
     /// things come into sight and leave it.
@@ -66,39 +67,34 @@ impl SceneMap {
     }
 }
 
-type MapComponents<'a> = (
-    Entity,
-    Ref<'a, Tilemap>,
-    &'a GlobalTransform,
-    Option<&'a TilemapFilter>,
-    Option<Ref<'a, TilemapSprites>>,
-);
+type MapComponents<'a> =
+    (Entity, Ref<'a, Tilemap>, &'a GlobalTransform, Option<&'a TilemapFilter>, Option<&'a TilemapSprites>);
+
+/// Runs in the main world.
+pub(super) fn share_sprites(mut all: Query<&mut TilemapSprites>) {
+    all.iter_mut().for_each(|mut sprites| sprites.bypass_change_detection().share());
+}
 
 pub(super) fn maps(mut scene: ResMut<Scene>, time: Extract<Res<Time>>, maps: Extract<Query<MapComponents>>) {
     scene.time = time.elapsed();
     let mut earlier = std::mem::take(&mut scene.maps);
     for (entity, tilemap, &transform, filter, sprites) in &maps {
         let (old, filter) = (earlier.remove(&entity), filter.copied().unwrap_or_default().0);
-        let is_new = old.is_none();
-        let mut map = match old {
+        let sprites = sprites.map(|sprites| sprites.0.clone()).unwrap_or_default();
+        let map = match old {
             Some(old) if tilemap.is_changed() => {
-                SceneMap { tilemap: Tilemap::clone(&tilemap), transform, filter, ..old }
+                SceneMap { tilemap: Tilemap::clone(&tilemap), transform, filter, sprites, ..old }
             }
-            Some(old) => SceneMap { transform, filter, ..old },
+            Some(old) => SceneMap { transform, filter, sprites, ..old },
             None => SceneMap {
                 tilemap: Tilemap::clone(&tilemap),
                 transform,
                 filter,
-                sprites: default(),
+                sprites,
                 splits: default(),
                 fault: None,
             },
         };
-        match sprites {
-            Some(sprites) if is_new || sprites.is_changed() => map.sprites.clone_from(&sprites),
-            Some(_) => {}
-            None => map.sprites.clear(),
-        }
         scene.maps.insert(entity, map);
     }
 }

@@ -37,7 +37,7 @@ impl TilemapStats {
 
 pub(crate) fn build(app: &mut App, options: &Options) {
     let (stats, options) = (TilemapStats::default(), options.clone());
-    app.insert_resource(stats.clone()).add_systems(Last, redraw::until_settled);
+    app.insert_resource(stats.clone()).add_systems(Last, (extract::share_sprites, redraw::until_settled));
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     let Some(draw_functions) = render_app.world().get_resource::<DrawFunctions<Transparent2d>>() else {
         return;

@@ -112,6 +112,7 @@ pub(super) fn prepare(
             .unwrap_or(bevy::camera::Viewport { physical_size: extracted.viewport.zw(), ..default() });
         drawings.insert(entity, Drawing { target, views, scissors, slots, viewport, tests_depth });
     }
+    maps.values_mut().for_each(|map| map.sprites = default());
     let latest = renderer.stats();
     if latest.blend_ignored {
         warn_once!(
