@@ -129,7 +129,7 @@ impl<'a> SpritePlan<'a> {
             let Some(quad) = self.quad(sprite, time) else { continue };
             quads[count] = quad;
             if let Some(key) = keys.get_mut(count) {
-                *key = Keyed::new(self.key(sprite), 0);
+                *key = Keyed::new(self.key(sprite), count as u32);
             }
             least_scale = least_scale.min(sprite.scale.xyxy().abs());
             count += 1;
@@ -182,18 +182,21 @@ impl SpriteBatch {
                     keys.copy_within(start..start + count, self.count);
                 }
             }
+            if plan.sorted && self.count > 0 {
+                keys[self.count..][..count].iter_mut().for_each(|keyed| keyed.index += self.count as u32);
+            }
             (self.count, self.density) = (self.count + count, self.density.max(least_scale.recip()));
         }
 
         self.bases.clear();
         if plan.sorted {
             keys.truncate(self.count);
-            keys.iter_mut().zip(0..).for_each(|(keyed, index)| keyed.index = index);
             sort(keys, spare_keys);
             std::mem::swap(&mut self.quads, &mut self.unsorted);
             self.quads.resize(room, Quad::default());
+            let unsorted = &self.unsorted[..];
             for (quad, keyed) in self.quads.iter_mut().zip(&*keys) {
-                *quad = self.unsorted[keyed.index as usize];
+                *quad = unsorted[keyed.index as usize];
             }
             self.bases.extend(keys.iter().map(|keyed| plan.base(keyed.key())));
         }

@@ -7,6 +7,7 @@ const FEW: usize = 256;
 
 /// A key and the index of its sprite.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub(super) struct Keyed {
     /// The key's bits, changed so that they rise with it.
     order: u32,
@@ -41,6 +42,8 @@ pub(super) fn sort(keys: &mut Vec<Keyed>, spare: &mut Vec<Keyed>) {
     for keyed in keys.iter() {
         (0..DIGITS).for_each(|place| counts[place][keyed.digit(place)] += 1);
     }
+    // Clearing brings it into the cache in order, which is quicker than the scattered writes would.
+    spare.clear();
     spare.resize(keys.len(), Keyed::default());
     for (place, next) in counts.iter_mut().enumerate() {
         // Whole pixels leave the lowest digit the same in all.
@@ -48,12 +51,18 @@ pub(super) fn sort(keys: &mut Vec<Keyed>, spare: &mut Vec<Keyed>) {
             continue;
         }
         next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        for &keyed in keys.iter() {
-            let next = &mut next[keyed.digit(place)];
-            spare[*next as usize] = keyed;
-            *next += 1;
-        }
+        scatter(keys, spare, next, place);
         std::mem::swap(keys, spare);
+    }
+}
+
+/// As arguments, the slices are known not to overlap.
+#[inline(never)]
+fn scatter(keys: &[Keyed], sorted: &mut [Keyed], next: &mut [u32; 1 << DIGIT_BITS], place: usize) {
+    for keyed in keys {
+        let next = &mut next[keyed.digit(place)];
+        sorted[*next as usize] = *keyed;
+        *next += 1;
     }
 }
 
