@@ -185,7 +185,8 @@ fn an_ldtk_level_is_cut_off_at_its_edge_and_nothing_else_is() {
     write_tiles(folder.path(), [RED, GREEN]);
     let project = r#"{"jsonVersion": "1.5.3", "defaultGridSize": 8, "worldLayout": "Free",
         "defs": {"tilesets": [{"uid": 1, "identifier": "T", "relPath": "tiles.png", "pxWid": 16, "tileGridSize": 8}]},
-        "levels": [{"identifier": "Hall", "iid": "hall", "worldX": 8, "worldY": 0, "pxWid": 11, "pxHei": 8,
+        "levels": [{"identifier": "Hall", "iid": "hall", "uid": 2,
+            "worldX": 8, "worldY": 0, "pxWid": 11, "pxHei": 8,
             "layerInstances": [{"__identifier": "Walls", "__type": "Tiles", "__cWid": 2, "__cHei": 1, "__gridSize": 8,
                 "__tilesetDefUid": 1, "layerDefUid": 0,
                 "gridTiles": [{"px": [0, 0], "src": [0, 0]}, {"px": [8, 0], "src": [8, 0]}]}]}]}"#;
