@@ -12,6 +12,7 @@ mod ldtk;
 mod limits;
 mod manifest;
 pub mod movingai;
+mod options;
 mod project;
 mod reader;
 mod tiled;
@@ -23,6 +24,7 @@ use std::path::Path;
 
 pub use error::{LoadError, Warning};
 pub use files::{Contents, Disk, Files};
+pub use options::LoadOptions;
 pub use project::{Level, Neighbor, Project, Side, World, canvas, is_one_map};
 use tilewright_core::Map;
 

@@ -7,11 +7,12 @@ use tilewright_core::Image;
 
 use crate::files::{self, File, Files};
 use crate::images::Images;
-use crate::{LoadError, Warning, aseprite, limits};
+use crate::{LoadError, LoadOptions, Warning, aseprite, limits};
 
 /// What is kept from one level of a project to the next.
 #[derive(Default)]
 pub(crate) struct Session {
+    pub options: LoadOptions,
     pub paths: IndexSet<PathBuf>,
     pub warnings: IndexSet<Warning>,
     pub images: Images,

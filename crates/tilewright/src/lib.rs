@@ -103,7 +103,7 @@ pub mod wgpu31 {
 
 #[cfg(feature = "io")]
 pub use tilewright_io::{
-    Contents, Disk, Files, Level, LoadError, Neighbor, Project, Side, Warning, World, load,
+    Contents, Disk, Files, Level, LoadError, LoadOptions, Neighbor, Project, Side, Warning, World, load,
 };
 
 #[cfg(all(doctest, feature = "io", feature = "wgpu30"))]

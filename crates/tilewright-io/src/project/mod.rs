@@ -10,7 +10,7 @@ use tilewright_core::{Id, Map};
 pub use self::level::{Level, Neighbor, Side, World, canvas, is_one_map};
 pub(crate) use self::open::{Listing, Source};
 use crate::reader::{Reader, Session};
-use crate::{Disk, Files, LoadError, Warning};
+use crate::{Disk, Files, LoadError, LoadOptions, Warning};
 
 /// The levels of an LDtk project or a Tiled world. A single map is a project of one level.
 ///
@@ -26,7 +26,19 @@ impl Project {
     /// # Errors
     /// If a file cannot be read, is not valid or is past a limit.
     pub async fn open(files: &mut impl Files, path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let mut session = Session::default();
+        Self::open_with(files, path, &LoadOptions::default()).await
+    }
+
+    /// [Opens](Self::open) a project with options, which hold for each level that it loads.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub async fn open_with(
+        files: &mut impl Files,
+        path: impl AsRef<Path>,
+        options: &LoadOptions,
+    ) -> Result<Self, LoadError> {
+        let mut session = Session { options: options.clone(), ..Session::default() };
         let listing = Listing::read(&mut Reader { files, session: &mut session }, path.as_ref()).await?;
         Ok(Self { listing, session })
     }
@@ -36,7 +48,15 @@ impl Project {
     /// # Errors
     /// As [`open`](Self::open).
     pub fn open_blocking(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        pollster::block_on(Self::open(&mut Disk, path))
+        Self::open_blocking_with(path, &LoadOptions::default())
+    }
+
+    /// [Opens](Self::open_with) a project on the [`Disk`], with options.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_blocking_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
+        pollster::block_on(Self::open_with(&mut Disk, path, options))
     }
 
     /// Loads the level at this index in [`levels`](Self::levels), and the files that it needs.

@@ -1,0 +1,26 @@
+//! The choices that a load offers.
+
+use std::path::PathBuf;
+
+/// How a [`Project`](crate::Project) is read.
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    pub(crate) text: bool,
+    pub(crate) within: Option<PathBuf>,
+}
+
+impl LoadOptions {
+    /// Whether Tiled's text objects are drawn, which needs the Cargo feature `text`. By default they are only kept.
+    #[must_use]
+    pub fn text(mut self, drawn: bool) -> Self {
+        self.text = drawn;
+        self
+    }
+
+    /// Refuses a map that reads a file outside `folder`. By default a map may name any file.
+    #[must_use]
+    pub fn within(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.within = Some(folder.into());
+        self
+    }
+}
