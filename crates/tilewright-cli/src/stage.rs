@@ -49,7 +49,7 @@ impl Stage {
         levels.sort_by_key(|&(index, _)| listed[index].depth());
 
         let shown = |level: &Level| {
-            if world_background.is_some() { level.bounds() } else { tilewright_io::canvas(level) }
+            if world_background.is_some() { level.bounds() } else { tilewright_io::canvas_with(level, false) }
         };
         let canvas = levels
             .iter()

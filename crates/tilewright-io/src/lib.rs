@@ -25,7 +25,7 @@ use std::path::Path;
 pub use error::{LoadError, Warning};
 pub use files::{Contents, Disk, Files};
 pub use options::LoadOptions;
-pub use project::{Level, Neighbor, Project, Side, World, canvas, is_one_map};
+pub use project::{Level, Neighbor, Project, Side, World, canvas, canvas_with, is_one_map};
 use tilewright_core::Map;
 
 /// Reads the map at `path`, and the files that it names. The extension tells the format.

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use tilewright_core::{Color, GridKind, Map, MapPoint, Metadata};
+use tilewright_core::{Color, GridKind, Layer, LayerKind, Map, MapPoint, Metadata, store};
+
+type Margins = [[f64; 2]; 2];
 
 /// Levels that share one space of map pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +45,9 @@ pub struct Level {
     pub(crate) metadata: Metadata,
     pub(crate) bounds: Option<[MapPoint; 2]>,
     /// How far the canvas reaches past the bounds, to the top left and to the bottom right.
-    pub(crate) margins: [[f64; 2]; 2],
+    pub(crate) margins: Margins,
+    /// The same for a canvas that holds the image layers, if that differs.
+    pub(crate) grown_margins: Option<Margins>,
     pub(crate) clipped: bool,
     pub(crate) depth: i32,
     pub(crate) neighbors: Vec<Neighbor>,
@@ -84,11 +88,7 @@ impl Level {
 
     /// Takes what only the loaded map can tell. `bounds` is its grid's rectangle in the world.
     pub(crate) fn measure(&mut self, map: &Map, bounds: Option<[MapPoint; 2]>) {
-        let reach = |axis: usize, sign: f64| {
-            let farthest = map.layers().iter().map(|layer| sign * layer.offset()[axis]).fold(0.0, f64::max);
-            farthest.ceil().min(i32::MAX.into())
-        };
-        self.margins = [-1.0, 1.0].map(|sign| [reach(0, sign), reach(1, sign)]);
+        self.margins = offset_margins(map.layers().iter());
         self.bounds = bounds.map(|[min, max]| match map.grid() {
             // Diamonds with an odd side can end on half a pixel, which Tiled drops.
             GridKind::Isometric => {
@@ -97,7 +97,40 @@ impl Level {
             }
             _ => [min, max],
         });
+        self.measure_images(map);
     }
+
+    /// As in Tiled since 1.9: the bounds and the images, hidden ones too, with the offsets of tile layers around.
+    pub(crate) fn measure_images(&mut self, map: &Map) {
+        let Some([min, max]) = self.bounds.filter(|_| !self.clipped) else { return };
+        let [min, max, origin] = [min, max, map.origin()].map(|point| [point.x, point.y]);
+        let mut past: Margins = [[0.0; 2]; 2];
+        for layer in map.layers() {
+            let Some((image, options)) = layer.image() else { continue };
+            let (position, size, repeats) = store::image_recipe(options);
+            let size = size.unwrap_or(image.size().map(f64::from));
+            for axis in (0..2).filter(|&axis| !repeats[axis]) {
+                let start = origin[axis] + layer.offset()[axis] + position[axis];
+                past[0][axis] = past[0][axis].max(min[axis] - start);
+                past[1][axis] = past[1][axis].max(start + size[axis] - max[axis]);
+            }
+        }
+        let around = offset_margins(map.layers().iter().filter(|layer| layer.kind() == LayerKind::Tiles));
+        let grown = [0, 1].map(|end| [0, 1].map(|axis| whole_pixels(past[end][axis]) + around[end][axis]));
+        self.grown_margins = Some(grown).filter(|&grown| grown != self.margins);
+    }
+}
+
+/// The largest offset towards each side.
+fn offset_margins<'a>(layers: impl Iterator<Item = &'a Layer> + Clone) -> Margins {
+    let farthest = |axis: usize, sign: f64| {
+        whole_pixels(layers.clone().map(|layer| sign * layer.offset()[axis]).fold(0.0, f64::max))
+    };
+    [-1.0, 1.0].map(|sign| [farthest(0, sign), farthest(1, sign)])
+}
+
+fn whole_pixels(margin: f64) -> f64 {
+    margin.ceil().min(i32::MAX.into())
 }
 
 /// A level that touches another.
@@ -155,6 +188,12 @@ pub fn is_one_map(world: &World) -> bool {
 /// The rectangle that a level's picture shows when it is drawn alone. Unless it is [clipped](Level::is_clipped), that
 /// is its [bounds](Level::bounds) with each side grown by the largest layer offset that way.
 pub fn canvas(level: &Level) -> Option<[MapPoint; 2]> {
-    let ([min, max], [[left, top], [right, bottom]]) = (level.bounds?, level.margins);
+    canvas_with(level, false)
+}
+
+/// The [`canvas`], or with `grow` one that holds the level's image layers whole, as in Tiled since 1.9.
+pub fn canvas_with(level: &Level, grow: bool) -> Option<[MapPoint; 2]> {
+    let margins = level.grown_margins.filter(|_| grow).unwrap_or(level.margins);
+    let ([min, max], [[left, top], [right, bottom]]) = (level.bounds?, margins);
     Some([MapPoint::new(min.x - left, min.y - top), MapPoint::new(max.x + right, max.y + bottom)])
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use tilewright_core::{Id, Map};
 
-pub use self::level::{Level, Neighbor, Side, World, canvas, is_one_map};
+pub use self::level::{Level, Neighbor, Side, World, canvas, canvas_with, is_one_map};
 pub(crate) use self::open::{Listing, Source};
 use crate::reader::{Reader, Session};
 use crate::{Disk, Files, LoadError, LoadOptions, Warning};

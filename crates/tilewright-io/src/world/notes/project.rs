@@ -102,6 +102,7 @@ impl ProjectNote {
                 metadata: note.metadata.metadata(None)?,
                 bounds: note.bounds.map(|corners| corners.map(|[x, y]| MapPoint::new(x, y))),
                 margins: note.margins,
+                grown_margins: None,
                 clipped: note.clipped,
                 depth: note.depth,
                 neighbors: note.neighbors.into_iter().map(neighbor).collect::<Result<_>>()?,
@@ -109,6 +110,7 @@ impl ProjectNote {
             if note.extent != corners(map.extent()) {
                 level.measure(map, map.extent());
             }
+            level.measure_images(map);
             Ok(level)
         };
         if self.worlds.is_empty() || count == 0 {
