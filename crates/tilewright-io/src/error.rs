@@ -13,6 +13,8 @@ struct Report {
     path: PathBuf,
     place: Option<Place>,
     cause: String,
+    /// The line at fault.
+    quote: Option<String>,
     named_in: Option<(PathBuf, Option<Place>)>,
     hint: Option<String>,
     not_found: bool,
@@ -30,7 +32,8 @@ pub(crate) enum Place {
 impl LoadError {
     pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
         let (path, cause) = (path.into(), cause.to_string());
-        Self(Box::new(Report { path, place: None, cause, named_in: None, hint: None, not_found: false }))
+        let (place, quote, named_in, hint, not_found) = Default::default();
+        Self(Box::new(Report { path, place, cause, quote, named_in, hint, not_found }))
     }
 
     pub(crate) fn not_found(path: &Path) -> Self {
@@ -43,12 +46,20 @@ impl LoadError {
         self.0.not_found
     }
 
-    /// The cause and the file that asked, on one line.
+    /// The cause, the file that asked and the hint, on one line.
     pub(crate) fn summary(&self) -> String {
-        match &self.0.named_in {
-            Some((path, _)) => format!("{} (named in {})", self.0.cause, path.display()),
-            None => self.0.cause.clone(),
+        let asker = self.0.named_in.as_ref().map(|(path, _)| format!("named in {}", path.display()));
+        let notes: Vec<_> = asker.into_iter().chain(self.0.hint.clone()).collect();
+        if notes.is_empty() {
+            self.0.cause.clone()
+        } else {
+            format!("{} ({})", self.0.cause, notes.join("; "))
         }
+    }
+
+    pub(crate) fn quoting(mut self, line: &str) -> Self {
+        self.0.quote = Some(excerpt(line));
+        self
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {
@@ -83,19 +94,22 @@ impl LoadError {
 
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: ", self.path.display())?;
+        write!(f, "{}: ", printable(self.path.display()))?;
         if let Some(place) = self.place {
             write!(f, "{place}: ")?;
         }
-        f.write_str(&self.cause)?;
+        f.write_str(&printable(&self.cause))?;
+        if let Some(quote) = &self.quote {
+            write!(f, "\n  in: {}", printable(quote))?;
+        }
         if let Some((path, place)) = &self.named_in {
-            write!(f, "\n  named in {}", path.display())?;
+            write!(f, "\n  named in {}", printable(path.display()))?;
             if let Some(place) = place {
                 write!(f, ": {place}")?;
             }
         }
         if let Some(hint) = &self.hint {
-            write!(f, "\n  hint: {hint}")?;
+            write!(f, "\n  hint: {}", printable(hint))?;
         }
         Ok(())
     }
@@ -133,11 +147,29 @@ impl Warning {
 
 impl Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path.display(), self.message)
+        f.write_str(&printable(format_args!("{}: {}", self.path.display(), self.message)))
     }
 }
 
-/// The start of `text`, safe to print: a file of the wrong kind can hold anything.
+/// `text` on one line, with an escape such as `\u{1b}` for each character that would steer a terminal.
+///
+/// Every part of an error or a warning goes through it, since a file's names and paths can hold anything.
+fn printable(text: impl Display) -> String {
+    let mut line = String::new();
+    // An error that is quoted in another message has its later lines indented.
+    for char in text.to_string().replace("\n  ", "; ").chars() {
+        // Separators of lines and paragraphs, and the marks, overrides and isolates of bidirectional text.
+        let steers = matches!(char, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if steers || char.is_control() {
+            line.extend(char.escape_default());
+        } else {
+            line.push(char);
+        }
+    }
+    line
+}
+
+/// The start of `text`, on one line: a file of the wrong kind can hold anything.
 pub(crate) fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 80;
     let mut chars = text.trim().chars().map(|char| if char.is_control() { ' ' } else { char });

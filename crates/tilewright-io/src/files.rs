@@ -1,4 +1,4 @@
-//! Where files come from. This is the only module that touches the file system, apart from the world file's.
+//! Where files come from. This is the only module that reads a map's files, apart from the world file's.
 
 use std::fs;
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Seek};
@@ -18,7 +18,8 @@ pub trait Files {
     /// The whole of a file. `Ok(bytes.into())` makes it from a `Vec<u8>`.
     fn read(&mut self, path: &Path) -> impl Future<Output = io::Result<Contents>>;
 
-    /// The names of the files in a folder. Only Tiled worlds that find their maps by pattern ask for it.
+    /// The names of what is in a folder. Tiled worlds that find their maps by pattern need it, and it gives the
+    /// error of a missing file a hint about letter case.
     fn list(&mut self, folder: &Path) -> impl Future<Output = io::Result<Vec<String>>> {
         let _ = folder;
         std::future::ready(Err(ErrorKind::Unsupported.into()))
@@ -110,7 +111,14 @@ impl File {
 
     #[cfg(feature = "save")]
     pub fn on_disk(path: &Path) -> Result<Self, LoadError> {
-        Self::new(path, on_disk(path))
+        pollster::block_on(async {
+            match Self::new(path, on_disk(path)) {
+                Err(error) if error.is_not_found() => {
+                    Err(crate::letter_case::explain(&mut Disk, error).await)
+                }
+                found => found,
+            }
+        })
     }
 
     #[cfg(feature = "world")]
@@ -174,13 +182,15 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> LoadError {
 ///
 /// `..` is resolved in the text, as editors do when they write it, and because an archive cannot do it.
 pub(crate) fn beside(from: &Path, name: &str) -> PathBuf {
-    let mut path = PathBuf::new();
-    for part in from.parent().unwrap_or(from).join(name.replace('\\', "/")).components() {
-        match (part, path.components().next_back()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(path.pop()),
-            _ => path.push(part),
-        }
+    from.parent().unwrap_or(from).join(name.replace('\\', "/")).components().fold(PathBuf::new(), step)
+}
+
+/// Where `part` leads from `path`.
+pub(crate) fn step(mut path: PathBuf, part: Component<'_>) -> PathBuf {
+    match (part, path.components().next_back()) {
+        (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+        (Component::ParentDir, Some(Component::Normal(_))) => drop(path.pop()),
+        _ => path.push(part),
     }
     path
 }

@@ -5,10 +5,12 @@
 
 mod aseprite;
 mod cells;
+mod confine;
 mod error;
 mod files;
 mod images;
 mod ldtk;
+mod letter_case;
 mod limits;
 mod manifest;
 pub mod movingai;
@@ -25,7 +27,7 @@ use std::path::Path;
 pub use error::{LoadError, Warning};
 pub use files::{Contents, Disk, Files};
 pub use options::LoadOptions;
-pub use project::{Level, Neighbor, Project, Side, World, canvas, canvas_with, is_one_map};
+pub use project::{Level, Neighbor, Project, Side, World, all_files, canvas, canvas_with, is_one_map};
 use tilewright_core::Map;
 
 /// Reads the map at `path`, and the files that it names. The extension tells the format.

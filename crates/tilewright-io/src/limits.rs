@@ -43,6 +43,9 @@ pub(crate) const ASEPRITE_BYTES: u64 = 64 * MIB;
 /// Those of one project. The rest are summed up in one more.
 pub(crate) const WARNINGS: usize = 1000;
 
+/// The missing files of one project for which a folder is searched.
+pub(crate) const LETTER_CASE_HINTS: usize = 100;
+
 pub(crate) const IMAGE_PIXELS: u64 = 1 << 27;
 pub(crate) const ALL_IMAGE_PIXELS: u64 = 1 << 28;
 

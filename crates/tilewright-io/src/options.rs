@@ -18,6 +18,8 @@ impl LoadOptions {
     }
 
     /// Refuses a map that reads a file outside `folder`. By default a map may name any file.
+    ///
+    /// Symbolic links on the disk are followed. Images that are hidden or unused count too.
     #[must_use]
     pub fn within(mut self, folder: impl Into<PathBuf>) -> Self {
         self.within = Some(folder.into());

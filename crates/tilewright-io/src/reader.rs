@@ -7,7 +7,7 @@ use tilewright_core::Image;
 
 use crate::files::{self, File, Files};
 use crate::images::Images;
-use crate::{LoadError, LoadOptions, Warning, aseprite, limits};
+use crate::{LoadError, LoadOptions, Warning, aseprite, confine, letter_case, limits};
 
 /// What is kept from one level of a project to the next.
 #[derive(Default)]
@@ -16,6 +16,10 @@ pub(crate) struct Session {
     pub paths: IndexSet<PathBuf>,
     pub warnings: IndexSet<Warning>,
     pub images: Images,
+    /// The first file outside the allowed folder. It fails the load, even if the importer could do without it.
+    pub outside: Option<LoadError>,
+    /// How many files were not found.
+    pub missing: usize,
 }
 
 pub(crate) struct Reader<'a, F> {
@@ -25,8 +29,14 @@ pub(crate) struct Reader<'a, F> {
 
 impl<F: Files> Reader<'_, F> {
     pub async fn file(&mut self, path: &Path) -> Result<File, LoadError> {
-        self.session.paths.insert(path.into());
-        File::new(path, self.files.read(path).await)
+        self.session.admit(path)?;
+        match File::new(path, self.files.read(path).await) {
+            Err(error) if error.is_not_found() && self.session.missing < limits::LETTER_CASE_HINTS => {
+                self.session.missing += 1;
+                Err(letter_case::explain(self.files, error).await)
+            }
+            found => found,
+        }
     }
 
     pub async fn image(&mut self, path: &Path) -> Result<Image, LoadError> {
@@ -50,6 +60,7 @@ impl<F: Files> Reader<'_, F> {
 
     /// The names of the files in `folder`, sorted.
     pub async fn list(&mut self, folder: &Path) -> Result<Vec<String>, LoadError> {
+        self.session.check_place(folder)?;
         let names = self.files.list(folder).await;
         let mut names =
             names.map_err(|error| LoadError::new(folder, format!("the folder cannot be listed: {error}")))?;
@@ -64,6 +75,27 @@ impl<F: Files> Reader<'_, F> {
 }
 
 impl Session {
+    /// Notes that a file is about to be read, and refuses one outside the allowed folder.
+    pub fn admit(&mut self, path: &Path) -> Result<(), LoadError> {
+        self.paths.insert(path.into());
+        self.check_place(path).inspect_err(|error| _ = self.outside.get_or_insert_with(|| error.clone()))
+    }
+
+    /// Whether `path` may be read. Unlike [`admit`](Self::admit), this does not fail the load.
+    pub fn check_place(&self, path: &Path) -> Result<(), LoadError> {
+        self.options.within.as_ref().map_or(Ok(()), |folder| confine::check(path, folder))
+    }
+
+    /// The result of a load, unless the load asked for a file outside the allowed folder.
+    pub fn unless_outside<T>(&mut self, result: Result<T, LoadError>) -> Result<T, LoadError> {
+        match (self.outside.take(), result) {
+            // The importer's own error also tells which line asked.
+            (Some(outside), Err(error)) if error.path() == outside.path() => Err(error),
+            (Some(outside), _) => Err(self.paths.first().into_iter().fold(outside, |it, by| it.named_by(by))),
+            (None, result) => result,
+        }
+    }
+
     pub fn warn(&mut self, path: &Path, message: impl std::fmt::Display) {
         match self.warnings.len() {
             ..limits::WARNINGS => self.warnings.insert(Warning::new(path, message)),

@@ -12,6 +12,7 @@ mod worlds;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use tilewright_core::{CellRect, Map, MapPoint, store};
 
 use self::fields::Fields;
@@ -109,6 +110,26 @@ fn commonest_grid_size(layers: &[LayerDefinition], default: u32) -> u32 {
 }
 
 impl Levels {
+    pub fn forget_art(&mut self) {
+        self.tilesets = None;
+    }
+
+    /// Adds every file that a level could ask for to those of `reader`.
+    pub async fn note_files(&self, reader: &mut Reader<'_, impl Files>) {
+        let path_of = |name: &Option<String>| {
+            name.as_deref().filter(|name| !name.is_empty()).map(|name| files::beside(&self.path, name))
+        };
+        reader.session.paths.extend(self.definitions.tilesets.iter().filter_map(|it| path_of(&it.rel_path)));
+        for level in &self.levels {
+            reader.session.paths.extend(path_of(&level.bg_rel_path));
+            if let Some(path) = path_of(&level.external_rel_path)
+                && let Ok(schema::Background { bg_rel_path }) = read_level(reader, &path).await
+            {
+                reader.session.paths.extend(path_of(&bg_rel_path));
+            }
+        }
+    }
+
     pub async fn load(
         &mut self,
         reader: &mut Reader<'_, impl Files>,
@@ -119,7 +140,7 @@ impl Levels {
             Some(tilesets) => tilesets,
             none => none.insert(Tilesets::read(reader, &self.path, &self.definitions, self.grid_size).await?),
         };
-        let (separate, path);
+        let (separate, path): (schema::Level, _);
         let level = match &self.levels[index] {
             schema::Level { layer_instances: None, external_rel_path: Some(name), .. } => {
                 path = files::beside(&self.path, name);
@@ -158,7 +179,10 @@ impl Levels {
     }
 }
 
-async fn read_level(reader: &mut Reader<'_, impl Files>, path: &Path) -> Result<schema::Level, LoadError> {
+async fn read_level<T: DeserializeOwned>(
+    reader: &mut Reader<'_, impl Files>,
+    path: &Path,
+) -> Result<T, LoadError> {
     let file = reader.file(path).await?;
     schema::parse(&file, &file.text(limits::LDTK_BYTES)?)
 }

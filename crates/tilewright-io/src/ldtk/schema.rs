@@ -192,6 +192,13 @@ pub(super) struct Level {
     pub neighbours: Vec<Neighbour>,
 }
 
+/// The one file that a level in a file of its own can name.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Background {
+    pub bg_rel_path: Option<String>,
+}
+
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 pub(super) enum BackgroundFit {
     Unscaled,

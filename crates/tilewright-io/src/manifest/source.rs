@@ -12,7 +12,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::schema::NUMBER_KEYS;
-use crate::error::{Place, excerpt};
+use crate::error::Place;
 use crate::files::{self, File};
 use crate::reader::Reader;
 use crate::{Files, LoadError, limits};
@@ -140,7 +140,7 @@ impl<'a> Source<'a> {
             return LoadError::new(self.path, cause);
         };
         let line = self.text[self.line_start(span.start)..].lines().next().unwrap_or_default();
-        let error = self.error_at(span, format!("{cause}\n  in: {}", excerpt(line)));
+        let error = self.error_at(span, &cause).quoting(line);
         if line.contains('\\') && (cause.contains("escape") || cause.contains("unicode")) {
             error.hint(BACKSLASH_HINT)
         } else if line.trim().starts_with('[') && cause.ends_with("expected a list") {

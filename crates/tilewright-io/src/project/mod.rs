@@ -1,6 +1,7 @@
 //! Any map file as a list of levels, which are loaded one at a time.
 
 mod level;
+mod named_files;
 mod open;
 
 use std::path::Path;
@@ -8,6 +9,7 @@ use std::path::Path;
 use tilewright_core::{Id, Map};
 
 pub use self::level::{Level, Neighbor, Side, World, canvas, canvas_with, is_one_map};
+pub use self::named_files::all_files;
 pub(crate) use self::open::{Listing, Source};
 use crate::reader::{Reader, Session};
 use crate::{Disk, Files, LoadError, LoadOptions, Warning};
@@ -39,8 +41,8 @@ impl Project {
         options: &LoadOptions,
     ) -> Result<Self, LoadError> {
         let mut session = Session { options: options.clone(), ..Session::default() };
-        let listing = Listing::read(&mut Reader { files, session: &mut session }, path.as_ref()).await?;
-        Ok(Self { listing, session })
+        let listing = Listing::read(&mut Reader { files, session: &mut session }, path.as_ref()).await;
+        Ok(Self { listing: session.unless_outside(listing)?, session })
     }
 
     /// [Opens](Self::open) a project on the [`Disk`].
@@ -68,7 +70,14 @@ impl Project {
     /// If there is no level at the index.
     pub async fn load(&mut self, files: &mut impl Files, level: usize) -> Result<Map, LoadError> {
         assert!(level < self.levels().len(), "the project has no level at index {level}");
-        self.listing.load(&mut Reader { files, session: &mut self.session }, level).await
+        let warnings = self.session.warnings.len();
+        let map = self.listing.load(&mut Reader { files, session: &mut self.session }, level).await;
+        if self.session.outside.is_some() {
+            // What the importer made of the refusal must not be kept, or the next load would pass.
+            self.listing.forget_art();
+            self.session.warnings.truncate(warnings);
+        }
+        self.session.unless_outside(map)
     }
 
     /// [Loads](Self::load) a level from the [`Disk`].

@@ -6,7 +6,7 @@ use tilewright_core::{Map, MapPoint};
 
 use super::{Level, World};
 use crate::files::{self, File};
-use crate::reader::Reader;
+use crate::reader::{Reader, Session};
 use crate::{Files, LoadError, ldtk, manifest, tiled};
 
 /// A project's worlds and levels, and how to load those.
@@ -46,7 +46,7 @@ impl Listing {
                     .hint("open the project, whose name ends in .ldtk"))
             }
             "map" => Ok(Self::of_whole_map(path, crate::movingai::load(&file)?)),
-            "tilewright" => load_world_file(&file),
+            "tilewright" => load_world_file(reader.session, &file),
             _ => Err(LoadError::new(path, "this is not a kind of map that can be read").hint(
                 "a map's name ends in .toml (a manifest), .tmx, .tmj, .json or .world (Tiled), .ldtk (LDtk), \
                  .map (Moving AI) or .tilewright (a world file)",
@@ -63,6 +63,15 @@ impl Listing {
             Source::Loaded(maps) => Ok(maps[level].clone()),
             Source::Ldtk(levels) => levels.load(reader, level, &self.levels[level]).await,
             Source::Tiled(maps, shelf) => maps[level].load(reader, shelf, &mut self.levels[level]).await,
+        }
+    }
+
+    /// Drops the tilesets that levels share, so that the next load reads them again.
+    pub fn forget_art(&mut self) {
+        match &mut self.source {
+            Source::Loaded(_) => {}
+            Source::Ldtk(levels) => levels.forget_art(),
+            Source::Tiled(_, shelf) => **shelf = tiled::Shelf::default(),
         }
     }
 
@@ -83,15 +92,19 @@ impl Listing {
 }
 
 #[cfg(feature = "world")]
-fn load_world_file(file: &File) -> Result<Listing, LoadError> {
+fn load_world_file(session: &mut Session, file: &File) -> Result<Listing, LoadError> {
     let path = file.disk_path().ok_or_else(|| {
         LoadError::new(&file.path, "a world file is a database, which can be read only from the disk")
     })?;
-    Ok(crate::world::WorldFile::open(path)?.load_project()?.listing)
+    let mut world = crate::world::WorldFile::open(path)?;
+    for image in crate::world::linked_images(path)? {
+        session.admit(&image).map_err(|error| error.named_by(path))?;
+    }
+    Ok(world.load_project()?.listing)
 }
 
 #[cfg(not(feature = "world"))]
-fn load_world_file(file: &File) -> Result<Listing, LoadError> {
+fn load_world_file(_: &mut Session, file: &File) -> Result<Listing, LoadError> {
     Err(LoadError::new(&file.path, "this is not a kind of map that can be read")
         .hint("world files need the Cargo feature `world`"))
 }

@@ -20,6 +20,8 @@ mod draft;
 mod error;
 #[cfg(feature = "world")]
 mod file;
+#[cfg(feature = "world")]
+mod links;
 mod load;
 mod notes;
 mod options;
@@ -31,4 +33,6 @@ pub use bytes::WorldBytes;
 pub use error::{WorldError, WorldErrorKind};
 #[cfg(feature = "world")]
 pub use file::WorldFile;
+#[cfg(feature = "world")]
+pub(crate) use links::linked_images;
 pub use options::SaveOptions;

@@ -5,6 +5,8 @@ mod folder;
 mod ldtk;
 mod limits;
 mod manifest;
+mod messages;
+mod named_files;
 mod png_cells;
 mod project;
 mod terrain_art;
