@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
-use tilewright::Color;
+use tilewright::{Color, LoadOptions};
 
 use crate::canvas::{FAR, Region};
 use crate::path::{PathArgs, Walking};
@@ -26,6 +26,8 @@ pub enum Command {
         #[command(flatten)]
         levels: LevelArgs,
         #[command(flatten)]
+        load: LoadArgs,
+        #[command(flatten)]
         walking: Walking,
         #[command(flatten)]
         voxels: VoxelArgs,
@@ -38,6 +40,29 @@ pub enum Command {
     Path(PathArgs),
     /// Write a terrain's sheet, and a preview of its junctions
     Terrain(crate::terrain::TerrainArgs),
+}
+
+/// How a map's files are read.
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub struct LoadArgs {
+    /// Draw Tiled's text objects
+    #[arg(long)]
+    pub text: bool,
+    /// Refuse a map that reads a file outside its own folder
+    #[arg(long)]
+    pub no_outside_files: bool,
+}
+
+impl LoadArgs {
+    pub fn options(self, map: &Path) -> LoadOptions {
+        let options = LoadOptions::default().text(self.text);
+        if self.no_outside_files { options.within(folder_of(map)) } else { options }
+    }
+}
+
+/// The folder that holds `file`, which is `.` for a bare name.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Which levels of a project are shown.
@@ -60,6 +85,8 @@ pub struct InfoArgs {
     pub json: bool,
     #[command(flatten)]
     pub levels: LevelArgs,
+    #[command(flatten)]
+    pub load: LoadArgs,
 }
 
 #[derive(Args)]
@@ -76,10 +103,14 @@ pub struct ImportArgs {
     /// Replace an existing world file
     #[arg(long)]
     pub force: bool,
+    #[command(flatten)]
+    pub load: LoadArgs,
 }
 
 #[derive(Args)]
-#[command(mut_arg("voxels", |arg| arg.conflicts_with_all(["region", "scale", "filter", "hide_layer", "show_layer"])))]
+#[command(mut_arg("voxels", |arg| {
+    arg.conflicts_with_all(["region", "scale", "filter", "hide_layer", "show_layer", "grow_canvas"])
+}))]
 pub struct RenderArgs {
     /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
     pub map: PathBuf,
@@ -125,8 +156,13 @@ pub struct LookArgs {
     /// Draw only the layers and groups named, hidden or not; may be repeated
     #[arg(long, value_name = "NAME")]
     pub show_layer: Vec<String>,
+    /// Grow the canvas to hold the image layers, as Tiled 1.9 and later do
+    #[arg(long)]
+    pub grow_canvas: bool,
     #[command(flatten)]
     pub levels: LevelArgs,
+    #[command(flatten)]
+    pub load: LoadArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

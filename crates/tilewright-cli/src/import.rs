@@ -22,7 +22,7 @@ pub fn run(args: &ImportArgs) -> Result<()> {
         "{}: the file exists already; --force replaces it",
         output.display()
     );
-    let mut opened = OpenProject::open(&args.map)?;
+    let mut opened = OpenProject::open(&args.map, args.load)?;
     let maps = opened.load(0..opened.project.levels().len())?;
     let (project, maps) = match (args.region, &maps[..]) {
         (Some(region), [map]) => {

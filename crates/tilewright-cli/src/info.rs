@@ -15,7 +15,7 @@ use crate::opening::OpenProject;
 use crate::stage::Stage;
 
 pub fn run(args: &InfoArgs) -> Result<()> {
-    let mut opened = OpenProject::open(&args.map)?;
+    let mut opened = OpenProject::open(&args.map, args.load)?;
     let stage = Stage::load(&mut opened, &args.map, &args.levels)?;
     let first = &stage.levels[0].map;
     for misfit in first.terrains().filter_map(|(terrain, _)| tilewright_core::misfit(first, terrain)) {

@@ -24,9 +24,11 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Render(args) if args.voxels.voxels => voxels::render(&args),
         Command::Render(args) => render::run(&args),
-        Command::View { map, levels, voxels, .. } if voxels.voxels => viewer::fly(&map, &levels, &voxels),
-        Command::View { map, levels, walking, .. } => {
-            viewer::run(viewer::Source { path: map, levels, walking })
+        Command::View { map, levels, load, voxels, .. } if voxels.voxels => {
+            viewer::fly(&map, &levels, load, &voxels)
+        }
+        Command::View { map, levels, load, walking, .. } => {
+            viewer::run(viewer::Source { path: map, levels, load, walking })
         }
         Command::Tiles(args) => tiles::run(&args),
         Command::Info(args) => info::run(&args),

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use tilewright::world::{WorldErrorKind, WorldFile};
 use tilewright::{LoadError, Map, Project};
 
-use crate::{args, progress};
+use crate::args::{self, LoadArgs};
+use crate::progress;
 
 /// The `MAP` of a command, whose levels are yet to be loaded.
 pub struct OpenProject {
@@ -20,7 +21,7 @@ pub struct OpenProject {
 }
 
 impl OpenProject {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, load: LoadArgs) -> Result<Self> {
         let spinner = progress::spinner(format!("Loading {}", path.display()));
         let (project, file, warnings) = if path.as_os_str() == "demo" {
             (tilewright_demo::map().into(), None, Vec::new())
@@ -28,7 +29,7 @@ impl OpenProject {
             let (project, file, warnings) = open_world(path)?;
             (project, Some(file), warnings)
         } else {
-            (Project::open_blocking(path).map_err(whole_message)?, None, Vec::new())
+            (Project::open_blocking_with(path, &load.options(path)).map_err(whole_message)?, None, Vec::new())
         };
         drop(spinner);
         let mut opened = Self { project, file, warnings: Vec::new(), relayed: 0 };

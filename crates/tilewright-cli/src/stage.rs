@@ -37,6 +37,16 @@ pub struct Stage {
 
 impl Stage {
     pub fn load(opened: &mut OpenProject, path: &Path, args: &LevelArgs) -> Result<Self> {
+        Self::load_with_canvas(opened, path, args, false)
+    }
+
+    /// With `grow`, the canvas of a level that is shown alone holds its image layers too.
+    pub fn load_with_canvas(
+        opened: &mut OpenProject,
+        path: &Path,
+        args: &LevelArgs,
+        grow: bool,
+    ) -> Result<Self> {
         let (indices, world) =
             choose(&opened.project, args).map_err(|error| anyhow!("{}: {error}", path.display()))?;
         let world_background = world.map(World::background);
@@ -49,7 +59,7 @@ impl Stage {
         levels.sort_by_key(|&(index, _)| listed[index].depth());
 
         let shown = |level: &Level| {
-            if world_background.is_some() { level.bounds() } else { tilewright_io::canvas_with(level, false) }
+            if world_background.is_some() { level.bounds() } else { tilewright_io::canvas_with(level, grow) }
         };
         let canvas = levels
             .iter()

@@ -10,7 +10,7 @@ use tilewright::{
 };
 use tilewright_core::{misfit, standard_sheet, store};
 
-use crate::args::png_path;
+use crate::args::{LoadArgs, png_path};
 use crate::opening::OpenProject;
 use crate::render::output::write_png;
 use crate::stage::find;
@@ -52,10 +52,12 @@ pub struct TerrainArgs {
     /// The time at which the preview shows animations
     #[arg(long, value_name = "MS", default_value_t = 0)]
     time: u64,
+    #[command(flatten)]
+    load: LoadArgs,
 }
 
 pub fn run(args: &TerrainArgs) -> Result<()> {
-    let mut opened = OpenProject::open(&args.map)?;
+    let mut opened = OpenProject::open(&args.map, args.load)?;
     let map = opened.load([0])?.remove(0);
     let in_map = |error: anyhow::Error| anyhow!("{}: {error}", args.map.display());
     let terrain = chosen(&map, args.name.as_deref()).map_err(in_map)?;

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use tilewright::Cell;
 use tilewright::path::Options;
 
-use crate::args::LevelArgs;
+use crate::args::{LevelArgs, LoadArgs};
 
 #[derive(Args)]
 pub struct PathArgs {
@@ -27,6 +27,8 @@ pub struct PathArgs {
     pub walking: Walking,
     #[command(flatten)]
     pub levels: LevelArgs,
+    #[command(flatten)]
+    pub load: LoadArgs,
     /// If the goal cannot be reached, go to the nearest cell that can
     #[arg(long)]
     pub nearest: bool,

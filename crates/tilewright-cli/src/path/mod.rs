@@ -45,7 +45,7 @@ pub fn run(args: &PathArgs) -> Result<()> {
 }
 
 fn open_level(args: &PathArgs) -> Result<Placed> {
-    let mut opened = OpenProject::open(&args.map)?;
+    let mut opened = OpenProject::open(&args.map, args.load)?;
     let mut levels = Stage::load(&mut opened, &args.map, &args.levels)?.levels;
     args.output.iter().try_for_each(|output| opened.check_output(output))?;
     ensure!(

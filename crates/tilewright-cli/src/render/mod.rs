@@ -29,7 +29,7 @@ use crate::stage::Stage;
 const FINISHED_BYTES: usize = 256 << 10;
 
 pub fn run(args: &RenderArgs) -> Result<()> {
-    let mut opened = OpenProject::open(&args.map)?;
+    let mut opened = OpenProject::open(&args.map, args.look.load)?;
     let stage = stage(&mut opened, &args.map, &args.look)?;
     opened.check_output(&args.output)?;
     drop(opened);
@@ -49,7 +49,7 @@ pub fn run(args: &RenderArgs) -> Result<()> {
 
 /// The levels and layers that `look` chooses.
 pub fn stage(opened: &mut OpenProject, map: &Path, look: &LookArgs) -> Result<Stage> {
-    let mut stage = Stage::load(opened, map, &look.levels)?;
+    let mut stage = Stage::load_with_canvas(opened, map, &look.levels, look.grow_canvas)?;
     layers::choose(&mut stage, look).into_iter().for_each(|warning| opened.warn(warning));
     if look.strict {
         opened.refuse_warnings(map)?;

@@ -45,7 +45,7 @@ pub struct TilesArgs {
 }
 
 pub fn run(args: &TilesArgs) -> Result<()> {
-    let mut opened = OpenProject::open(&args.map)?;
+    let mut opened = OpenProject::open(&args.map, args.look.load)?;
     let stage = render::stage(&mut opened, &args.map, &args.look)?;
     ensure!(
         args.region.is_some() || stage.levels.iter().any(|level| level.bounds.is_some()),

@@ -10,7 +10,7 @@ use tilewright::{Color, Map, MapPoint};
 use super::edit::{Document, Revision};
 use super::navigator::Scope;
 use super::save::Saver;
-use crate::args::LevelArgs;
+use crate::args::{LevelArgs, LoadArgs};
 use crate::canvas::Region;
 use crate::opening::OpenProject;
 use crate::path::Walking;
@@ -21,6 +21,7 @@ use crate::stage::{Placed, Stage};
 pub struct Source {
     pub path: PathBuf,
     pub levels: LevelArgs,
+    pub load: LoadArgs,
     pub walking: Walking,
 }
 
@@ -62,7 +63,7 @@ impl Level {
 impl Levels {
     /// Gives the saver too, which keeps the project for the levels that are not shown.
     pub fn load(source: &Source) -> Result<(Self, Saver)> {
-        let mut opened = OpenProject::open(&source.path)?;
+        let mut opened = OpenProject::open(&source.path, source.load)?;
         let mut stage = Stage::load(&mut opened, &source.path, &source.levels)?;
         stage.levels.sort_by_key(|placed| placed.index);
         let costs = source.walking.costs(&Vec::from_iter(stage.maps()), &source.path);

@@ -11,7 +11,7 @@ use tilewright::{Layer, LayerKind, Map};
 
 pub use self::args::VoxelArgs;
 pub use self::picture::render;
-use crate::args::LevelArgs;
+use crate::args::{LevelArgs, LoadArgs};
 use crate::opening::OpenProject;
 use crate::stage::Stage;
 
@@ -29,6 +29,7 @@ impl BlockWorld {
     pub fn open(
         path: &Path,
         levels: &LevelArgs,
+        load: LoadArgs,
         args: &VoxelArgs,
         viewport: [u32; 2],
         check: impl FnOnce(&OpenProject) -> Result<()>,
@@ -40,7 +41,7 @@ impl BlockWorld {
             let (map, blocks) = tilewright_demo::blocks::world();
             Self { map, blocks, camera: tilewright_demo::blocks::camera(viewport) }
         } else {
-            let mut opened = OpenProject::open(path)?;
+            let mut opened = OpenProject::open(path, load)?;
             let stage = Stage::load(&mut opened, path, levels)?;
             check(&opened)?;
             Self::of_stage(path, &stage, viewport)?

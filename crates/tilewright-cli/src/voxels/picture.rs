@@ -31,7 +31,8 @@ pub fn render(args: &RenderArgs) -> Result<()> {
         }
         opened.check_output(&args.output)
     };
-    let mut world = BlockWorld::open(&args.map, &args.look.levels, &args.voxels, size, check)?;
+    let mut world =
+        BlockWorld::open(&args.map, &args.look.levels, args.look.load, &args.voxels, size, check)?;
     world.camera.set_sky(args.look.background.unwrap_or(world.camera.sky()));
     let (device, queue) = open_device().with_context(|| format!("{NEEDS_ADAPTER}, and there is none"))?;
     let longest = device.limits().max_texture_dimension_2d.min(LONGEST_SIDE);

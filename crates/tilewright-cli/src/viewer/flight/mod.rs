@@ -17,15 +17,15 @@ use tilewright::wgpu30::{Target, wgpu};
 use tilewright::{Error, ScreenPoint, StreamEvent, Streamer, Tile, Value};
 
 use super::{open_window, theme, window_options};
-use crate::args::LevelArgs;
+use crate::args::{LevelArgs, LoadArgs};
 use crate::voxels::{BlockWorld, SAMPLES, VoxelArgs};
 
 /// The longest wait between frames while tiles are animated.
 const TICK: Duration = Duration::from_millis(33);
 
 /// Shows the map's blocks until the window is closed.
-pub fn fly(path: &Path, levels: &LevelArgs, args: &VoxelArgs) -> Result<()> {
-    let world = BlockWorld::open(path, levels, args, [1, 1], |_| Ok(()))?;
+pub fn fly(path: &Path, levels: &LevelArgs, load: LoadArgs, args: &VoxelArgs) -> Result<()> {
+    let world = BlockWorld::open(path, levels, load, args, [1, 1], |_| Ok(()))?;
     let name = path.display().to_string();
     let options =
         eframe::NativeOptions { depth_buffer: 32, multisampling: SAMPLES as u16, ..window_options(&name) };
