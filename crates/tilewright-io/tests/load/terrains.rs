@@ -1,4 +1,6 @@
 use png::ColorType::Rgba;
+use tilewright_core::{Camera, MapPoint, Sprites};
+use tilewright_cpu::{Frame, Renderer};
 
 use crate::folder::{Folder, header, top_reds};
 
@@ -79,4 +81,31 @@ fn mistakes_are_reported_on_their_line() {
     );
     folder.png("b.png", header(4, 4, Rgba, 8), &[0; 64]);
     folder.refuses(&manifest(&folder, &[A, B]), "b.png: a binary terrain sheet has 4x4 tiles");
+}
+
+#[test]
+fn an_isometric_tile_under_a_sheet_or_as_a_texture_leaves_no_holes() {
+    let diamond = |at: i32| {
+        let (x, y) = (at % 16, at / 64 % 8);
+        if (2 * x - 15).abs() + 2 * (2 * y - 7).abs() < 16 { [0, 200, 0, 255] } else { [0; 4] }
+    };
+    let folder = Folder::new();
+    folder.png("iso.png", header(64, 32, Rgba, 8), &(0..64 * 32).flat_map(diamond).collect::<Vec<_>>());
+    folder.write("c.csv", "1,1,1,1,1,1\n".repeat(6));
+    for terrains in [
+        "{ name = 'low' }, { name = 'top', image = 'iso.png', under = 'low' }",
+        "{ name = 'low', image = 'iso.png', region = [0, 0, 16, 8], layout = 'plain' }",
+    ] {
+        let head =
+            "tile_size = [16, 8]\ngrid = { kind = 'isometric' }\nlayer = [{ name = 'l', terrain = 'c.csv' }]";
+        let map = folder.write("m.toml", format!("{head}\nterrain = [{terrains}]")).open("m.toml").unwrap();
+        let [min, max] = map.extent().unwrap();
+        let mut camera = Camera::new([32, 16]);
+        camera.set_center(MapPoint::new(min.x.midpoint(max.x), min.y.midpoint(max.y)));
+        let mut pixels = [[0; 4]; 32 * 16];
+        Renderer::new()
+            .draw(&map, &Sprites::new(), &camera, &Frame::default(), pixels.as_flattened_mut())
+            .unwrap();
+        assert!(pixels.iter().all(|&pixel| pixel == [0, 200, 0, 255]), "{terrains}");
+    }
 }

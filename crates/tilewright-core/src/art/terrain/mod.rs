@@ -5,6 +5,7 @@
 //! Parts are numbered from 0. Each frame, and then each whole variant, has a *set* of them: for each of the
 //! edge's outlines and each place in the texture's period, the 15 masks. Single tiles come last.
 
+mod diamond;
 pub(crate) mod edge;
 pub(crate) mod inspect;
 pub(crate) mod layout;
@@ -72,7 +73,8 @@ impl TerrainArt {
         let frames = options.frames.iter().map(|(frame, _)| frame);
         let variants = options.variants.iter().filter(|(mask, ..)| mask.is_none()).map(|(_, image, _)| image);
         let sheets = frames.chain(options.frames.is_empty().then_some(image)).chain(variants).map(|image| {
-            let sheet = layout.cut(image, shape.size)?;
+            let texture = (layout == Layout::Plain).then(|| diamond::tiled(image, shape)).flatten();
+            let sheet = layout.cut(texture.as_ref().unwrap_or(image), shape.size)?;
             let masks = if layout == Layout::Minimal { minimal_masks(&sheet, shape) } else { Vec::new() };
             Ok((sheet, masks))
         });
