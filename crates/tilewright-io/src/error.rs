@@ -18,6 +18,7 @@ struct Report {
     named_in: Option<(PathBuf, Option<Place>)>,
     hint: Option<String>,
     not_found: bool,
+    damaged: bool,
 }
 
 /// A place in a file. Lines and columns count from 1, as editors do, and cells from 0, as maps do.
@@ -32,8 +33,8 @@ pub(crate) enum Place {
 impl LoadError {
     pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
         let (path, cause) = (path.into(), cause.to_string());
-        let (place, quote, named_in, hint, not_found) = Default::default();
-        Self(Box::new(Report { path, place, cause, quote, named_in, hint, not_found }))
+        let (place, quote, named_in, hint, not_found, damaged) = Default::default();
+        Self(Box::new(Report { path, place, cause, quote, named_in, hint, not_found, damaged }))
     }
 
     pub(crate) fn not_found(path: &Path) -> Self {
@@ -44,6 +45,18 @@ impl LoadError {
 
     pub(crate) fn is_not_found(&self) -> bool {
         self.0.not_found
+    }
+
+    /// Marks a file that cannot be parsed or decoded, as against one that is past a limit.
+    pub(crate) fn damaged(mut self) -> Self {
+        self.0.damaged = true;
+        self
+    }
+
+    /// Whether the file is missing or damaged, so that its editor cannot read it either. One with a hint about
+    /// letter case is not: its author's editor finds it.
+    pub(crate) fn is_lost(&self) -> bool {
+        (self.0.not_found && self.0.hint.is_none()) || self.0.damaged
     }
 
     /// The cause, the file that asked and the hint, on one line.

@@ -3,17 +3,29 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use tilewright_core::Image;
 
+use crate::aseprite::{self, Frames};
 use crate::files::{self, File, Stream};
 use crate::{LoadError, limits};
 
 /// Enough to convert 16 bits to 8, or to hold the image beside the premultiplied copy with mipmaps that is drawn.
 const BYTES_TO_A_PIXEL: u64 = 12;
 
+/// The formats of the Cargo feature `extra-images`.
+const EXTRA: [(ImageFormat, &str); 4] = [
+    (ImageFormat::Ico, "ICO"),
+    (ImageFormat::Pnm, "PNM"),
+    (ImageFormat::Qoi, "QOI"),
+    (ImageFormat::Tga, "TGA"),
+];
+
 #[derive(Default)]
 pub(crate) struct Images {
+    pub frames: Frames,
+    /// What was left out of which file, until the caller takes it.
+    pub warnings: Vec<(PathBuf, String)>,
     decoded: HashMap<PathBuf, Image>,
     pixels: u64,
 }
@@ -23,28 +35,39 @@ impl Images {
         self.decoded.get(path).cloned()
     }
 
-    pub fn remember(&mut self, path: &Path, image: &Image) {
-        self.decoded.insert(path.into(), image.clone());
-    }
-
     pub fn get(&mut self, file: &File) -> Result<Image, LoadError> {
         if let Some(image) = self.known(&file.path) {
             return Ok(image);
         }
-        let image = self.decode(file.stream(limits::FILE_BYTES)?, &file.path)?;
-        self.remember(&file.path, &image);
+        let path = &file.path;
+        let decoded = match files::extension(path).as_str() {
+            "ase" | "aseprite" => aseprite::decode(&file.bytes(limits::ASEPRITE_BYTES)?, self.frames, self),
+            _ => Ok((self.decode(file.stream(limits::FILE_BYTES)?, path)?, Vec::new())),
+        };
+        let (image, warnings) = decoded.map_err(|cause| LoadError::new(path, cause))?;
+        self.warnings.extend(warnings.into_iter().map(|warning| (path.clone(), warning)));
+        self.decoded.insert(path.clone(), image.clone());
         Ok(image)
     }
 
     /// Decodes `bytes`, which come from the file at `path`.
     pub fn decode(&mut self, mut bytes: impl Stream, path: &Path) -> Result<Image, LoadError> {
         let undecodable = |error: ImageError| {
-            LoadError::new(path, format!("the image cannot be decoded: {error}"))
-                .hint("art is a PNG, BMP, GIF, JPEG or WebP file")
+            let error = LoadError::new(path, format!("the image cannot be decoded: {error}"));
+            error.damaged().hint("PNG is the safest format for art")
         };
         // One type of reader, or each would get its own copy of every decoder.
-        let reader = ImageReader::new(&mut bytes as &mut dyn Stream).with_guessed_format();
-        let reader = reader.map_err(|error| files::unreadable(path, &error))?;
+        let mut reader = ImageReader::new(&mut bytes as &mut dyn Stream);
+        // Only its name tells a TGA file. Any other is known by its first bytes, whatever its name.
+        if files::extension(path) == "tga" {
+            reader.set_format(ImageFormat::Tga);
+        }
+        let reader = reader.with_guessed_format().map_err(|error| files::unreadable(path, &error))?;
+        if let Some((_, name)) =
+            EXTRA.iter().find(|(it, _)| Some(*it) == reader.format() && !it.reading_enabled())
+        {
+            return Err(LoadError::new(path, format!("{name} images need the Cargo feature `extra-images`")));
+        }
         let decoder = reader.into_decoder().map_err(undecodable)?;
         let (width, height) = decoder.dimensions();
         self.make_room(width, height).map_err(|cause| LoadError::new(path, cause))?;

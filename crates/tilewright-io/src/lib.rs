@@ -17,6 +17,7 @@ pub mod movingai;
 mod options;
 mod project;
 mod reader;
+mod text;
 mod tiled;
 mod words;
 #[cfg(feature = "save")]
@@ -38,5 +39,5 @@ use tilewright_core::Map;
 /// # Errors
 /// If a file cannot be read, is not valid or is past a limit.
 pub fn load(path: impl AsRef<Path>) -> Result<Map, LoadError> {
-    Project::open_blocking(path)?.load_blocking(0)
+    Project::open_blocking(path)?.into_first_level()
 }

@@ -39,6 +39,15 @@ pub(crate) const LDTK_NAME_BYTES: usize = 256;
 pub(crate) const INT_GRID_VALUES: usize = 1 << 16;
 pub(crate) const LEVELS: usize = 1 << 14;
 pub(crate) const ASEPRITE_BYTES: u64 = 64 * MIB;
+/// Of one text object.
+#[cfg(feature = "text")]
+pub(crate) const TEXT_BYTES: usize = 1 << 16;
+/// Of a text object's box.
+#[cfg(feature = "text")]
+pub(crate) const TEXT_SIDE: u32 = 1 << 15;
+/// The characters of one text object, times the square of their size.
+#[cfg(feature = "text")]
+pub(crate) const GLYPH_PIXELS: u64 = 1 << 27;
 
 /// Those of one project. The rest are summed up in one more.
 pub(crate) const WARNINGS: usize = 1000;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use tilewright_core::Image;
 
-use crate::files::{self, File, Files};
+use crate::files::{File, Files};
 use crate::images::Images;
-use crate::{LoadError, LoadOptions, Warning, aseprite, confine, letter_case, limits};
+use crate::{LoadError, LoadOptions, Warning, confine, letter_case, limits};
 
 /// What is kept from one level of a project to the next.
 #[derive(Default)]
@@ -16,8 +16,12 @@ pub(crate) struct Session {
     pub paths: IndexSet<PathBuf>,
     pub warnings: IndexSet<Warning>,
     pub images: Images,
+    #[cfg(feature = "text")]
+    pub fonts: crate::text::fonts::Fonts,
     /// The first file outside the allowed folder. It fails the load, even if the importer could do without it.
     pub outside: Option<LoadError>,
+    /// Why the last level to be loaded as an empty one could not be read.
+    pub lost_level: Option<LoadError>,
     /// How many files were not found.
     pub missing: usize,
 }
@@ -44,14 +48,11 @@ impl<F: Files> Reader<'_, F> {
             return Ok(image);
         }
         let file = self.file(path).await?;
-        if !matches!(files::extension(path).as_str(), "ase" | "aseprite") {
-            return self.images().get(&file);
+        let image = self.images().get(&file);
+        for (path, warning) in std::mem::take(&mut self.images().warnings) {
+            self.warn(&path, warning);
         }
-        let decoded = aseprite::decode(&file.bytes(limits::ASEPRITE_BYTES)?, self.images());
-        let (image, warnings) = decoded.map_err(|cause| LoadError::new(path, cause))?;
-        warnings.iter().for_each(|warning| self.warn(path, warning));
-        self.images().remember(path, &image);
-        Ok(image)
+        image
     }
 
     pub fn images(&mut self) -> &mut Images {

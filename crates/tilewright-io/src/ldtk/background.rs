@@ -23,7 +23,7 @@ pub(super) fn add(map: &mut Map, level: &Level, image: &Image) -> Result<(), Err
     let size = [own[0] * scale[0], own[1] * scale[1]];
     let offset = [(0, level.bg_pivot_x), (1, level.bg_pivot_y)].map(|(axis, pivot)| {
         // LDtk puts a smaller image on a whole pixel, and crops a larger one anywhere.
-        let offset = pivot * (room[axis] - size[axis]);
+        let offset = pivot.unwrap_or(0.5) * (room[axis] - size[axis]);
         if offset > 0.0 || fit == BackgroundFit::Repeat { offset.trunc() } else { offset }
     });
     let options = ImageOptions::default().size(size).repeat([fit == BackgroundFit::Repeat; 2]);

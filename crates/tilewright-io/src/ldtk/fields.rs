@@ -68,7 +68,7 @@ impl<'a> Fields<'a> {
             "FilePath" => Property::File(read(json)?),
             "Color" => Property::Color(read::<HexColor>(json)?.0),
             "Point" => read(json).map(|Point { cx, cy }| Property::Point(Cell::new(cx, cy)))?,
-            "Tile" => self.tile(read(json)?)?,
+            "Tile" => self.tile(json)?,
             "EntityRef" => {
                 let EntityRef { entity_iid, level_iid } = read(json)?;
                 Property::Object(Reference::new(entity_iid.as_str()).with_level(level_iid.as_str()))
@@ -77,7 +77,8 @@ impl<'a> Fields<'a> {
         })
     }
 
-    pub fn tile(&self, rect: TileRect) -> Option<Property> {
+    pub fn tile(&self, json: &str) -> Option<Property> {
+        let rect: TileRect = read(json)?;
         let [x, y, width, height] = rect.src_rect.unwrap_or([rect.x, rect.y, rect.w, rect.h]);
         let tileset = name(self.tileset_names.get(&rect.tileset_uid)?);
         Some(Property::Tile { tileset, origin: [x, y], size: [width, height] })

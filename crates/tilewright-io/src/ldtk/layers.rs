@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use tilewright_core::{CellRect, Color, Id, LayerId, LayerKind, Map, MapPoint, Metadata, Object, Property};
+use tilewright_core::{
+    CellRect, CellValue, Color, Id, LayerId, LayerKind, Map, MapPoint, Metadata, Object, Property,
+};
 
 use super::Reporter;
 use super::fields::{self, Fields};
@@ -12,6 +14,9 @@ use super::tiles::Placing;
 use super::tilesets::Tilesets;
 use crate::error::excerpt;
 use crate::{LoadError, limits};
+
+const NO_IMAGE: &str =
+    "its tiles are left out, as its tileset was deleted or has no image file (LDtk's own icons have none)";
 
 pub(super) struct Layers<'a, 'r> {
     pub map: Map,
@@ -59,11 +64,14 @@ impl Layers<'_, '_> {
             }
             "AutoLayer" => self.add_tiles(layer, definition, &layer.auto_layer_tiles, [0.0; 2]),
             "IntGrid" => {
-                self.add_numbers(layer, definition)?;
-                match layer.tileset_uid {
-                    Some(_) => self.add_tiles(layer, definition, &layer.auto_layer_tiles, [0.0; 2]),
-                    None => self.add_colors(layer, definition),
+                let cells = self.add_numbers(layer, definition)?;
+                if !matches!(self.tilesets.get(layer.tileset_uid), Ok(None)) {
+                    return self.add_tiles(layer, definition, &layer.auto_layer_tiles, [0.0; 2]);
                 }
+                if !layer.auto_layer_tiles.is_empty() {
+                    self.warn(layer, NO_IMAGE);
+                }
+                self.add_colors(layer, definition, &cells)
             }
             other => {
                 self.warn(layer, format!("it is left out, as its type \"{}\" is unknown", excerpt(other)));
@@ -99,27 +107,45 @@ impl Layers<'_, '_> {
         Ok((id, bounds))
     }
 
-    fn add_numbers(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
-        let (id, bounds) = self.add_empty(layer, definition, LayerKind::Numbers)?;
-        let (given, cells) =
-            (layer.int_grid_csv.len() as u64, u64::from(layer.columns) * u64::from(layer.rows));
+    /// Gives the numbers of as many whole rows as the file begins.
+    fn add_numbers(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<Vec<u32>, LoadError> {
+        let (id, _) = self.add_empty(layer, definition, LayerKind::Numbers)?;
+        let (stored, columns) = (layer.int_grid_csv.as_deref().unwrap_or_default(), layer.columns as usize);
+        let (given, cells) = (stored.len() as u64, u64::from(layer.columns) * u64::from(layer.rows));
         if given != cells {
-            return Err(self.error(layer, format!("it has {cells} cells, but {given} IntGrid values")));
+            let cause = format!("it has {cells} cells, but {given} IntGrid values");
+            if layer.int_grid_csv.is_none() {
+                return Err(self.error(layer, cause));
+            }
+            self.warn(layer, cause);
         }
-        self.map.layer_mut(id).write(bounds, &layer.int_grid_csv).map_err(|error| self.error(layer, error))
+        let mut numbers: Vec<u32> = stored.iter().map(|cell| cell.0).collect();
+        numbers.resize(stored.len().div_ceil(columns).min(layer.rows as usize) * columns, 0);
+        self.write_rows(id, layer, &numbers)?;
+        Ok(numbers)
     }
 
-    fn add_colors(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
-        let (id, bounds) = self.add_empty(layer, definition, LayerKind::Colors)?;
+    fn write_rows(&mut self, id: LayerId, layer: &Layer, cells: &[impl CellValue]) -> Result<(), LoadError> {
+        let rows = CellRect::new(0, 0, layer.columns, (cells.len() / layer.columns as usize) as u32);
+        self.map.layer_mut(id).write(rows, cells).map_err(|error| self.error(layer, error))
+    }
+
+    fn add_colors(
+        &mut self,
+        layer: &Layer,
+        definition: &LayerDefinition,
+        numbers: &[u32],
+    ) -> Result<(), LoadError> {
+        let (id, _) = self.add_empty(layer, definition, LayerKind::Colors)?;
         let mut colors: HashMap<u32, Color> =
             int_grid_values(definition).map(|(number, value)| (number, value.color.0)).collect();
         colors.insert(0, Color::TRANSPARENT);
-        if let Some(number) = layer.int_grid_csv.iter().find(|number| !colors.contains_key(number)) {
+        if let Some(number) = numbers.iter().find(|number| !colors.contains_key(number)) {
             self.warn(layer, format!("the IntGrid value {number} has no colour, so it is not drawn"));
         }
         let cells: Vec<Color> =
-            layer.int_grid_csv.iter().map(|number| colors.get(number).copied().unwrap_or_default()).collect();
-        self.map.layer_mut(id).write(bounds, &cells).map_err(|error| self.error(layer, error))
+            numbers.iter().map(|number| colors.get(number).copied().unwrap_or_default()).collect();
+        self.write_rows(id, layer, &cells)
     }
 
     fn add_tiles(
@@ -133,12 +159,15 @@ impl Layers<'_, '_> {
         if tiles.is_empty() {
             return Ok(());
         }
-        let Some(atlas) = self.tilesets.get(layer.tileset_uid)? else {
-            self.warn(
-                layer,
-                "its tiles are left out, as its tileset has no image file (LDtk's own icons have none)",
-            );
-            return Ok(());
+        let atlas = match self.tilesets.get(layer.tileset_uid) {
+            Ok(Some(atlas)) => atlas,
+            Ok(None) => {
+                self.warn(layer, NO_IMAGE);
+                return Ok(());
+            }
+            // The tileset has had its own warning.
+            Err(error) if error.is_lost() && !layer.visible => return Ok(()),
+            Err(error) => return Err(error),
         };
         let placing = Placing { atlas, grid_size: layer.grid_size, bounds, pivot };
         if !placing.place(&mut self.map.layer_mut(id), tiles).map_err(|error| self.error(layer, error))? {
@@ -161,7 +190,7 @@ impl Layers<'_, '_> {
         if !entity.tags.is_empty() {
             properties.insert("__tags", fields::texts(&entity.tags));
         }
-        if let Some(tile) = entity.tile.and_then(|rect| self.fields.tile(rect)) {
+        if let Some(tile) = entity.tile.as_ref().and_then(|rect| self.fields.tile(rect.get())) {
             properties.insert("__tile", tile);
         }
         let id = entity.iid.clone().map_or(Id::Number(self.entities), Id::Text);

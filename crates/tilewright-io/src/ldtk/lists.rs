@@ -13,7 +13,7 @@ struct Limited<T>(Vec<T>);
 struct Members<T>(PhantomData<T>);
 
 pub(super) fn limited<'de, D: Deserializer<'de>, T: Deserialize<'de>>(json: D) -> Result<Vec<T>, D::Error> {
-    json.deserialize_seq(Members(PhantomData))
+    limited_or_null(json).map(Option::unwrap_or_default)
 }
 
 pub(super) fn limited_or_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
@@ -24,7 +24,7 @@ pub(super) fn limited_or_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Limited<T> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        limited(json).map(Self)
+        json.deserialize_seq(Members(PhantomData)).map(Self)
     }
 }
 

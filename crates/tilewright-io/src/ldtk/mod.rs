@@ -4,6 +4,7 @@ mod background;
 mod fields;
 mod layers;
 mod lists;
+mod numbers;
 mod schema;
 mod tiles;
 mod tilesets;
@@ -19,6 +20,7 @@ use self::fields::Fields;
 use self::layers::Layers;
 use self::schema::{Definitions, LayerDefinition, Version};
 use self::tilesets::Tilesets;
+use crate::aseprite::Frames;
 use crate::error::excerpt;
 use crate::files::{self, File};
 use crate::project::{Level, Listing, Source};
@@ -65,6 +67,7 @@ pub(crate) fn is_project(file: &File) -> bool {
 }
 
 pub(crate) fn list(session: &mut Session, file: &File) -> Result<Listing, LoadError> {
+    session.images.frames = Frames::All;
     let mut reporter = Reporter { path: &file.path, session };
     let mut project: schema::Project = {
         let text = file.text(limits::LDTK_BYTES)?;
@@ -140,18 +143,25 @@ impl Levels {
             Some(tilesets) => tilesets,
             none => none.insert(Tilesets::read(reader, &self.path, &self.definitions, self.grid_size).await?),
         };
-        let (separate, path): (schema::Level, _);
-        let level = match &self.levels[index] {
-            schema::Level { layer_instances: None, external_rel_path: Some(name), .. } => {
-                path = files::beside(&self.path, name);
-                separate = read_level(reader, &path).await.map_err(|error| error.named_by(&self.path))?;
-                &separate
+        let (mut path, mut separate) = (self.path.clone(), None);
+        let stub = &self.levels[index];
+        let external = stub
+            .external_rel_path
+            .as_ref()
+            .filter(|_| stub.layer_instances.as_ref().is_none_or(Vec::is_empty));
+        if let Some(name) = external {
+            let own = files::beside(&self.path, name);
+            match read_level::<schema::Level>(reader, &own).await.map_err(|error| error.named_by(&self.path))
+            {
+                Ok(level) => (path, separate) = (own, Some(level)),
+                Err(error) if error.is_lost() => {
+                    reader.warn(&own, format_args!("{}, so its level is left empty", error.summary()));
+                    reader.session.lost_level = Some(error);
+                }
+                Err(error) => return Err(error),
             }
-            level => {
-                path = self.path.clone();
-                level
-            }
-        };
+        }
+        let level = separate.as_ref().unwrap_or(stub);
         let in_level = |cause: &dyn std::fmt::Display| {
             LoadError::new(&path, format!("level \"{}\": {cause}", excerpt(&level.identifier)))
         };
@@ -161,18 +171,33 @@ impl Levels {
         let origin = listed.bounds.map_or(MapPoint::default(), |[corner, _]| corner);
         let mut map = empty_level(&tilesets.map, bounds, origin, level).map_err(|error| in_level(&error))?;
         if let Some(name) = level.bg_rel_path.as_deref().filter(|name| !name.is_empty()) {
-            let image = reader.image(&files::beside(&self.path, name)).await;
-            let image = image.map_err(|error| error.named_by(&path))?;
-            background::add(&mut map, level, &image).map_err(|error| in_level(&error))?;
+            match reader.image(&files::beside(&self.path, name)).await.map_err(|error| error.named_by(&path))
+            {
+                Ok(image) => background::add(&mut map, level, &image).map_err(|error| in_level(&error))?,
+                Err(error) if error.is_lost() => {
+                    reader.warn(
+                        error.path(),
+                        format_args!("{}, so the background is left out", error.summary()),
+                    );
+                }
+                Err(error) => return Err(error),
+            }
         }
 
         let reporter = &mut Reporter { path: &path, session: reader.session };
         let mut fields = Fields::new(&self.definitions);
         map.set_metadata(worlds::metadata(level, &mut fields, reporter)?);
-        let stored =
-            level.layer_instances.as_ref().ok_or_else(|| in_level(&"it has no layers and names no file"))?;
+        if level.layer_instances.is_none() && external.is_none() {
+            return Err(in_level(&"it has no layers and names no file"));
+        }
+        let mut stored: Vec<_> = level.layer_instances.iter().flatten().collect();
         reporter.check_count(stored.len(), limits::LAYERS, "layers")?;
         let definitions = &self.definitions.layers;
+        // A level's own file can be older than the project's order of layers, which is the one that LDtk follows.
+        let rank = |layer: &&schema::Layer| definitions.iter().position(|it| it.uid == layer.layer_def_uid);
+        if stored.iter().all(|layer| rank(layer).is_some()) {
+            stored.sort_by_cached_key(rank);
+        }
         let mut layers = Layers { map, level, definitions, tilesets, fields, reporter, entities: 0 };
         stored.iter().rev().try_for_each(|layer| layers.add(layer))?;
         Ok(layers.map)

@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use tilewright_core::Color;
 
 use super::lists::{limited, limited_or_null};
+use super::numbers::{Index, IntCell, or_default, pixels, whole};
 use crate::LoadError;
 use crate::error::{Place, excerpt};
 use crate::files::File;
@@ -21,7 +22,8 @@ pub(super) fn parse<T: DeserializeOwned>(file: &File, text: &str) -> Result<T, L
             Category::Data => format!("this is not what LDtk writes: {cause}"),
             Category::Syntax | Category::Io => format!("this is not valid JSON: {cause}"),
         };
-        LoadError::new(&file.path, cause).at(Place::Text { line, column })
+        let refusal = LoadError::new(&file.path, cause).at(Place::Text { line, column });
+        if error.is_data() { refusal } else { refusal.damaged() }
     })
 }
 
@@ -42,6 +44,10 @@ fn yes() -> bool {
     true
 }
 
+fn or_yes<'de, D: Deserializer<'de>>(json: D) -> Result<bool, D::Error> {
+    Option::deserialize(json).map(|flag| flag.unwrap_or(true))
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Version {
@@ -51,7 +57,7 @@ pub(super) struct Version {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Project {
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub bg_color: HexColor,
     pub default_grid_size: Option<u32>,
     pub defs: Definitions,
@@ -75,10 +81,11 @@ pub(super) struct World {
 
 #[derive(Clone, Copy, Deserialize)]
 pub(super) enum Layout {
-    Free,
     GridVania,
     LinearHorizontal,
     LinearVertical,
+    #[serde(other)]
+    Free,
 }
 
 #[derive(Deserialize)]
@@ -103,18 +110,19 @@ pub(super) struct Enum {
 #[serde(rename_all = "camelCase")]
 pub(super) struct LayerDefinition {
     pub uid: i64,
+    #[serde(deserialize_with = "whole")]
     pub grid_size: u32,
     #[serde(default, deserialize_with = "limited")]
     pub int_grid_values: Vec<IntGridValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub parallax_factor_x: f64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub parallax_factor_y: f64,
-    #[serde(default = "yes")]
+    #[serde(default = "yes", deserialize_with = "or_yes")]
     pub parallax_scaling: bool,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub tile_pivot_x: f64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub tile_pivot_y: f64,
 }
 
@@ -131,11 +139,13 @@ pub(super) struct Tileset {
     pub uid: u32,
     pub identifier: String,
     pub rel_path: Option<String>,
+    #[serde(default, deserialize_with = "whole")]
     pub px_wid: u32,
+    #[serde(deserialize_with = "whole")]
     pub tile_grid_size: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub spacing: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub padding: u32,
     #[serde(default, deserialize_with = "limited")]
     pub tags: Vec<String>,
@@ -151,13 +161,14 @@ pub(super) struct Tileset {
 pub(super) struct EnumTag {
     pub enum_value_id: String,
     #[serde(deserialize_with = "limited")]
-    pub tile_ids: Vec<u32>,
+    pub tile_ids: Vec<Index>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct CustomData {
-    pub tile_id: u32,
+    pub tile_id: Index,
+    #[serde(default, deserialize_with = "or_default")]
     pub data: String,
 }
 
@@ -167,22 +178,22 @@ pub(super) struct Level {
     pub identifier: String,
     pub iid: Option<String>,
     pub uid: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub world_x: i32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub world_y: i32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub world_depth: i32,
+    #[serde(deserialize_with = "whole")]
     pub px_wid: u32,
+    #[serde(deserialize_with = "whole")]
     pub px_hei: u32,
-    #[serde(default, rename = "__bgColor")]
+    #[serde(default, rename = "__bgColor", deserialize_with = "or_default")]
     pub bg_color: HexColor,
     pub bg_rel_path: Option<String>,
     pub bg_pos: Option<BackgroundFit>,
-    #[serde(default)]
-    pub bg_pivot_x: f64,
-    #[serde(default)]
-    pub bg_pivot_y: f64,
+    pub bg_pivot_x: Option<f64>,
+    pub bg_pivot_y: Option<f64>,
     pub external_rel_path: Option<String>,
     #[serde(default, deserialize_with = "limited")]
     pub field_instances: Vec<Field>,
@@ -223,29 +234,28 @@ pub(super) struct Layer {
     pub identifier: String,
     #[serde(rename = "__type")]
     pub kind: String,
-    #[serde(rename = "__cWid")]
+    #[serde(rename = "__cWid", deserialize_with = "whole")]
     pub columns: u32,
-    #[serde(rename = "__cHei")]
+    #[serde(rename = "__cHei", deserialize_with = "whole")]
     pub rows: u32,
-    #[serde(rename = "__gridSize")]
+    #[serde(rename = "__gridSize", deserialize_with = "whole")]
     pub grid_size: u32,
     #[serde(rename = "__opacity", default = "one")]
     pub opacity: f32,
-    #[serde(rename = "__pxTotalOffsetX", default)]
+    #[serde(rename = "__pxTotalOffsetX", default, deserialize_with = "or_default")]
     pub offset_x: f64,
-    #[serde(rename = "__pxTotalOffsetY", default)]
+    #[serde(rename = "__pxTotalOffsetY", default, deserialize_with = "or_default")]
     pub offset_y: f64,
     #[serde(rename = "__tilesetDefUid")]
     pub tileset_uid: Option<u32>,
     pub iid: Option<String>,
     pub layer_def_uid: i64,
-    #[serde(default = "yes")]
+    #[serde(default = "yes", deserialize_with = "or_yes")]
     pub visible: bool,
-    #[serde(default)]
-    pub int_grid_csv: Vec<u32>,
-    #[serde(default)]
+    pub int_grid_csv: Option<Vec<IntCell>>,
+    #[serde(default, deserialize_with = "or_default")]
     pub auto_layer_tiles: Vec<Tile>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub grid_tiles: Vec<Tile>,
     #[serde(default, deserialize_with = "limited")]
     pub entity_instances: Vec<Entity>,
@@ -253,9 +263,10 @@ pub(super) struct Layer {
 
 #[derive(Deserialize)]
 pub(super) struct Tile {
+    #[serde(deserialize_with = "pixels")]
     pub px: [i32; 2],
-    pub src: [u32; 2],
-    #[serde(rename = "f", default)]
+    pub src: [Index; 2],
+    #[serde(rename = "f", default, deserialize_with = "whole")]
     pub flips: u8,
     #[serde(rename = "a", default = "one")]
     pub alpha: f32,
@@ -266,12 +277,13 @@ pub(super) struct Tile {
 pub(super) struct Entity {
     #[serde(rename = "__identifier")]
     pub identifier: String,
-    #[serde(rename = "__pivot", default)]
+    #[serde(rename = "__pivot", default, deserialize_with = "or_default")]
     pub pivot: [f64; 2],
     #[serde(rename = "__tags", default, deserialize_with = "limited")]
     pub tags: Vec<String>,
+    /// Left as text, since one of a deleted tileset is no [`TileRect`].
     #[serde(rename = "__tile")]
-    pub tile: Option<TileRect>,
+    pub tile: Option<Box<RawValue>>,
     pub iid: Option<String>,
     pub px: [f64; 2],
     pub width: f64,

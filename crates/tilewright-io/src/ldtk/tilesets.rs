@@ -6,6 +6,7 @@ use std::path::Path;
 use tilewright_core::{Color, Image, Map, Metadata, Properties, Property, Tile, Tileset, TilesetOptions};
 
 use super::fields;
+use super::numbers::Index;
 use super::schema::{self, Definitions};
 use crate::error::excerpt;
 use crate::reader::Reader;
@@ -50,9 +51,9 @@ impl Cut {
 
 impl Atlas {
     /// The tile whose top left corner is this pixel. Unlike its number, that outlasts a resized image.
-    pub fn tile_at(&self, pixel: [u32; 2]) -> Option<Tile> {
+    pub fn tile_at(&self, pixel: [Index; 2]) -> Option<Tile> {
         let [column, row] = pixel.map(|at| {
-            let from_first = u64::from(at.checked_sub(self.cut.padding)?);
+            let from_first = u64::from(at.0?.checked_sub(self.cut.padding)?);
             from_first.is_multiple_of(self.cut.step()).then_some((from_first / self.cut.step()) as u32)
         });
         let columns = self.tileset.columns()?;
@@ -125,7 +126,7 @@ fn add(
         .spacing(cut.spacing)
         .metadata(metadata);
     // Tile numbers count along the image as it was when the project was saved.
-    let recorded_columns = cut.tiles_in(stored.px_wid);
+    let recorded_columns = if stored.px_wid == 0 { columns } else { cut.tiles_in(stored.px_wid) };
     for (number, properties) in tile_properties(stored, definitions) {
         let (column, row) = (u64::from(number) % recorded_columns, u64::from(number) / recorded_columns);
         if column < columns && row < rows {
@@ -149,11 +150,16 @@ fn tile_properties(stored: &schema::Tileset, definitions: &Definitions) -> BTree
     let mut tags = BTreeMap::<u32, Vec<Property>>::new();
     for tag in &stored.enum_tags {
         let value = Property::Enum { name: fields::name(name), value: fields::name(&tag.enum_value_id) };
-        tag.tile_ids.iter().for_each(|&number| tags.entry(number).or_default().push(value.clone()));
+        tag.tile_ids
+            .iter()
+            .filter_map(|id| id.0)
+            .for_each(|number| tags.entry(number).or_default().push(value.clone()));
     }
     let tags = tags.into_iter().map(|(number, tags)| (number, "enumTags", Property::List(tags)));
-    let data =
-        stored.custom_data.iter().map(|it| (it.tile_id, "customData", Property::Text(it.data.clone())));
+    let data = stored
+        .custom_data
+        .iter()
+        .filter_map(|it| Some((it.tile_id.0?, "customData", Property::Text(it.data.clone()))));
     let mut tiles = BTreeMap::<u32, Properties>::new();
     for (number, name, value) in tags.chain(data) {
         tiles.entry(number).or_default().insert(name, value);

@@ -67,6 +67,7 @@ pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Re
     for (layer, legend) in layers.iter().zip(&legends) {
         layer.add_to(&mut map, &source, legend)?;
     }
+    tilesets.images.warnings.iter().for_each(|(path, warning)| reader.warn(path, warning));
     Ok(map)
 }
 

@@ -91,6 +91,12 @@ impl Project {
         pollster::block_on(self.load(&mut Disk, level))
     }
 
+    /// For a caller that sees no warnings, and so must not get an empty map in place of a lost one.
+    pub(crate) fn into_first_level(mut self) -> Result<Map, LoadError> {
+        let map = self.load_blocking(0)?;
+        self.session.lost_level.map_or(Ok(map), Err)
+    }
+
     #[cfg(feature = "world")]
     pub(crate) fn of_listing(listing: Listing) -> Self {
         Self { listing, session: Session::default() }

@@ -2,6 +2,7 @@
 
 mod csv_cells;
 mod folder;
+mod images;
 mod ldtk;
 mod limits;
 mod manifest;

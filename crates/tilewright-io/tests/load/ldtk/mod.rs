@@ -4,6 +4,7 @@ mod aseprite;
 mod data;
 mod drawing;
 mod faults;
+mod forgiven;
 
 use serde_json::{Value, json};
 use tilewright_core::Map;
