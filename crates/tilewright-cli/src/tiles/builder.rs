@@ -1,15 +1,13 @@
-//! Making the tiles, depth first, so that memory holds one block and a few tiles of each level above it.
-//!
-//! From the level of blocks up, a tile is written after all that lie under it. So a run that finds such a tile
-//! has nothing left to do there.
+//! Making the tiles that a store lacks, depth first, so that memory holds one block and a few tiles of each level
+//! above it.
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::folder::Folder;
-use super::pyramid::{Pyramid, SIDE, TileId};
-use super::sheet::Sheet;
+use super::pixmap::Pixmap;
+use super::pyramid::{Pyramid, TILE_SIZE, TileId};
+use super::store::TileStore;
 use crate::args::{Backend, Filter, LookArgs};
 use crate::progress;
 use crate::render::framing::Framing;
@@ -19,57 +17,61 @@ use crate::stage::Stage;
 /// A block is drawn as one picture, of the deepest tiles that lie this many levels under one tile: 8x8.
 const BLOCK_LEVELS: u32 = 3;
 
-pub fn build(stage: &Stage, look: &LookArgs, pyramid: &Pyramid, folder: &Folder) -> Result<()> {
+pub fn build(stage: &Stage, look: &LookArgs, pyramid: &Pyramid, store: &TileStore) -> Result<()> {
     let progress = progress::bar("Drawing", pyramid.count_under(TileId::TOP, pyramid.deepest) as u64);
-    let block = Sheet::default();
-    Builder { stage, look, pyramid, folder, progress, picture: None, block }.make(TileId::TOP).map(drop)
+    let block = Pixmap::default();
+    Builder { stage, look, pyramid, store, progress, picture: None, block }.make(TileId::TOP).map(drop)
 }
 
 struct Builder<'a> {
     stage: &'a Stage,
     look: &'a LookArgs,
     pyramid: &'a Pyramid,
-    folder: &'a Folder,
+    store: &'a TileStore,
     /// Counts the deepest tiles.
     progress: ProgressBar,
     picture: Option<Picture>,
-    block: Sheet,
+    block: Pixmap,
 }
 
 impl Builder<'_> {
-    /// Sees to it that a tile and all under it are written, and gives it unless it is empty.
-    fn make(&mut self, id: TileId) -> Result<Option<Sheet>> {
-        let count = self.pyramid.count_under(id, self.pyramid.deepest) as u64;
-        if count == 0 {
+    /// Sees to it that a tile and all under it are written, and gives the tile unless it is empty.
+    fn make(&mut self, id: TileId) -> Result<Option<Pixmap>> {
+        if !self.pyramid.contains(id) {
             return Ok(None);
         }
-        if let Some(tile) = self.folder.read_tile(id) {
-            self.progress.inc(count);
-            return Ok(Some(tile));
-        }
-        let sheet = if id.z + BLOCK_LEVELS >= self.pyramid.deepest {
+        let stored = self.store.read(id);
+        let tile = if id.z + BLOCK_LEVELS >= self.pyramid.deepest {
+            self.progress.inc(self.pyramid.count_under(id, self.pyramid.deepest) as u64);
+            // Only drawing tells a tile that is missing from one that is empty.
+            if stored.is_some() && self.has_all_under(id) {
+                return Ok(stored);
+            }
             self.draw_block(id)?;
-            let sheet = self.write_block(id)?;
-            self.progress.inc(count);
-            sheet
+            self.write_block(id)?
         } else {
-            let mut four = Sheet::clear([2 * SIDE; 2]);
-            for place in [[0, 0], [1, 0], [0, 1], [1, 1]] {
-                if let Some(tile) = self.make(id.below(1, place))? {
-                    four.put(place, &tile);
+            let mut children = Pixmap::clear([2 * TILE_SIZE; 2]);
+            for position in [[0, 0], [1, 0], [0, 1], [1, 1]] {
+                if let Some(tile) = self.make(id.below(1, position))? {
+                    children.put(position, &tile);
                 }
             }
-            Some(four.halved())
+            children.downsampled().tile([0, 0])
         };
-        let sheet = sheet.as_ref().unwrap_or(&self.block);
-        if let Some(tile) = sheet.tile([0, 0]) {
-            self.folder.write_tile(id, tile)?;
+        if let (None, Some(tile)) = (stored, &tile) {
+            self.store.write(id, tile.clone())?;
         }
-        Ok(sheet.tile([0, 0]))
+        Ok(tile)
+    }
+
+    fn has_all_under(&self, id: TileId) -> bool {
+        let children = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|position| id.below(1, position));
+        let mut children = children.into_iter().filter(|&child| self.pyramid.contains(child));
+        children.all(|child| self.store.has(child) && self.has_all_under(child))
     }
 
     fn draw_block(&mut self, id: TileId) -> Result<()> {
-        let region = self.pyramid.under(id).context("a block lies outside the region")?;
+        let region = self.pyramid.region_under(id).context("a block lies outside the region")?;
         let framing = Framing::of(self.stage, region, self.pyramid.scale(), Filter::Nearest)?;
         let picture = match &mut self.picture {
             Some(picture) => picture,
@@ -80,19 +82,22 @@ impl Builder<'_> {
         picture.whole(&mut self.block.rgba)
     }
 
-    /// Writes the tiles that lie under `id`, and gives its own pixels unless those are the block's.
-    fn write_block(&self, id: TileId) -> Result<Option<Sheet>> {
-        let (levels, mut halves) = (self.pyramid.deepest - id.z, Vec::<Sheet>::new());
+    /// Writes the missing tiles under `id` from the block, and gives the tile `id` unless it is empty.
+    fn write_block(&self, id: TileId) -> Result<Option<Pixmap>> {
+        let (levels, mut mips) = (self.pyramid.deepest - id.z, Vec::<Pixmap>::new());
         for _ in 0..levels {
-            halves.push(halves.last().unwrap_or(&self.block).halved());
+            mips.push(mips.last().unwrap_or(&self.block).downsampled());
         }
-        let sheets = [&self.block].into_iter().chain(&halves).zip((1..=levels).rev());
-        let tiles: Vec<_> =
-            sheets.flat_map(|(sheet, down)| sheet.places().map(move |place| (sheet, down, place))).collect();
-        let folder = self.folder;
-        tiles.into_par_iter().with_max_len(1).try_for_each(|(sheet, down, place)| {
-            sheet.tile(place).map_or(Ok(()), |tile| folder.write_tile(id.below(down, place), tile))
-        })?;
-        Ok(halves.pop())
+        let pixmaps = [&self.block].into_iter().chain(&mips).zip((1..=levels).rev());
+        let tiles: Vec<_> = pixmaps
+            .flat_map(|(pixmap, down)| {
+                pixmap.tile_positions().map(move |at| (pixmap, at, id.below(down, at)))
+            })
+            .collect();
+        let store = self.store;
+        let missing = tiles.into_par_iter().with_max_len(1).filter(|&(.., id)| !store.has(id));
+        missing
+            .try_for_each(|(pixmap, at, id)| pixmap.tile(at).map_or(Ok(()), |tile| store.write(id, tile)))?;
+        Ok(mips.last().unwrap_or(&self.block).tile([0, 0]))
     }
 }

@@ -1,21 +1,26 @@
 //! The `tiles` command: a z/x/y pyramid of a map's picture, and a page that shows it.
 
 mod builder;
-mod folder;
 mod format;
+mod legacy;
+mod metadata;
 mod page;
+mod pixmap;
 mod pyramid;
-mod sheet;
+mod site;
+mod store;
+mod swap;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
 
-use self::folder::Folder;
 use self::format::Format;
+use self::metadata::Metadata;
 use self::pyramid::Pyramid;
+use self::site::Site;
 use crate::args::{self, LookArgs};
 use crate::canvas::Region;
 use crate::opening::OpenProject;
@@ -55,29 +60,31 @@ pub fn run(args: &TilesArgs) -> Result<()> {
     let region = args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
     let pyramid = Pyramid::new(region, args.max_zoom).with_context(|| args.map.display().to_string())?;
 
-    let sources: Vec<String> = [&*args.map].into_iter().chain(opened.project.files()).map(version).collect();
+    let files: Vec<String> =
+        [&*args.map].into_iter().chain(opened.project.files()).map(fingerprint).collect();
+    let mut inputs = tilewright_io::all_files(&mut opened.project);
+    inputs.push(args.map.clone());
     drop(opened);
-    let recipe = format!("{} {pyramid:?} {:?} {:?}", env!("CARGO_PKG_VERSION"), args.format, args.look);
-    let folder = Folder::open(&args.output, args.format, &format!("{recipe} {sources:?}"))?;
-
+    let recipe =
+        format!("{} {pyramid:?} {:?} {:?} {files:?}", env!("CARGO_PKG_VERSION"), args.format, args.look);
     let stem = args.map.file_stem().unwrap_or_default().to_string_lossy();
-    let title = args.title.as_deref().or(args.look.levels.level.as_deref()).unwrap_or(&stem);
-    let shown = region.moved(stage.origin.map(|at| -at));
-    page::write(
-        &folder,
-        &json!({
-            "title": title,
-            "region": [shown.x, shown.y, shown.width, shown.height],
-            "fullZoom": pyramid.full_zoom,
-            "deepest": pyramid.deepest,
-            "extension": args.format.extension(),
-        }),
-    )?;
-    builder::build(&stage, &args.look, &pyramid, &folder)
+    let metadata = Metadata {
+        version: format!("{:016x}", xxh3_64(recipe.as_bytes())),
+        title: args.title.as_deref().or(args.look.levels.level.as_deref()).unwrap_or(&stem).into(),
+        pyramid: Pyramid { region: region.moved(stage.origin.map(|at| -at)), ..pyramid },
+        format: args.format,
+    };
+
+    let site = Site::open(&args.output, metadata)?;
+    site.check_inputs(&inputs)?;
+    if let Some(warning) = site.publish(|store| builder::build(&stage, &args.look, &pyramid, store))? {
+        eprintln!("warning: {warning}");
+    }
+    Ok(())
 }
 
 /// Changes when the file does.
-fn version(path: &Path) -> String {
+fn fingerprint(path: &Path) -> String {
     let found = path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
     format!("{:?} {found:?}", path.canonicalize().ok())
 }

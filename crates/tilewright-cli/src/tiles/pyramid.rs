@@ -2,12 +2,13 @@
 
 use anyhow::{Result, ensure};
 
+use super::format::Format;
 use crate::canvas::Region;
 
-/// Of a tile, in pixels.
-pub const SIDE: usize = 256;
-/// In the deepest level.
-const MOST_TILES: u128 = 1 << 24;
+/// The width and height of a tile in pixels.
+pub const TILE_SIZE: usize = 256;
+/// The most tiles that the deepest level may have.
+const MAX_TILES: u128 = 1 << 24;
 
 #[derive(Clone, Copy)]
 pub struct TileId {
@@ -19,6 +20,11 @@ pub struct TileId {
 impl TileId {
     pub const TOP: Self = Self { z: 0, x: 0, y: 0 };
 
+    /// The tile's file, from the top of a site.
+    pub fn path(self, format: Format) -> String {
+        format!("{}/{}/{}.{}", self.z, self.x, self.y, format.extension())
+    }
+
     /// One of the tiles that lie under this one, `levels` down.
     pub fn below(self, levels: u32, [x, y]: [usize; 2]) -> Self {
         Self { z: self.z + levels, x: (self.x << levels) + x as i64, y: (self.y << levels) + y as i64 }
@@ -26,9 +32,9 @@ impl TileId {
 }
 
 /// Level 0 is one tile, whose top left corner is the region's.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pyramid {
-    region: Region,
+    pub region: Region,
     /// The level at which a pixel is a map pixel.
     pub full_zoom: u32,
     pub deepest: u32,
@@ -36,17 +42,17 @@ pub struct Pyramid {
 
 impl Pyramid {
     pub fn new(region: Region, max_zoom: Option<u32>) -> Result<Self> {
-        let tiles = (region.width.max(region.height) as u64).div_ceil(SIDE as u64);
+        let tiles = (region.width.max(region.height) as u64).div_ceil(TILE_SIZE as u64);
         let full_zoom = tiles.next_power_of_two().ilog2();
         let pyramid = Self { region, full_zoom, deepest: max_zoom.unwrap_or(full_zoom).min(full_zoom) };
         let count = |z| pyramid.count_under(TileId::TOP, z);
         ensure!(
-            count(pyramid.deepest) <= MOST_TILES,
-            "level {} would have {} tiles, and the most is {MOST_TILES}: use --max-zoom {} or less, or draw a \
+            count(pyramid.deepest) <= MAX_TILES,
+            "level {} would have {} tiles, and the most is {MAX_TILES}: use --max-zoom {} or less, or draw a \
              part with --region X,Y,W,H",
             pyramid.deepest,
             count(pyramid.deepest),
-            (0..pyramid.deepest).rfind(|&z| count(z) <= MOST_TILES).unwrap_or(0)
+            (0..pyramid.deepest).rfind(|&z| count(z) <= MAX_TILES).unwrap_or(0)
         );
         Ok(pyramid)
     }
@@ -56,12 +62,13 @@ impl Pyramid {
         0.5f64.powi((self.full_zoom - self.deepest) as i32)
     }
 
+    /// The map pixels along one side of a tile of level `z`.
     fn span(&self, z: u32) -> u64 {
-        (SIDE as u64) << (self.full_zoom - z)
+        (TILE_SIZE as u64) << (self.full_zoom - z)
     }
 
     /// The part of the region under `tile`, widened to whole pixels of the deepest level.
-    pub fn under(&self, tile: TileId) -> Option<Region> {
+    pub fn region_under(&self, tile: TileId) -> Option<Region> {
         let (span, pixel) = (self.span(tile.z) as i64, 1 << (self.full_zoom - self.deepest));
         let (x, y) = (tile.x * span, tile.y * span);
         let side = |left: i64| (left > 0).then(|| (left.min(span) as u64).next_multiple_of(pixel) as i64);
@@ -69,9 +76,15 @@ impl Pyramid {
         Some(Region { x: self.region.x + x, y: self.region.y + y, width, height })
     }
 
+    /// Whether `tile` shows any of the region. It may still be empty.
+    pub fn contains(&self, TileId { z, x, y }: TileId) -> bool {
+        let is_within = |at: i64, side: i64| (at as u64) < (side as u64).div_ceil(self.span(z));
+        z <= self.deepest && is_within(x, self.region.width) && is_within(y, self.region.height)
+    }
+
     /// How many tiles of level `z` show the part under `tile`.
     pub fn count_under(&self, tile: TileId, z: u32) -> u128 {
         let along = |side: i64| u128::from((side as u64).div_ceil(self.span(z)));
-        self.under(tile).map_or(0, |part| along(part.width) * along(part.height))
+        self.region_under(tile).map_or(0, |part| along(part.width) * along(part.height))
     }
 }

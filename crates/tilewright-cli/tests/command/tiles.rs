@@ -1,5 +1,7 @@
 //! `tiles`, run as users run it.
 
+mod republish;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};

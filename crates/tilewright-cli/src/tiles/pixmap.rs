@@ -2,20 +2,20 @@
 
 use rayon::prelude::*;
 
-use super::pyramid::SIDE;
+use super::pyramid::TILE_SIZE;
 
 type Pixel = [u8; 4];
 
 const CLEAR: Pixel = [0; 4];
 
 /// Premultiplied RGBA. All that lies past its edges is clear.
-#[derive(Default)]
-pub struct Sheet {
+#[derive(Clone, Default)]
+pub struct Pixmap {
     pub size: [usize; 2],
     pub rgba: Vec<u8>,
 }
 
-impl Sheet {
+impl Pixmap {
     pub fn clear(size: [usize; 2]) -> Self {
         Self { size, rgba: vec![0; 4 * size[0] * size[1]] }
     }
@@ -28,26 +28,26 @@ impl Sheet {
         self.rgba.as_chunks_mut().0.chunks_exact_mut(self.size[0])
     }
 
-    /// The column and row of each tile that it reaches into.
-    pub fn places(&self) -> impl Iterator<Item = [usize; 2]> {
-        let [columns, rows] = self.size.map(|side| side.div_ceil(SIDE));
+    /// The column and row of each tile that the pixmap overlaps.
+    pub fn tile_positions(&self) -> impl Iterator<Item = [usize; 2]> {
+        let [columns, rows] = self.size.map(|side| side.div_ceil(TILE_SIZE));
         (0..rows).flat_map(move |y| (0..columns).map(move |x| [x, y]))
     }
 
-    /// The tile at a place, unless it is empty.
+    /// The tile at a column and row, unless it is empty.
     pub fn tile(&self, [x, y]: [usize; 2]) -> Option<Self> {
-        let columns = x * SIDE..self.size[0].min((x + 1) * SIDE);
-        let rows = || self.rows().skip(y * SIDE).take(SIDE).map(|row| &row[columns.clone()]);
+        let columns = x * TILE_SIZE..self.size[0].min((x + 1) * TILE_SIZE);
+        let rows = || self.rows().skip(y * TILE_SIZE).take(TILE_SIZE).map(|row| &row[columns.clone()]);
         if rows().all(|row| row.iter().fold(0, |any, pixel| any | pixel[3]) == 0) {
             return None;
         }
-        let mut pixels = Vec::with_capacity(SIDE * SIDE);
+        let mut pixels = Vec::with_capacity(TILE_SIZE * TILE_SIZE);
         for row in rows() {
             pixels.extend_from_slice(row);
-            pixels.resize(pixels.len() + SIDE - row.len(), CLEAR);
+            pixels.resize(pixels.len() + TILE_SIZE - row.len(), CLEAR);
         }
-        pixels.resize(SIDE * SIDE, CLEAR);
-        Some(Self { size: [SIDE; 2], rgba: pixels.into_flattened() })
+        pixels.resize(TILE_SIZE * TILE_SIZE, CLEAR);
+        Some(Self { size: [TILE_SIZE; 2], rgba: pixels.into_flattened() })
     }
 
     pub fn is_opaque(&self) -> bool {
@@ -57,13 +57,13 @@ impl Sheet {
     }
 
     pub fn put(&mut self, [x, y]: [usize; 2], tile: &Self) {
-        for (to, from) in self.rows_mut().skip(y * SIDE).zip(tile.rows()) {
-            to[x * SIDE..][..SIDE].copy_from_slice(from);
+        for (to, from) in self.rows_mut().skip(y * TILE_SIZE).zip(tile.rows()) {
+            to[x * TILE_SIZE..][..TILE_SIZE].copy_from_slice(from);
         }
     }
 
-    /// Each pixel is the mean of four.
-    pub fn halved(&self) -> Self {
+    /// Half the size, with each pixel the mean of four.
+    pub fn downsampled(&self) -> Self {
         let mut half = Self::clear(self.size.map(|side| side.div_ceil(2)));
         let (width, past_the_edge) = (self.size[0], vec![CLEAR; self.size[0]]);
         let rows = half.rgba.as_chunks_mut().0.par_chunks_mut(half.size[0]);
@@ -82,7 +82,7 @@ impl Sheet {
     }
 }
 
-/// Two channels at a time, each with a spare byte for its sum.
+/// Averages two channels at a time, each with a spare byte for its sum.
 #[inline]
 fn mean(pixels: [Pixel; 4]) -> Pixel {
     const EVEN: u32 = 0x00ff_00ff;
