@@ -32,7 +32,8 @@ impl Sheared {
         Self {
             axes: DMat2::from_cols(half, half.with_x(-half.x)),
             first_corner: half.with_y(0.0),
-            first_foot: DVec2::new(0.0, size.y.into()),
+            // Tiled rounds half of an odd height twice, both times downwards, which sets its tiles a pixel lower.
+            first_foot: DVec2::new(0.0, (size.y + size.y % 2).into()),
             diamonds: true,
         }
     }
