@@ -38,7 +38,7 @@ impl Files for Parts<'_> {
     }
 
     async fn list(&mut self, _: &Path) -> io::Result<Vec<String>> {
-        Ok(vec!["c0_0.tmx".into(), "c-1_2.tmx".into()])
+        Ok(vec!["c0_0.tmx".into(), "c-1_2.tmx".into(), "e.tiled-project".into()])
     }
 }
 

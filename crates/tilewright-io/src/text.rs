@@ -24,7 +24,6 @@ use crate::reader::Session;
 ///
 /// The picture starts at the top left corner of the object's box, and has its `size` rounded up.
 #[cfg(feature = "text")]
-#[cfg_attr(not(test), expect(dead_code, reason = "the Tiled loader does not call it yet"))]
 pub(crate) fn rasterise(
     session: &mut Session,
     path: &Path,
@@ -63,7 +62,6 @@ pub(crate) fn rasterise(
 }
 
 #[cfg(not(feature = "text"))]
-#[expect(dead_code, reason = "the Tiled loader does not call it yet")]
 pub(crate) fn rasterise(
     _: &mut Session,
     path: &Path,

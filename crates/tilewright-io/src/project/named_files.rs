@@ -3,8 +3,8 @@
 //! Tiled's files are skimmed and not parsed whole, so that a broken one still gives the names before its fault.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
 use quick_xml::XmlVersion;
 use quick_xml::events::Event;
@@ -12,7 +12,7 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 
 use super::{Project, Source};
 use crate::reader::{Reader, Session};
-use crate::{Contents, Disk, Files, files, limits, tiled};
+use crate::{Disk, files, limits};
 
 /// Every file on the [`Disk`] that the project or any of its levels names, loaded or not, and missing or not.
 pub fn all_files(project: &mut Project) -> Vec<PathBuf> {
@@ -31,14 +31,7 @@ async fn note_all(project: &Project, reader: &mut Reader<'_, Disk>) {
             let is_tiled = |path: &&Path| matches!(&*files::extension(path), "tmx" | "tmj" | "json" | "xml");
             pending.extend(project.files().next().filter(is_tiled).map(PathBuf::from));
         }
-        Source::Tiled(placements, _) => {
-            // With no files to be had, a load asks for its map and stops.
-            let reader = &mut Reader { files: &mut NoFiles, session: &mut Session::default() };
-            for (placement, level) in placements.iter().zip(project.levels()) {
-                _ = placement.load(reader, &mut tiled::Shelf::default(), &mut level.clone()).await;
-            }
-            pending.extend(reader.session.paths.drain(..).rev());
-        }
+        Source::Tiled(maps) => pending.extend(maps.paths().rev()),
     }
     let mut skimmed = HashSet::new();
     while let Some(path) = pending.pop() {
@@ -54,14 +47,6 @@ async fn note_all(project: &Project, reader: &mut Reader<'_, Disk>) {
         let resolve = |name: &String| files::beside(&path, name);
         reader.session.paths.extend(names.images.iter().filter(is_file).map(resolve));
         pending.extend(names.markup.iter().rev().filter(is_file).map(resolve));
-    }
-}
-
-struct NoFiles;
-
-impl Files for NoFiles {
-    async fn read(&mut self, _: &Path) -> io::Result<Contents> {
-        Err(io::ErrorKind::Unsupported.into())
     }
 }
 

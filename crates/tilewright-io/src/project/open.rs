@@ -20,8 +20,7 @@ pub(crate) enum Source {
     /// A map for each level.
     Loaded(Vec<Map>),
     Ldtk(Box<ldtk::Levels>),
-    /// Where each map of a world is, and the art that they share.
-    Tiled(Vec<tiled::Placement>, Box<tiled::Shelf>),
+    Tiled(Box<tiled::Maps>),
 }
 
 impl Listing {
@@ -33,10 +32,8 @@ impl Listing {
             "json" if ldtk::is_project(&file) => ldtk::list(reader.session, &file),
             "tmx" | "tmj" | "json" | "xml" => {
                 let shelf = &mut tiled::Shelf::default();
-                Ok(Self::of_whole_map(
-                    path,
-                    tiled::load_map(reader, &file, shelf, MapPoint::default()).await?,
-                ))
+                let (map, bounds) = tiled::load_map(reader, &file, shelf, MapPoint::default()).await?;
+                Ok(Self::of_map(path, map, bounds))
             }
             "world" => tiled::list_world(reader, &file).await,
             "tsx" | "tsj" | "tx" | "tj" => Err(LoadError::new(path, "this is a Tiled tileset or template")
@@ -62,7 +59,7 @@ impl Listing {
         match &mut self.source {
             Source::Loaded(maps) => Ok(maps[level].clone()),
             Source::Ldtk(levels) => levels.load(reader, level, &self.levels[level]).await,
-            Source::Tiled(maps, shelf) => maps[level].load(reader, shelf, &mut self.levels[level]).await,
+            Source::Tiled(maps) => maps.load(reader, level, &mut self.levels[level]).await,
         }
     }
 
@@ -71,7 +68,7 @@ impl Listing {
         match &mut self.source {
             Source::Loaded(_) => {}
             Source::Ldtk(levels) => levels.forget_art(),
-            Source::Tiled(_, shelf) => **shelf = tiled::Shelf::default(),
+            Source::Tiled(maps) => maps.forget_art(),
         }
     }
 

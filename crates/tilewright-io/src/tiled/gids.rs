@@ -11,7 +11,7 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::markup::whole;
+use super::markup::gid;
 use super::model::{Block, Encoding};
 use crate::error::excerpt;
 
@@ -81,13 +81,17 @@ impl<'a> Gids<'a> {
 fn read_numbers(text: &mut &[u8], numbers: &mut [u32]) -> Result<usize, String> {
     let separates = |byte: &u8| *byte == b',' || byte.is_ascii_whitespace();
     for (count, number) in numbers.iter_mut().enumerate() {
-        let Some(start) = text.iter().position(|byte| !separates(byte)) else { return Ok(count) };
-        let rest = &text[start..];
-        let digits;
-        (digits, *text) = rest.split_at(rest.iter().position(separates).unwrap_or(rest.len()));
+        let rest = text.trim_ascii_start();
+        if rest.is_empty() {
+            return Ok(count);
+        }
+        // As in Tiled, nothing between two commas is an empty cell.
+        let (digits, rest) = rest.split_at(rest.iter().position(separates).unwrap_or(rest.len()));
+        let rest = rest.trim_ascii_start();
+        *text = rest.strip_prefix(b",").unwrap_or(rest);
         let add = |sum: u32, &digit: &u8| sum.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?);
-        // Scripts that write JSON may add a fraction of zero.
-        let spelled_otherwise = || whole(str::from_utf8(digits).ok()?)?.try_into().ok();
+        // Scripts that write JSON may add a sign, or a fraction of zero.
+        let spelled_otherwise = || gid(str::from_utf8(digits).ok()?);
         *number = digits.iter().try_fold(0, add).or_else(spelled_otherwise).ok_or_else(|| {
             format!("\"{}\" is not the number of a tile", excerpt(&String::from_utf8_lossy(digits)))
         })?;

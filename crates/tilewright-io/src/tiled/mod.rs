@@ -4,10 +4,12 @@
 //! [`build`] makes a map. Only the first step knows whether the file was XML or JSON.
 
 mod build;
+mod classes;
 mod gids;
 mod markup;
 mod model;
 mod read;
+mod relocate;
 mod world;
 
 use std::path::Path;
@@ -16,19 +18,19 @@ use tilewright_core::{Map, MapPoint, Tileset};
 
 pub(crate) use self::build::Shelf;
 use self::markup::{Budget, Element, Fault};
-pub(crate) use self::world::{Placement, list_world};
+pub(crate) use self::world::{Maps, list_world};
 use crate::error::Place;
 use crate::files::File;
 use crate::reader::Reader;
 use crate::{Files, LoadError, limits};
 
-/// Loads a map, with its pixel 0,0 at `corner`.
+/// Loads a map, with its pixel 0,0 at `corner`. With it comes its own rectangle, which cells may lie outside.
 pub(crate) async fn load_map(
     reader: &mut Reader<'_, impl Files>,
     file: &File,
     shelf: &mut Shelf,
     corner: MapPoint,
-) -> Result<Map, LoadError> {
+) -> Result<(Map, Option<[MapPoint; 2]>), LoadError> {
     let (text, mut budget) = (file.text(limits::TILED_BYTES)?, Budget::default());
     let map = parse(reader, &file.path, &text, "map", &mut budget, |reader, root| reader.map(root))?;
     build::map(reader, &file.path, map, budget, shelf, corner).await
@@ -54,7 +56,10 @@ fn parse<'a, T>(
     budget: &mut Budget,
     read: impl FnOnce(&mut read::Reader<'_>, &Element<'a>) -> Result<T, Fault>,
 ) -> Result<T, LoadError> {
-    let (content, warnings) = read::file(text, kind, budget, read).map_err(|fault| fault.in_file(path))?;
+    let (content, warnings) = match read::file(text, kind, budget, read) {
+        Err(fault) if budget.is_spent() => return Err(fault.in_file(path)),
+        found => found.map_err(|fault| fault.in_file(path).damaged())?,
+    };
     for Fault { line, cause } in warnings {
         warn(reader, path, line, cause);
     }

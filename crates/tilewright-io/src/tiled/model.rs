@@ -25,6 +25,10 @@ pub(super) struct MapFile<'a> {
     pub metadata: Metadata,
     pub tilesets: Vec<TilesetUse>,
     pub layers: Vec<Layer<'a>>,
+    pub next_layer_id: u32,
+    pub next_object_id: u32,
+    /// Whether anything in the file has a class, so that the project file matters.
+    pub has_classes: bool,
 }
 
 /// Another file, as it is written, and the line that names it.
@@ -69,6 +73,7 @@ pub(super) struct Tileset {
     pub tiles: BTreeMap<u32, Tile>,
     pub wang_sets: Vec<WangSet>,
     pub transformations: Transformations,
+    pub has_classes: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -174,6 +179,8 @@ pub(super) enum Content<'a> {
 pub(super) struct Block<'a> {
     pub line: usize,
     pub rect: CellRect,
+    /// How far its layer is moved, in cells. `rect` is moved already.
+    pub layer_corner: [i32; 2],
     pub encoding: Encoding,
     pub text: Cow<'a, str>,
 }
@@ -212,6 +219,7 @@ pub(super) struct Object {
 pub(super) struct Template {
     pub tileset: Option<TilesetUse>,
     pub object: Object,
+    pub has_classes: bool,
 }
 
 impl Link {

@@ -213,7 +213,7 @@ fn tiles_that_cannot_be_placed_are_left_out_with_a_warning() {
     let text = tmx([2, 1], "", &[SHEET, &layer("x='-1' width='4' height='1'", "1,8,2,3")].concat());
     let loaded = Memory::new().try_load(&text).unwrap();
     assert_eq!(loaded.picture(), ["..gg", "..gg"]);
-    let causes = ["tiles that no tileset has, such as 8, are left out", "tiles outside the map are left out"];
+    let causes = ["tiles that no tileset has, such as 8, are left out"];
     assert_eq!(loaded.warnings, causes.map(|cause| format!("map.tmx: line 2: layer \"l\": {cause}")));
 }
 
@@ -225,4 +225,31 @@ fn whole_numbers_may_have_a_fraction_of_zero() {
     assert_eq!(load(&text("[0.0, 2.0]")).picture(), ["..gg"; 2]);
     Memory::new()
         .refuses(&text("[0, 2.5]"), "map.tmj: line 2: layer \"\": \"2.5\" is not the number of a tile");
+}
+
+#[test]
+fn tiles_off_the_map_are_kept_and_the_canvas_stays_the_maps() {
+    let loaded = load(&tmx([2, 1], "", &[SHEET, &layer("x='1' y='-1' offsety='2'", "1,2")].concat()));
+    assert_eq!(loaded.map.bounds(), Some(CellRect::new(0, -1, 3, 2)));
+    assert_eq!(gid_at(&loaded.map, Cell::new(2, -1)), 2);
+    assert_eq!(loaded.picture(), ["..rr", "..rr", "....", "...."]);
+
+    let far = Memory::new().try_load(&tmx([1, 1], "", &[SHEET, &layer("x='999999'", "1")].concat())).unwrap();
+    assert_eq!(
+        far.warnings,
+        ["map.tmx: line 2: layer \"l\": tiles that lie far outside the map are left out"]
+    );
+}
+
+#[test]
+fn startx_and_starty_move_plain_data_in_json_but_not_chunks() {
+    let picture = |cells: &str| {
+        let layer = format!(r#"{{"startx": 1, "starty": 1, "width": 1, "height": 1, {cells}}}"#);
+        load(&tmj([2, 2], &format!(r#""tilesets": [{JSON_SHEET}], "layers": [{layer}]"#))).picture()
+    };
+    assert_eq!(picture(r#""data": [1]"#), ["....", "....", "..rr", "..rr"]);
+    assert_eq!(
+        picture(r#""chunks": [{"width": 1, "height": 1, "data": [1]}]"#),
+        ["rr..", "rr..", "....", "...."]
+    );
 }

@@ -25,7 +25,7 @@ fn every_shape_reads_alike_from_xml_and_json() {
         {"polygon": [{"x": 0, "y": 0}, {"x": 1.5, "y": 2}, {"x": -3, "y": 4}]},
         {"polyline": [{"x": 0, "y": 0}, {"x": 5, "y": 6}]},
         {"text": {"text": "x < y", "bold": true, "pixelsize": 9}}"#;
-    let plain = |shape| Object::new(0, MapPoint::default()).with_shape(shape);
+    let plain = |id: u32, shape| Object::new(id, MapPoint::default()).with_shape(shape);
     let style = [("pixelsize", Property::Int(9)), ("bold", Property::Bool(true))].into_iter().collect();
     let expected = [
         Object::new(7, MapPoint::new(1.5, -2.0))
@@ -35,19 +35,20 @@ fn every_shape_reads_alike_from_xml_and_json() {
             .with_rotation(std::f64::consts::FRAC_PI_2)
             .with_visible(false)
             .with_opacity(0.5),
-        plain(Shape::Ellipse).with_class("Old"),
-        plain(Shape::Capsule),
-        plain(Shape::Point),
-        plain(Shape::Polygon(vec![[0.0, 0.0], [1.5, 2.0], [-3.0, 4.0]])),
-        plain(Shape::Polyline(vec![[0.0, 0.0], [5.0, 6.0]])),
-        plain(Shape::Text { text: "x < y".into(), style }),
+        plain(1, Shape::Ellipse).with_class("Old"),
+        plain(2, Shape::Capsule),
+        plain(3, Shape::Point),
+        plain(4, Shape::Polygon(vec![[0.0, 0.0], [1.5, 2.0], [-3.0, 4.0]])),
+        plain(5, Shape::Polyline(vec![[0.0, 0.0], [5.0, 6.0]])),
+        plain(6, Shape::Text { text: "x < y".into(), style }),
     ];
     let layers = format!(r#""layers": [{{"type": "objectgroup", "name": "o", "objects": [{json}]}}]"#);
     for text in [tmx([1, 1], "", &group("", xml)), tmj([1, 1], &layers)] {
         let loaded = Memory::new().try_load(&text).unwrap();
         assert_eq!(objects(&loaded), expected);
         let [warning] = &loaded.warnings[..] else { panic!("{:?}", loaded.warnings) };
-        assert!(warning.ends_with("layer \"o\": text objects are kept, but not drawn"), "{warning}");
+        let cause = "text objects are kept, but not drawn without `--text` or `LoadOptions::text`";
+        assert!(warning.ends_with(&format!("layer \"o\": {cause}")), "{warning}");
     }
 }
 
@@ -133,4 +134,18 @@ fn a_shrunk_tile_shows_single_pixels_as_in_the_editor() {
     let tileset = "<tileset firstgid='1'><tile id='0'><image source='s.png'/></tile></tileset>";
     let content = [tileset, &group("", "<object gid='1' y='2' width='2' height='2'/>")].concat();
     assert_eq!(files.load(&tmx([1, 1], "", &content)).picture(), ["gw"; 2]);
+}
+
+#[test]
+fn objects_and_layers_without_ids_are_numbered_from_the_maps_next_ones() {
+    let ids = |attributes| {
+        let inner = group("id='3'", "<object/><object id='2'/><object id='0'/>");
+        let map =
+            load(&tmx([1, 1], attributes, &format!("<group>{inner}</group>{}", group("", "<object/>")))).map;
+        let objects = map.layers().iter().flat_map(|layer| layer.objects()).map(Object::id);
+        let layers = map.layers().iter().filter_map(|layer| layer.metadata().id());
+        objects.chain(layers).map(Id::to_string).collect::<Vec<_>>()
+    };
+    assert_eq!(ids(""), ["1", "2", "3", "4", "3", "2"]);
+    assert_eq!(ids("nextobjectid='10' nextlayerid='20'"), ["10", "2", "11", "12", "3", "21"]);
 }

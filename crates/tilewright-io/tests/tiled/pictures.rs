@@ -2,8 +2,9 @@
 //! the W3C's "Compositing and Blending".
 
 use tilewright_core::{Camera, MapPoint, ScreenPoint};
+use tilewright_io::{Project, canvas_with};
 
-use crate::support::{Memory, SHEET, draw, layer, letters, load, png, tmx};
+use crate::support::{Memory, SHEET, draw, layer, letters, load, png, tmj, tmx};
 
 #[track_caller]
 fn assert_pixel(layers: &str, expected: [u8; 4]) {
@@ -130,4 +131,34 @@ fn an_isometric_canvas_drops_its_last_half_pixel() {
         let [width, height] = [11, 7].map(|side| f64::from((size[0] + size[1]) * side / 2));
         assert_eq!(canvas, [MapPoint::new(0.0, 0.0), MapPoint::new(width, height)], "{size:?}");
     }
+}
+
+#[test]
+fn tiles_on_isometric_cells_of_odd_height_lie_where_tiled_rounds_them() {
+    let content = [SHEET, &layer("", "1,2")].concat();
+    let picture =
+        load(&tmx([2, 1], "orientation='isometric' tilewidth='4' tileheight='3'", &content)).picture();
+    assert_eq!(picture, ["......", "......", "rr....", "rrgg.."]);
+}
+
+#[test]
+fn x_and_y_move_an_image_only_in_xml_with_no_offsetx() {
+    let offset = |text: String| load(&text).map.layers()[0].offset();
+    let xml = |more| tmx([1, 1], "", &format!("<imagelayer x='3' y='4' {more}/>"));
+    assert_eq!(offset(xml("offsety='9'")), [3.0, 4.0]);
+    assert_eq!(offset(xml("offsetx='0'")), [0.0, 0.0]);
+    assert_eq!(offset(tmj([1, 1], r#""layers": [{"type": "imagelayer", "x": 3, "y": 4}]"#)), [0.0, 0.0]);
+}
+
+#[test]
+fn a_grown_canvas_holds_the_images_and_then_the_offsets_of_tile_layers() {
+    let grown = |image: &str| {
+        let image = format!("<imagelayer {image}><image source='sheet.png'/></imagelayer>");
+        let content = [SHEET, &layer("offsetx='1'", "1"), "<objectgroup offsety='50'/>", &image].concat();
+        let files = &mut Memory::new().with("m.tmx", tmx([1, 1], "", &content));
+        let project = pollster::block_on(Project::open(files, "m.tmx")).unwrap();
+        canvas_with(&project.levels()[0], true).unwrap().map(|corner| [corner.x, corner.y])
+    };
+    assert_eq!(grown("offsetx='-3' offsety='1.5' visible='0'"), [[-3.0, 0.0], [12.0, 4.0]]);
+    assert_eq!(grown("offsetx='-3' offsety='-1' repeatx='1'"), [[0.0, -1.0], [3.0, 2.0]]);
 }

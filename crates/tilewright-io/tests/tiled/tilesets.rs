@@ -129,3 +129,34 @@ fn a_map_of_automapping_rules_opens_without_tileds_own_tiles() {
         loaded.warnings[0].ends_with("the tileset :/automap-tiles.tsx is built into Tiled, and is left out")
     );
 }
+
+#[test]
+fn a_collections_tile_has_no_transparent_colour() {
+    let files = Memory::new().with("i.png", png(&["rg", "rg"]));
+    let tileset = collection("", "<tile id='0'><image source='i.png' trans='ff0000'/></tile>");
+    assert_eq!(files.load(&tmx([1, 1], "", &(tileset + &layer("", "1")))).picture(), ["rg"; 2]);
+}
+
+#[test]
+fn frames_show_when_they_do_in_tiled() {
+    let colors = |inside: &str| {
+        let tileset = SHEET.replace("</t", &format!("<tile id='0'>{inside}</tile></t"));
+        let loaded = Memory::new().try_load(&tmx([1, 1], "", &(tileset + &layer("", "1")))).unwrap();
+        [5, 15, 25, 35].map(|ms| letters(&loaded.pixels_at(ms)).remove(0))
+    };
+    let one_lost = [1, 40, 2].map(|tile| format!("<frame tileid='{tile}' duration='10'/>")).concat();
+    assert_eq!(colors(&format!("<animation>{one_lost}</animation>")), ["gg", "gg", "bb", "gg"]);
+    let properties = [("frame0", 1), ("delay0", 2), ("frame1", 2), ("delay1", 1)]
+        .map(|(name, value)| format!("<property name='animation-{name}' value='{value}'/>"));
+    assert_eq!(
+        colors(&format!("<properties>{}</properties>", properties.concat())),
+        ["gg", "gg", "bb", "gg"]
+    );
+}
+
+#[test]
+fn a_map_cannot_be_a_tilesets_image() {
+    let tileset = SHEET.replace("sheet.png", "meta.tmx");
+    let text = tmx([1, 1], "", &(tileset + &layer("", "1")));
+    Memory::new().refuses(&text, "meta.tmx: a map cannot serve as a tileset's image");
+}

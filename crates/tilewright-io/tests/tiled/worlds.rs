@@ -1,8 +1,11 @@
 //! `.world` files.
 
+use std::io;
+use std::path::Path;
+
 use pollster::block_on;
 use tilewright_core::{Cell, Map, MapPoint};
-use tilewright_io::Project;
+use tilewright_io::{Contents, Files, Project};
 
 use crate::support::{Memory, SHEET, layer, tmx};
 
@@ -71,10 +74,49 @@ fn maps_with_the_same_tilesets_share_their_art_and_nothing_else() {
         .with("c.tmx", map([1, 1], "", &keyed, "3"));
     let mut project = block_on(Project::open(files, "w.world")).unwrap();
     let a = block_on(project.load(files, 0)).unwrap();
-    files.0.remove(std::path::Path::new("set.tsx"));
+    files.0.remove(Path::new("set.tsx"));
     let [b, c] = [1, 2].map(|level| block_on(project.load(files, level)).unwrap());
     let pixels = |map: &Map| map.tilesets()[0].image().unwrap().rgba().as_ptr();
     assert_eq!([pixels(&b), pixels(&c)], [pixels(&a); 2]);
     assert_eq!(b.layers()[0].get(Cell::new(0, 0)), a.layers()[0].get(Cell::new(0, 0)));
     assert_eq!((b.layers().len(), b.metadata().class(), b.start()), (1, "", MapPoint::new(2.0, 21.0)));
+}
+
+#[test]
+fn a_world_opens_without_the_maps_and_patterns_that_it_cannot_use() {
+    let files = &mut files(
+        r#"{"gridWidth": 4, "maps": [{"fileName": "gone.tmx"}, {"x": 1}, {"fileName": "at-0_1.tmx"}],
+        "patterns": [{"regexp": "a"}]}"#,
+    );
+    let loaded = files.open("w/land.world").unwrap();
+    assert_eq!(loaded.picture(), ["rrgg"; 2]);
+    let expected = [
+        "w/land.world: line 1: the map has no `fileName`, so it is left out",
+        "w/land.world: line 2: the `regexp` needs two groups in brackets: a map's column and its row, so it is left out",
+        "w/gone.tmx: file not found (named in w/land.world), so the map \"gone\" is left out",
+    ];
+    assert_eq!(loaded.warnings, expected);
+}
+
+#[test]
+fn a_map_that_turns_out_to_be_lost_is_an_empty_level() {
+    /// Like a web server.
+    struct Unlisted(Memory);
+
+    impl Files for Unlisted {
+        async fn read(&mut self, path: &Path) -> io::Result<Contents> {
+            self.0.read(path).await
+        }
+    }
+
+    let world =
+        r#"{"maps": [{"fileName": "gone.tmx"}, {"fileName": "cut.tmx"}, {"fileName": "at-0_1.tmx"}]}"#;
+    let files = &mut Unlisted(files(world).with("w/cut.tmx", "<map>"));
+    let mut project = block_on(Project::open(files, "w/land.world")).unwrap();
+    assert_eq!(
+        [0, 1, 2].map(|level| block_on(project.load(files, level)).unwrap().layers().len()),
+        [0, 0, 1]
+    );
+    assert!(project.levels().iter().map(|level| level.bounds().is_some()).eq([false, false, true]));
+    assert!(project.warnings().map(|warning| warning.path()).eq(["w/gone.tmx", "w/cut.tmx"].map(Path::new)));
 }

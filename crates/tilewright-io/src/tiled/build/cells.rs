@@ -1,13 +1,15 @@
 //! Tile layers' cells, from the file's text to the map in bands, so that a layer is never whole in memory.
 
+use std::path::Path;
+
 use tilewright_core::area::Area;
 use tilewright_core::{CellRect, LayerId, Tile};
 
 use super::groups::FlatLayer;
-use super::palette::{self, Palette};
+use super::palette::{self, Outcome, Palette};
 use super::{Builder, in_layer};
+use crate::tiled::error;
 use crate::tiled::gids::Gids;
-use crate::tiled::markup::Fault;
 use crate::tiled::model::{Block, Content, MapFile};
 use crate::{Files, LoadError, limits};
 
@@ -16,8 +18,15 @@ const SQUARE_SHIFT: u32 = 6;
 /// Tiled measures an infinite map in squares with sides of `1 << CHUNK_SHIFT` cells.
 const CHUNK_SHIFT: u32 = 4;
 
-/// The cells that the map has. It refuses too many before it decodes any.
-pub(super) fn bounds(file: &MapFile<'_>, layers: &[FlatLayer<'_>]) -> Result<CellRect, Fault> {
+pub(super) struct Bounds {
+    /// The rectangle that Tiled gives the map.
+    pub own: CellRect,
+    /// That, and the tiles of moved or larger layers that lie outside it.
+    pub cells: CellRect,
+}
+
+/// It refuses too many cells before it decodes any.
+pub(super) fn bounds(path: &Path, file: &MapFile<'_>, layers: &[FlatLayer<'_>]) -> Result<Bounds, LoadError> {
     let blocks = layers.iter().flat_map(|FlatLayer { layer, .. }| {
         let blocks = if let Content::Tiles(blocks) = &layer.content { &blocks[..] } else { &[] };
         blocks.iter().map(|block| (&layer.name, block))
@@ -25,29 +34,34 @@ pub(super) fn bounds(file: &MapFile<'_>, layers: &[FlatLayer<'_>]) -> Result<Cel
     let cells: u64 = blocks.clone().map(|(_, block)| Area::from(block.rect).count()).sum();
     if cells > limits::TILED_CELLS {
         let cause = format!("the layers have {cells} cells in all, and {} is the most", limits::TILED_CELLS);
-        return Err(Fault::new(file.line, cause));
+        return Err(error(path, file.line, cause));
     }
-    let mut used = Area::default();
-    for (name, block) in blocks.filter(|_| file.infinite) {
-        let undecodable = |cause| Fault::new(block.line, in_layer(name, cause));
+    let [width, height] = file.size.map(|side| side.clamp(1, limits::MAP_SIDE));
+    let declared = CellRect::new(0, 0, width, height);
+    let mut used = if file.infinite { Area::default() } else { declared.into() };
+    for (name, block) in blocks {
+        let [left, top] = block.layer_corner.map(i64::from);
+        // The squares of an infinite map move with their layer.
+        let shift = if file.infinite { CHUNK_SHIFT } else { 0 };
+        let around = |area: Area| area.moved(-left, -top).blocks(shift).scaled(shift).moved(left, top);
+        let undecodable = |cause| error(path, block.line, in_layer(name, cause)).damaged();
         // There is nothing to learn from a block inside what is known.
-        if !used.covers(Area::from(block.rect).blocks(CHUNK_SHIFT)) {
+        if !used.covers(around(block.rect.into())) {
             for_each_band(block, undecodable, |band, gids| {
                 for (y, row) in (band.y0..).zip(gids.chunks(band.width())) {
                     let holds = |gid: &u32| !palette::is_empty(*gid);
                     for x in row.iter().position(holds).into_iter().chain(row.iter().rposition(holds)) {
-                        used = used.union(Area::new(band.x0 + x as i64, y, 1, 1).blocks(CHUNK_SHIFT));
+                        used = used.union(around(Area::new(band.x0 + x as i64, y, 1, 1)));
                     }
                 }
                 Ok(())
             })?;
         }
     }
-    if used.is_empty() {
-        let [width, height] = file.size.map(|side| side.clamp(1, limits::MAP_SIDE));
-        return Ok(CellRect::new(0, 0, width, height));
-    }
-    Ok(rect(used.scaled(CHUNK_SHIFT)))
+    let is_too_wide = !file.infinite && used.width().max(used.height()) > limits::MAP_SIDE as usize;
+    let cells =
+        if used.is_empty() || is_too_wide { declared } else { rect(used.intersection(Area::ALL_CELLS)) };
+    Ok(Bounds { own: if file.infinite { cells } else { declared }, cells })
 }
 
 impl<F: Files> Builder<'_, '_, F> {
@@ -59,11 +73,10 @@ impl<F: Files> Builder<'_, '_, F> {
         palette: &Palette,
     ) -> Result<(), LoadError> {
         let bounds = self.map.bounds().map_or(Area::ALL_CELLS, Area::from);
-        let mut window =
-            Window { palette, bounds, area: bounds, tiles: Vec::new(), unknown: None, spilled: false };
+        let (tiles, outcome) = Default::default();
+        let mut window = Window { palette, bounds, area: bounds, tiles, outcome, spilled: false };
         let (path, name) = (self.path, self.map.layer(id).name().to_owned());
-        let error =
-            |line, cause: &dyn std::fmt::Display| crate::tiled::error(path, line, in_layer(&name, cause));
+        let error = |line, cause: &dyn std::fmt::Display| error(path, line, in_layer(&name, cause));
         let mut layer = self.map.layer_mut(id);
 
         blocks.sort_by_key(square_around);
@@ -83,13 +96,13 @@ impl<F: Files> Builder<'_, '_, F> {
             for block in neighbors {
                 for_each_band(
                     block,
-                    |cause| error(block.line, &cause),
+                    |cause| error(block.line, &cause).damaged(),
                     |band, gids| {
-                        if square.is_some() {
-                            return window.paste(band, gids);
+                        if square.is_none() {
+                            window.move_to(band);
                         }
-                        window.move_to(band);
-                        window.paste(band, gids).and_then(|()| write(&window))
+                        window.paste(band, gids);
+                        if square.is_none() { write(&window) } else { Ok(()) }
                     },
                 )?;
             }
@@ -98,11 +111,11 @@ impl<F: Files> Builder<'_, '_, F> {
             }
         }
 
-        if let Some(gid) = window.unknown {
+        if let Some(gid) = self.settle(window.outcome)? {
             self.warn_of_layer(id, line, palette::unknown_tiles(gid));
         }
         if window.spilled {
-            self.warn_of_layer(id, line, "tiles outside the map are left out");
+            self.warn_of_layer(id, line, "tiles that lie far outside the map are left out");
         }
         Ok(())
     }
@@ -115,7 +128,7 @@ struct Window<'a> {
     /// Inside the bounds.
     area: Area,
     tiles: Vec<Option<Tile>>,
-    unknown: Option<u32>,
+    outcome: Outcome<'a>,
     /// Whether any tile lay outside the bounds.
     spilled: bool,
 }
@@ -128,7 +141,7 @@ impl Window<'_> {
         !self.area.is_empty()
     }
 
-    fn paste(&mut self, band: Area, gids: &[u32]) -> Result<(), LoadError> {
+    fn paste(&mut self, band: Area, gids: &[u32]) {
         let part = band.intersection(self.area);
         if part != band {
             let mut cells = band.points().zip(gids);
@@ -136,9 +149,8 @@ impl Window<'_> {
         }
         for y in (part.y0..part.y1).filter(|_| !part.is_empty()) {
             let tiles = &mut self.tiles[self.area.index(part.x0, y)..][..part.width()];
-            self.palette.look_up(&gids[band.index(part.x0, y)..], tiles, &mut self.unknown)?;
+            self.palette.look_up(&gids[band.index(part.x0, y)..], tiles, &mut self.outcome);
         }
-        Ok(())
     }
 }
 

@@ -1,8 +1,9 @@
 //! Groups folded into the layers in them.
 
-use tilewright_core::{Blend, Color, Group};
+use tilewright_core::{Blend, Color, Group, Metadata};
 
 use crate::error::excerpt;
+use crate::tiled::markup::Fault;
 use crate::tiled::model::{Content, Layer, Look};
 
 /// A layer that is not a group, with the look that it has inside those around it.
@@ -12,12 +13,17 @@ pub(super) struct FlatLayer<'a> {
     pub groups: Vec<Group>,
 }
 
-/// From bottom to top.
-pub(super) fn flatten<'a>(layers: Vec<Layer<'a>>, mut warn: impl FnMut(usize, String)) -> Vec<FlatLayer<'a>> {
+/// From bottom to top. `complete` gives the metadata of the layer or group on a line its defaults.
+pub(super) fn flatten<'a>(
+    layers: Vec<Layer<'a>>,
+    mut complete: impl FnMut(&Metadata, usize) -> Result<Metadata, Fault>,
+    mut warn: impl FnMut(usize, String),
+) -> Result<Vec<FlatLayer<'a>>, Fault> {
     let mut flat = Vec::new();
     let mut waiting: Vec<_> =
         layers.into_iter().rev().map(|layer| FlatLayer { layer, groups: Vec::new() }).collect();
-    while let Some(FlatLayer { layer, mut groups }) = waiting.pop() {
+    while let Some(FlatLayer { mut layer, mut groups }) = waiting.pop() {
+        layer.metadata = complete(&layer.metadata, layer.line)?;
         let Content::Group(children) = layer.content else {
             flat.push(FlatLayer { layer, groups });
             continue;
@@ -35,7 +41,7 @@ pub(super) fn flatten<'a>(layers: Vec<Layer<'a>>, mut warn: impl FnMut(usize, St
             groups: groups.clone(),
         }));
     }
-    flat
+    Ok(flat)
 }
 
 fn inside(layer: Look, group: Look) -> Look {

@@ -8,7 +8,7 @@ use tilewright_core::{Color, Image};
 use super::Builder;
 use crate::tiled::error;
 use crate::tiled::model::{self, ImageSource, Part};
-use crate::{Files, LoadError};
+use crate::{Files, LoadError, files};
 
 impl<F: Files> Builder<'_, '_, F> {
     /// The image that the file at `from` describes, or a `part` of it.
@@ -21,6 +21,11 @@ impl<F: Files> Builder<'_, '_, F> {
         let (whole, line, key) = match &described.source {
             ImageSource::File(link) => {
                 let path = link.path(from);
+                if matches!(files::extension(&path).as_str(), "tmx" | "tmj" | "json") {
+                    let cause = "a map cannot serve as a tileset's image or as an image layer";
+                    let hint = "in Tiled, export that map as an image, and use the image";
+                    return link.blame(from, Err(LoadError::new(&path, cause).hint(hint)));
+                }
                 let whole = link.blame(from, self.reader.image(&path).await)?;
                 (whole, link.line, Some((path, part, described.transparent)))
             }

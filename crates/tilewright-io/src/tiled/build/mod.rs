@@ -2,11 +2,14 @@
 
 mod cells;
 mod groups;
+mod ids;
 mod images;
+mod losses;
 mod objects;
 mod palette;
 mod projection;
 mod shelf;
+mod text;
 mod tilesets;
 mod wang;
 
@@ -14,14 +17,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tilewright_core::{GridKind, ImageOptions, LayerId, LayerKind, Map, MapPoint, Tileset};
+use tilewright_core::{
+    GridKind, ImageOptions, LayerId, LayerKind, Map, MapPoint, Metadata, Properties, Tileset, store,
+};
 
 use self::groups::FlatLayer;
+use self::losses::{Effect, Losses};
 use self::objects::LoadedTemplate;
-use self::palette::Palette;
+use self::palette::{Outcome, Palette};
 use self::projection::Projection;
 pub(crate) use self::shelf::Shelf;
 use self::shelf::Tilesets;
+use super::classes::{Classes, Usage};
 use super::markup::Budget;
 use super::model::{self, Content, Image, Link, MapFile};
 use super::{error, warn};
@@ -37,25 +44,38 @@ struct Builder<'a, 'r, F> {
     budget: Budget,
     shelf: &'a mut Shelf,
     tilesets: Tilesets,
-    templates: HashMap<PathBuf, Arc<LoadedTemplate>>,
-    /// Files that were not found. Each is an error if a tile needs it, and else a warning.
-    missing: Vec<LoadError>,
+    templates: HashMap<PathBuf, Option<Arc<LoadedTemplate>>>,
+    classes: Arc<Classes>,
+    losses: Losses,
 }
 
+/// The map, and its own rectangle.
 pub(super) async fn map(
     reader: &mut Reader<'_, impl Files>,
     path: &Path,
     mut file: MapFile<'_>,
-    budget: Budget,
+    mut budget: Budget,
     shelf: &mut Shelf,
     corner: MapPoint,
-) -> Result<Map, LoadError> {
-    let layers =
-        groups::flatten(std::mem::take(&mut file.layers), |line, cause| warn(reader, path, line, cause));
-    let bounds = cells::bounds(&file, &layers).map_err(|fault| fault.in_file(path))?;
+) -> Result<(Map, Option<[MapPoint; 2]>), LoadError> {
+    ids::assign(&mut file);
+    let classes = shelf.classes(reader, path, file.has_classes).await;
+    let mut complete = |metadata: &Metadata, usage, line| {
+        let own = classes.adopt(metadata.properties(), path, path);
+        let properties = classes.complete(metadata.class(), usage, own, &mut budget, line);
+        properties.map(|properties| metadata.clone().with_properties(properties))
+    };
+    let metadata = complete(&file.metadata, Usage::Map, file.line).map_err(|fault| fault.in_file(path))?;
+    let layers = groups::flatten(
+        std::mem::take(&mut file.layers),
+        |metadata, line| complete(metadata, Usage::Layer, line),
+        |line, cause| warn(reader, path, line, cause),
+    );
+    let layers = layers.map_err(|fault| fault.in_file(path))?;
+    let bounds = cells::bounds(path, &file, &layers)?;
     let kit = shelf::kit(path, &file);
-    let (mut map, tilesets) =
-        shelf.empty_map(kit.as_ref(), &file, bounds).map_err(|cause| error(path, file.line, cause))?;
+    let empty = shelf.empty_map(kit.as_ref(), path, &file, bounds.cells);
+    let (mut map, tilesets) = empty.map_err(|cause| error(path, file.line, cause))?;
     // Tiled puts the left corner of an isometric map, and not cell 0,0, at x = 0.
     let [width, rows] = [file.cell_size[0], file.size[1]].map(f64::from);
     let indent = if file.grid == GridKind::Isometric {
@@ -68,32 +88,31 @@ pub(super) async fn map(
         corner.x + file.parallax_origin[0],
         corner.y + file.parallax_origin[1],
     ));
-    if let Some([least, most]) = map.extent() {
+    let mut alone = store::art_alone(&map, bounds.own).map_err(|cause| error(path, file.line, cause))?;
+    alone.set_origin(map.origin());
+    let rectangle = alone.extent();
+    if let Some([least, most]) = rectangle {
         map.set_start(MapPoint::new(least.x.midpoint(most.x), least.y.midpoint(most.y)));
     }
     map.set_draw_order(file.draw_order);
     map.set_background(file.background);
-    map.set_metadata(file.metadata);
+    map.set_metadata(metadata);
 
-    let (templates, missing) = Default::default();
-    let mut builder = Builder { reader, path, map, budget, shelf, tilesets, templates, missing };
+    let (templates, losses) = Default::default();
+    let mut builder = Builder { reader, path, map, budget, shelf, tilesets, templates, classes, losses };
     let mut uses = Vec::new();
     for tileset in &file.tilesets {
         uses.push((tileset.first_gid, builder.art(path, &tileset.source).await?));
     }
     if let Some(kit) = kit {
-        builder.shelf.keep(kit, &builder.map, &builder.tilesets);
+        builder.shelf.keep(kit, path, &builder.map, &builder.tilesets);
     }
     let palette = Palette::new(uses, file.grid);
     for layer in layers {
         builder.add_layer(layer, &palette, indent).await?;
     }
-    for error in builder.missing {
-        builder
-            .reader
-            .warn(error.path(), format_args!("{}, but no tile on the map needs it", error.summary()));
-    }
-    Ok(builder.map)
+    builder.losses.report(builder.reader.session)?;
+    Ok((builder.map, rectangle))
 }
 
 /// Adds the tileset file that `link` names in the file at `from`. All its images must be there.
@@ -104,12 +123,12 @@ pub(super) async fn tileset(
     name: &str,
     map: &mut Map,
 ) -> Result<Option<Tileset>, LoadError> {
-    let ((budget, tilesets, templates, missing), shelf) = (Default::default(), &mut Shelf::default());
+    let ((budget, tilesets, templates, classes, losses), shelf) = (Default::default(), &mut Shelf::default());
     let mut builder =
-        Builder { reader, path: from, map: map.clone(), budget, shelf, tilesets, templates, missing };
+        Builder { reader, path: from, map: map.clone(), budget, shelf, tilesets, templates, classes, losses };
     let tileset = model::Tileset { name: name.into(), ..builder.read_tileset(from, &link).await? };
     let art = builder.add_tileset(&link.path(from), &tileset).await?;
-    if let Some(error) = builder.missing.into_iter().next() {
+    if let Some(error) = builder.losses.first() {
         return Err(error);
     }
     *map = builder.map;
@@ -164,15 +183,38 @@ impl<F: Files> Builder<'_, '_, F> {
         options: &ImageOptions,
     ) -> Result<(), LoadError> {
         let image = match self.image(self.path, image, None).await {
+            Ok(image) => image,
+            Err(error) if self.map.layer(id).visible() => return self.losses.note(&error, Effect::Art),
             // Such as a sketch that was traced over, and never left its author's machine.
-            Err(error) if error.is_not_found() && !self.map.layer(id).visible() => {
-                self.reader.warn(error.path(), format_args!("{}, but its layer is hidden", error.summary()));
-                return Ok(());
-            }
-            image => image?,
+            Err(error) => return self.losses.note(&error, Effect::HiddenLayer),
         };
+        self.losses.any_art_left = true;
         let set = self.map.layer_mut(id).set_image(&image, options);
         set.map_err(|cause| self.layer_error(id, line, cause))
+    }
+
+    /// Finds the project's classes, once a file `has_classes`.
+    async fn find_classes(&mut self, has_classes: bool) {
+        self.classes = self.shelf.classes(self.reader, self.path, has_classes).await;
+    }
+
+    /// `own` over the defaults of the class of what is on a `line` of the file at `from`.
+    fn with_defaults(
+        &mut self,
+        class: &str,
+        usage: Usage,
+        own: Properties,
+        from: &Path,
+        line: usize,
+    ) -> Result<Properties, LoadError> {
+        self.classes.complete(class, usage, own, &mut self.budget, line).map_err(|fault| fault.in_file(from))
+    }
+
+    /// Notes the art that tiles found and lacked, and gives the first id that no tileset has.
+    fn settle(&mut self, outcome: Outcome<'_>) -> Result<Option<u32>, LoadError> {
+        self.losses.any_art_left |= outcome.any_found;
+        outcome.lost.values().try_for_each(|error| self.losses.note(error, Effect::Art))?;
+        Ok(outcome.unknown)
     }
 
     fn layer_error(&self, id: LayerId, line: usize, cause: impl std::fmt::Display) -> LoadError {

@@ -1,13 +1,15 @@
-//! Objects, completed from their templates.
+//! Objects, completed from their templates, their tiles and their classes.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use tilewright_core::{GridKind, LayerId, Object, Shape};
+use tilewright_core::{GridKind, LayerId, Object, Properties, Shape};
 
 use super::Builder;
-use super::palette::{self, Found, Palette};
+use super::losses::Effect;
+use super::palette::{self, Found, Outcome, Palette};
 use super::projection::Projection;
+use crate::tiled::classes::{Usage, bytes_of};
 use crate::tiled::model::{self, Link, Template};
 use crate::tiled::parse;
 use crate::{Files, LoadError, limits};
@@ -41,23 +43,38 @@ impl<F: Files> Builder<'_, '_, F> {
                 Some(template) if object.gid.is_some() && !has_own_tile => self.palette_of(template).await?,
                 _ => palette,
             };
-            let found = palette.find(object.gid.unwrap_or(0)).map_err(LoadError::clone)?;
-            if let (Some(gid), None) = (object.gid, &found) {
-                unknown.get_or_insert((object.line, gid));
+            let source = object.gid.and_then(|gid| palette.source(gid));
+            if let Some((class, properties)) = source.and_then(|(art, index)| art.inherited.get(&index)) {
+                let bytes = properties.iter().map(|(name, value)| bytes_of(name, value)).sum::<u64>();
+                let spent = self.budget.spend(bytes + class.len() as u64, object.line);
+                spent.map_err(|fault| fault.in_file(self.path))?;
+                object.class.get_or_insert_with(|| class.clone());
+                object.properties = overlaid(properties, &object.properties);
             }
+            self.add_defaults(self.path, &mut object)?;
+            let mut outcome = Outcome::default();
+            let found = object.gid.and_then(|gid| palette.find(gid, &mut outcome));
+            unknown = unknown.or(self.settle(outcome)?.map(|gid| (object.line, gid)));
             if let Some(Shape::Text { .. }) = object.shape {
                 text.get_or_insert(object.line);
             }
-            objects.push(match found {
-                Some(found) => tile_object(object, projection, found, default_anchor),
+            // An object whose tile is lost keeps the box that the tile would fill.
+            let anchor = object.gid.map(|_| source.and_then(|(art, _)| art.anchor).unwrap_or(default_anchor));
+            let placed = match found {
+                Some(found) => tile_object(object, projection, found),
+                None if anchor.is_some() => {
+                    let size = object.size.unwrap_or_default();
+                    shapeless(object, projection).with_size(size)
+                }
                 None => shape_object(object, projection),
-            });
+            };
+            objects.push(placed.with_anchor(anchor.unwrap_or_default()));
         }
         if let Some((line, gid)) = unknown {
             self.warn_of_layer(id, line, palette::unknown_tiles(gid));
         }
         if let Some(line) = text {
-            self.warn_of_layer(id, line, "text objects are kept, but not drawn");
+            self.draw_text(id, line, &mut objects)?;
         }
         Ok(objects)
     }
@@ -72,6 +89,7 @@ impl<F: Files> Builder<'_, '_, F> {
         let mut objects = Vec::new();
         for mut object in described.iter().cloned() {
             self.complete(from, &mut object, projection).await?;
+            self.add_defaults(from, &mut object)?;
             objects.push(shape_object(object, projection));
         }
         Ok(objects)
@@ -86,8 +104,9 @@ impl<F: Files> Builder<'_, '_, F> {
     ) -> Result<Option<Arc<LoadedTemplate>>, LoadError> {
         let mut template = None;
         if let Some(link) = &object.template {
-            template = Some(link.blame(from, self.template(link, from).await)?);
+            template = self.template(link, from).await?;
         }
+        object.properties = self.classes.adopt(&object.properties, from, self.path);
         let mut bytes = template.as_ref().map_or(0, |template| template.bytes);
         if let Some(template) = &template {
             inherit(object, &template.template.object);
@@ -99,19 +118,35 @@ impl<F: Files> Builder<'_, '_, F> {
         Ok(template)
     }
 
-    async fn template(&mut self, link: &Link, from: &Path) -> Result<Arc<LoadedTemplate>, LoadError> {
+    fn add_defaults(&mut self, from: &Path, object: &mut model::Object) -> Result<(), LoadError> {
+        let (class, own) =
+            (object.class.as_deref().unwrap_or_default(), std::mem::take(&mut object.properties));
+        object.properties = self.with_defaults(class, Usage::Object, own, from, object.line)?;
+        Ok(())
+    }
+
+    /// None if it is missing or damaged.
+    async fn template(&mut self, link: &Link, from: &Path) -> Result<Option<Arc<LoadedTemplate>>, LoadError> {
         let path = link.path(from);
         if let Some(template) = self.templates.get(&path) {
             return Ok(template.clone());
         }
-        let (text, before) = (self.reader.file(&path).await?.text(limits::TILED_BYTES)?, self.budget.spent());
-        let template =
-            parse(self.reader, &path, &text, "template", &mut self.budget, |it, root| it.template(root))?;
-        let bytes = self.budget.spent() - before;
-        let loaded =
-            Arc::new(LoadedTemplate { path: path.clone(), template, bytes, palette: OnceLock::new() });
+        let loaded = match link.blame(from, self.read_template(&path).await) {
+            Ok(loaded) => Some(Arc::new(loaded)),
+            Err(error) => self.losses.note(&error, Effect::Template).map(|()| None)?,
+        };
         self.templates.insert(path, loaded.clone());
         Ok(loaded)
+    }
+
+    async fn read_template(&mut self, path: &Path) -> Result<LoadedTemplate, LoadError> {
+        let (text, before) = (self.reader.file(path).await?.text(limits::TILED_BYTES)?, self.budget.spent());
+        let mut template =
+            parse(self.reader, path, &text, "template", &mut self.budget, |it, root| it.template(root))?;
+        self.find_classes(template.has_classes).await;
+        template.object.properties = self.classes.adopt(&template.object.properties, path, self.path);
+        let bytes = self.budget.spent() - before;
+        Ok(LoadedTemplate { path: path.into(), template, bytes, palette: OnceLock::new() })
     }
 
     async fn palette_of<'t>(&mut self, loaded: &'t LoadedTemplate) -> Result<&'t Palette, LoadError> {
@@ -129,23 +164,25 @@ fn inherit(object: &mut model::Object, template: &model::Object) {
     }
     fill(&mut object.name, &template.name);
     fill(&mut object.class, &template.class);
-    fill(&mut object.size, &template.size);
+    // In Tiled, only a size with two sides overrides the template's.
+    object.size =
+        object.size.filter(|size| size.iter().all(|&side| side > 0.0)).or(template.size).or(object.size);
     fill(&mut object.rotation, &template.rotation);
     fill(&mut object.gid, &template.gid);
     fill(&mut object.visible, &template.visible);
     fill(&mut object.opacity, &template.opacity);
     fill(&mut object.shape, &template.shape);
-    let properties = template.properties.iter().chain(object.properties.iter());
-    object.properties = properties.map(|(name, value)| (name, value.clone())).collect();
+    object.properties = overlaid(&template.properties, &object.properties);
 }
 
-fn tile_object(object: model::Object, projection: Projection, found: Found, anchor: [f64; 2]) -> Object {
+fn overlaid(under: &Properties, over: &Properties) -> Properties {
+    under.iter().chain(over.iter()).map(|(name, value)| (name, value.clone())).collect()
+}
+
+fn tile_object(object: model::Object, projection: Projection, found: Found) -> Object {
     let given = object.size.unwrap_or_default();
     let size = [0, 1].map(|axis| if given[axis] == 0.0 { found.size[axis].into() } else { given[axis] });
-    shapeless(object, projection)
-        .with_tile(found.tile)
-        .with_size(size)
-        .with_anchor(found.anchor.unwrap_or(anchor))
+    shapeless(object, projection).with_tile(found.tile).with_size(size)
 }
 
 fn shape_object(mut object: model::Object, projection: Projection) -> Object {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tilewright_core::{Flip, GridKind, Tile, Tileset};
+use indexmap::IndexMap;
+use tilewright_core::{Flip, GridKind, Properties, Tile, Tileset};
 
 use crate::LoadError;
 
@@ -25,13 +26,26 @@ pub(super) struct Art {
     pub sizes: HashMap<u32, [u32; 2]>,
     /// Why a tile has no image, or under `None` why none has.
     pub missing: HashMap<Option<u32>, LoadError>,
+    /// What objects take from their tiles, with or without an image: the class, and the tile's own properties.
+    pub inherited: HashMap<u32, (String, Properties)>,
+    /// Whether any of its properties is a path, which leads from one map's folder.
+    pub has_paths: bool,
 }
 
-/// A tile, and what an object takes from it.
+/// What became of the ids that were looked up.
+#[derive(Default)]
+pub(super) struct Outcome<'a> {
+    pub any_found: bool,
+    /// The first id that no tileset has.
+    pub unknown: Option<u32>,
+    /// The errors of the files that tiles needed, each once, by address.
+    pub lost: IndexMap<usize, &'a LoadError>,
+}
+
+/// A tile, and the size that an object takes from it.
 pub(super) struct Found {
     pub tile: Tile,
     pub size: [u32; 2],
-    pub anchor: Option<[f64; 2]>,
 }
 
 /// The tilesets of a map or a template.
@@ -49,7 +63,7 @@ impl Palette {
             Some(first.saturating_add(art.tileset.as_ref()?.tiles().last()?.0).saturating_add(1))
         });
         let ids = 0..ends.max().unwrap_or(1).min(MOST_TABLED);
-        palette.table = ids.map(|id| palette.find(id).ok().flatten().map(|found| found.tile)).collect();
+        palette.table = ids.map(|id| palette.found(id).map(|found| found.tile)).collect();
         palette
     }
 
@@ -68,50 +82,50 @@ impl Palette {
         Self { uses, flips, table: Vec::new() }
     }
 
-    /// None for an empty cell, and for an id that no tileset has.
-    pub fn find(&self, gid: u32) -> Result<Option<Found>, &LoadError> {
+    /// The tileset that an id falls in, and its index there.
+    pub fn source(&self, gid: u32) -> Option<(&Art, u32)> {
         let id = gid & ID_BITS;
         let below = &self.uses[..self.uses.partition_point(|&(first, _)| first <= id)];
-        let Some((first, art)) = below.last().filter(|_| id != 0) else { return Ok(None) };
-        let index = id - first;
-        let Some(tile) = art.tileset.as_ref().and_then(|tileset| tileset.tile(index)) else {
-            return art.missing.get(&None).or(art.missing.get(&Some(index))).map_or(Ok(None), Err);
-        };
-        let size = art.sizes.get(&index).copied().unwrap_or(art.tile_size);
-        Ok(Some(Found {
-            tile: tile.with_flip(self.flips[(gid >> FLIP_SHIFT) as usize]),
-            size,
-            anchor: art.anchor,
-        }))
+        below.last().filter(|_| id != 0).map(|(first, art)| (&**art, id - first))
     }
 
-    /// Fills `tiles`, and notes in `unknown` the first id that no tileset has.
-    pub fn look_up(
-        &self,
-        gids: &[u32],
-        tiles: &mut [Option<Tile>],
-        unknown: &mut Option<u32>,
-    ) -> Result<(), LoadError> {
+    fn found(&self, gid: u32) -> Option<Found> {
+        let (art, index) = self.source(gid)?;
+        let tile = art.tileset.as_ref()?.tile(index)?.with_flip(self.flips[(gid >> FLIP_SHIFT) as usize]);
+        Some(Found { tile, size: art.sizes.get(&index).copied().unwrap_or(art.tile_size) })
+    }
+
+    /// The tile of an id that is not empty, if it has an image.
+    pub fn find<'a>(&'a self, gid: u32, outcome: &mut Outcome<'a>) -> Option<Found> {
+        let found = self.found(gid);
+        let lost = |(art, index): (&'a Art, u32)| art.missing.get(&None).or(art.missing.get(&Some(index)));
+        if found.is_some() {
+            outcome.any_found = true;
+        } else if let Some(error) = self.source(gid).and_then(lost) {
+            outcome.lost.insert(std::ptr::from_ref(error).addr(), error);
+        } else {
+            outcome.unknown.get_or_insert(gid);
+        }
+        found
+    }
+
+    /// Fills `tiles`.
+    pub fn look_up<'a>(&'a self, gids: &[u32], tiles: &mut [Option<Tile>], outcome: &mut Outcome<'a>) {
         let mut all_tabled = true;
         for (tile, &gid) in tiles.iter_mut().zip(gids) {
             *tile = self.table.get(gid as usize).copied().flatten();
             all_tabled &= tile.is_some() | (gid == 0);
         }
-        if all_tabled {
-            return Ok(());
-        }
-        for (tile, &gid) in
-            tiles.iter_mut().zip(gids).filter(|(tile, gid)| tile.is_none() && !is_empty(**gid))
-        {
-            *tile = match self.table.get((gid & ID_BITS) as usize) {
-                Some(Some(tile)) => Some(tile.with_flip(self.flips[(gid >> FLIP_SHIFT) as usize])),
-                _ => self.find(gid).map_err(LoadError::clone)?.map(|found| found.tile),
-            };
-            if tile.is_none() {
-                unknown.get_or_insert(gid);
+        if !all_tabled {
+            let left = tiles.iter_mut().zip(gids).filter(|(tile, gid)| tile.is_none() && !is_empty(**gid));
+            for (tile, &gid) in left {
+                *tile = match self.table.get((gid & ID_BITS) as usize) {
+                    Some(Some(tile)) => Some(tile.with_flip(self.flips[(gid >> FLIP_SHIFT) as usize])),
+                    _ => self.find(gid, outcome).map(|found| found.tile),
+                };
             }
         }
-        Ok(())
+        outcome.any_found = outcome.any_found || tiles.iter().any(Option::is_some);
     }
 }
 

@@ -7,6 +7,9 @@ use std::sync::Arc;
 use tilewright_core::{CellRect, Color, Error, GridKind, Image, Map, store};
 
 use super::palette::Art;
+use crate::Files;
+use crate::reader::Reader;
+use crate::tiled::classes::{self, Classes};
 use crate::tiled::model::{MapFile, Part, TilesetSource};
 
 /// The tilesets in a map that came from files of their own.
@@ -19,8 +22,10 @@ pub(super) type Kit = (GridKind, [u32; 2], Vec<PathBuf>);
 pub(crate) struct Shelf {
     /// Parts of files, and files without their transparent colour.
     pub(super) images: HashMap<(PathBuf, Option<Part>, Option<Color>), Image>,
-    /// Maps with tilesets and no layers.
-    art: HashMap<Kit, (Map, Tilesets)>,
+    /// Maps with tilesets and no layers. If those have file properties, they suit only maps in one folder.
+    art: HashMap<(Kit, Option<PathBuf>), (Map, Tilesets)>,
+    /// By the folder of the maps that they are for.
+    classes: HashMap<PathBuf, Arc<Classes>>,
 }
 
 /// That of the map at `path`, unless a tileset is embedded in it.
@@ -32,15 +37,39 @@ pub(super) fn kit(path: &Path, file: &MapFile<'_>) -> Option<Kit> {
     Some((file.grid, file.cell_size, paths.collect::<Option<_>>()?))
 }
 
+fn folder(path: &Path) -> PathBuf {
+    path.parent().unwrap_or(path).into()
+}
+
 impl Shelf {
+    /// The classes for the map at `path`. No project file is looked for until some file `has_classes`.
+    pub(in crate::tiled) async fn classes(
+        &mut self,
+        reader: &mut Reader<'_, impl Files>,
+        path: &Path,
+        has_classes: bool,
+    ) -> Arc<Classes> {
+        if let Some(known) = self.classes.get(&folder(path)) {
+            return known.clone();
+        }
+        if !has_classes && self.classes.is_empty() {
+            return Arc::default();
+        }
+        let found = Arc::new(classes::find(reader, path).await);
+        self.classes.insert(folder(path), found.clone());
+        found
+    }
+
     /// A map with no layers, and the tilesets that it has already.
     pub(super) fn empty_map(
         &self,
         kit: Option<&Kit>,
+        path: &Path,
         file: &MapFile<'_>,
         bounds: CellRect,
     ) -> Result<(Map, Tilesets), Error> {
-        if let Some((art, tilesets)) = kit.and_then(|kit| self.art.get(kit)) {
+        let known = |folder| self.art.get(&(kit?.clone(), folder));
+        if let Some((art, tilesets)) = known(None).or_else(|| known(Some(folder(path)))) {
             return Ok((store::cropped(art, bounds, drop)?, tilesets.clone()));
         }
         let mut map = Map::bounded(file.cell_size, bounds)?;
@@ -48,8 +77,9 @@ impl Shelf {
         Ok((map, Tilesets::new()))
     }
 
-    /// `map` has no layers yet.
-    pub(super) fn keep(&mut self, kit: Kit, map: &Map, tilesets: &Tilesets) {
-        self.art.entry(kit).or_insert_with(|| (map.clone(), tilesets.clone()));
+    /// `map`, from the file at `path`, has no layers yet.
+    pub(super) fn keep(&mut self, kit: Kit, path: &Path, map: &Map, tilesets: &Tilesets) {
+        let only_for = tilesets.values().any(|art| art.has_paths).then(|| folder(path));
+        self.art.entry((kit, only_for)).or_insert_with(|| (map.clone(), tilesets.clone()));
     }
 }

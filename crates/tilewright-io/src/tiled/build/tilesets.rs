@@ -1,16 +1,20 @@
 //! Tilesets into the map, each file once.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tilewright_core::{GridKind, Image, Metadata, TilesetOptions};
+use tilewright_core::{GridKind, Image, Metadata, Properties, TilesetOptions};
 
+use super::losses::Effect;
 use super::palette::Art;
 use super::projection::Projection;
 use super::{Builder, wang};
 use crate::error::excerpt;
+use crate::tiled::classes::Usage;
 use crate::tiled::model::{Link, Tileset, TilesetSource};
+use crate::tiled::relocate::has_paths;
 use crate::tiled::{error, parse, warn};
 use crate::{Files, LoadError, limits};
 
@@ -53,7 +57,7 @@ impl<F: Files> Builder<'_, '_, F> {
         link.blame(from, text.and_then(read))
     }
 
-    /// Keeps the error of a missing file until the tile at `index`, or without one any tile, is used.
+    /// Keeps the error of a missing or damaged file until the tile at `index`, or without one any tile, is used.
     fn unless_missing<T>(
         &mut self,
         result: Result<T, LoadError>,
@@ -61,12 +65,12 @@ impl<F: Files> Builder<'_, '_, F> {
         index: Option<u32>,
     ) -> Result<Option<T>, LoadError> {
         match result {
-            Err(error) if error.is_not_found() => {
-                self.missing.push(error.clone());
+            Err(error) => {
+                self.losses.note(&error, Effect::Unused)?;
                 art.missing.insert(index, error);
                 Ok(None)
             }
-            other => other.map(Some),
+            Ok(found) => Ok(Some(found)),
         }
     }
 
@@ -76,6 +80,14 @@ impl<F: Files> Builder<'_, '_, F> {
             return Err(refused(&format_args!("too many tilesets: {} is the most", limits::TILESETS)));
         }
         let mut art = Art { anchor: tileset.anchor, tile_size: tileset.tile_size, ..Art::default() };
+        self.find_classes(tileset.has_classes).await;
+        for (&index, tile) in &tileset.tiles {
+            if !(tile.class.is_empty() && tile.properties.is_empty()) {
+                let properties = self.classes.adopt(&tile.properties, path, self.path);
+                art.has_paths |= has_paths(&properties);
+                art.inherited.insert(index, (tile.class.clone(), properties));
+            }
+        }
         let added = if let Some(image) = &tileset.image {
             if let [0, _] | [_, 0] = tileset.tile_size {
                 return Err(refused(&"`tilewidth` and `tileheight` must be at least 1"));
@@ -88,17 +100,24 @@ impl<F: Files> Builder<'_, '_, F> {
                 return Ok(art);
             }
             let size_of = |index| (u64::from(index) < count).then_some(tileset.tile_size);
-            let options = self.options(path, tileset, size_of).await?;
+            let options = self.options(path, tileset, &art.inherited, size_of).await?;
             let options =
                 options.tile_size(tileset.tile_size).margin(tileset.margin).spacing(tileset.spacing);
             self.map.add_tileset(&tileset.name, &image, &options)
         } else {
             let images = self.collection(path, tileset, &mut art).await?;
             art.sizes = images.iter().map(|(index, image)| (*index, image.size())).collect();
-            let options = self.options(path, tileset, |index| art.sizes.get(&index).copied()).await?;
+            let options =
+                self.options(path, tileset, &art.inherited, |index| art.sizes.get(&index).copied()).await?;
             self.map.add_collection(&tileset.name, images, &options)
         };
-        Ok(Art { tileset: Some(added.map_err(|cause| refused(&cause))?), ..art })
+        let added = added.map_err(|cause| refused(&cause))?;
+        let tiles = tileset.tiles.keys().filter_map(|&index| added.tile_metadata(index));
+        art.has_paths |= tiles.chain([added.metadata()]).any(|metadata| {
+            has_paths(metadata.properties())
+                || metadata.collision().iter().any(|it| has_paths(it.properties()))
+        });
+        Ok(Art { tileset: Some(added), ..art })
     }
 
     async fn collection(
@@ -122,20 +141,25 @@ impl<F: Files> Builder<'_, '_, F> {
         &mut self,
         path: &Path,
         tileset: &Tileset,
+        inherited: &HashMap<u32, (String, Properties)>,
         size_of: impl Fn(u32) -> Option<[u32; 2]>,
     ) -> Result<TilesetOptions, LoadError> {
+        let own = self.classes.adopt(tileset.metadata.properties(), path, self.path);
+        let properties =
+            self.with_defaults(tileset.metadata.class(), Usage::Tileset, own, path, tileset.line)?;
         let mut options = TilesetOptions::default()
             .offset(tileset.offset)
             .fit_to_cell(tileset.grid_sized)
             .keep_aspect(tileset.keeps_aspect)
-            .metadata(tileset.metadata.clone());
+            .metadata(tileset.metadata.clone().with_properties(properties));
         let mut absent = None;
         for (&index, tile) in &tileset.tiles {
             let collision_grid = size_of(index).map(|size| collision_projection(tileset, size));
             let collision =
                 self.shapes(path, &tile.collision, collision_grid.unwrap_or(Projection::NONE)).await?;
-            let metadata =
-                Metadata::default().with_class(&tile.class).with_properties(tile.properties.clone());
+            let own = inherited.get(&index).map(|(_, properties)| properties.clone()).unwrap_or_default();
+            let properties = self.with_defaults(&tile.class, Usage::Tile, own, path, tileset.line)?;
+            let metadata = Metadata::default().with_class(&tile.class).with_properties(properties);
             let metadata = metadata.with_collision(collision);
             if size_of(index).is_none() {
                 absent = absent.or((!metadata.is_empty() || !tile.frames.is_empty()).then_some(index));
@@ -144,14 +168,11 @@ impl<F: Files> Builder<'_, '_, F> {
             if !metadata.is_empty() {
                 options = options.tile_metadata(index, metadata);
             }
-            let (frames, lost): (Vec<_>, Vec<_>) = tile.frames.iter().partition(|it| size_of(it.0).is_some());
-            absent = absent.or(lost.first().map(|&(frame, _)| frame));
+            let exists = |index| size_of(index).is_some();
+            absent = absent.or(tile.frames.iter().map(|&(frame, _)| frame).find(|&frame| !exists(frame)));
+            let frames = timed_frames(&tile.frames, exists);
             if !frames.is_empty() {
-                // Tiled stays for good on a frame with no duration.
-                let duration =
-                    |ms: u32| if ms == 0 { Duration::MAX } else { Duration::from_millis(ms.into()) };
-                options =
-                    options.animation(index, frames.into_iter().map(|(frame, ms)| (frame, duration(ms))));
+                options = options.animation(index, frames);
             }
         }
         if let Some(index) = absent {
@@ -161,6 +182,17 @@ impl<F: Files> Builder<'_, '_, F> {
         }
         Ok(wang::with_sets(options, tileset, |index| size_of(index).is_some()))
     }
+}
+
+/// A frame that has no image gives its time to the one before, so that the others show when they do in Tiled.
+fn timed_frames(frames: &[(u32, u32)], exists: impl Fn(u32) -> bool) -> Vec<(u32, Duration)> {
+    let Some(&(mut shown, _)) = frames.iter().find(|(frame, _)| exists(*frame)) else { return Vec::new() };
+    let timed = |&(frame, ms): &(u32, u32)| {
+        shown = if exists(frame) { frame } else { shown };
+        // Tiled stays for good on a frame with no duration.
+        (shown, if ms == 0 { Duration::MAX } else { Duration::from_millis(ms.into()) })
+    };
+    frames.iter().map(timed).collect()
 }
 
 /// From the image as it is now, whatever size the tileset records.

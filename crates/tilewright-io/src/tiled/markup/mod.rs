@@ -23,14 +23,14 @@ const OF_NO_USE: &[&str] = &[
     "editorsettings",
     "format",
     "locked",
-    "nextlayerid",
-    "nextobjectid",
     "startx",
     "starty",
     "tilecount",
     "tiledversion",
     "version",
 ];
+
+const WHOLE_NUMBER: &str = "a whole number in range";
 
 /// What is wrong in a file, and on which line.
 #[derive(Debug, PartialEq)]
@@ -44,7 +44,7 @@ impl Fault {
         Self { line, cause: cause.to_string() }
     }
 
-    fn too_deep(line: usize) -> Self {
+    pub fn too_deep(line: usize) -> Self {
         Self::new(line, format!("nested too deeply: {} levels is the most", limits::NESTING))
     }
 }
@@ -63,6 +63,8 @@ struct Attribute<'a> {
     name: Cow<'a, str>,
     value: Cow<'a, str>,
     asked_for: Cell<bool>,
+    /// What it was read as, if it turned out not to be that.
+    is_not: Cell<Option<&'static str>>,
 }
 
 /// Reads a file that should hold a `kind`: a map, a tileset, a template or a world.
@@ -91,9 +93,11 @@ impl<'a> Element<'a> {
 
     /// An attribute, even if it is empty.
     pub fn verbatim(&self, name: &str) -> Option<&str> {
-        let attribute = self.attributes.iter().find(|attribute| attribute.name == name)?;
-        attribute.asked_for.set(true);
-        Some(&attribute.value)
+        self.attribute(name).map(|attribute| &*attribute.value)
+    }
+
+    fn attribute(&self, name: &str) -> Option<&Attribute<'a>> {
+        self.attributes.iter().find(|it| it.name == name).inspect(|it| it.asked_for.set(true))
     }
 
     /// An attribute. As in Tiled, an empty one is as good as none.
@@ -105,21 +109,30 @@ impl<'a> Element<'a> {
         self.get(name).unwrap_or_default().into()
     }
 
+    /// NaN and infinity are refused, since Tiled would take them and then draw nothing.
     pub fn float(&self, name: &str) -> Result<Option<f64>, Fault> {
-        self.parsed(name, "a number", finite)
+        match self.or_pass(name, "a number", |text| text.trim().parse::<f64>().ok()) {
+            Some(number) if !number.is_finite() => self.parsed(name, "a number", finite),
+            number => Ok(number),
+        }
     }
 
     /// A whole number, which some tools write with a fraction of zero.
-    pub fn int<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>, Fault> {
-        self.parsed(name, "a whole number in range", |text| T::try_from(whole(text)?).ok())
+    pub fn int<T: TryFrom<i64>>(&self, name: &str) -> Option<T> {
+        self.or_pass(name, WHOLE_NUMBER, |text| T::try_from(whole(text)?).ok())
     }
 
     pub fn required<T: TryFrom<i64>>(&self, name: &str) -> Result<T, Fault> {
-        self.int(name)?.ok_or_else(|| self.fault(format!("the {} has no `{name}`", self.name)))
+        let value = self.parsed(name, WHOLE_NUMBER, |text| T::try_from(whole(text)?).ok())?;
+        value.ok_or_else(|| self.fault(format!("the {} has no `{name}`", self.name)))
     }
 
-    pub fn flag(&self, name: &str) -> Result<Option<bool>, Fault> {
-        self.parsed(name, "true or false", truth)
+    pub fn gid(&self) -> Option<u32> {
+        self.or_pass("gid", "the number of a tile", gid)
+    }
+
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.or_pass(name, "true or false", |text| truth(text).or(whole(text).map(|number| number != 0)))
     }
 
     pub fn floats(&self, [x, y]: [&str; 2], default: f64) -> Result<[f64; 2], Fault> {
@@ -127,8 +140,8 @@ impl<'a> Element<'a> {
     }
 
     /// Each is 0 if it is absent.
-    pub fn ints<T: TryFrom<i64> + Default>(&self, [x, y]: [&str; 2]) -> Result<[T; 2], Fault> {
-        Ok([self.int(x)?.unwrap_or_default(), self.int(y)?.unwrap_or_default()])
+    pub fn ints<T: TryFrom<i64> + Default>(&self, names: [&str; 2]) -> [T; 2] {
+        names.map(|name| self.int(name).unwrap_or_default())
     }
 
     /// An attribute as `parse` reads it, which must be `what`.
@@ -139,9 +152,19 @@ impl<'a> Element<'a> {
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>, Fault> {
         let Some(text) = self.get(name) else { return Ok(None) };
-        let wrong =
-            || self.fault(format!("the {}'s `{name}` is \"{}\", not {what}", self.name, excerpt(text)));
-        parse(text).map(Some).ok_or_else(wrong)
+        parse(text).map(Some).ok_or_else(|| self.fault(self.wrong(name, text, what)))
+    }
+
+    /// The same, but like Tiled it passes over a value that is not `what`. That becomes a warning.
+    fn or_pass<T>(&self, name: &str, what: &'static str, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let attribute = self.attribute(name).filter(|attribute| !attribute.value.is_empty())?;
+        let value = parse(&attribute.value);
+        attribute.is_not.set(value.is_none().then_some(what));
+        value
+    }
+
+    fn wrong(&self, name: &str, text: &str, what: &str) -> String {
+        format!("the {}'s `{name}` is \"{}\", not {what}", self.name, excerpt(text))
     }
 
     /// Passes over attributes that mean nothing here.
@@ -159,20 +182,31 @@ impl<'a> Element<'a> {
         self.children.iter().find(|child| child.name == name).inspect(|child| child.asked_for.set(true))
     }
 
-    /// Gives `report` the line, the element and the name of whatever nobody asked for.
-    pub fn visit_unread(&self, report: &mut impl FnMut(usize, &str, &str)) {
+    /// Gives `report` the line of whatever nobody asked for or could read, and what is wrong with it.
+    pub fn visit_unread(&self, report: &mut impl FnMut(usize, String)) {
         let matters = |name: &str| !(OF_NO_USE.contains(&name) || name == "xmlns" || name.contains(':'));
-        for attribute in self.attributes.iter().filter(|it| !it.asked_for.get() && matters(&it.name)) {
-            report(self.line, &self.name, &attribute.name);
+        let unknown = |name: &str| format!("the {}'s `{}` is not known", self.name, excerpt(name));
+        for Attribute { name, value, asked_for, is_not } in &self.attributes {
+            if let Some(what) = is_not.get() {
+                report(self.line, self.wrong(name, value, what));
+            } else if !asked_for.get() && matters(name) {
+                report(self.line, unknown(name));
+            }
         }
         for child in &self.children {
             if child.asked_for.get() {
                 child.visit_unread(report);
             } else if matters(&child.name) {
-                report(child.line, &self.name, &child.name);
+                report(child.line, unknown(&child.name));
             }
         }
     }
+}
+
+/// Scripts that flip a tile in signed arithmetic write a negative number.
+pub(super) fn gid(text: &str) -> Option<u32> {
+    let number = whole(text)?;
+    number.try_into().ok().or_else(|| i32::try_from(number).ok().map(i32::cast_unsigned))
 }
 
 pub(super) fn finite(text: &str) -> Option<f64> {
@@ -203,9 +237,13 @@ impl Budget {
         self.spent
     }
 
+    pub fn is_spent(&self) -> bool {
+        self.spent > limits::MARKUP_BYTES
+    }
+
     pub fn spend(&mut self, bytes: u64, line: usize) -> Result<(), Fault> {
         self.spent += bytes;
-        if self.spent > limits::MARKUP_BYTES {
+        if self.is_spent() {
             let most = limits::MARKUP_BYTES / limits::MIB;
             return Err(Fault::new(
                 line,
@@ -259,7 +297,12 @@ impl<'a> Builder<'a, '_> {
         // Four characters can be a point, which takes sixteen bytes.
         let bytes = value.len() as u64 * if name == "points" { 4 } else { 1 };
         self.budget.spend((Budget::ATTRIBUTE + name.len()) as u64 + bytes, element.line)?;
-        element.attributes.push(Attribute { name, value, asked_for: Cell::new(false) });
+        element.attributes.push(Attribute {
+            name,
+            value,
+            asked_for: Cell::new(false),
+            is_not: Cell::new(None),
+        });
         Ok(())
     }
 

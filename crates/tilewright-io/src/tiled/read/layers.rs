@@ -44,23 +44,23 @@ impl Reader<'_> {
         }
         let mut look = self.look(layer)?;
         let content = match &*layer.name {
-            "layer" => Content::Tiles(blocks(layer, map_size)?),
+            "layer" => Content::Tiles(self.blocks(layer, map_size)?),
             "objectgroup" => {
                 let top_down = self.choice(layer, "draworder", &[("topdown", true), ("index", false)]);
                 Content::Objects { objects: self.objects(layer)?, top_down: top_down.unwrap_or(true) }
             }
             "imagelayer" => {
                 // Before Tiled 0.15 this was the offset.
-                if look.offset == [0.0; 2] {
+                if self.is_xml && layer.verbatim("offsetx").is_none() {
                     look.offset = layer.floats(["x", "y"], 0.0)?;
                 }
-                let repeat = [layer.flag("repeatx")?, layer.flag("repeaty")?].map(Option::unwrap_or_default);
+                let repeat = [layer.flag("repeatx"), layer.flag("repeaty")].map(Option::unwrap_or_default);
                 Content::Image { image: self.image(layer)?, repeat }
             }
             _ => Content::Group(self.layers(layer, map_size)?),
         };
         layer.ignore(&["x", "y", "width", "height", "color"]);
-        let metadata = match layer.int::<u32>("id")? {
+        let metadata = match layer.int::<u32>("id").filter(|&id| id != 0) {
             Some(id) => self.metadata(layer).with_id(id),
             None => self.metadata(layer),
         };
@@ -69,7 +69,7 @@ impl Reader<'_> {
 
     fn look(&mut self, layer: &Element<'_>) -> Result<Look, Fault> {
         Ok(Look {
-            visible: layer.flag("visible")?.unwrap_or(true),
+            visible: layer.flag("visible").unwrap_or(true),
             opacity: layer.float("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0),
             tint: self.color(layer, "tintcolor").unwrap_or(Color::WHITE),
             offset: layer.floats(["offsetx", "offsety"], 0.0)?,
@@ -77,30 +77,36 @@ impl Reader<'_> {
             blend: self.choice(layer, "mode", &BLENDS).unwrap_or(Blend::Normal),
         })
     }
-}
 
-fn blocks<'a>(layer: &Element<'a>, map_size: [u32; 2]) -> Result<Vec<Block<'a>>, Fault> {
-    let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
-    let (encoding, layer_corner) = (encoding(data)?, layer.ints::<i32>(["x", "y"])?);
-    let block = |element: &Element<'a>, corner: [i32; 2], size: [u32; 2]| {
-        check_size(if element.name == "chunk" { element } else { layer }, size)?;
-        let start = |axis: usize| {
-            let start = corner[axis].checked_add(layer_corner[axis])?;
-            start.checked_add_unsigned(size[axis]).map(|_| start)
+    fn blocks<'a>(&self, layer: &Element<'a>, map_size: [u32; 2]) -> Result<Vec<Block<'a>>, Fault> {
+        let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
+        let (encoding, layer_corner) = (encoding(data)?, layer.ints::<i32>(["x", "y"]));
+        let block = |element: &Element<'a>, corner: [i32; 2], size: [u32; 2]| {
+            check_size(if element.name == "chunk" { element } else { layer }, size)?;
+            let start = |axis: usize| {
+                let start = corner[axis].checked_add(layer_corner[axis])?;
+                start.checked_add_unsigned(size[axis]).map(|_| start)
+            };
+            let (x, y) =
+                start(0).zip(start(1)).ok_or_else(|| element.fault("these cells lie too far out"))?;
+            let rect = CellRect::new(x, y, size[0], size[1]);
+            Ok(Block { line: element.line, rect, layer_corner, encoding, text: element.text.clone() })
         };
-        let (x, y) = start(0).zip(start(1)).ok_or_else(|| element.fault("these cells lie too far out"))?;
-        let rect = CellRect::new(x, y, size[0], size[1]);
-        Ok(Block { line: element.line, rect, encoding, text: element.text.clone() })
-    };
-    let mut blocks = Vec::new();
-    if !data.text.trim_start().is_empty() {
-        let size = [layer.int("width")?.unwrap_or(map_size[0]), layer.int("height")?.unwrap_or(map_size[1])];
-        blocks.push(block(data, [0; 2], size)?);
+        let mut blocks = Vec::new();
+        if !data.text.trim_start().is_empty() {
+            let size =
+                [layer.int("width").unwrap_or(map_size[0]), layer.int("height").unwrap_or(map_size[1])];
+            let corner = if self.is_xml { [0; 2] } else { layer.ints(["startx", "starty"]) };
+            blocks.push(block(data, corner, size)?);
+        }
+        for chunk in data.all(&["chunk"]) {
+            let (corner, size) = (chunk.ints(["x", "y"]), chunk.ints(["width", "height"]));
+            if !chunk.text.trim_start().is_empty() {
+                blocks.push(block(chunk, corner, size)?);
+            }
+        }
+        Ok(blocks)
     }
-    for chunk in data.all(&["chunk"]) {
-        blocks.push(block(chunk, chunk.ints(["x", "y"])?, chunk.ints(["width", "height"])?)?);
-    }
-    Ok(blocks)
 }
 
 fn encoding(data: &Element<'_>) -> Result<Encoding, Fault> {

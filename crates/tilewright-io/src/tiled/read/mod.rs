@@ -11,6 +11,7 @@ use std::fmt::Display;
 
 use tilewright_core::{Color, DrawOrder, GridKind, Stagger};
 
+pub(super) use self::properties::scalar;
 use super::markup::{self, Budget, Element, Fault};
 use super::model::{Link, MapFile, Template};
 use crate::error::excerpt;
@@ -26,6 +27,10 @@ pub(super) struct Reader<'b> {
     warnings: Vec<Fault>,
     said: HashSet<String>,
     layers: usize,
+    /// Tiled reads a few things differently from JSON.
+    is_xml: bool,
+    /// Whether anything so far has a class, so that the project file matters.
+    has_classes: bool,
 }
 
 /// Parses `text`, which should be a `kind`, and gives what `read` makes of it, with the warnings.
@@ -36,12 +41,11 @@ pub(super) fn file<'a, T>(
     read: impl FnOnce(&mut Reader<'_>, &Element<'a>) -> Result<T, Fault>,
 ) -> Result<(T, Vec<Fault>), Fault> {
     let root = markup::parse(text, kind, budget)?;
-    let mut reader = Reader { budget, warnings: Vec::new(), said: HashSet::new(), layers: 0 };
+    let (is_xml, (warnings, said)) = (text.trim_start().starts_with('<'), Default::default());
+    let mut reader = Reader { budget, warnings, said, layers: 0, is_xml, has_classes: false };
     reader.check_version(&root);
     let content = read(&mut reader, &root)?;
-    root.visit_unread(&mut |line, element, name| {
-        reader.warn(line, format_args!("the {element}'s `{}` is not known, and is left out", excerpt(name)));
-    });
+    root.visit_unread(&mut |line, cause| reader.warn(line, format_args!("{cause}, and is left out")));
     Ok((content, reader.warnings))
 }
 
@@ -57,9 +61,10 @@ impl Reader<'_> {
         let order = self.choice(map, "renderorder", &orders);
         // Tiled draws the other grids from the back, whatever the file says.
         let order = order.filter(|_| matches!(grid, GridKind::Orthogonal | GridKind::Oblique(_)));
-        let (size, infinite) = (map.ints(["width", "height"])?, map.flag("infinite")?.unwrap_or(false));
+        let (size, infinite) = (map.ints(["width", "height"]), map.flag("infinite").unwrap_or(false));
         if !infinite {
-            check_size(map, size)?;
+            // Tiled opens a map of no cells, which may hold objects and images.
+            check_size(map, size.map(|side: u32| side.max(1)))?;
         }
         if map.all(&["tileset"]).count() > limits::TILESETS {
             return Err(map.fault(format!("too many tilesets: {} is the most", limits::TILESETS)));
@@ -76,6 +81,9 @@ impl Reader<'_> {
             metadata: self.metadata(map),
             tilesets: map.all(&["tileset"]).map(|it| self.tileset_use(it)).collect::<Result<_, _>>()?,
             layers: self.layers(map, size)?,
+            next_layer_id: map.int("nextlayerid").unwrap_or(1),
+            next_object_id: map.int("nextobjectid").unwrap_or(1),
+            has_classes: self.has_classes,
         })
     }
 
@@ -85,7 +93,7 @@ impl Reader<'_> {
             return Err(object.fault("a template cannot use a template, which could lead back to itself"));
         }
         let tileset = template.child("tileset").map(|tileset| self.tileset_use(tileset)).transpose()?;
-        Ok(Template { tileset, object: self.object(object)? })
+        Ok(Template { tileset, object: self.object(object)?, has_classes: self.has_classes })
     }
 
     fn grid(&mut self, map: &Element<'_>) -> Result<GridKind, Fault> {
@@ -97,7 +105,7 @@ impl Reader<'_> {
             (true, false) => Stagger::OddColumns,
             (true, true) => Stagger::EvenColumns,
         };
-        let (side, skew) = (map.int("hexsidelength")?.unwrap_or(0i32), map.ints(["skewx", "skewy"])?);
+        let (side, skew) = (map.int("hexsidelength").unwrap_or(0i32), map.ints(["skewx", "skewy"]));
         let known = "orthogonal, isometric, staggered, hexagonal or oblique";
         let grid = map.parsed("orientation", known, |orientation| match orientation {
             "orthogonal" => Some(GridKind::Orthogonal),
@@ -113,7 +121,9 @@ impl Reader<'_> {
     fn check_version(&mut self, root: &Element<'_>) {
         let Some(version) = root.get("version") else { return };
         let numbers: Vec<u32> = version.split('.').take(2).map_while(|part| part.parse().ok()).collect();
-        if numbers[..] > NEWEST_VERSION[..] {
+        // Snapshots of 2017 wrote their date here.
+        let is_date = numbers.first().is_some_and(|&year| year >= 2000);
+        if numbers[..] > NEWEST_VERSION[..] && !is_date {
             let ([major, minor], version) = (NEWEST_VERSION, excerpt(version));
             self.warn(
                 root.line,

@@ -16,14 +16,14 @@ impl Reader<'_> {
         Ok(Object {
             line: object.line,
             template: link(object, "template"),
-            id: object.int("id")?.unwrap_or(0),
+            id: object.int("id").unwrap_or(0),
             position: object.floats(["x", "y"], 0.0)?,
             name: object.get("name").map(String::from),
-            class: class(object),
+            class: self.class(object),
             size: (size != [0.0; 2]).then_some(size),
             rotation: object.float("rotation")?,
-            gid: object.int("gid")?.filter(|&gid| gid != 0),
-            visible: object.flag("visible")?,
+            gid: object.gid().filter(|&gid| gid != 0),
+            visible: object.flag("visible"),
             opacity: object.float("opacity")?,
             shape: self.shape(object)?,
             properties: self.properties(object),
@@ -41,28 +41,30 @@ impl Reader<'_> {
             "point" => Shape::Point,
             "polygon" => Shape::Polygon(points(shape)?),
             "polyline" => Shape::Polyline(points(shape)?),
-            _ => Shape::Text { text: shape.text.to_string(), style: self.text_style(shape)? },
+            _ => Shape::Text { text: shape.text.to_string(), style: self.text_style(shape) },
         }))
     }
 
-    fn text_style(&mut self, text: &Element<'_>) -> Result<Properties, Fault> {
+    fn text_style(&mut self, text: &Element<'_>) -> Properties {
         let mut style = vec![
-            ("pixelsize", text.int("pixelsize")?.map(Property::Int)),
+            ("pixelsize", text.int("pixelsize").map(Property::Int)),
             ("color", self.color(text, "color").map(Property::Color)),
         ];
         for name in ["fontfamily", "halign", "valign"] {
             style.push((name, text.get(name).map(|value| Property::Text(value.into()))));
         }
         for name in ["wrap", "bold", "italic", "underline", "strikeout", "kerning"] {
-            style.push((name, text.flag(name)?.map(Property::Bool)));
+            style.push((name, text.flag(name).map(Property::Bool)));
         }
-        Ok(style.into_iter().filter_map(|(name, value)| Some((name, value?))).collect())
+        style.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
-}
 
-/// Of an object or a tile. Tiled 1.9 alone calls it `class`.
-pub(super) fn class(element: &Element<'_>) -> Option<String> {
-    element.get("class").or(element.get("type")).map(String::from)
+    /// Of an object or a tile. Tiled 1.9 alone calls it `class`.
+    pub(super) fn class(&mut self, element: &Element<'_>) -> Option<String> {
+        let class = element.get("class").or(element.get("type"));
+        self.has_classes |= class.is_some();
+        class.map(String::from)
+    }
 }
 
 fn points(shape: &Element<'_>) -> Result<Vec<[f64; 2]>, Fault> {

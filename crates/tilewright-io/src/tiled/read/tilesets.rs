@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::objects::class;
+use tilewright_core::Properties;
+
 use super::{Reader, color, link};
 use crate::tiled::gids::base64;
-use crate::tiled::markup::{Element, Fault};
+use crate::tiled::markup::{Element, Fault, whole};
 use crate::tiled::model::{Image, ImageSource, Tile, Tileset, TilesetSource, TilesetUse, Transformations};
 
 const ANCHORS: [(&str, Option<[f64; 2]>); 10] = [
@@ -27,7 +28,7 @@ impl Reader<'_> {
             Some(link) => TilesetSource::File(link),
             None => TilesetSource::Embedded(Box::new(self.tileset(tileset)?)),
         };
-        Ok(TilesetUse { first_gid: tileset.int("firstgid")?.unwrap_or(1), source })
+        Ok(TilesetUse { first_gid: tileset.int("firstgid").unwrap_or(1), source })
     }
 
     pub fn tileset(&mut self, tileset: &Element<'_>) -> Result<Tileset, Fault> {
@@ -39,37 +40,34 @@ impl Reader<'_> {
         tileset.ignore(&["firstgid", "backgroundcolor", "type"]);
         let mut tiles = BTreeMap::new();
         for tile in tileset.all(&["tile"]) {
-            self.add_to_tile(tile, tiles.entry(tile.required("id")?).or_default())?;
+            self.add_to_tile(tile, tiles.entry(tile.int("id").unwrap_or(0)).or_default())?;
         }
-        let [margin, spacing] = tileset.ints(["margin", "spacing"])?;
+        let [margin, spacing] = tileset.ints(["margin", "spacing"]);
         let grid_sized = self.choice(tileset, "tilerendersize", &[("tile", false), ("grid", true)]);
         let keeps_aspect =
             self.choice(tileset, "fillmode", &[("stretch", false), ("preserve-aspect-fit", true)]);
         let grid =
-            tileset.child("grid").map(|grid| Ok((grid.get("orientation"), grid.ints(["width", "height"])?)));
+            tileset.child("grid").map(|grid| (grid.get("orientation"), grid.ints(["width", "height"])));
         Ok(Tileset {
             line: tileset.line,
             name: tileset.string("name"),
             metadata: self.metadata(tileset),
             image: self.image(tileset)?,
-            tile_size: tileset.ints(["tilewidth", "tileheight"])?,
+            tile_size: tileset.ints(["tilewidth", "tileheight"]),
             margin,
             spacing,
-            offset: tileset.child("tileoffset").map_or(Ok([0; 2]), |offset| offset.ints(["x", "y"]))?,
+            offset: tileset.child("tileoffset").map_or([0; 2], |offset| offset.ints(["x", "y"])),
             anchor: self.choice(tileset, "objectalignment", &ANCHORS).flatten(),
             grid_sized: grid_sized.unwrap_or(false),
             keeps_aspect: keeps_aspect.unwrap_or(false),
-            isometric_cell: match grid.transpose()? {
+            isometric_cell: match grid {
                 Some((Some("isometric"), size @ [(1..), (1..)])) => Some(size),
                 _ => None,
             },
             tiles,
             wang_sets: self.wang_sets(tileset)?,
-            transformations: tileset
-                .child("transformations")
-                .map(transformations)
-                .transpose()?
-                .unwrap_or_default(),
+            transformations: tileset.child("transformations").map(transformations).unwrap_or_default(),
+            has_classes: self.has_classes,
         })
     }
 
@@ -97,18 +95,22 @@ impl Reader<'_> {
                 tile.properties.insert(name, value.clone());
             }
         }
-        if let Some(class) = class(element) {
+        if let Some(class) = self.class(element) {
             tile.class = class;
         }
-        if let [corner, size @ [(1..), (1..)]] =
-            [element.ints(["x", "y"])?, element.ints(["width", "height"])?]
+        if let [corner, size @ [(1..), (1..)]] = [element.ints(["x", "y"]), element.ints(["width", "height"])]
         {
             tile.part = Some([corner, size]);
         }
-        tile.image = self.image(element)?.or(tile.image.take());
+        // Tiled gives a collection's tiles no transparent colour.
+        let image = self.image(element)?.map(|image| Image { transparent: None, ..image });
+        tile.image = image.or(tile.image.take());
         tile.probability = element.float("probability")?.or(tile.probability);
         for frame in element.all(&["frame"]) {
-            tile.frames.push((frame.required("tileid")?, frame.int("duration")?.unwrap_or(0)));
+            tile.frames.push((frame.int("tileid").unwrap_or(0), frame.int("duration").unwrap_or(0)));
+        }
+        if self.is_xml && tile.frames.is_empty() {
+            tile.frames = frames_in(&tile.properties);
         }
         Ok(())
     }
@@ -132,12 +134,21 @@ impl Reader<'_> {
     }
 }
 
-fn transformations(element: &Element<'_>) -> Result<Transformations, Fault> {
-    let flag = |name| element.flag(name).map(Option::unwrap_or_default);
-    Ok(Transformations {
-        flip_horizontally: flag("hflip")?,
-        flip_vertically: flag("vflip")?,
-        rotate: flag("rotate")?,
-        prefer_untransformed: flag("preferuntransformed")?,
-    })
+/// Tiled still plays the properties in which The Mana World kept animations. Their delays are in hundredths.
+fn frames_in(properties: &Properties) -> Vec<(u32, u32)> {
+    let number = |what: &str, at: u32| {
+        let value = properties.get(&format!("animation-{what}{at}"))?;
+        Some(whole(&value.to_string()).and_then(|number| u32::try_from(number).ok()).unwrap_or(0))
+    };
+    (0..).map_while(|at| Some((number("frame", at)?, number("delay", at)?.saturating_mul(10)))).collect()
+}
+
+fn transformations(element: &Element<'_>) -> Transformations {
+    let flag = |name| element.flag(name).unwrap_or_default();
+    Transformations {
+        flip_horizontally: flag("hflip"),
+        flip_vertically: flag("vflip"),
+        rotate: flag("rotate"),
+        prefer_untransformed: flag("preferuntransformed"),
+    }
 }

@@ -30,7 +30,7 @@ impl Reader<'_> {
 
         let mut tiles = BTreeMap::new();
         for tile in set.all(&["wangtile"]) {
-            let index = tile.required("tileid")?;
+            let index = tile.int("tileid").unwrap_or(0);
             let id = self.lenient(tile, "wangid", "eight of the set's colours", |text| {
                 let mut id = wang_id(text)?;
                 for corner in id.iter_mut().skip(1).step_by(2).filter(|corner| **corner != 0) {
@@ -39,7 +39,7 @@ impl Reader<'_> {
                 id.iter().all(|&color| usize::from(color) <= colors.len()).then_some(id)
             });
             // Flipped copies were once listed too. The tileset's transformations have taken their place.
-            let flips = [tile.flag("hflip")?, tile.flag("vflip")?, tile.flag("dflip")?];
+            let flips = [tile.flag("hflip"), tile.flag("vflip"), tile.flag("dflip")];
             tiles.extend(id.filter(|_| !flips.contains(&Some(true))).map(|id| (index, id)));
         }
         let uses =
@@ -66,7 +66,7 @@ impl Reader<'_> {
                 id.iter().all(|&color| usize::from(color) <= colors.len()).then_some(id)
             });
             if let Some(id) = id {
-                tiles.insert(tile.required("id")?, id);
+                tiles.insert(tile.int("id").unwrap_or(0), id);
             }
         }
         let (name, metadata) = ("Terrains".into(), Metadata::default());
