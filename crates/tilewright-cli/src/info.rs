@@ -1,8 +1,6 @@
 //! The `info` command.
 
 use std::collections::HashMap;
-use std::fmt::Write as _;
-use std::io::{ErrorKind, Write as _};
 
 use anyhow::Result;
 use indicatif::DecimalBytes;
@@ -12,6 +10,7 @@ use tilewright::{GridKind, Group, Layer, LayerKind, Level, Map, Project, Tileset
 use crate::args::InfoArgs;
 use crate::canvas::Region;
 use crate::opening::OpenProject;
+use crate::shared::console;
 use crate::stage::Stage;
 
 pub fn run(args: &InfoArgs) -> Result<()> {
@@ -22,12 +21,10 @@ pub fn run(args: &InfoArgs) -> Result<()> {
         opened.warn(format!("{}: {misfit}", args.map.display()));
     }
     let summary = Summary::of(&stage, &opened.project);
-    let text =
-        if args.json { format!("{:#}\n", summary.as_json(&opened.warnings)) } else { summary.as_text()? };
-    match std::io::stdout().write_all(text.as_bytes()) {
-        // A reader such as `head` may stop early.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+    if args.json {
+        console::print_json(format_args!("{:#}", summary.as_json(&opened.warnings)))
+    } else {
+        console::print_lines(summary.as_lines())
     }
 }
 
@@ -130,14 +127,14 @@ impl<'a> Summary<'a> {
         })
     }
 
-    fn as_text(&self) -> Result<String> {
-        let mut text = String::new();
+    fn as_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
         let (Region { x, y, width, height }, [cell_width, cell_height]) =
             (self.canvas, self.first.cell_size());
         let size = self.cells.map_or("endless".into(), |[width, height]| format!("{width}x{height}"));
-        writeln!(text, "Cells     {size}, each {cell_width}x{cell_height} pixels, {}", self.grid())?;
-        writeln!(text, "Canvas    {width}x{height} pixels at {x},{y}")?;
-        writeln!(text, "Memory    {} of cells", DecimalBytes(self.cell_bytes() as u64))?;
+        lines.push(format!("Cells     {size}, each {cell_width}x{cell_height} pixels, {}", self.grid()));
+        lines.push(format!("Canvas    {width}x{height} pixels at {x},{y}"));
+        lines.push(format!("Memory    {} of cells", DecimalBytes(self.cell_bytes() as u64)));
         for &LayerTotal { layer, cell_bytes, objects } in &self.layers {
             let groups: String = layer.groups().iter().map(|group| format!("{} / ", group.name())).collect();
             let content = match layer.kind() {
@@ -146,27 +143,27 @@ impl<'a> Summary<'a> {
                 kind => format!("{kind}, {}", DecimalBytes(cell_bytes as u64)),
             };
             let hidden = if layer.visible() { "" } else { ", hidden" };
-            writeln!(text, "Layer     {groups}{}: {content}{hidden}", layer.name())?;
+            lines.push(format!("Layer     {groups}{}: {content}{hidden}", layer.name()));
         }
         for set in &self.tilesets {
             let columns = set.columns().map(|columns| format!(" in {columns} columns")).unwrap_or_default();
-            writeln!(text, "Tileset   {}: {} tiles{columns}", set.name(), set.tile_count())?;
+            lines.push(format!("Tileset   {}: {} tiles{columns}", set.name(), set.tile_count()));
         }
         let terrains: Vec<&str> = self.first.terrains().map(|(_, name)| name).collect();
         if !terrains.is_empty() {
-            writeln!(text, "Terrains  {}", terrains.join(", "))?;
+            lines.push(format!("Terrains  {}", terrains.join(", ")));
         }
         for (world, levels) in self.worlds() {
-            writeln!(text, "World     {}", world.name())?;
+            lines.push(format!("World     {}", world.name()));
             for level in levels {
                 let place = level
                     .bounds()
                     .map(Region::around)
                     .map(|Region { x, y, width, height }| format!(": {width}x{height} pixels at {x},{y}"));
-                writeln!(text, "Level     {}{}", level.name(), place.unwrap_or_default())?;
+                lines.push(format!("Level     {}{}", level.name(), place.unwrap_or_default()));
             }
         }
-        Ok(text)
+        lines
     }
 }
 

@@ -1,5 +1,8 @@
 //! The `tilewright` command.
 
+// These macros panic on a closed stream and pass control characters on. `shared::console` does neither.
+#![deny(clippy::print_stderr, clippy::print_stdout)]
+
 mod args;
 mod canvas;
 mod import;
@@ -8,6 +11,7 @@ mod opening;
 mod path;
 mod progress;
 mod render;
+mod shared;
 mod stage;
 mod terrain;
 mod tiles;
@@ -37,7 +41,7 @@ fn main() -> ExitCode {
         Command::Terrain(args) => terrain::run(&args),
     };
     if let Err(error) = &result {
-        eprintln!("error: {error:#}");
+        shared::console::error(error);
     }
     ExitCode::from(u8::from(result.is_err()))
 }

@@ -8,6 +8,7 @@ use tilewright::{LoadError, Map, Project};
 
 use crate::args::{self, LoadArgs};
 use crate::progress;
+use crate::shared::console;
 
 /// The `MAP` of a command, whose levels are yet to be loaded.
 pub struct OpenProject {
@@ -67,7 +68,7 @@ impl OpenProject {
     }
 
     pub fn warn(&mut self, warning: String) {
-        eprintln!("warning: {warning}");
+        console::warning(&warning);
         self.warnings.push(warning);
     }
 

@@ -4,8 +4,6 @@ mod args;
 mod picture;
 mod rules;
 
-use std::io::{self, Write};
-
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use tilewright::path::{Costs, Obstacle, Outcome, Path, Searcher};
@@ -14,6 +12,7 @@ use tilewright::{Cell, CellRect, Interest, Map, MapPoint, StreamEvent, Streamer}
 pub use self::args::{PathArgs, Walking};
 use crate::opening::OpenProject;
 use crate::progress;
+use crate::shared::console;
 use crate::stage::{Placed, Stage};
 
 pub const LINE_COLOR: [u8; 3] = [255, 96, 32];
@@ -25,22 +24,17 @@ const MOST_LAND: u64 = 4096 * 4096;
 pub fn run(args: &PathArgs) -> Result<()> {
     let Placed { mut map, bounds, .. } = open_level(args)?;
     let costs = args.walking.costs(&[&map], &args.map)?.remove(0);
-    let text = match (&args.scenarios, args.from, args.to) {
-        (Some(file), ..) => scenarios(&map, &costs, &args.walking, file)?,
+    match (&args.scenarios, args.from, args.to) {
+        (Some(file), ..) => console::print_lines(scenarios(&map, &costs, &args.walking, file)?),
         (None, Some(from), Some(to)) => {
             let found = find(&mut map, &costs, args, [from, to]);
             let path = found.with_context(|| args.map.display().to_string())?;
             if let Some(output) = &args.output {
                 picture::write(&mut map, bounds, &path, output)?;
             }
-            describe(&path, to, args.json)
+            print(&path, to, args.json)
         }
         _ => bail!("--from and --to are needed"),
-    };
-    match io::stdout().write_all(text.as_bytes()) {
-        // A reader such as `head` has had what it wanted.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to standard output"),
     }
 }
 
@@ -70,7 +64,7 @@ fn find(map: &mut Map, costs: &Costs, args: &PathArgs, [from, to]: [Cell; 2]) ->
     match searcher.find(&costs.on(map), from, to)? {
         Outcome::Found(path) => Ok(path),
         Outcome::Unreachable { obstacle, nearest: Some(path), .. } => {
-            eprintln!("warning: {no_path}, so it ends at the nearest cell: {obstacle}");
+            console::warning(format!("{no_path}, so it ends at the nearest cell: {obstacle}"));
             Ok(path)
         }
         Outcome::Unreachable { obstacle, .. } => match (obstacle, map.bounds()) {
@@ -84,37 +78,36 @@ fn find(map: &mut Map, costs: &Costs, args: &PathArgs, [from, to]: [Cell; 2]) ->
     }
 }
 
-fn describe(path: &Path, goal: Cell, json: bool) -> String {
+fn print(path: &Path, goal: Cell, json: bool) -> Result<()> {
     if json {
         let cells: Vec<_> = path.cells().iter().map(|cell| [cell.x, cell.y]).collect();
         let reached = path.cells().last() == Some(&goal);
-        return format!(
-            "{}\n",
-            serde_json::json!({ "cost": path.cost(), "reached": reached, "cells": cells })
+        return console::print_json(
+            serde_json::json!({ "cost": path.cost(), "reached": reached, "cells": cells }),
         );
     }
-    let cells = path.cells().iter().map(|cell| format!("{},{}\n", cell.x, cell.y));
-    format!("{}\n{}", rounded(path.cost()), cells.collect::<String>())
+    let cells = path.cells().iter().map(|cell| format!("{},{}", cell.x, cell.y));
+    console::print_lines([rounded(path.cost()).to_string()].into_iter().chain(cells))
 }
 
 fn rounded(cost: f64) -> f64 {
     (cost * 1e6).round() / 1e6
 }
 
-fn scenarios(map: &Map, costs: &Costs, walking: &Walking, file: &std::path::Path) -> Result<String> {
-    let scenarios = tilewright_io::movingai::scenarios(file).map_err(|error| anyhow::anyhow!("{error}"))?;
+fn scenarios(map: &Map, costs: &Costs, walking: &Walking, file: &std::path::Path) -> Result<Vec<String>> {
+    let scenarios = tilewright_io::movingai::scenarios(file)?;
     let (ground, progress) = (costs.on(map), progress::bar("Searching", scenarios.len() as u64));
     let searcher = || Searcher::new(walking.options());
     let lines = scenarios.par_iter().map_init(searcher, |searcher, scenario| {
         let path = searcher.find(&ground, scenario.from, scenario.to)?.found();
         progress.inc(1);
-        Ok(path.map_or("none\n".into(), |path| format!("{}\n", rounded(path.cost()))))
+        Ok(path.map_or("none".into(), |path| rounded(path.cost()).to_string()))
     });
     let ends = scenarios.iter().flat_map(|scenario| [scenario.from, scenario.to]);
     if let Some(bounds) = map.bounds().filter(|bounds| ends.clone().any(|end| !bounds.contains(end))) {
-        eprintln!("warning: {}: some scenarios leave the map, which has {bounds:?}", file.display());
+        console::warning(format!("{}: some scenarios leave the map, which has {bounds:?}", file.display()));
     }
-    lines.collect::<Result<String>>().with_context(|| file.display().to_string())
+    lines.collect::<Result<_>>().with_context(|| file.display().to_string())
 }
 
 /// The generated land that a path between two cells may use, unless it is too much.

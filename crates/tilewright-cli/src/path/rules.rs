@@ -7,6 +7,7 @@ use tilewright::path::{BLOCKED, Costs};
 use tilewright::{Layer, LayerKind, Map, Metadata, Property, Tile};
 
 use super::args::Walking;
+use crate::shared::console::Message;
 use crate::stage::same_name;
 
 impl Walking {
@@ -25,12 +26,16 @@ impl Walking {
             }
             match (is_known, cost) {
                 (true, _) => {}
-                (_, Some(_)) => bail!("{}: nothing is named \"{name}\"{}", path.display(), choices(maps)),
-                (_, None) => bail!(
-                    "{}: no number layer or tile property is named \"{name}\"\n  hint: give a cost, as in --cost \
-                     {name}=2",
-                    path.display()
-                ),
+                (_, Some(_)) => {
+                    bail!(Message::new(
+                        format!("{}: nothing is named \"{name}\"", path.display()),
+                        choices(maps)
+                    ))
+                }
+                (_, None) => bail!(Message::new(
+                    format!("{}: no number layer or tile property is named \"{name}\"", path.display()),
+                    [format!("hint: give a cost, as in --cost {name}=2")]
+                )),
             }
         }
         Ok(all)
@@ -144,7 +149,7 @@ fn with_costs_from(costs: &Costs, map: &Map, name: &str) -> Result<Option<Costs>
     Ok(each(costs, priced.collect::<Result<Vec<_>>>()?.into_iter(), rule))
 }
 
-fn choices(maps: &[&Map]) -> String {
+fn choices(maps: &[&Map]) -> Vec<String> {
     let tiles = || maps.iter().flat_map(|map| described_tiles(map)).map(|(_, tile)| tile);
     let kinds: [(_, Vec<&str>); 5] = [
         ("terrains", maps.iter().flat_map(|map| map.terrains()).map(|(_, name)| name).collect()),
@@ -162,7 +167,7 @@ fn choices(maps: &[&Map]) -> String {
     let line = |(kind, mut names): (&str, Vec<&str>)| {
         let mut seen = std::collections::HashSet::from([""]);
         names.retain(|name| seen.insert(name));
-        (!names.is_empty()).then(|| format!("\n  {kind}: {}", names.join(", ")))
+        (!names.is_empty()).then(|| format!("{kind}: {}", names.join(", ")))
     };
     kinds.into_iter().filter_map(line).collect()
 }

@@ -14,6 +14,7 @@ use crate::args::{LevelArgs, LoadArgs};
 use crate::canvas::Region;
 use crate::opening::OpenProject;
 use crate::path::Walking;
+use crate::shared::console::Message;
 use crate::stage::{Placed, Stage};
 
 /// What `view` was asked to show.
@@ -35,7 +36,7 @@ pub struct Level {
     pub clipped: bool,
     pub depth: i32,
     /// The rules for paths, unless the options name something that the map does not have.
-    pub costs: Result<Costs, String>,
+    pub costs: Result<Costs, Message>,
 }
 
 pub struct Levels {
@@ -76,7 +77,7 @@ impl Levels {
             bounds,
             clipped,
             depth: listed[index].depth(),
-            costs: costs.as_ref().map(|all| all[place].clone()).map_err(|error| format!("{error:#}")),
+            costs: costs.as_ref().map(|all| all[place].clone()).map_err(Message::of_error),
         };
         let levels = Self {
             all: stage.levels.into_iter().enumerate().map(level).collect(),

@@ -32,13 +32,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use eframe::egui::ViewportBuilder;
 
 use self::app::App;
 pub use self::flight::fly;
 use self::levels::Levels;
 pub use self::levels::Source;
+use crate::shared::console::Message;
 
 const NO_DISPLAY: &str = "there is no display to open a window on";
 const NO_ADAPTER: &str = "no graphics adapter can draw the window";
@@ -48,7 +49,7 @@ pub fn run(source: Source) -> Result<()> {
     let since = SystemTime::now();
     let (levels, saver) = Levels::load(&source)?;
     if let Err(error) = &levels.current().costs {
-        bail!("{error}");
+        bail!(error.clone());
     }
     let name = saver.name().to_owned();
     let hint = format!("`tilewright render {name} -o map.png` needs no display or GPU");
@@ -94,7 +95,7 @@ fn open_window<A: eframe::App + 'static>(
             ("the window could not be opened", text.unwrap_or("no reason was given").to_owned())
         }
     };
-    Err(anyhow!("{problem}\n  cause: {cause}\n  hint: {hint}"))
+    bail!(Message::new(problem, [format!("cause: {cause}"), format!("hint: {hint}")]))
 }
 
 /// winit panics if a system library such as libxkbcommon-x11 is missing, which [`run`] reports as an error.

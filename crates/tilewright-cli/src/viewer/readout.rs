@@ -2,8 +2,10 @@
 
 use tilewright::{Flip, Layer, LayerKind, Map, Property, Tile, Value};
 
+use crate::shared::console;
+
 pub fn title(name: &str, unsaved: bool) -> String {
-    format!("{}{name} - Tilewright", if unsaved { "*" } else { "" })
+    format!("{}{} - Tilewright", if unsaved { "*" } else { "" }, console::escape(name))
 }
 
 pub fn size(map: &Map) -> String {
@@ -68,6 +70,11 @@ mod tests {
         let sand = map.add_terrain("sand", &image, &TerrainOptions::default().layout(Layout::Plain)).unwrap();
         let held = [tile.into(), tile.with_flip(Flip::ROTATE_90).into(), sand.into(), 7.into(), Value::Empty];
         assert_eq!(held.map(|held| value(&map, held)), ["town #1", "town #1, flip HD", "sand", "7", "empty"]);
+    }
+
+    #[test]
+    fn the_title_spells_out_control_characters() {
+        assert_eq!(title("a\u{1b}]0;b\n.tmx", true), r"*a\u{1b}]0;b\n.tmx - Tilewright");
     }
 
     #[test]

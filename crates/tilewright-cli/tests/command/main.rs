@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod capped;
+mod console;
 mod import;
 mod levels;
 mod path;

@@ -13,6 +13,7 @@ use eframe::egui::Context;
 use tilewright::LoadError;
 
 use super::Loaded;
+use crate::shared::console::Message;
 use crate::viewer::levels::{Levels, Source};
 
 const INTERVAL: Duration = Duration::from_millis(200);
@@ -74,7 +75,7 @@ fn load(source: &Source, watched: &mut Watched) -> Loaded {
         Err(error) => {
             // The fault may be in a file that is newly named, or that is yet to be made.
             watched.add(error.downcast_ref::<LoadError>().map(|error| error.path().into()), began);
-            Err(format!("{error:#}"))
+            Err(Message::of_error(&error).to_string())
         }
     }
 }
