@@ -16,10 +16,7 @@ use crate::stage::Stage;
 pub fn run(args: &InfoArgs) -> Result<()> {
     let mut opened = OpenProject::open(&args.map, args.load)?;
     let stage = Stage::load(&mut opened, &args.map, &args.levels)?;
-    let first = &stage.levels[0].map;
-    for misfit in first.terrains().filter_map(|(terrain, _)| tilewright_core::misfit(first, terrain)) {
-        opened.warn(format!("{}: {misfit}", args.map.display()));
-    }
+    opened.check_terrain_art(stage.maps());
     let summary = Summary::of(&stage, &opened.project);
     if args.json {
         console::print_json(format_args!("{:#}", summary.as_json(&opened.warnings)))

@@ -1,6 +1,7 @@
 //! Opening the `MAP` of a command, and telling of its warnings.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use tilewright::world::{WorldErrorKind, WorldFile};
@@ -12,13 +13,17 @@ use crate::shared::console;
 
 /// The `MAP` of a command, whose levels are yet to be loaded.
 pub struct OpenProject {
+    /// As given on the command line.
+    pub path: PathBuf,
     pub project: Project,
     /// Where it came from, if that was a world file. It knows its path, and is ready to save to.
     pub file: Option<WorldFile>,
-    /// All that has been printed.
+    /// The warnings and hints that have been printed.
     pub warnings: Vec<String>,
     /// How many of the project's own warnings are among those.
     relayed: usize,
+    /// How many of them are hints.
+    hints: usize,
 }
 
 impl OpenProject {
@@ -33,7 +38,8 @@ impl OpenProject {
             (Project::open_blocking_with(path, &load.options(path)).map_err(whole_message)?, None, Vec::new())
         };
         drop(spinner);
-        let mut opened = Self { project, file, warnings: Vec::new(), relayed: 0 };
+        let mut opened =
+            Self { path: path.into(), project, file, warnings: Vec::new(), relayed: 0, hints: 0 };
         warnings.into_iter().for_each(|warning| opened.warn(warning));
         opened.relay_warnings();
         Ok(opened)
@@ -61,7 +67,7 @@ impl OpenProject {
     pub fn refuse_warnings(&self, map: &Path) -> Result<()> {
         let map = map.display();
         ensure!(
-            self.warnings.is_empty(),
+            self.warnings.len() == self.hints,
             "{map}: nothing was drawn, because --strict makes a warning an error"
         );
         Ok(())
@@ -70,6 +76,23 @@ impl OpenProject {
     pub fn warn(&mut self, warning: String) {
         console::warning(&warning);
         self.warnings.push(warning);
+    }
+
+    /// Warns of what is only a guess, and so never fails `--strict`.
+    pub fn hint(&mut self, hint: &str) {
+        self.warn(format!("{}: {hint}", self.path.display()));
+        self.hints += 1;
+    }
+
+    /// Hints at each terrain whose image does not seem to have its layout.
+    pub fn check_terrain_art<'a>(&mut self, maps: impl Iterator<Item = &'a Map>) {
+        let mut seen = HashSet::new();
+        for map in maps {
+            let unseen = map.terrains().filter(|&(_, name)| seen.insert(name));
+            unseen
+                .filter_map(|(terrain, _)| tilewright_core::misfit(map, terrain))
+                .for_each(|hint| self.hint(&hint));
+        }
     }
 
     fn relay_warnings(&mut self) {

@@ -63,8 +63,8 @@ pub fn run(args: &TerrainArgs) -> Result<()> {
     let terrain = chosen(&map, args.name.as_deref()).map_err(in_map)?;
     let against = args.against.iter().map(|name| chosen(&map, Some(name)).map(Some));
     let mut grounds = against.collect::<Result<Vec<_>>>().map_err(in_map)?;
-    if let Some(warning) = misfit(&map, terrain) {
-        opened.warn(format!("{}: {warning}", args.map.display()));
+    if let Some(hint) = misfit(&map, terrain) {
+        opened.hint(&hint);
     }
 
     // Before either is written, so that a mistake in one leaves the other as it was.

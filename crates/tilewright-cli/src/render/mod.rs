@@ -51,6 +51,7 @@ pub fn run(args: &RenderArgs) -> Result<()> {
 pub fn stage(opened: &mut OpenProject, map: &Path, look: &LookArgs) -> Result<Stage> {
     let mut stage = Stage::load_with_canvas(opened, map, &look.levels, look.grow_canvas)?;
     layers::choose(&mut stage, look).into_iter().for_each(|warning| opened.warn(warning));
+    opened.check_terrain_art(stage.maps());
     if look.strict {
         opened.refuse_warnings(map)?;
     }

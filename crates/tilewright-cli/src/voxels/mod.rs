@@ -5,9 +5,11 @@ mod picture;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tilewright::voxel::{Blocks, Camera, Point};
-use tilewright::{Layer, LayerKind, Map};
+use tilewright::{Layer, LayerKind, Map, Value};
+use tilewright_core::store::{Cells, value_of};
+use tilewright_core::survey::fills_cell;
 
 pub use self::args::VoxelArgs;
 pub use self::picture::render;
@@ -17,6 +19,8 @@ use crate::stage::Stage;
 
 /// Smooths the edges of far blocks, which would else shimmer.
 pub const SAMPLES: u32 = 4;
+
+const WHAT_BLOCKS_ARE: &str = "a block is a tile of exactly the cell's size, in a visible tile layer";
 
 pub struct BlockWorld {
     pub map: Map,
@@ -32,7 +36,7 @@ impl BlockWorld {
         load: LoadArgs,
         args: &VoxelArgs,
         viewport: [u32; 2],
-        check: impl FnOnce(&OpenProject) -> Result<()>,
+        check: impl FnOnce(&mut OpenProject) -> Result<()>,
     ) -> Result<Self> {
         let mut world = if path.as_os_str() == "demo" {
             if levels.level.is_some() || levels.world.is_some() {
@@ -43,8 +47,12 @@ impl BlockWorld {
         } else {
             let mut opened = OpenProject::open(path, load)?;
             let stage = Stage::load(&mut opened, path, levels)?;
-            check(&opened)?;
-            Self::of_stage(path, &stage, viewport)?
+            let world = Self::of_stage(path, &stage, viewport)?;
+            if !world.may_have_blocks() {
+                opened.hint(&format!("the map has no blocks, so only the sky shows; {WHAT_BLOCKS_ARE}"));
+            }
+            check(&mut opened)?;
+            world
         };
         args.aim(&mut world.camera);
         Ok(world)
@@ -57,6 +65,7 @@ impl BlockWorld {
         let map = level.map.clone();
         let tiled = map.layers().iter().filter(|layer| layer.kind() == LayerKind::Tiles && layer.visible());
         let layers: Vec<_> = tiled.map(Layer::id).collect();
+        ensure!(!layers.is_empty(), "{}: the map has no blocks to show; {WHAT_BLOCKS_ARE}", path.display());
         let blocks = Blocks::new(&map, &layers).with_context(|| path.display().to_string())?;
         // From the south of the start, and far enough back to see a small map whole.
         let start = map.cell_at(map.start()).unwrap_or_default();
@@ -68,5 +77,14 @@ impl BlockWorld {
         );
         let camera = *Camera::new(viewport).set_position(eye).set_direction(0.0, -50f64.to_radians());
         Ok(Self { map, blocks, camera })
+    }
+
+    /// Generated cells are not known yet, so a generated map may have any.
+    fn may_have_blocks(&self) -> bool {
+        let is_block = |&word: &u32| matches!(value_of(LayerKind::Tiles, word), Value::Tile(tile) if fills_cell(&self.map, tile));
+        self.blocks.layers().iter().map(|&id| Cells::of(self.map.layer(id))).any(|cells| {
+            let has_block = |(x, y)| cells.block(x, y).words.iter().any(is_block);
+            cells.is_generated() || cells.changed_blocks(&Cells::default()).into_iter().any(has_block)
+        })
     }
 }

@@ -25,7 +25,7 @@ const NEEDS_ADAPTER: &str = "--voxels needs a GPU adapter (a software one such a
 pub fn render(args: &RenderArgs) -> Result<()> {
     ensure!(args.backend != Backend::Cpu, "{NEEDS_ADAPTER}, so it cannot use --backend cpu");
     let size = args.fit.unwrap_or(DEFAULT_SIZE);
-    let check = |opened: &OpenProject| {
+    let check = |opened: &mut OpenProject| {
         if args.look.strict {
             opened.refuse_warnings(&args.map)?;
         }

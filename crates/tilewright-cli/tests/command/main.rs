@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod capped;
 mod console;
+mod hints;
 mod import;
 mod levels;
 mod path;

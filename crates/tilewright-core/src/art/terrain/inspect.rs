@@ -4,6 +4,7 @@ use glam::{UVec2, Vec4};
 
 use super::layout::corner_color;
 use super::{FULL, TerrainArt, Use};
+use crate::art::canvas::Canvas;
 use crate::art::sheet::Sheet;
 use crate::color::straight;
 use crate::{Color, ColorSpace, Image, Layout, Map, Terrain};
@@ -13,6 +14,12 @@ const MOST_ODD_CORNERS: usize = 4;
 /// Between premultiplied colours. Two terrains that are closer than this cannot be told apart by their corners.
 const LEAST_CONTRAST: f32 = 0.12;
 
+/// A texture's corners match a layout by chance alone, which leaves about half of the 64 odd.
+const FEWEST_ODD_IN_A_TEXTURE: usize = 12;
+/// Between premultiplied colours: about one step of a channel.
+const LEAST_DIFFERENCE: f32 = 0.003;
+
+const PLAIN: &str = "for a seamless texture, use the plain layout";
 const CHECK: &str = "check the tile size and the order of the tiles";
 
 fn art_of(map: &Map, terrain: Terrain) -> &TerrainArt {
@@ -38,7 +45,7 @@ pub fn standard_sheet(map: &Map, terrain: Terrain) -> Image {
     })
 }
 
-/// Says so if the corners of a terrain's sheet do not fit its layout.
+/// A hint, if a terrain's image does not seem to have the layout that was given for it.
 pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
     let (art, sheets) = (art_of(map, terrain), [Layout::Standard, Layout::Binary]);
     let (declared, sheet) = (art.options.layout, &art.sheets[0].0);
@@ -56,7 +63,9 @@ pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
         let other = if declared == Layout::Minimal { Layout::RpgMaker } else { Layout::Minimal };
         let advice =
             if other.takes(sheet.grid) { format!("the {other} layout may fit") } else { CHECK.into() };
-        return count_odd(color).is_none_or(|odd| odd > MOST_ODD_CORNERS).then(|| warning(&advice));
+        return count_odd(&color, LEAST_CONTRAST)
+            .is_none_or(|odd| odd > MOST_ODD_CORNERS)
+            .then(|| warning(&advice));
     }
     if !Layout::Standard.takes(sheet.grid) {
         return None;
@@ -66,31 +75,59 @@ pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
     let advice = match fitting {
         Some(layout) if layout == declared => return None,
         Some(layout) => format!("the {layout} layout would fit"),
+        None if declared == Layout::Plain => return None,
         // One texture has the same colour in its corners, and so may subtle art.
         None if sheets.iter().all(|&it| odd_corners(art, sheet, it).is_none()) && is_opaque(sheet) => {
-            return None;
+            let name = &art.name;
+            return is_texture(art, sheet, declared).then(|| {
+                format!("terrain \"{name}\": its image is cut up as a {declared} sheet, but shows no edges; {PLAIN}")
+            });
         }
-        None if declared == Layout::Plain => return None,
-        None => format!("no other layout fits either, so {CHECK}"),
+        None => format!("no other layout fits either, so {CHECK}; {PLAIN}"),
     };
     Some(warning(&advice))
 }
 
-fn odd_corners(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> Option<usize> {
-    let tile = |mask: u32| sheet.tile(layout.tile_for(mask).unwrap_or(0), ColorSpace::Gamma);
-    count_odd(|mask, corner| corner_color(&tile(mask), art.shape, corner))
+/// The tile for each mask.
+fn tiles(sheet: &Sheet, layout: Layout) -> impl Iterator<Item = Canvas> {
+    (0..=FULL).map(move |mask| sheet.tile(layout.tile_for(mask).unwrap_or(0), ColorSpace::Gamma))
 }
 
-/// The corners that look more like the wrong terrain, unless the full and the empty tile look alike. `color` takes
-/// a mask and a corner.
-fn count_odd(color: impl Fn(u32, u32) -> Vec4) -> Option<usize> {
-    let looks = [0, FULL].map(|mask| (0..4).map(|corner| color(mask, corner)).sum::<Vec4>() / 4.0);
+fn corner_colors(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> impl Fn(u32, u32) -> Vec4 + use<> {
+    let corners = |tile: Canvas| [0, 1, 2, 3].map(|corner| corner_color(&tile, art.shape, corner));
+    let colors: Vec<_> = tiles(sheet, layout).map(corners).collect();
+    move |mask, corner| colors[mask as usize][corner as usize]
+}
+
+fn odd_corners(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> Option<usize> {
+    count_odd(&corner_colors(art, sheet, layout), LEAST_CONTRAST)
+}
+
+/// Whether a sheet of little contrast shows neither two shades that follow the layout nor a line drawn between them.
+fn is_texture(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> bool {
+    let odd = count_odd(&corner_colors(art, sheet, layout), LEAST_DIFFERENCE);
+    let spread = |tile: Canvas| {
+        let count = tile.pixels.len() as f32;
+        let mean = tile.pixels.iter().sum::<Vec4>() / count;
+        tile.pixels.iter().map(|pixel| pixel.distance(mean)).sum::<f32>() / count
+    };
+    // A line makes every tile that it crosses more varied than the empty and the full one.
+    let spreads: Vec<f32> = tiles(sheet, layout).map(spread).collect();
+    let without_line = spreads[0].max(spreads[FULL as usize]);
+    let has_lines = spreads[1..FULL as usize].iter().all(|&it| it > without_line + LEAST_DIFFERENCE);
+    odd.is_none_or(|odd| odd >= FEWEST_ODD_IN_A_TEXTURE) && !has_lines
+}
+
+/// The corners that look more like the wrong terrain, unless the full and the empty tile differ by less than
+/// `least_contrast`. `color` takes a mask and a corner.
+fn count_odd(color: &dyn Fn(u32, u32) -> Vec4, least_contrast: f32) -> Option<usize> {
+    let means = [0, FULL].map(|mask| (0..4).map(|corner| color(mask, corner)).sum::<Vec4>() / 4.0);
     let is_odd = |&(mask, corner): &(u32, u32)| {
         let (color, wanted) = (color(mask, corner), (mask >> corner & 1) as usize);
-        color.distance(looks[wanted]) > color.distance(looks[1 - wanted])
+        color.distance(means[wanted]) > color.distance(means[1 - wanted])
     };
     let corners = (0..=FULL).flat_map(|mask| (0..4).map(move |corner| (mask, corner)));
-    (looks[0].distance(looks[1]) >= LEAST_CONTRAST).then(|| corners.filter(is_odd).count())
+    (means[0].distance(means[1]) >= least_contrast).then(|| corners.filter(is_odd).count())
 }
 
 fn is_opaque(sheet: &Sheet) -> bool {
