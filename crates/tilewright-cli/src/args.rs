@@ -7,6 +7,7 @@ use tilewright::{Color, LoadOptions};
 
 use crate::canvas::{FAR, Region};
 use crate::path::{PathArgs, Walking};
+use crate::shared::files::folder_of;
 use crate::voxels::VoxelArgs;
 
 /// Views and renders 2D tile worlds of any size.
@@ -32,7 +33,7 @@ pub enum Command {
         #[command(flatten)]
         voxels: VoxelArgs,
     },
-    /// Describe a map: its size, layers, tilesets and memory
+    /// Describe a map: its size, layers, tilesets, files and memory
     Info(InfoArgs),
     /// Save a map as one world file, with its images
     Import(ImportArgs),
@@ -60,11 +61,6 @@ impl LoadArgs {
     }
 }
 
-/// The folder that holds `file`, which is `.` for a bare name.
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Which levels of a project are shown.
 #[derive(Args, Clone, Debug, Default)]
 pub struct LevelArgs {
@@ -83,6 +79,9 @@ pub struct InfoArgs {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// List the objects too, with their properties
+    #[arg(long)]
+    pub objects: bool,
     #[command(flatten)]
     pub levels: LevelArgs,
     #[command(flatten)]

@@ -24,6 +24,7 @@ pub fn run(args: &ImportArgs) -> Result<()> {
     );
     let mut opened = OpenProject::open(&args.map, args.load)?;
     let maps = opened.load(0..opened.project.levels().len())?;
+    opened.note_outside_files();
     let (project, maps) = match (args.region, &maps[..]) {
         (Some(region), [map]) => {
             let part = crop(map, region).with_context(|| name.to_string())?;

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use tilewright::world::{WorldErrorKind, WorldFile};
 use tilewright::{LoadError, Map, Project};
 
 use crate::args::{self, LoadArgs};
 use crate::progress;
-use crate::shared::console;
+use crate::shared::console::{self, Message};
+use crate::shared::files;
 
 /// The `MAP` of a command, whose levels are yet to be loaded.
 pub struct OpenProject {
@@ -18,6 +19,8 @@ pub struct OpenProject {
     pub project: Project,
     /// Where it came from, if that was a world file. It knows its path, and is ready to save to.
     pub file: Option<WorldFile>,
+    /// The world file and the images that it links to, which the project does not know of.
+    world_files: Vec<PathBuf>,
     /// The warnings and hints that have been printed.
     pub warnings: Vec<String>,
     /// How many of the project's own warnings are among those.
@@ -29,17 +32,31 @@ pub struct OpenProject {
 impl OpenProject {
     pub fn open(path: &Path, load: LoadArgs) -> Result<Self> {
         let spinner = progress::spinner(format!("Loading {}", path.display()));
+        let mut world_files = Vec::new();
         let (project, file, warnings) = if path.as_os_str() == "demo" {
             (tilewright_demo::map().into(), None, Vec::new())
         } else if args::names_a_world(path) {
-            let (project, file, warnings) = open_world(path)?;
+            let file = WorldFile::open(path)?;
+            world_files = [vec![path.into()], tilewright_io::world::linked_images(path)?].concat();
+            let outside = world_files.iter().find_map(|file| files::outside(file, path));
+            if let Some(outside) = outside.filter(|_| load.no_outside_files) {
+                bail!("{}: it uses {}, which is outside its folder", path.display(), outside.display());
+            }
+            let (project, file, warnings) = load_world(file)?;
             (project, Some(file), warnings)
         } else {
             (Project::open_blocking_with(path, &load.options(path)).map_err(whole_message)?, None, Vec::new())
         };
         drop(spinner);
-        let mut opened =
-            Self { path: path.into(), project, file, warnings: Vec::new(), relayed: 0, hints: 0 };
+        let mut opened = Self {
+            path: path.into(),
+            project,
+            file,
+            world_files,
+            warnings: Vec::new(),
+            relayed: 0,
+            hints: 0,
+        };
         warnings.into_iter().for_each(|warning| opened.warn(warning));
         opened.relay_warnings();
         Ok(opened)
@@ -53,6 +70,42 @@ impl OpenProject {
         let maps = maps.map_err(whole_message)?;
         self.relay_warnings();
         Ok(maps)
+    }
+
+    /// The files that have been read so far.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.existing(self.project.files().map(Into::into))
+    }
+
+    /// The files of every level, loaded or not.
+    pub fn all_files(&mut self) -> Vec<PathBuf> {
+        let named = tilewright_io::all_files(&mut self.project);
+        self.existing(named.into_iter())
+    }
+
+    /// The world file's own and then `named`, without repeats and those that are missing.
+    fn existing(&self, named: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+        let mut seen = HashSet::new();
+        let all = self.world_files.iter().cloned().chain(named);
+        all.filter(|file| file.is_file() && seen.insert(file.clone())).collect()
+    }
+
+    /// For a command whose output is handed to others, and would carry those files' contents with it.
+    pub fn note_outside_files(&self) {
+        let describe = |file: &PathBuf| {
+            let real = files::outside(file, &self.path)?;
+            Some(if real == *file {
+                real.display().to_string()
+            } else {
+                format!("{} ({})", file.display(), real.display())
+            })
+        };
+        let outside: Vec<String> = self.files_read().iter().filter_map(describe).collect();
+        if !outside.is_empty() {
+            let summary =
+                "the map reads files from outside its folder, which --no-outside-files would refuse:";
+            console::note(&Message::new(format!("{}: {summary}", self.path.display()), outside));
+        }
     }
 
     /// Refuses to write over a file that the map is made from.
@@ -107,8 +160,7 @@ fn whole_message(error: LoadError) -> anyhow::Error {
     anyhow::Error::msg(error)
 }
 
-fn open_world(path: &Path) -> Result<(Project, WorldFile, Vec<String>)> {
-    let mut file = WorldFile::open(path)?;
+fn load_world(mut file: WorldFile) -> Result<(Project, WorldFile, Vec<String>)> {
     let mut warnings = Vec::new();
     if let Some(id) = file.generator_id().cloned() {
         // The demo's is the only generator at hand.
@@ -122,7 +174,7 @@ fn open_world(path: &Path) -> Result<(Project, WorldFile, Vec<String>)> {
         warnings.push(format!(
             "{}: the land is missing, and only the edits are there: it is made by generator {:?} (version {}, \
              seed {})",
-            path.display(),
+            file.path().display(),
             id.name(),
             id.version(),
             id.seed()

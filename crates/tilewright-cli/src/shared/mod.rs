@@ -1,3 +1,4 @@
 //! What the subcommands share.
 
 pub mod console;
+pub mod files;

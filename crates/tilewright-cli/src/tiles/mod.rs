@@ -25,6 +25,7 @@ use crate::args::{self, LookArgs};
 use crate::canvas::Region;
 use crate::opening::OpenProject;
 use crate::render;
+use crate::shared::console;
 
 #[derive(Args)]
 pub struct TilesArgs {
@@ -60,10 +61,9 @@ pub fn run(args: &TilesArgs) -> Result<()> {
     let region = args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
     let pyramid = Pyramid::new(region, args.max_zoom).with_context(|| args.map.display().to_string())?;
 
-    let files: Vec<String> =
-        [&*args.map].into_iter().chain(opened.project.files()).map(fingerprint).collect();
-    let mut inputs = tilewright_io::all_files(&mut opened.project);
-    inputs.push(args.map.clone());
+    opened.note_outside_files();
+    let files: Vec<String> = opened.files_read().iter().map(|path| fingerprint(path)).collect();
+    let inputs = opened.all_files();
     drop(opened);
     let recipe =
         format!("{} {pyramid:?} {:?} {:?} {files:?}", env!("CARGO_PKG_VERSION"), args.format, args.look);
@@ -78,7 +78,7 @@ pub fn run(args: &TilesArgs) -> Result<()> {
     let site = Site::open(&args.output, metadata)?;
     site.check_inputs(&inputs)?;
     if let Some(warning) = site.publish(|store| builder::build(&stage, &args.look, &pyramid, store))? {
-        eprintln!("warning: {warning}");
+        console::warning(warning);
     }
     Ok(())
 }

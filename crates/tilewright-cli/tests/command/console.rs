@@ -29,7 +29,7 @@ fn project() -> Project {
 fn no_control_character_from_a_file_is_printed() {
     let project = project();
     for command in [
-        "info n.tmj",
+        "info n.tmj --objects",
         "info n.toml",
         "render n.tmj -o out.png --hide-layer roof",
         "path n.tmj --from 0,0 --to 1,0 --blocked lava",
@@ -52,7 +52,7 @@ fn no_control_character_from_a_file_is_printed() {
 
 #[test]
 fn json_escapes_control_characters_and_keeps_the_name() {
-    let json = project().run("info n.tmj --json").stdout;
+    let json = project().run("info n.tmj --json --objects").stdout;
     assert!(json.iter().all(|byte| *byte == b'\n' || (b' '..=b'~').contains(byte)));
     assert_eq!(serde_json::from_slice::<Value>(&json).unwrap()["layers"][0]["name"], NAME);
 }
@@ -64,7 +64,7 @@ fn a_closed_pipe_changes_no_exit_status() {
         ("render n.tmj -o out.png --hide-layer roof", 0),
         ("render missing.tmj -o out.png", 1),
         ("render", 2),
-        ("info n.tmj", 0),
+        ("info n.tmj --objects", 0),
         ("path map.toml --from 0,0 --to 2,0 --blocked empty --nearest", 0),
         ("--help", 0),
     ] {

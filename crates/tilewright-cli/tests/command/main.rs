@@ -3,8 +3,10 @@
 #[cfg(target_os = "linux")]
 mod capped;
 mod console;
+mod files;
 mod hints;
 mod import;
+mod info;
 mod levels;
 mod path;
 mod render;

@@ -8,7 +8,7 @@ use super::error::{Fault, WorldError, blame};
 use crate::files;
 
 /// Those of every level. None of them is read.
-pub(crate) fn linked_images(path: &Path) -> Result<Vec<PathBuf>, WorldError> {
+pub fn linked_images(path: &Path) -> Result<Vec<PathBuf>, WorldError> {
     blame(path, || {
         let location = path.canonicalize()?;
         let database = Database::read(&location)?;

@@ -34,5 +34,5 @@ pub use error::{WorldError, WorldErrorKind};
 #[cfg(feature = "world")]
 pub use file::WorldFile;
 #[cfg(feature = "world")]
-pub(crate) use links::linked_images;
+pub use links::linked_images;
 pub use options::SaveOptions;

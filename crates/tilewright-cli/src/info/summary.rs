@@ -1,32 +1,16 @@
-//! The `info` command.
+//! A map's size, layers, art and levels, as JSON and as text.
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use indicatif::DecimalBytes;
 use serde_json::json;
 use tilewright::{GridKind, Group, Layer, LayerKind, Level, Map, Project, Tileset, World};
 
-use crate::args::InfoArgs;
 use crate::canvas::Region;
-use crate::opening::OpenProject;
-use crate::shared::console;
 use crate::stage::Stage;
 
-pub fn run(args: &InfoArgs) -> Result<()> {
-    let mut opened = OpenProject::open(&args.map, args.load)?;
-    let stage = Stage::load(&mut opened, &args.map, &args.levels)?;
-    opened.check_terrain_art(stage.maps());
-    let summary = Summary::of(&stage, &opened.project);
-    if args.json {
-        console::print_json(format_args!("{:#}", summary.as_json(&opened.warnings)))
-    } else {
-        console::print_lines(summary.as_lines())
-    }
-}
-
 /// The levels that `render` would draw, as if they were one map.
-struct Summary<'a> {
+pub struct Summary<'a> {
     project: &'a Project,
     /// The one whose grid is described.
     first: &'a Map,
@@ -44,7 +28,7 @@ struct LayerTotal<'a> {
 }
 
 impl<'a> Summary<'a> {
-    fn of(stage: &'a Stage, project: &'a Project) -> Self {
+    pub fn of(stage: &'a Stage, project: &'a Project) -> Self {
         let first = &stage.levels[0].map;
         let cells = match (&stage.levels[..], first.bounds()) {
             ([_], Some(bounds)) => Some([bounds.width(), bounds.height()].map(u64::from)),
@@ -90,7 +74,7 @@ impl<'a> Summary<'a> {
         worlds.map(|world| (world, &self.project.levels()[world.levels()]))
     }
 
-    fn as_json(&self, warnings: &[String]) -> serde_json::Value {
+    pub fn as_json(&self) -> serde_json::Value {
         let region =
             |Region { x, y, width, height }| json!({ "x": x, "y": y, "width": width, "height": height });
         let layer = |&LayerTotal { layer, cell_bytes, objects }| {
@@ -120,11 +104,10 @@ impl<'a> Summary<'a> {
             "terrains": self.first.terrains().map(|(_, name)| json!({ "name": name })).collect::<Vec<_>>(),
             "levels": levels.collect::<Vec<_>>(),
             "cell_bytes": self.cell_bytes(),
-            "warnings": warnings,
         })
     }
 
-    fn as_lines(&self) -> Vec<String> {
+    pub fn as_lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         let (Region { x, y, width, height }, [cell_width, cell_height]) =
             (self.canvas, self.first.cell_size());
