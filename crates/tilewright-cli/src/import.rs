@@ -10,6 +10,7 @@ use crate::args::ImportArgs;
 use crate::canvas::Region;
 use crate::opening::OpenProject;
 use crate::progress;
+use crate::shared::output::prepare_world;
 
 /// A square of 16,384 cells a side. Generated cells take time and memory, and a region is easy to mistype.
 const MOST_GENERATED_CELLS: u64 = 1 << 28;
@@ -23,6 +24,7 @@ pub fn run(args: &ImportArgs) -> Result<()> {
         output.display()
     );
     let mut opened = OpenProject::open(&args.map, args.load)?;
+    opened.check_output(output)?;
     let maps = opened.load(0..opened.project.levels().len())?;
     opened.note_outside_files();
     let (project, maps) = match (args.region, &maps[..]) {
@@ -38,6 +40,7 @@ pub fn run(args: &ImportArgs) -> Result<()> {
     };
 
     let _spinner = progress::spinner(format!("Saving {}", output.display()));
+    prepare_world(output);
     let options = SaveOptions::default().replace(args.force);
     match opened.file {
         // This keeps the game's data.

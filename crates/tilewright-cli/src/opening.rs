@@ -10,7 +10,7 @@ use tilewright::{LoadError, Map, Project};
 use crate::args::{self, LoadArgs};
 use crate::progress;
 use crate::shared::console::{self, Message};
-use crate::shared::files;
+use crate::shared::{files, output};
 
 /// The `MAP` of a command, whose levels are yet to be loaded.
 pub struct OpenProject {
@@ -108,12 +108,9 @@ impl OpenProject {
         }
     }
 
-    /// Refuses to write over a file that the map is made from.
-    pub fn check_output(&self, output: &Path) -> Result<()> {
-        let Ok(target) = output.canonicalize() else { return Ok(()) };
-        let is_read = self.project.files().any(|file| file.canonicalize().is_ok_and(|file| file == target));
-        ensure!(!is_read, "{}: the map uses this file, so choose another name", output.display());
-        Ok(())
+    /// Refuses to write over a file of the project, whichever levels have been loaded.
+    pub fn check_output(&mut self, output: &Path) -> Result<()> {
+        output::refuse_input(output, || self.all_files())
     }
 
     /// What `--strict` asks for.

@@ -13,6 +13,7 @@ use tilewright_core::{misfit, standard_sheet, store};
 use crate::args::{LoadArgs, png_path};
 use crate::opening::OpenProject;
 use crate::render::output::write_png;
+use crate::shared::output;
 use crate::stage::find;
 
 /// Between them, these cells make every junction of two terrains.
@@ -71,8 +72,7 @@ pub fn run(args: &TerrainArgs) -> Result<()> {
     let mut places = Vec::new();
     for path in args.output.iter().chain(&args.preview) {
         opened.check_output(path)?;
-        let folder = std::path::absolute(path).and_then(|path| path.parent().unwrap_or(&path).canonicalize());
-        let place = (folder.with_context(|| format!("cannot write {}", path.display()))?, path.file_name());
+        let place = output::destination(path).with_context(|| format!("cannot write {}", path.display()))?;
         ensure!(!places.contains(&place), "the sheet and the preview need different names");
         places.push(place);
     }

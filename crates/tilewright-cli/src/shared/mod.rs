@@ -2,3 +2,5 @@
 
 pub mod console;
 pub mod files;
+pub mod interrupt;
+pub mod output;

@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::format::{self, Format};
 use super::pixmap::Pixmap;
 use super::pyramid::TileId;
+use crate::shared::interrupt;
 
 /// This many files take at most 64 MB, and a tenth of that for most art.
 const CACHE_CAPACITY: usize = 256;
@@ -41,15 +42,17 @@ impl TileStore {
         self.has(id).then(|| format::decode(&fs::read(self.path(id)).ok()?))?
     }
 
-    /// The file appears whole or not at all. A later run writes over a draft that was left.
+    /// The file appears whole or not at all. A later run writes over a draft that a kill left.
     pub fn write(&self, id: TileId, tile: Pixmap) -> Result<()> {
         let (path, file) = (self.path(id), self.encode(tile)?);
         let draft = path.with_added_extension("draft");
-        fs::create_dir_all(path.parent().unwrap_or(&self.root))
-            .and_then(|()| fs::write(&draft, file))
-            .and_then(|()| super::swap::copy_permissions(&path, &draft))
-            .and_then(|()| fs::rename(&draft, &path))
-            .with_context(|| format!("cannot write {}", path.display()))
+        let replace = || {
+            fs::create_dir_all(path.parent().unwrap_or(&self.root))
+                .and_then(|()| fs::write(&draft, file))
+                .and_then(|()| super::swap::copy_permissions(&path, &draft))
+                .and_then(|()| fs::rename(&draft, &path))
+        };
+        interrupt::uninterrupted(replace).with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn encode(&self, tile: Pixmap) -> Result<Arc<[u8]>> {

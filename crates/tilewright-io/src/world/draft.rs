@@ -23,8 +23,9 @@ impl Draft {
         if !replace && destination.exists() {
             return Err(std::io::Error::from(ErrorKind::AlreadyExists).into());
         }
+        // The command finds its drafts by the process id, to remove them when it is interrupted.
         let file = tempfile::Builder::new()
-            .prefix(".tilewright-draft-")
+            .prefix(&format!(".tilewright-draft-{}-", std::process::id()))
             .make_in(folder_of(&destination), |name| File::create_new(name))
             .map_err(|error| {
                 Fault::new(WorldErrorKind::Io, format!("no file can be made in its folder: {}", error.kind()))

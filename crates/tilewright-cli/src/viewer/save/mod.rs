@@ -208,6 +208,22 @@ mod tests {
     }
 
     #[test]
+    fn a_save_never_replaces_a_file_of_the_map() {
+        let folder = TempDir::new().unwrap();
+        let [path, cells, link] = ["m.toml", "c.csv", "m.tilewright"].map(|name| folder.path().join(name));
+        std::fs::write(&path, "tile_size = 1\nlayer = [{ name = 'a', numbers = 'c.csv' }]").unwrap();
+        std::fs::write(&cells, "1").unwrap();
+        std::fs::hard_link(&cells, &link).unwrap();
+        let (mut levels, mut saver) = Levels::load(&Source { path, ..Source::default() }).unwrap();
+        saver.answer(Answer::SaveTo(Destination::Replacing(link)), &mut levels);
+        settle(&mut saver, &mut levels);
+        let Some(Dialog::SaveAs { problem: Some(problem), .. }) = saver.dialog else {
+            panic!("it was saved")
+        };
+        assert!(problem.contains("the map uses this file"), "{problem}");
+    }
+
+    #[test]
     fn edits_outlive_a_failed_save_and_can_go_elsewhere() {
         let (folder, mut saver, mut levels) = edited();
         std::fs::remove_file(folder.path().join("a.tilewright")).unwrap();

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use tilewright::world::{SaveOptions, WorldError, WorldErrorKind, WorldFile};
 use tilewright::{Map, Project};
 
+use crate::shared::output;
 use crate::viewer::edit::Revision;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,8 +67,8 @@ impl Writer {
         let (mut file, to, project) = (self.file.take(), destination.clone(), Arc::clone(&self.project));
         let thread = thread::spawn(move || {
             let mut project = project.lock().unwrap_or_else(PoisonError::into_inner);
-            let result =
-                all_levels(&mut project, &shown).and_then(|maps| Ok(write(&mut file, &to, &project, &maps)?));
+            let maps = prepare(&mut project, &to).and_then(|()| all_levels(&mut project, &shown));
+            let result = maps.and_then(|maps| Ok(write(&mut file, &to, &project, &maps)?));
             (file, result)
         });
         self.job = Some(Job { destination, revisions, thread });
@@ -100,6 +101,12 @@ impl Drop for Writer {
             let _ = job.thread.join();
         }
     }
+}
+
+fn prepare(project: &mut Project, to: &Destination) -> Result<()> {
+    output::refuse_input(to.path(), || tilewright_io::all_files(project))?;
+    output::prepare_world(to.path());
+    Ok(())
 }
 
 /// Levels that are not in the window are saved as they were.
