@@ -3,13 +3,12 @@
 use anyhow::{Context, Result, bail, ensure};
 use tilewright::world::{SaveOptions, WorldFile};
 use tilewright::{CellRect, Map, Project};
-use tilewright_core::area::Area;
-use tilewright_core::store;
 
 use crate::args::ImportArgs;
 use crate::canvas::Region;
 use crate::opening::OpenProject;
 use crate::progress;
+use crate::shared::internals::{self, Area};
 use crate::shared::output::prepare_world;
 
 /// A square of 16,384 cells a side. Generated cells take time and memory, and a region is easy to mistype.
@@ -51,7 +50,7 @@ pub fn run(args: &ImportArgs) -> Result<()> {
 }
 
 fn crop(map: &Map, region: Region) -> Result<Map> {
-    let area = store::cells_under(map, Area::new(region.x, region.y, region.width, region.height));
+    let area = internals::cells_under(map, Area::new(region.x, region.y, region.width, region.height));
     ensure!(!area.is_empty(), "the region lies outside the map");
     let generated = if map.generator_id().is_some() { area.count() } else { 0 };
     ensure!(
@@ -64,5 +63,5 @@ fn crop(map: &Map, region: Region) -> Result<Map> {
         |cells: usize| u32::try_from(cells).context("a bounded map cannot span the whole range of cells");
     let bounds = CellRect::new(area.x0 as i32, area.y0 as i32, side(area.width())?, side(area.height())?);
     let bar = progress::bar("Generating", generated);
-    Ok(store::cropped(map, bounds, |cells| bar.inc(cells))?)
+    Ok(internals::cropped(map, bounds, |cells| bar.inc(cells))?)
 }

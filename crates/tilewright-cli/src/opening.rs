@@ -10,7 +10,7 @@ use tilewright::{LoadError, Map, Project};
 use crate::args::{self, LoadArgs};
 use crate::progress;
 use crate::shared::console::{self, Message};
-use crate::shared::{files, output};
+use crate::shared::{files, internals, output};
 
 /// The `MAP` of a command, whose levels are yet to be loaded.
 pub struct OpenProject {
@@ -37,7 +37,7 @@ impl OpenProject {
             (tilewright_demo::map().into(), None, Vec::new())
         } else if args::names_a_world(path) {
             let file = WorldFile::open(path)?;
-            world_files = [vec![path.into()], tilewright_io::world::linked_images(path)?].concat();
+            world_files = [vec![path.into()], internals::linked_images(path)?].concat();
             let outside = world_files.iter().find_map(|file| files::outside(file, path));
             if let Some(outside) = outside.filter(|_| load.no_outside_files) {
                 bail!("{}: it uses {}, which is outside its folder", path.display(), outside.display());
@@ -79,7 +79,7 @@ impl OpenProject {
 
     /// The files of every level, loaded or not.
     pub fn all_files(&mut self) -> Vec<PathBuf> {
-        let named = tilewright_io::all_files(&mut self.project);
+        let named = internals::all_files(&mut self.project);
         self.existing(named.into_iter())
     }
 
@@ -140,7 +140,7 @@ impl OpenProject {
         for map in maps {
             let unseen = map.terrains().filter(|&(_, name)| seen.insert(name));
             unseen
-                .filter_map(|(terrain, _)| tilewright_core::misfit(map, terrain))
+                .filter_map(|(terrain, _)| internals::misfit(map, terrain))
                 .for_each(|hint| self.hint(&hint));
         }
     }

@@ -9,6 +9,7 @@ use tilewright::{Color, Level, Map, Project, World};
 use crate::args::LevelArgs;
 use crate::canvas::Region;
 use crate::opening::OpenProject;
+use crate::shared::internals;
 
 /// The most names that a message lists.
 const NAMES_LISTED: usize = 40;
@@ -59,7 +60,7 @@ impl Stage {
         levels.sort_by_key(|&(index, _)| listed[index].depth());
 
         let shown = |level: &Level| {
-            if world_background.is_some() { level.bounds() } else { tilewright_io::canvas_with(level, grow) }
+            if world_background.is_some() { level.bounds() } else { internals::canvas_with(level, grow) }
         };
         let canvas = levels
             .iter()
@@ -99,7 +100,7 @@ fn choose<'a>(project: &'a Project, args: &LevelArgs) -> Result<(Range<usize>, O
         "world \"{}\" has no levels: choose another with --world",
         world.name()
     );
-    Ok((world.levels(), Some(world).filter(|world| !tilewright_io::is_one_map(world))))
+    Ok((world.levels(), Some(world).filter(|world| !internals::is_one_map(world))))
 }
 
 /// The position of `name`, ignoring letter case unless that tells two apart.

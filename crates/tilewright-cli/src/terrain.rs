@@ -8,11 +8,11 @@ use clap::Args;
 use tilewright::{
     Camera, Cell, CellRect, Color, LayerKind, Map, MapPoint, ScreenPoint, Sprites, Terrain, cpu,
 };
-use tilewright_core::{misfit, standard_sheet, store};
 
 use crate::args::{LoadArgs, png_path};
 use crate::opening::OpenProject;
 use crate::render::output::write_png;
+use crate::shared::internals::{art_alone, misfit, standard_sheet};
 use crate::shared::output;
 use crate::stage::find;
 
@@ -122,7 +122,7 @@ fn preview(
     let (width, height) = (PATTERN[0].len() as u32, PATTERN.len() as u32);
     let (count, columns) = (grounds.len() as u32, (grounds.len() as f64).sqrt().ceil() as u32);
     let bounds = CellRect::new(0, 0, columns * width, count.div_ceil(columns) * height);
-    let mut map = store::art_alone(art, bounds)?;
+    let mut map = art_alone(art, bounds)?;
     let layer = map.add_layer("preview", LayerKind::Terrain);
     let value = |Cell { x, y }: Cell| {
         let (x, y) = (x as u32, y as u32);

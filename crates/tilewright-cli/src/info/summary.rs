@@ -7,6 +7,7 @@ use serde_json::json;
 use tilewright::{GridKind, Group, Layer, LayerKind, Level, Map, Project, Tileset, World};
 
 use crate::canvas::Region;
+use crate::shared::internals;
 use crate::stage::Stage;
 
 /// The levels that `render` would draw, as if they were one map.
@@ -70,7 +71,7 @@ impl<'a> Summary<'a> {
 
     /// There are none to tell of in a file that is one map.
     fn worlds(&self) -> impl Iterator<Item = (&World, &[Level])> {
-        let worlds = self.project.worlds().iter().filter(|world| !tilewright_io::is_one_map(world));
+        let worlds = self.project.worlds().iter().filter(|world| !internals::is_one_map(world));
         worlds.map(|world| (world, &self.project.levels()[world.levels()]))
     }
 

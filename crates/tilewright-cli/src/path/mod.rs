@@ -12,7 +12,7 @@ use tilewright::{Cell, CellRect, Interest, Map, MapPoint, StreamEvent, Streamer}
 pub use self::args::{PathArgs, Walking};
 use crate::opening::OpenProject;
 use crate::progress;
-use crate::shared::console;
+use crate::shared::{console, internals};
 use crate::stage::{Placed, Stage};
 
 pub const LINE_COLOR: [u8; 3] = [255, 96, 32];
@@ -95,7 +95,7 @@ fn rounded(cost: f64) -> f64 {
 }
 
 fn scenarios(map: &Map, costs: &Costs, walking: &Walking, file: &std::path::Path) -> Result<Vec<String>> {
-    let scenarios = tilewright_io::movingai::scenarios(file)?;
+    let scenarios = internals::scenarios(file)?;
     let (ground, progress) = (costs.on(map), progress::bar("Searching", scenarios.len() as u64));
     let searcher = || Searcher::new(walking.options());
     let lines = scenarios.par_iter().map_init(searcher, |searcher, scenario| {

@@ -5,12 +5,12 @@
 
 use anyhow::{Result, bail, ensure};
 use tilewright::{Camera, Filter, MapPoint, ScreenPoint};
-use tilewright_core::plan::is_aligned;
 
 use super::shrink::Window;
 use super::zoom::{self, NEARLY};
 use crate::args::{self, RenderArgs};
 use crate::canvas::Region;
+use crate::shared::internals::is_aligned;
 use crate::stage::Stage;
 
 const MOST_PIXELS: f64 = (1u64 << 30) as f64;

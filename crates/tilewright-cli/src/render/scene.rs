@@ -7,12 +7,12 @@ use tilewright::{
     Camera, Color, Filter, Interest, Map, MapPoint, ScreenPoint, Sprites, StreamEvent, StreamOptions,
     Streamer, cpu,
 };
-use tilewright_core::area::Area;
 use tilewright_demo::Creatures;
 
 use super::gpu::GpuPainter;
 use crate::args::Backend;
 use crate::canvas::Region;
+use crate::shared::internals::Area;
 use crate::stage::Placed;
 
 /// Below this many blended pixels the CPU is done before a GPU has started.

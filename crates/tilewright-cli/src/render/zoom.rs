@@ -4,8 +4,8 @@
 //! Elsewhere they are only close, so the zoom is as near to 1 as time allows.
 
 use tilewright::{Layer, Map};
-use tilewright_core::plan::{is_aligned, least_zoom_of_tiles};
 
+use crate::shared::internals::{is_aligned, least_zoom_of_tiles};
 use crate::stage::Stage;
 
 /// Absorbs the rounding in a zoom such as 1/24.

@@ -2,5 +2,6 @@
 
 pub mod console;
 pub mod files;
+pub mod internals;
 pub mod interrupt;
 pub mod output;

@@ -5,11 +5,11 @@ use eframe::egui::{
     Stroke, StrokeKind, TextureId, Ui, Vec2, pos2, vec2,
 };
 use tilewright::{Color, LayerKind, Map, Tile, Tileset};
-use tilewright_core::store;
 
 use super::edit::brush::{Brush, Reorient, SIZES, Tool, paintable};
 use super::pictures::Pictures;
 use super::{readout, theme};
+use crate::shared::internals;
 
 const TOOLS: [(Tool, &str, &str); 5] = [
     (Tool::Pan, "Pan", "Drag the map (P)"),
@@ -107,7 +107,7 @@ impl Palette<'_> {
     }
 
     fn tiles(&mut self, ui: &mut Ui, tile: Tile) {
-        let Some((shown, index)) = store::tile_place(self.map, tile) else { return };
+        let Some((shown, index)) = internals::tile_place(self.map, tile) else { return };
         let (tilesets, mut chosen) = (self.map.tilesets(), shown);
         chooser(
             ui,
@@ -164,7 +164,8 @@ impl Palette<'_> {
 
     /// Shows a tileset's image, and gives the index of the tile that was clicked.
     fn sheet(&mut self, ui: &mut Ui, width: f32, place: usize, selected: u32) -> Option<u32> {
-        let (tileset, recipe) = (&self.map.tilesets()[place], store::tileset_recipes(self.map).nth(place)?);
+        let (tileset, recipe) =
+            (&self.map.tilesets()[place], internals::tileset_recipes(self.map).nth(place)?);
         let [image, cell] = [tileset.image()?.size(), recipe.tile_size.unwrap_or(self.map.cell_size())]
             .map(|[x, y]| vec2(x as f32, y as f32));
         let [least, most] = SHEET_TILE.map(|side| side / cell.max_elem());

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use eframe::egui::{Color32, ColorImage, Context, TextureFilter, TextureHandle, TextureId, TextureOptions};
 use tilewright::cpu::{Frame, Renderer};
 use tilewright::{Camera, Cell, CellRect, Error, Flip, Image, Layer, LayerKind, Map, Sprites, Tile, Value};
-use tilewright_core::area::Area;
 
 use super::edit::stroke::fill_clipped;
+use crate::shared::internals::Area;
 
 const SWATCH_PIXELS: u32 = 64;
 const MOST_SWATCHES: usize = 4096;

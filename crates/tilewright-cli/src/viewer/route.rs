@@ -3,13 +3,13 @@
 use eframe::egui::{Align2, Area, Color32, Frame, Id, Pos2, Rect, Stroke, Ui, vec2};
 use tilewright::path::{BLOCKED, Outcome, Searcher};
 use tilewright::{Camera, Cell, Interest, Map, MapPoint, ScreenPoint, Value};
-use tilewright_core::survey;
 
 use super::edit::brush::topmost;
 use super::lens::Lens;
 use super::levels::Level;
 use super::{counterpart, readout, theme};
 use crate::path::{self, LINE_COLOR, Walking};
+use crate::shared::internals;
 
 /// Some milliseconds of work.
 const STEPS_TO_A_FRAME: u64 = 100_000;
@@ -96,8 +96,7 @@ impl Route {
                 return false;
             }
         };
-        let everywhere = tilewright_core::area::Area::ALL_CELLS;
-        let now = Some(map.layers().iter().map(|layer| survey::signature(layer, everywhere)).collect());
+        let now = Some(map.layers().iter().map(internals::cell_signature).collect());
         // A search is let finish, or a long stroke or streaming would keep any from doing so.
         if !self.searching && self.searched != now {
             let costs = self.blocked.iter().fold(costs.clone(), |costs, &value| match value {

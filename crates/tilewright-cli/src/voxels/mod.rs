@@ -7,14 +7,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use tilewright::voxel::{Blocks, Camera, Point};
-use tilewright::{Layer, LayerKind, Map, Value};
-use tilewright_core::store::{Cells, value_of};
-use tilewright_core::survey::fills_cell;
+use tilewright::{Layer, LayerKind, Map};
 
 pub use self::args::VoxelArgs;
 pub use self::picture::render;
 use crate::args::{LevelArgs, LoadArgs};
 use crate::opening::OpenProject;
+use crate::shared::internals;
 use crate::stage::Stage;
 
 /// Smooths the edges of far blocks, which would else shimmer.
@@ -81,10 +80,7 @@ impl BlockWorld {
 
     /// Generated cells are not known yet, so a generated map may have any.
     fn may_have_blocks(&self) -> bool {
-        let is_block = |&word: &u32| matches!(value_of(LayerKind::Tiles, word), Value::Tile(tile) if fills_cell(&self.map, tile));
-        self.blocks.layers().iter().map(|&id| Cells::of(self.map.layer(id))).any(|cells| {
-            let has_block = |(x, y)| cells.block(x, y).words.iter().any(is_block);
-            cells.is_generated() || cells.changed_blocks(&Cells::default()).into_iter().any(has_block)
-        })
+        let mut layers = self.blocks.layers().iter().map(|&id| self.map.layer(id));
+        layers.any(|layer| internals::is_generated(layer) || internals::has_cell_sized_tile(&self.map, layer))
     }
 }

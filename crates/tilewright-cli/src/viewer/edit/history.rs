@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::mem;
 
 use tilewright::{Layer, LayerId, Map};
-use tilewright_core::store::{BLOCK_CELLS, Cells};
 
 use super::looks::Looks;
+use crate::shared::internals;
 
 const MOST_STEPS: usize = 1000;
 const MOST_BYTES: usize = 256 << 20;
@@ -46,16 +46,15 @@ impl History {
 
     /// Notes a stroke on `layer`, unless it changed nothing.
     pub fn record(&mut self, before: Map, after: &Map, layer: LayerId) {
-        let [old, new] = [&before, after].map(|map| Cells::of(map.layer(layer)));
-        let blocks = new.changed_blocks(&old).len();
+        let changed = internals::changed_bytes(before.layer(layer), after.layer(layer));
         // Painting a stack's top tile over it leaves the cell's value, and removes the tiles below.
         let [stacked_before, stacked] = [&before, after].map(|map| map.layer(layer).free_tiles().len());
-        if blocks == 0 && stacked == stacked_before {
+        if changed == 0 && stacked == stacked_before {
             return;
         }
         // A snapshot also holds on to generated land after the map has unloaded it.
-        let generated = before.layers().iter().filter(|layer| Cells::of(layer).is_generated());
-        let bytes = blocks * BLOCK_CELLS * size_of::<u32>() + generated.map(Layer::cell_bytes).sum::<usize>();
+        let generated = before.layers().iter().filter(|layer| internals::is_generated(layer));
+        let bytes = changed + generated.map(Layer::cell_bytes).sum::<usize>();
 
         self.strokes_ever += 1;
         let revision = mem::replace(&mut self.revision, Revision(self.strokes_ever));

@@ -4,7 +4,8 @@
 //! by half a cell more than those of the row above. Staggered columns count as rows.
 
 use tilewright::{GridKind, Stagger};
-use tilewright_core::area::Area;
+
+use crate::shared::internals::Area;
 
 /// A place along a row, and the row. It may lie outside the map.
 pub type Place = [i64; 2];

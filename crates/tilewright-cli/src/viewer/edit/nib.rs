@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use tilewright::{Camera, Cell, Layer, Map, MapPoint, ScreenPoint};
-use tilewright_core::area::Area;
 
 use super::lattice::{Lattice, Place};
+use crate::shared::internals::Area;
 use crate::viewer::lens::{camera_over, sides};
 
 /// A disc of cells. Its [`Place`] is its top left corner among squares, and otherwise its middle.

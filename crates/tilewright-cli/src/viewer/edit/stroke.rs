@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use tilewright::{CellRect, Error, LayerId, Map, Value};
-use tilewright_core::area::Area;
 
 use super::lattice::Place;
 use super::nib::Nib;
+use crate::shared::internals::Area;
 
 /// A line is painted this many cells at a time, so that a frame can stop in between.
 const PIECE: i64 = 64;

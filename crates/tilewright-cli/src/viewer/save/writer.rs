@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use tilewright::world::{SaveOptions, WorldError, WorldErrorKind, WorldFile};
 use tilewright::{Map, Project};
 
-use crate::shared::output;
+use crate::shared::{internals, output};
 use crate::viewer::edit::Revision;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,7 +104,7 @@ impl Drop for Writer {
 }
 
 fn prepare(project: &mut Project, to: &Destination) -> Result<()> {
-    output::refuse_input(to.path(), || tilewright_io::all_files(project))?;
+    output::refuse_input(to.path(), || internals::all_files(project))?;
     output::prepare_world(to.path());
     Ok(())
 }
