@@ -3,37 +3,43 @@
 // These macros panic on a closed stream and pass control characters on. `shared::console` does neither.
 #![deny(clippy::print_stderr, clippy::print_stdout)]
 
-mod args;
-mod canvas;
 mod import;
 mod info;
-mod opening;
 mod path;
-mod progress;
 mod render;
 mod shared;
-mod stage;
 mod terrain;
 mod tiles;
 mod viewer;
-mod voxels;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::args::Command;
+/// Views and renders 2D tile worlds of any size.
+#[derive(Parser)]
+#[command(name = "tilewright", version)]
+enum Command {
+    /// Draw a map to a PNG, with or without a GPU
+    Render(render::RenderArgs),
+    /// Draw a map to tiles for the web, with a page that shows them
+    Tiles(tiles::TilesArgs),
+    /// Show a map in a window
+    View(viewer::ViewArgs),
+    /// Describe a map: its size, layers, tilesets, files and memory
+    Info(info::InfoArgs),
+    /// Save a map as one world file, with its images
+    Import(import::ImportArgs),
+    /// Find a cheapest path between two cells
+    Path(path::PathArgs),
+    /// Write a terrain's sheet, and a preview of its junctions
+    Terrain(terrain::TerrainArgs),
+}
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
-        Command::Render(args) if args.voxels.voxels => voxels::render(&args),
         Command::Render(args) => render::run(&args),
-        Command::View { map, levels, load, voxels, .. } if voxels.voxels => {
-            viewer::fly(&map, &levels, load, &voxels)
-        }
-        Command::View { map, levels, load, walking, .. } => {
-            viewer::run(viewer::Source { path: map, levels, load, walking })
-        }
+        Command::View(args) => viewer::run(args),
         Command::Tiles(args) => tiles::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Import(args) => import::run(&args),

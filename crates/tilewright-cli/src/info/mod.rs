@@ -1,5 +1,6 @@
 //! The `info` command.
 
+mod args;
 mod objects;
 mod summary;
 
@@ -7,15 +8,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+pub use self::args::InfoArgs;
 use self::summary::Summary;
-use crate::args::InfoArgs;
-use crate::opening::OpenProject;
+use crate::shared::project::OpenProject;
+use crate::shared::stage::Stage;
 use crate::shared::{console, files};
-use crate::stage::Stage;
 
 pub fn run(args: &InfoArgs) -> Result<()> {
     let mut opened = OpenProject::open(&args.map, args.load)?;
-    let stage = Stage::load(&mut opened, &args.map, &args.levels)?;
+    let stage = Stage::load(&mut opened, &args.levels)?;
     opened.check_terrain_art(stage.maps());
     let is_whole = args.levels.level.is_none() && args.levels.world.is_none();
     let files = if is_whole { opened.all_files() } else { opened.files_read() };

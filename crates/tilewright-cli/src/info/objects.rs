@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tilewright::{Id, MapPoint, Object, Project, Properties, Property};
 
-use crate::stage::Stage;
+use crate::shared::stage::Stage;
 
 pub struct ListedObject<'a> {
     level: &'a str,

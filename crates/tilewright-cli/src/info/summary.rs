@@ -6,9 +6,9 @@ use indicatif::DecimalBytes;
 use serde_json::json;
 use tilewright::{GridKind, Group, Layer, LayerKind, Level, Map, Project, Tileset, World};
 
-use crate::canvas::Region;
 use crate::shared::internals;
-use crate::stage::Stage;
+use crate::shared::region::Region;
+use crate::shared::stage::Stage;
 
 /// The levels that `render` would draw, as if they were one map.
 pub struct Summary<'a> {

@@ -1,25 +1,18 @@
-//! The `path` command, and what the viewer shares with it.
+//! The `path` command.
 
 mod args;
 mod picture;
-mod rules;
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use tilewright::path::{Costs, Obstacle, Outcome, Path, Searcher};
-use tilewright::{Cell, CellRect, Interest, Map, MapPoint, StreamEvent, Streamer};
+use tilewright::{Cell, Map, Streamer};
 
-pub use self::args::{PathArgs, Walking};
-use crate::opening::OpenProject;
-use crate::progress;
-use crate::shared::{console, internals};
-use crate::stage::{Placed, Stage};
-
-pub const LINE_COLOR: [u8; 3] = [255, 96, 32];
-/// Generated land is loaded this far around the ends of a path, in cells.
-const LAND_MARGIN: u32 = 256;
-/// And only if that makes no more cells than this.
-const MOST_LAND: u64 = 4096 * 4096;
+pub use self::args::PathArgs;
+use crate::shared::pathfinding::{LAND_MARGIN, MOST_LAND, Walking, land_around};
+use crate::shared::project::OpenProject;
+use crate::shared::stage::{Placed, Stage};
+use crate::shared::{console, internals, progress, streaming};
 
 pub fn run(args: &PathArgs) -> Result<()> {
     let Placed { mut map, bounds, .. } = open_level(args)?;
@@ -40,7 +33,7 @@ pub fn run(args: &PathArgs) -> Result<()> {
 
 fn open_level(args: &PathArgs) -> Result<Placed> {
     let mut opened = OpenProject::open(&args.map, args.load)?;
-    let mut levels = Stage::load(&mut opened, &args.map, &args.levels)?.levels;
+    let mut levels = Stage::load(&mut opened, &args.levels)?.levels;
     args.output.iter().try_for_each(|output| opened.check_output(output))?;
     ensure!(
         levels.len() == 1,
@@ -57,7 +50,7 @@ fn find(map: &mut Map, costs: &Costs, args: &PathArgs, [from, to]: [Cell; 2]) ->
         let land = land_around([from, to]).with_context(|| {
             format!("the ends are too far apart: at most {MOST_LAND} cells of land are generated for a path")
         })?;
-        load_land(map, &[land])?;
+        streaming::load(&mut Streamer::default(), map, &[land])?;
     }
     let mut searcher = Searcher::new(args.walking.options().nearest(args.nearest));
     let no_path = format!("no path from {},{} to {},{}", from.x, from.y, to.x, to.y);
@@ -108,30 +101,4 @@ fn scenarios(map: &Map, costs: &Costs, walking: &Walking, file: &std::path::Path
         console::warning(format!("{}: some scenarios leave the map, which has {bounds:?}", file.display()));
     }
     lines.collect::<Result<_>>().with_context(|| file.display().to_string())
-}
-
-/// The generated land that a path between two cells may use, unless it is too much.
-pub fn land_around([from, to]: [Cell; 2]) -> Option<Interest> {
-    let span = |a: i32, b: i32| {
-        (a.min(b).saturating_sub_unsigned(LAND_MARGIN), a.abs_diff(b).saturating_add(2 * LAND_MARGIN + 1))
-    };
-    let ((x, width), (y, height)) = (span(from.x, to.x), span(from.y, to.y));
-    (u64::from(width) * u64::from(height) <= MOST_LAND)
-        .then(|| Interest::rect(CellRect::new(x, y, width, height)))
-}
-
-fn load_land(map: &mut Map, interests: &[Interest]) -> Result<()> {
-    for event in Streamer::default().wait(map, interests) {
-        if let StreamEvent::Failed { rect, message, .. } = event {
-            bail!("cannot generate {rect:?}: {message}");
-        }
-    }
-    Ok(())
-}
-
-/// The middles of a path's ends, and of the cells at which it turns.
-pub fn corners(map: &Map, path: &Path) -> Vec<MapPoint> {
-    let points: Vec<_> = path.cells().iter().map(|&cell| map.cell_center(cell)).collect();
-    let turns = points.array_windows().filter(|[a, b, c]| (b.x - a.x, b.y - a.y) != (c.x - b.x, c.y - b.y));
-    points.first().into_iter().chain(turns.map(|[_, turn, _]| turn)).chain(points.last()).copied().collect()
 }

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use tilewright::path::Path;
-use tilewright::{Camera, Interest, Map, MapPoint, ScreenPoint, Sprites, cpu};
+use tilewright::{Camera, Interest, Map, MapPoint, ScreenPoint, Sprites, Streamer, cpu};
 
-use super::LINE_COLOR;
-use crate::canvas::Region;
-use crate::render::output::write_png;
+use crate::shared::pathfinding::{self, LINE_COLOR};
+use crate::shared::png_file::write_whole_png;
+use crate::shared::region::Region;
+use crate::shared::streaming;
 
 /// A larger map is cut to the path's surroundings, and then halved until it fits.
 const LONGEST_SIDE: i64 = 4096;
@@ -17,13 +18,14 @@ pub fn write(map: &mut Map, canvas: Option<Region>, path: &Path, file: &std::pat
     for id in map.layers().iter().map(|layer| layer.id()).collect::<Vec<_>>() {
         map.layer_mut(id).set_parallax([1.0, 1.0]);
     }
-    let corners = super::corners(map, path);
+    let corners = pathfinding::corners(map, path);
     let Region { x, y, width, height } = region(map, canvas, &corners);
     let shrink = (width.max(height) as u64).div_ceil(LONGEST_SIDE as u64).next_power_of_two();
     let size = [width, height].map(|side| (side as u64).div_ceil(shrink) as u32);
     let mut camera = Camera::new(size);
     camera.set_zoom(1.0 / shrink as f64).pin(MapPoint::new(x as f64, y as f64), ScreenPoint::new(0.0, 0.0));
-    super::load_land(map, &Interest::view(map, &camera))?;
+    let interests = Interest::view(map, &camera);
+    streaming::load(&mut Streamer::default(), map, &interests)?;
 
     let mut pixels = vec![0; 4 * size[0] as usize * size[1] as usize];
     cpu::Renderer::new().draw(
@@ -46,8 +48,7 @@ pub fn write(map: &mut Map, canvas: Option<Region>, path: &Path, file: &std::pat
         }
     }
     cpu::unpremultiply(&mut pixels);
-    let mut whole = Some(pixels);
-    write_png(file, size, |rows| Ok(whole.take().map(|pixels| *rows = pixels).is_some()))
+    write_whole_png(file, size, pixels)
 }
 
 fn region(map: &Map, canvas: Option<Region>, corners: &[MapPoint]) -> Region {

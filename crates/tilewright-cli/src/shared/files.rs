@@ -12,3 +12,8 @@ pub fn outside(file: &Path, map: &Path) -> Option<PathBuf> {
     let folder = folder_of(map).canonicalize().ok()?;
     file.canonicalize().ok().filter(|real| !real.starts_with(folder))
 }
+
+/// Whether the name is that of a world file.
+pub fn names_a_world(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tilewright"))
+}

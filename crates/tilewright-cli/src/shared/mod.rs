@@ -1,7 +1,19 @@
-//! What the subcommands share.
+//! What more than one subcommand uses. Nothing here uses a subcommand, and no subcommand uses another.
 
+pub mod args;
 pub mod console;
+pub mod draw;
 pub mod files;
 pub mod internals;
 pub mod interrupt;
+pub mod names;
 pub mod output;
+pub mod pathfinding;
+pub mod png_encoder;
+pub mod png_file;
+pub mod progress;
+pub mod project;
+pub mod region;
+pub mod stage;
+pub mod streaming;
+pub mod voxels;

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use super::pixmap::Pixmap;
 use super::pyramid::{Pyramid, TILE_SIZE, TileId};
 use super::store::TileStore;
-use crate::args::{Backend, Filter, LookArgs};
-use crate::progress;
-use crate::render::framing::Framing;
-use crate::render::picture::Picture;
-use crate::stage::Stage;
+use crate::shared::args::{Backend, Filter, LookArgs};
+use crate::shared::draw::framing::Framing;
+use crate::shared::draw::picture::Picture;
+use crate::shared::progress;
+use crate::shared::stage::Stage;
 
 /// A block is drawn as one picture, of the deepest tiles that lie this many levels under one tile: 8x8.
 const BLOCK_LEVELS: u32 = 3;

@@ -12,8 +12,8 @@ use tilewright::{Color, cpu};
 
 use super::pixmap::Pixmap;
 use super::pyramid::TILE_SIZE;
-use crate::render::encoder::Encoder;
-use crate::render::premultiplied;
+use crate::shared::draw::premultiplied;
+use crate::shared::png_encoder::Encoder;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Format {

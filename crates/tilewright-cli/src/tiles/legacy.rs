@@ -9,10 +9,10 @@ use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::format::Format;
+use super::html::{VIEWER, find};
 use super::metadata::Metadata;
-use super::page::{VIEWER, find};
 use super::pyramid::{Pyramid, TILE_SIZE};
-use crate::canvas::Region;
+use crate::shared::region::Region;
 
 pub const TITLE: &str = "Map";
 /// No map hashes to this, so all tiles are drawn again.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::format::Format;
 use super::pyramid::{Pyramid, TileId};
-use crate::canvas::{FAR, Region};
+use crate::shared::region::{FAR, Region};
 
 #[derive(Clone)]
 pub struct Metadata {

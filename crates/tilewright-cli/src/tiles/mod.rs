@@ -1,7 +1,10 @@
 //! The `tiles` command: a z/x/y pyramid of a map's picture, and a page that shows it.
 
+mod args;
 mod builder;
+mod folder;
 mod format;
+mod html;
 mod legacy;
 mod metadata;
 mod page;
@@ -11,48 +14,21 @@ mod site;
 mod store;
 mod swap;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use clap::Args;
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::format::Format;
+pub use self::args::TilesArgs;
 use self::metadata::Metadata;
 use self::pyramid::Pyramid;
 use self::site::Site;
-use crate::args::{self, LookArgs};
-use crate::canvas::Region;
-use crate::opening::OpenProject;
-use crate::render;
-use crate::shared::console;
-
-#[derive(Args)]
-pub struct TilesArgs {
-    /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
-    map: PathBuf,
-    /// The folder to write: a new or empty one, or one that this command wrote before
-    #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
-    /// The part to draw, in map pixels from the map's origin. An endless map needs one [default: the whole map]
-    #[arg(long, value_name = "X,Y,W,H", value_parser = args::region, allow_hyphen_values = true)]
-    region: Option<Region>,
-    /// The deepest level to write, where 0 is one tile for everything [default: the level that is 1:1]
-    #[arg(long, value_name = "Z")]
-    max_zoom: Option<u32>,
-    /// The tiles' format; both are lossless
-    #[arg(long, value_enum, default_value_t = Format::Png)]
-    format: Format,
-    /// The page's title [default: the name of the level or the file]
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
-    #[command(flatten)]
-    look: LookArgs,
-}
+use crate::shared::project::OpenProject;
+use crate::shared::{console, draw};
 
 pub fn run(args: &TilesArgs) -> Result<()> {
     let mut opened = OpenProject::open(&args.map, args.look.load)?;
-    let stage = render::stage(&mut opened, &args.map, &args.look)?;
+    let stage = draw::stage(&mut opened, &args.look)?;
     ensure!(
         args.region.is_some() || stage.levels.iter().any(|level| level.bounds.is_some()),
         "{}: the map is endless: choose a part with --region X,Y,W,H",

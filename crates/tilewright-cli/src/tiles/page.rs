@@ -2,16 +2,14 @@
 //!
 //! `index.html` is its owner's to edit, so all that changes with the map, except the title, is in other files.
 
-use std::ops::Range;
-
 use anyhow::Result;
 
+use super::folder::Folder;
+use super::html::{VIEWER, find};
 use super::legacy;
 use super::metadata::Metadata;
-use super::site::Site;
 
 pub const INDEX: &str = "index.html";
-pub const VIEWER: &str = "tilewright-viewer.js";
 const SETTINGS: &str = "tilewright-settings.js";
 /// The files that a run may replace.
 pub const REWRITTEN: [&str; 3] = [INDEX, VIEWER, SETTINGS];
@@ -23,7 +21,7 @@ const LEAFLET: [(&str, &str); 3] = [
 ];
 
 /// Has the page show the `new` tiles, from `folder` within the site. Gives a warning if it stays an outdated page.
-pub fn write(site: &Site, old: &[Metadata], new: &Metadata, folder: &str) -> Result<Option<String>> {
+pub fn write(site: Folder, old: &[Metadata], new: &Metadata, folder: &str) -> Result<Option<String>> {
     for (name, text) in LEAFLET.into_iter().filter(|(name, _)| !site.path(name).exists()) {
         site.write(name, text.as_bytes())?;
     }
@@ -53,10 +51,4 @@ pub fn write(site: &Site, old: &[Metadata], new: &Metadata, folder: &str) -> Res
 
 fn title_element(title: &str) -> String {
     format!("<title>{}</title>", title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
-}
-
-/// The first `text` at or after `start`. A page is bytes, since its owner may save it in any encoding.
-pub fn find(html: &[u8], start: usize, text: &str) -> Option<Range<usize>> {
-    let at = start + html[start..].windows(text.len()).position(|window| window == text.as_bytes())?;
-    Some(at..at + text.len())
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::format::Format;
-use crate::canvas::Region;
+use crate::shared::region::Region;
 
 /// The width and height of a tile in pixels.
 pub const TILE_SIZE: usize = 256;

@@ -4,23 +4,22 @@
 //! page shows that folder while the tiles are swapped in, so it has one whole version wherever a run is killed.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::slice;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
+use super::folder::{Folder, WORK, read_if_there};
 use super::metadata::{EntryKind, Metadata};
 use super::store::TileStore;
-use super::swap::{Swap, copy_permissions};
+use super::swap::Swap;
 use super::{legacy, page};
 
 /// Marks a folder as a site. It lists the versions whose tiles are there: one, or more during a swap.
 const STAMP: &str = ".tilewright-tiles";
 const LOCK: &str = ".tilewright-lock";
-/// Holds drafts, and a staging folder for each version. A run that finishes removes it.
-const WORK: &str = ".tilewright-work";
 /// A folder with nothing but these counts as empty.
 const IGNORED: [&str; 8] =
     [LOCK, WORK, ".git", ".gitattributes", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store"];
@@ -84,7 +83,7 @@ impl Site {
             if self.old.is_empty() {
                 self.write_stamp([&self.new])?;
             }
-            let warning = page::write(self, &self.old, &self.new, "")?;
+            let warning = page::write(self.folder(), &self.old, &self.new, "")?;
             draw(&TileStore::new(self.root.clone(), format))?;
             warning
         } else {
@@ -97,12 +96,12 @@ impl Site {
             swap.link_staged(&staging, Path::new("")).with_context(cannot_write)?;
             let plan = swap.plan()?;
             self.write_stamp(self.old.iter().chain([&self.new]))?;
-            page::write(self, &self.old, &self.new, &format!("{WORK}/{}/", self.new.version))?;
+            page::write(self.folder(), &self.old, &self.new, &format!("{WORK}/{}/", self.new.version))?;
             for path in plan {
                 swap.apply(&path)
                     .with_context(|| format!("cannot write {}", self.root.join(path).display()))?;
             }
-            page::write(self, slice::from_ref(&self.new), &self.new, "")?
+            page::write(self.folder(), slice::from_ref(&self.new), &self.new, "")?
         };
         self.write_stamp([&self.new])?;
         fs::remove_dir_all(work).with_context(cannot_write)?;
@@ -131,34 +130,11 @@ impl Site {
 
     fn write_stamp<'a>(&self, versions: impl IntoIterator<Item = &'a Metadata>) -> Result<()> {
         let json: Value = versions.into_iter().map(Metadata::to_json).collect();
-        self.write(STAMP, format!("{json}\n").as_bytes())
+        self.folder().write(STAMP, format!("{json}\n").as_bytes())
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.root.join(name)
-    }
-
-    /// Gives nothing if the file is not there.
-    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        read_if_there(&self.path(name))
-    }
-
-    /// Replaces the file in one step, unless it has these bytes. It keeps its permissions, and a link stays a link.
-    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        if self.read(name)?.is_some_and(|old| old == bytes) {
-            return Ok(());
-        }
-        let (path, draft) = (self.path(name), self.root.join(WORK).join("draft"));
-        let replace = || {
-            let target = path.canonicalize().unwrap_or_else(|_| path.clone());
-            fs::create_dir_all(target.parent().unwrap_or(&self.root))?;
-            let mut file = File::create(&draft)?;
-            file.write_all(bytes)?;
-            file.sync_all()?;
-            copy_permissions(&target, &draft)?;
-            fs::rename(&draft, target)
-        };
-        replace().with_context(|| format!("cannot write {}", path.display()))
+    fn folder(&self) -> Folder<'_> {
+        Folder { root: &self.root }
     }
 }
 
@@ -168,12 +144,5 @@ fn read_stamp(root: &Path) -> Result<Vec<Metadata>> {
     match listed.and_then(|listed| listed.iter().map(Metadata::from_json).collect()) {
         Some(versions) => Ok(versions),
         None => Ok(legacy::versions(root, &read_if_there(&root.join(page::INDEX))?.unwrap_or_default())),
-    }
-}
-
-fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
     }
 }

@@ -6,11 +6,12 @@ use anyhow::{Context as _, Result};
 use eframe::egui::{self, FocusDirection, Popup, Rect, Ui, ViewportCommand};
 use tilewright::ScreenPoint;
 
+use super::args::ViewArgs;
 use super::edit::brush::Tool;
 use super::keys::{self, Action, HeldKeys};
 use super::land::Land;
 use super::lens::Lens;
-use super::levels::{Levels, Source};
+use super::levels::Levels;
 use super::navigator::{Anchor, Navigator};
 use super::painter::MapPainter;
 use super::panel::{self, Panel};
@@ -43,18 +44,18 @@ pub struct App {
 }
 
 impl App {
-    /// `since` is when the loading of `levels` from `source` began.
+    /// `since` is when the loading of `levels` from `args` began.
     pub fn new(
         context: &eframe::CreationContext,
-        source: Source,
+        args: ViewArgs,
         (levels, saver): (Levels, Saver),
         since: SystemTime,
     ) -> Result<Self> {
         theme::install(&context.egui_ctx);
         let gpu = context.wgpu_render_state.as_ref().context("the window has no wgpu device")?;
         Ok(Self {
-            tools: Tools::new(&levels, &source.walking),
-            reloader: Reloader::new(source, levels.files.clone(), since, &context.egui_ctx),
+            tools: Tools::new(&levels, &args.walking),
+            reloader: Reloader::new(args, levels.files.clone(), since, &context.egui_ctx),
             land: Land::new(levels.map()),
             painter: MapPainter::new(gpu)?,
             navigator: Navigator::new(levels.scope()),

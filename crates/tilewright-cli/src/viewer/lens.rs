@@ -3,7 +3,7 @@
 use eframe::egui::{Color32, Painter, Pos2, Rect, Stroke, Ui, vec2};
 use tilewright::{Camera, Layer, Map, MapPoint, ScreenPoint};
 
-use crate::canvas::Region;
+use crate::shared::region::Region;
 
 /// The camera, and the part of the window that it fills.
 #[derive(Clone, Copy)]

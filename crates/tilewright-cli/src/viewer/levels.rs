@@ -7,24 +7,13 @@ use tilewright::path::Costs;
 use tilewright::world::WorldFile;
 use tilewright::{Color, Map, MapPoint};
 
+use super::args::ViewArgs;
 use super::edit::{Document, Revision};
 use super::navigator::Scope;
-use super::save::Saver;
-use crate::args::{LevelArgs, LoadArgs};
-use crate::canvas::Region;
-use crate::opening::OpenProject;
-use crate::path::Walking;
 use crate::shared::console::Message;
-use crate::stage::{Placed, Stage};
-
-/// What `view` was asked to show.
-#[derive(Clone, Default)]
-pub struct Source {
-    pub path: PathBuf,
-    pub levels: LevelArgs,
-    pub load: LoadArgs,
-    pub walking: Walking,
-}
+use crate::shared::project::OpenProject;
+use crate::shared::region::Region;
+use crate::shared::stage::{Placed, Stage};
 
 pub struct Level {
     pub name: String,
@@ -62,12 +51,10 @@ impl Level {
 }
 
 impl Levels {
-    /// Gives the saver too, which keeps the project for the levels that are not shown.
-    pub fn load(source: &Source) -> Result<(Self, Saver)> {
-        let mut opened = OpenProject::open(&source.path, source.load)?;
-        let mut stage = Stage::load(&mut opened, &source.path, &source.levels)?;
+    pub fn load(opened: &mut OpenProject, args: &ViewArgs) -> Result<Self> {
+        let mut stage = Stage::load(opened, &args.levels)?;
         stage.levels.sort_by_key(|placed| placed.index);
-        let costs = source.walking.costs(&Vec::from_iter(stage.maps()), &source.path);
+        let costs = args.walking.costs(&Vec::from_iter(stage.maps()), &args.map);
         let listed = opened.project.levels();
         let canvas = stage.levels.iter().any(|placed| placed.bounds.is_some()).then_some(stage.canvas);
         let level = |(place, Placed { index, map, bounds, clipped }): (usize, Placed)| Level {
@@ -79,7 +66,7 @@ impl Levels {
             depth: listed[index].depth(),
             costs: costs.as_ref().map(|all| all[place].clone()).map_err(Message::of_error),
         };
-        let levels = Self {
+        Ok(Self {
             all: stage.levels.into_iter().enumerate().map(level).collect(),
             current: 0,
             canvas,
@@ -90,9 +77,8 @@ impl Levels {
                 .chain(opened.file.as_ref().map(WorldFile::path))
                 .map(Into::into)
                 .collect(),
-            warnings: opened.warnings,
-        };
-        Ok((levels, Saver::new(&source.path.to_string_lossy(), opened.project, opened.file)))
+            warnings: opened.warnings.clone(),
+        })
     }
 
     /// Takes over the choice of level, and what the panel changed, from the same files as they were before.

@@ -5,6 +5,7 @@
 //! `panel` describe it, and `save` writes it. `app` runs them in that order each frame.
 
 mod app;
+mod args;
 mod counterpart;
 mod edit;
 mod flight;
@@ -13,6 +14,7 @@ mod keys;
 mod land;
 mod lens;
 mod levels;
+mod load;
 mod navigator;
 mod objects;
 mod painter;
@@ -26,90 +28,27 @@ mod route;
 mod save;
 mod theme;
 mod tools;
+mod window;
 
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use anyhow::{Result, bail};
-use eframe::egui::ViewportBuilder;
 
 use self::app::App;
-pub use self::flight::fly;
-use self::levels::Levels;
-pub use self::levels::Source;
-use crate::shared::console::Message;
-
-const NO_DISPLAY: &str = "there is no display to open a window on";
-const NO_ADAPTER: &str = "no graphics adapter can draw the window";
+pub use self::args::ViewArgs;
+use self::window::{open_window, window_options};
 
 /// Shows the map until the window is closed.
-pub fn run(source: Source) -> Result<()> {
+pub fn run(args: ViewArgs) -> Result<()> {
+    if args.voxels.voxels {
+        return flight::fly(&args);
+    }
     let since = SystemTime::now();
-    let (levels, saver) = Levels::load(&source)?;
+    let (levels, saver) = load::load(&args)?;
     if let Err(error) = &levels.current().costs {
         bail!(error.clone());
     }
     let name = saver.name().to_owned();
     let hint = format!("`tilewright render {name} -o map.png` needs no display or GPU");
-    open_window(window_options(&name), &hint, |context| App::new(context, source, (levels, saver), since))
-}
-
-fn window_options(name: &str) -> eframe::NativeOptions {
-    eframe::NativeOptions {
-        viewport: ViewportBuilder::default()
-            .with_title(readout::title(name, false))
-            .with_app_id("tilewright")
-            .with_inner_size([1280.0, 800.0])
-            .with_min_inner_size([480.0, 320.0]),
-        // The background must be exactly the map's colour.
-        dithering: false,
-        ..Default::default()
-    }
-}
-
-/// Runs the app that `make` gives until its window is closed. `hint` says what to do if none can be opened.
-fn open_window<A: eframe::App + 'static>(
-    options: eframe::NativeOptions,
-    hint: &str,
-    make: impl FnOnce(&eframe::CreationContext) -> Result<A>,
-) -> Result<()> {
-    let opened = Arc::new(AtomicBool::new(false));
-    silence_panics_until(Arc::clone(&opened));
-    let create: eframe::AppCreator = Box::new(|context| {
-        opened.store(true, Ordering::Relaxed);
-        Ok(Box::new(make(context)?))
-    });
-
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("tilewright", options, create)));
-    let (problem, cause) = match outcome {
-        Ok(Ok(())) => return Ok(()),
-        Ok(Err(eframe::Error::Wgpu(error))) => (NO_ADAPTER, error.to_string()),
-        Ok(Err(eframe::Error::AppCreation(error))) => (NO_ADAPTER, error.to_string()),
-        Ok(Err(error)) => (NO_DISPLAY, without_source_location(&error.to_string()).to_owned()),
-        Err(payload) if opened.load(Ordering::Relaxed) => panic::resume_unwind(payload),
-        Err(payload) => {
-            let text = payload.downcast_ref::<String>().map(String::as_str);
-            let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-            ("the window could not be opened", text.unwrap_or("no reason was given").to_owned())
-        }
-    };
-    bail!(Message::new(problem, [format!("cause: {cause}"), format!("hint: {hint}")]))
-}
-
-/// winit panics if a system library such as libxkbcommon-x11 is missing, which [`run`] reports as an error.
-fn silence_panics_until(opened: Arc<AtomicBool>) {
-    let report = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        if opened.load(Ordering::Relaxed) {
-            report(info);
-        }
-    }));
-}
-
-/// winit's errors read "os error at FILE.rs:LINE: CAUSE", and only the cause helps a user.
-fn without_source_location(message: &str) -> &str {
-    let after_file = message.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
-    after_file.map_or(message, |(_, cause)| cause)
+    open_window(window_options(&name), &hint, |context| App::new(context, args, (levels, saver), since))
 }

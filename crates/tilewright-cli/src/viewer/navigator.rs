@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use tilewright::{Camera, Filter, MapPoint, ScreenPoint};
 
-use crate::canvas::Region;
+use crate::shared::region::Region;
 
 /// The farthest zoom over an endless map.
 const MOST_CELLS_TO_A_PIXEL: f64 = 4096.0;

@@ -8,8 +8,8 @@ use super::edit::brush::topmost;
 use super::lens::Lens;
 use super::levels::Level;
 use super::{counterpart, readout, theme};
-use crate::path::{self, LINE_COLOR, Walking};
 use crate::shared::internals;
+use crate::shared::pathfinding::{self, LINE_COLOR, Walking};
 
 /// Some milliseconds of work.
 const STEPS_TO_A_FRAME: u64 = 100_000;
@@ -83,7 +83,7 @@ impl Route {
 
     /// The land to keep loaded for it.
     pub fn interest(&self) -> Option<Interest> {
-        path::land_around([self.start?, self.goal?])
+        pathfinding::land_around([self.start?, self.goal?])
     }
 
     /// Does a frame's share of the search, and tells whether a later frame has more to do.
@@ -122,7 +122,7 @@ impl Route {
                 Err(error) => (None, format!("No path: {error}")),
             };
             self.searcher.cancel();
-            self.corners = path.map(|path| path::corners(map, &path)).unwrap_or_default();
+            self.corners = path.map(|path| pathfinding::corners(map, &path)).unwrap_or_default();
             (self.searching, self.verdict) = (false, verdict);
         }
         self.searched != now

@@ -5,7 +5,7 @@ use super::inspector::Inspector;
 use super::levels::Levels;
 use super::pictures::Pictures;
 use super::route::Route;
-use crate::path::Walking;
+use crate::shared::pathfinding::Walking;
 
 pub struct Tools {
     pub brush: Brush,

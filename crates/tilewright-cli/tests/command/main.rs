@@ -8,6 +8,7 @@ mod hints;
 mod import;
 mod info;
 mod levels;
+mod modules;
 mod outputs;
 mod path;
 mod render;

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use eframe::egui::{InputState, Key, Vec2};
 use tilewright::voxel::Point;
 
-use crate::voxels::BlockWorld;
+use crate::shared::voxels::BlockWorld;
 
 /// In blocks a second.
 const SPEED: f64 = 24.0;

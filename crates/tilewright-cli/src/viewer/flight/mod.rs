@@ -3,7 +3,6 @@
 mod controls;
 mod overlay;
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
@@ -16,17 +15,18 @@ use tilewright::voxel::{Hit, Options, Stats};
 use tilewright::wgpu30::{Target, wgpu};
 use tilewright::{Error, ScreenPoint, StreamEvent, Streamer, Tile, Value};
 
-use super::{open_window, theme, window_options};
-use crate::args::{LevelArgs, LoadArgs};
-use crate::voxels::{BlockWorld, SAMPLES, VoxelArgs};
+use super::args::ViewArgs;
+use super::theme;
+use super::window::{open_window, window_options};
+use crate::shared::voxels::{BlockWorld, SAMPLES};
 
 /// The longest wait between frames while tiles are animated.
 const TICK: Duration = Duration::from_millis(33);
 
 /// Shows the map's blocks until the window is closed.
-pub fn fly(path: &Path, levels: &LevelArgs, load: LoadArgs, args: &VoxelArgs) -> Result<()> {
-    let world = BlockWorld::open(path, levels, load, args, [1, 1], |_| Ok(()))?;
-    let name = path.display().to_string();
+pub fn fly(args: &ViewArgs) -> Result<()> {
+    let world = BlockWorld::open(&args.map, &args.levels, args.load, &args.voxels, [1, 1], |_| Ok(()))?;
+    let name = args.map.display().to_string();
     let options =
         eframe::NativeOptions { depth_buffer: 32, multisampling: SAMPLES as u16, ..window_options(&name) };
     let hint = format!("`tilewright render {name} --voxels -o map.png` needs a GPU adapter, but no display");

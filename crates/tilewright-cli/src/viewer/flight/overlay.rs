@@ -4,8 +4,8 @@ use eframe::egui::{Area, Color32, Frame, Id, Stroke, Ui, pos2};
 use tilewright::voxel::{Hit, Point, Stats};
 
 use super::controls::HELP;
+use crate::shared::voxels::BlockWorld;
 use crate::viewer::theme;
-use crate::voxels::BlockWorld;
 
 pub fn outline(ui: &Ui, BlockWorld { blocks, camera, .. }: &BlockWorld, hit: Hit) {
     let z = blocks.layers().iter().position(|&layer| layer == hit.layer).unwrap_or(0);

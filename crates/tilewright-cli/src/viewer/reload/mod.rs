@@ -7,15 +7,13 @@ use std::time::SystemTime;
 
 use eframe::egui::Context;
 
-use self::watcher::Watcher;
-use super::levels::{Levels, Source};
+use self::watcher::{Loaded, Watcher};
+use super::args::ViewArgs;
+use super::levels::Levels;
 use super::save::Saver;
 
-/// What the files came to, or why they cannot be shown.
-type Loaded = Result<(Levels, Saver), String>;
-
 pub struct Reloader {
-    source: Source,
+    args: ViewArgs,
     watcher: Watcher,
     /// What the files last came to, unless that is on show.
     latest: Option<Loaded>,
@@ -24,9 +22,9 @@ pub struct Reloader {
 
 impl Reloader {
     /// `files` were read after `since`.
-    pub fn new(source: Source, files: Vec<PathBuf>, since: SystemTime, context: &Context) -> Self {
-        let watcher = Watcher::start(source.clone(), files, since, context.clone());
-        Self { source, watcher, latest: None, may_discard: false }
+    pub fn new(args: ViewArgs, files: Vec<PathBuf>, since: SystemTime, context: &Context) -> Self {
+        let watcher = Watcher::start(args.clone(), files, since, context.clone());
+        Self { args, watcher, latest: None, may_discard: false }
     }
 
     /// Loads the files again, changed or not.
@@ -42,8 +40,8 @@ impl Reloader {
         context: &Context,
     ) -> Option<(Levels, Saver)> {
         if let Some(path) = saver.take_saved() {
-            let source = Source { path: path.clone(), ..self.source.clone() };
-            *self = Self::new(source, vec![path], SystemTime::now(), context);
+            let args = ViewArgs { map: path.clone(), ..self.args.clone() };
+            *self = Self::new(args, vec![path], SystemTime::now(), context);
         }
         self.watcher.pause(saver.is_saving());
         self.latest = self.watcher.take().or(self.latest.take());

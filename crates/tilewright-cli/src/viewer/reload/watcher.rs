@@ -12,11 +12,16 @@ use std::time::{Duration, SystemTime};
 use eframe::egui::Context;
 use tilewright::LoadError;
 
-use super::Loaded;
 use crate::shared::console::Message;
-use crate::viewer::levels::{Levels, Source};
+use crate::viewer::args::ViewArgs;
+use crate::viewer::levels::Levels;
+use crate::viewer::load::load;
+use crate::viewer::save::Saver;
 
 const INTERVAL: Duration = Duration::from_millis(200);
+
+/// What the files came to, or why they cannot be shown.
+pub type Loaded = Result<(Levels, Saver), String>;
 
 /// The thread ends when this is dropped.
 pub struct Watcher {
@@ -27,7 +32,7 @@ pub struct Watcher {
 
 impl Watcher {
     /// `files` were read after `since`.
-    pub fn start(source: Source, files: Vec<PathBuf>, since: SystemTime, context: Context) -> Self {
+    pub fn start(args: ViewArgs, files: Vec<PathBuf>, since: SystemTime, context: Context) -> Self {
         let ((orders, ordered), (report, results)) = (mpsc::channel(), mpsc::channel());
         let watcher = Self { orders, results, paused: Arc::default() };
         let (paused, mut watched) = (Arc::clone(&watcher.paused), Watched::default());
@@ -39,7 +44,7 @@ impl Watcher {
                     _ if paused.load(Ordering::Relaxed) => false,
                     order => watched.have_changed_and_settled() || order.is_ok(),
                 };
-                if is_due && report.send(load(&source, &mut watched)).is_ok() {
+                if is_due && report.send(reload(&args, &mut watched)).is_ok() {
                     context.request_repaint();
                 }
             }
@@ -63,10 +68,10 @@ impl Watcher {
     }
 }
 
-fn load(source: &Source, watched: &mut Watched) -> Loaded {
+fn reload(args: &ViewArgs, watched: &mut Watched) -> Loaded {
     let began = SystemTime::now();
     watched.changed = false;
-    match Levels::load(source) {
+    match load(args) {
         Ok((levels, saver)) => {
             watched.stamps.retain(|path, _| levels.files.contains(path));
             watched.add(levels.files.iter().cloned(), began);

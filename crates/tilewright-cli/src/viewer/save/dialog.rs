@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 
 use super::writer::Destination;
-use crate::args::names_a_world;
+use crate::shared::files::names_a_world;
 use crate::viewer::theme;
 
 const WIDTH: f32 = 400.0;

@@ -153,8 +153,9 @@ mod tests {
     use tilewright::Value;
     use tilewright::world::SaveOptions;
 
-    use super::super::Source;
+    use super::super::args::ViewArgs;
     use super::super::edit::tests::{dab, dabbed, numbers};
+    use super::super::load::load;
     use super::*;
 
     /// A world file with game data, opened and with one unsaved edit.
@@ -163,7 +164,7 @@ mod tests {
         let options = SaveOptions::default().data("hero", "Ada");
         let path = folder.path().join("a.tilewright");
         WorldFile::create(&path, &map, &options).unwrap();
-        let (mut levels, saver) = Levels::load(&Source { path, ..Source::default() }).unwrap();
+        let (mut levels, saver) = load(&ViewArgs { map: path, ..ViewArgs::default() }).unwrap();
         dab(levels.document(), 1);
         (folder, saver, levels)
     }
@@ -214,7 +215,7 @@ mod tests {
         std::fs::write(&path, "tile_size = 1\nlayer = [{ name = 'a', numbers = 'c.csv' }]").unwrap();
         std::fs::write(&cells, "1").unwrap();
         std::fs::hard_link(&cells, &link).unwrap();
-        let (mut levels, mut saver) = Levels::load(&Source { path, ..Source::default() }).unwrap();
+        let (mut levels, mut saver) = load(&ViewArgs { map: path, ..ViewArgs::default() }).unwrap();
         saver.answer(Answer::SaveTo(Destination::Replacing(link)), &mut levels);
         settle(&mut saver, &mut levels);
         let Some(Dialog::SaveAs { problem: Some(problem), .. }) = saver.dialog else {

@@ -7,10 +7,9 @@ use anyhow::{Result, bail, ensure};
 use tilewright::world::{WorldErrorKind, WorldFile};
 use tilewright::{LoadError, Map, Project};
 
-use crate::args::{self, LoadArgs};
-use crate::progress;
-use crate::shared::console::{self, Message};
-use crate::shared::{files, internals, output};
+use super::args::LoadArgs;
+use super::console::{self, Message};
+use super::{files, internals, output, progress};
 
 /// The `MAP` of a command, whose levels are yet to be loaded.
 pub struct OpenProject {
@@ -35,7 +34,7 @@ impl OpenProject {
         let mut world_files = Vec::new();
         let (project, file, warnings) = if path.as_os_str() == "demo" {
             (tilewright_demo::map().into(), None, Vec::new())
-        } else if args::names_a_world(path) {
+        } else if files::names_a_world(path) {
             let file = WorldFile::open(path)?;
             world_files = [vec![path.into()], internals::linked_images(path)?].concat();
             let outside = world_files.iter().find_map(|file| files::outside(file, path));
@@ -114,8 +113,8 @@ impl OpenProject {
     }
 
     /// What `--strict` asks for.
-    pub fn refuse_warnings(&self, map: &Path) -> Result<()> {
-        let map = map.display();
+    pub fn refuse_warnings(&self) -> Result<()> {
+        let map = self.path.display();
         ensure!(
             self.warnings.len() == self.hints,
             "{map}: nothing was drawn, because --strict makes a warning an error"

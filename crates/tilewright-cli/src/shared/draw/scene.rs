@@ -2,32 +2,20 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use tilewright::{
-    Camera, Color, Filter, Interest, Map, MapPoint, ScreenPoint, Sprites, StreamEvent, StreamOptions,
-    Streamer, cpu,
-};
+use anyhow::{Context, Result};
+use tilewright::{Camera, Color, Filter, Interest, MapPoint, ScreenPoint, StreamOptions, Streamer, cpu};
 use tilewright_demo::Creatures;
 
 use super::gpu::GpuPainter;
-use crate::args::Backend;
-use crate::canvas::Region;
+use super::job::{Job, part};
+use crate::shared::args::Backend;
 use crate::shared::internals::Area;
-use crate::stage::Placed;
+use crate::shared::region::Region;
+use crate::shared::stage::Placed;
+use crate::shared::streaming;
 
 /// Below this many blended pixels the CPU is done before a GPU has started.
 const PIXELS_WORTH_A_GPU: u64 = 32 << 20;
-
-/// What a back end draws: whole rows of one map's picture.
-pub struct Job<'a> {
-    pub map: &'a Map,
-    pub sprites: &'a Sprites,
-    pub camera: Camera,
-    pub time: Duration,
-    pub first_row: u32,
-    /// Whether it draws over what the pixels hold, and does not clear them.
-    pub keep: bool,
-}
 
 pub enum Painter {
     Cpu(cpu::Renderer),
@@ -56,12 +44,6 @@ impl Painter {
             Self::Gpu(painter) => painter.paint(job, pixels),
         }
     }
-}
-
-/// A camera for only the pixels from `corner` on.
-pub fn part(camera: &Camera, [x, y]: [u32; 2], size: [u32; 2]) -> Camera {
-    let corner = camera.screen_to_map(ScreenPoint::new(x.into(), y.into()));
-    *camera.clone().set_viewport(size).pin(corner, ScreenPoint::new(0.0, 0.0))
 }
 
 pub struct Scene {
@@ -161,11 +143,7 @@ impl Scene {
         for map in maps.filter(|map| map.generator_id().is_some()) {
             let interests: Vec<_> =
                 Interest::view(map, camera).into_iter().map(Interest::without_margin).collect();
-            for event in self.streamer.wait(map, &interests) {
-                if let StreamEvent::Failed { rect, message, .. } = event {
-                    bail!("cannot generate {rect:?}: {message}");
-                }
-            }
+            streaming::load(&mut self.streamer, map, &interests)?;
         }
         Ok(())
     }

@@ -8,10 +8,10 @@ use tilewright::{Camera, Filter, MapPoint, ScreenPoint};
 
 use super::shrink::Window;
 use super::zoom::{self, NEARLY};
-use crate::args::{self, RenderArgs};
-use crate::canvas::Region;
+use crate::shared::args;
 use crate::shared::internals::is_aligned;
-use crate::stage::Stage;
+use crate::shared::region::Region;
+use crate::shared::stage::Stage;
 
 const MOST_PIXELS: f64 = (1u64 << 30) as f64;
 const LONGEST_SIDE: f64 = (1 << 17) as f64;
@@ -25,13 +25,6 @@ pub struct Framing {
 }
 
 impl Framing {
-    pub fn new(stage: &Stage, args: &RenderArgs) -> Result<Self> {
-        let region = args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
-        let fitted =
-            |[w, h]: [u32; 2]| (f64::from(w) / region.width as f64).min(f64::from(h) / region.height as f64);
-        Self::of(stage, region, args.fit.map_or(args.scale, fitted), args.filter)
-    }
-
     pub fn of(stage: &Stage, region: Region, scale: f64, filter: args::Filter) -> Result<Self> {
         let Region { x, y, width, height } = region;
         let (corner, extent) = ([x as f64, y as f64], [width as f64, height as f64]);

@@ -6,7 +6,7 @@
 use tilewright::{Layer, Map};
 
 use crate::shared::internals::{is_aligned, least_zoom_of_tiles};
-use crate::stage::Stage;
+use crate::shared::stage::Stage;
 
 /// Absorbs the rounding in a zoom such as 1/24.
 pub const NEARLY: f64 = 1e-6;

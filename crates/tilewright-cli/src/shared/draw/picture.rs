@@ -6,13 +6,14 @@ use anyhow::Result;
 use rayon::prelude::*;
 use tilewright::{Blend, Color, Map};
 
-use super::FINISHED_BYTES;
 use super::framing::Framing;
 use super::scene::{self, Painter, Scene};
 use super::shrink::Shrinker;
-use crate::args::{Backend, LookArgs};
-use crate::stage::Stage;
+use crate::shared::args::{Backend, LookArgs};
+use crate::shared::stage::Stage;
 
+/// What one thread gives its background or straight alpha at a time.
+pub const FINISHED_BYTES: usize = 256 << 10;
 /// The size of a strip, unless that is fewer than [`FEWEST_ROWS`].
 const STRIP_BYTES: usize = 4 << 20;
 const FEWEST_ROWS: usize = 128;

@@ -8,7 +8,7 @@ use tilewright::{Layer, LayerKind, Map, Metadata, Property, Tile};
 
 use super::args::Walking;
 use crate::shared::console::Message;
-use crate::stage::same_name;
+use crate::shared::names::same_name;
 
 impl Walking {
     /// The rules for each of the levels that were opened from `path`. A name must mean something in one of them.
@@ -178,7 +178,12 @@ mod tests {
     use tilewright::{CellRect, Image, MapPoint, Object, TilesetOptions};
 
     use super::*;
-    use crate::args::Command;
+
+    #[derive(Parser)]
+    struct Command {
+        #[command(flatten)]
+        walking: Walking,
+    }
 
     /// The costs of a row of four tiles that have properties, a class and a shape.
     fn row(options: &str) -> Result<Vec<u32>> {
@@ -200,9 +205,8 @@ mod tests {
         let layer = map.add_layer("floor", LayerKind::Tiles);
         map.layer_mut(layer).write(bounds, &[0, 1, 2, 3].map(|index| set.tile(index)))?;
 
-        let words = format!("tilewright path m --from 0,0 --to 0,0 {options}");
-        let Command::Path(args) = Command::parse_from(words.split(' ')) else { unreachable!() };
-        let ground = args.walking.costs(&[&map], &args.map)?[0].on(&map);
+        let args = Command::parse_from(format!("path {options}").split(' '));
+        let ground = args.walking.costs(&[&map], Path::new("m"))?[0].on(&map);
         Ok(bounds.cells().map(|cell| ground.cost(cell)).collect())
     }
 

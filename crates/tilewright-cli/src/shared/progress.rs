@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::shared::console;
+use super::console;
 
 /// For work whose length is not known.
 pub fn spinner(message: String) -> ProgressBar {

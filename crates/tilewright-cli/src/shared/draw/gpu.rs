@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
 
-use super::scene::{Job, part};
+use super::job::{Job, part};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The largest piece. Its rows are a multiple of the 256 bytes that copies need.

@@ -6,13 +6,19 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::encoder::Encoder;
-use crate::shared::output;
+use super::output;
+use super::png_encoder::Encoder;
 
 /// Each call of `draw` leaves the next whole rows of straight RGBA in its argument, or gives false at the end.
 pub fn write_png(path: &Path, size: [u32; 2], draw: impl FnMut(&mut Vec<u8>) -> Result<bool>) -> Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
     output::write(path, |file| encode(file, size, draw, cannot_write))
+}
+
+/// Takes all rows at once, in straight RGBA.
+pub fn write_whole_png(path: &Path, size: [u32; 2], pixels: Vec<u8>) -> Result<()> {
+    let mut pixels = Some(pixels);
+    write_png(path, size, |strip| Ok(pixels.take().map(|pixels| *strip = pixels).is_some()))
 }
 
 /// Each strip is compressed while the next is drawn.

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use tilewright::{Group, Layer};
 
-use crate::args::LookArgs;
-use crate::stage::{Stage, not_among, same_name};
+use crate::shared::args::LookArgs;
+use crate::shared::names::{not_among, same_name};
+use crate::shared::stage::Stage;
 
 /// The names that choose a layer: those of the groups around it, and its own.
 fn names(layer: &Layer) -> impl Iterator<Item = &str> {

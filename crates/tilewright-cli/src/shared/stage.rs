@@ -1,18 +1,15 @@
 //! The levels that a command shows together, and their canvas.
 
 use std::ops::Range;
-use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use tilewright::{Color, Level, Map, Project, World};
 
-use crate::args::LevelArgs;
-use crate::canvas::Region;
-use crate::opening::OpenProject;
-use crate::shared::internals;
-
-/// The most names that a message lists.
-const NAMES_LISTED: usize = 40;
+use super::args::LevelArgs;
+use super::internals;
+use super::names::find;
+use super::project::OpenProject;
+use super::region::Region;
 
 /// A loaded level.
 #[derive(Clone)]
@@ -37,23 +34,18 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn load(opened: &mut OpenProject, path: &Path, args: &LevelArgs) -> Result<Self> {
-        Self::load_with_canvas(opened, path, args, false)
+    pub fn load(opened: &mut OpenProject, args: &LevelArgs) -> Result<Self> {
+        Self::load_with_canvas(opened, args, false)
     }
 
     /// With `grow`, the canvas of a level that is shown alone holds its image layers too.
-    pub fn load_with_canvas(
-        opened: &mut OpenProject,
-        path: &Path,
-        args: &LevelArgs,
-        grow: bool,
-    ) -> Result<Self> {
+    pub fn load_with_canvas(opened: &mut OpenProject, args: &LevelArgs, grow: bool) -> Result<Self> {
         let (indices, world) =
-            choose(&opened.project, args).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+            choose(&opened.project, args).map_err(|error| anyhow!("{}: {error}", opened.path.display()))?;
         let world_background = world.map(World::background);
         let maps = opened.load(indices.clone())?;
         if maps.iter().all(|map| map.layers().is_empty()) {
-            opened.warn(format!("{}: there are no layers to draw", path.display()));
+            opened.warn(format!("{}: there are no layers to draw", opened.path.display()));
         }
         let listed = opened.project.levels();
         let mut levels: Vec<(usize, Map)> = indices.zip(maps).collect();
@@ -101,22 +93,4 @@ fn choose<'a>(project: &'a Project, args: &LevelArgs) -> Result<(Range<usize>, O
         world.name()
     );
     Ok((world.levels(), Some(world).filter(|world| !internals::is_one_map(world))))
-}
-
-/// The position of `name`, ignoring letter case unless that tells two apart.
-pub fn find<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str, thing: &str) -> Result<usize> {
-    let exact = names.clone().position(|other| other == name);
-    let found = exact.or_else(|| names.clone().position(|other| same_name(other, name)));
-    found.ok_or_else(|| anyhow!(not_among(names, name, thing)))
-}
-
-pub fn same_name(one: &str, other: &str) -> bool {
-    one.to_lowercase() == other.to_lowercase()
-}
-
-/// Says that `name` is none of `names`.
-pub fn not_among<'a>(mut names: impl Iterator<Item = &'a str>, name: &str, thing: &str) -> String {
-    let listed = names.by_ref().take(NAMES_LISTED).collect::<Vec<_>>().join(", ");
-    let more = if names.next().is_some() { " and more, which `info` lists" } else { "" };
-    format!("no {thing} is named \"{name}\"; the {thing}s are: {listed}{more}")
 }

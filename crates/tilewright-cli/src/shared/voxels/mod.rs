@@ -1,7 +1,6 @@
 //! `--voxels`: a map's tile layers as blocks, for `render` and `view`.
 
 mod args;
-mod picture;
 
 use std::path::Path;
 
@@ -10,11 +9,10 @@ use tilewright::voxel::{Blocks, Camera, Point};
 use tilewright::{Layer, LayerKind, Map};
 
 pub use self::args::VoxelArgs;
-pub use self::picture::render;
-use crate::args::{LevelArgs, LoadArgs};
-use crate::opening::OpenProject;
+use crate::shared::args::{LevelArgs, LoadArgs};
 use crate::shared::internals;
-use crate::stage::Stage;
+use crate::shared::project::OpenProject;
+use crate::shared::stage::Stage;
 
 /// Smooths the edges of far blocks, which would else shimmer.
 pub const SAMPLES: u32 = 4;
@@ -45,7 +43,7 @@ impl BlockWorld {
             Self { map, blocks, camera: tilewright_demo::blocks::camera(viewport) }
         } else {
             let mut opened = OpenProject::open(path, load)?;
-            let stage = Stage::load(&mut opened, path, levels)?;
+            let stage = Stage::load(&mut opened, levels)?;
             let world = Self::of_stage(path, &stage, viewport)?;
             if !world.may_have_blocks() {
                 opened.hint(&format!("the map has no blocks, so only the sky shows; {WHAT_BLOCKS_ARE}"));

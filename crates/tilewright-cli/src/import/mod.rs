@@ -1,15 +1,17 @@
 //! The `import` command.
 
+mod args;
+
 use anyhow::{Context, Result, bail, ensure};
 use tilewright::world::{SaveOptions, WorldFile};
 use tilewright::{CellRect, Map, Project};
 
-use crate::args::ImportArgs;
-use crate::canvas::Region;
-use crate::opening::OpenProject;
-use crate::progress;
+pub use self::args::ImportArgs;
 use crate::shared::internals::{self, Area};
 use crate::shared::output::prepare_world;
+use crate::shared::progress;
+use crate::shared::project::OpenProject;
+use crate::shared::region::Region;
 
 /// A square of 16,384 cells a side. Generated cells take time and memory, and a region is easy to mistype.
 const MOST_GENERATED_CELLS: u64 = 1 << 28;

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use tilewright::voxel::Options;
 use tilewright::voxel::wgpu30::Renderer;
 use tilewright::wgpu30::{Target, wgpu};
-use tilewright::{StreamEvent, Streamer, cpu};
+use tilewright::{Streamer, cpu};
 
-use super::{BlockWorld, SAMPLES};
-use crate::args::{Backend, RenderArgs};
-use crate::opening::OpenProject;
-use crate::progress;
-use crate::render::gpu::open_device;
-use crate::render::output::write_png;
+use super::args::RenderArgs;
+use crate::shared::args::Backend;
+use crate::shared::draw::gpu::open_device;
+use crate::shared::png_file::write_whole_png;
+use crate::shared::project::OpenProject;
+use crate::shared::voxels::{BlockWorld, SAMPLES};
+use crate::shared::{progress, streaming};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -27,7 +28,7 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     let size = args.fit.unwrap_or(DEFAULT_SIZE);
     let check = |opened: &mut OpenProject| {
         if args.look.strict {
-            opened.refuse_warnings(&args.map)?;
+            opened.refuse_warnings()?;
         }
         opened.check_output(&args.output)
     };
@@ -42,19 +43,13 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     );
 
     let spinner = progress::spinner("Drawing".into());
-    for event in Streamer::default().wait(&mut world.map, &[world.camera.interest()]) {
-        if let StreamEvent::Failed { rect, message, .. } = event {
-            bail!("{}: the generator failed on {rect:?}: {message}", args.map.display());
-        }
-    }
+    streaming::load(&mut Streamer::default(), &mut world.map, &[world.camera.interest()])
+        .with_context(|| args.map.display().to_string())?;
     let picture = draw(&device, &queue, &world, Duration::from_millis(args.look.time))?;
     let mut pixels = read(&device, &queue, &picture)?;
     cpu::unpremultiply(&mut pixels);
     drop(spinner);
-    write_png(&args.output, size, |strip| {
-        *strip = std::mem::take(&mut pixels);
-        Ok(!strip.is_empty())
-    })
+    write_whole_png(&args.output, size, pixels)
 }
 
 fn draw(

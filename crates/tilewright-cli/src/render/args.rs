@@ -1,0 +1,54 @@
+//! The arguments of `render`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::shared::args::{Backend, Filter, LookArgs, png_path, region};
+use crate::shared::region::Region;
+use crate::shared::voxels::VoxelArgs;
+
+#[derive(Args)]
+#[command(mut_arg("voxels", |arg| {
+    arg.conflicts_with_all(["region", "scale", "filter", "hide_layer", "show_layer", "grow_canvas"])
+}))]
+pub struct RenderArgs {
+    /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
+    pub map: PathBuf,
+    /// The picture to write
+    #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
+    pub output: PathBuf,
+    /// What draws the picture
+    #[arg(long, value_enum, default_value_t = Backend::Auto)]
+    pub backend: Backend,
+    /// The part to draw, in map pixels from the map's origin [default: the whole map]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
+    pub region: Option<Region>,
+    /// Pixels of the picture to a map pixel
+    #[arg(long, value_name = "S", value_parser = scale, default_value_t = 1.0)]
+    pub scale: f64,
+    /// Scale the picture to fit this size
+    #[arg(long, value_name = "WxH", value_parser = size, conflicts_with = "scale")]
+    pub fit: Option<[u32; 2]>,
+    /// How to magnify; shrinking always averages
+    #[arg(long, value_enum, default_value_t = Filter::Nearest)]
+    pub filter: Filter,
+    #[command(flatten)]
+    pub look: LookArgs,
+    #[command(flatten)]
+    pub voxels: VoxelArgs,
+}
+
+fn scale(text: &str) -> Result<f64, String> {
+    let scale = text.parse().ok().filter(|scale: &f64| scale.is_finite() && *scale > 0.0);
+    scale.ok_or_else(|| "expected a number above 0, such as 0.25 or 3".into())
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let sides =
+        text.split_once(['x', 'X']).map(|(width, height)| (width.trim().parse(), height.trim().parse()));
+    match sides {
+        Some((Ok(width @ 1..), Ok(height @ 1..))) => Ok([width, height]),
+        _ => Err("expected a width and height such as 1920x1080".into()),
+    }
+}

@@ -1,0 +1,25 @@
+//! The arguments of `view`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::shared::args::{LevelArgs, LoadArgs};
+use crate::shared::pathfinding::Walking;
+use crate::shared::voxels::VoxelArgs;
+
+#[derive(Args, Clone, Default)]
+#[command(mut_arg("voxels", |arg| arg.conflicts_with_all(["blocked", "cost", "moves"])))]
+pub struct ViewArgs {
+    /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
+    #[arg(default_value = "demo")]
+    pub map: PathBuf,
+    #[command(flatten)]
+    pub levels: LevelArgs,
+    #[command(flatten)]
+    pub load: LoadArgs,
+    #[command(flatten)]
+    pub walking: Walking,
+    #[command(flatten)]
+    pub voxels: VoxelArgs,
+}
