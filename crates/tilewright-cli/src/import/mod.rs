@@ -14,7 +14,7 @@ use crate::shared::project::OpenProject;
 use crate::shared::region::Region;
 
 /// A square of 16,384 cells a side. Generated cells take time and memory, and a region is easy to mistype.
-const MOST_GENERATED_CELLS: u64 = 1 << 28;
+const MAX_GENERATED_CELLS: u64 = 1 << 28;
 
 pub fn run(args: &ImportArgs) -> Result<()> {
     let (name, output) = (args.map.display(), &args.output);
@@ -44,7 +44,7 @@ pub fn run(args: &ImportArgs) -> Result<()> {
     prepare_world(output);
     let options = SaveOptions::default().replace(args.force);
     match opened.file {
-        // This keeps the game's data.
+        // Saving through the source's handle carries its game data over.
         Some(mut file) => file.save_project_as(output, &project, &maps, &options)?,
         None => drop(WorldFile::create_project(output, &project, &maps, &options)?),
     }
@@ -56,8 +56,8 @@ fn crop(map: &Map, region: Region) -> Result<Map> {
     ensure!(!area.is_empty(), "the region lies outside the map");
     let generated = if map.generator_id().is_some() { area.count() } else { 0 };
     ensure!(
-        generated <= MOST_GENERATED_CELLS,
-        "the region has {}x{} cells, and {MOST_GENERATED_CELLS} generated ones (16384x16384) is the most",
+        generated <= MAX_GENERATED_CELLS,
+        "the region has {}x{} cells, and {MAX_GENERATED_CELLS} generated ones (16384x16384) is the most",
         area.width(),
         area.height()
     );

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tilewright::{Id, MapPoint, Object, Project, Properties, Property};
 
-use crate::shared::stage::Stage;
+use crate::shared::scene::Scene;
 
 pub struct ListedObject<'a> {
     level: &'a str,
@@ -12,8 +12,8 @@ pub struct ListedObject<'a> {
 }
 
 /// By level in the order of the file, and then by layer from the bottom. Hidden objects count too.
-pub fn list<'a>(stage: &'a Stage, project: &'a Project) -> Vec<ListedObject<'a>> {
-    let mut levels: Vec<_> = stage.levels.iter().collect();
+pub fn list<'a>(scene: &'a Scene, project: &'a Project) -> Vec<ListedObject<'a>> {
+    let mut levels: Vec<_> = scene.levels.iter().collect();
     levels.sort_by_key(|level| level.index);
     let mut listed = Vec::new();
     for loaded in levels {

@@ -8,12 +8,12 @@ use tilewright::{GridKind, Group, Layer, LayerKind, Level, Map, Project, Tileset
 
 use crate::shared::internals;
 use crate::shared::region::Region;
-use crate::shared::stage::Stage;
+use crate::shared::scene::Scene;
 
 /// The levels that `render` would draw, as if they were one map.
 pub struct Summary<'a> {
     project: &'a Project,
-    /// The one whose grid is described.
+    /// The bottom level, whose grid and terrains stand for those of all.
     first: &'a Map,
     cells: Option<[u64; 2]>,
     canvas: Region,
@@ -21,7 +21,7 @@ pub struct Summary<'a> {
     tilesets: Vec<&'a Tileset>,
 }
 
-/// A layer, and its namesakes in later levels.
+/// A layer, summed with those of the same name in later levels.
 struct LayerTotal<'a> {
     layer: &'a Layer,
     cell_bytes: usize,
@@ -29,27 +29,27 @@ struct LayerTotal<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn of(stage: &'a Stage, project: &'a Project) -> Self {
-        let first = &stage.levels[0].map;
-        let cells = match (&stage.levels[..], first.bounds()) {
+    pub fn of(scene: &'a Scene, project: &'a Project) -> Self {
+        let first = &scene.levels[0].map;
+        let cells = match (&scene.levels[..], first.bounds()) {
             ([_], Some(bounds)) => Some([bounds.width(), bounds.height()].map(u64::from)),
             (levels, _) => levels.iter().filter_map(|level| level.bounds).reduce(Region::union).map(|all| {
                 let [width, height] = first.cell_size().map(u64::from);
                 [(all.width as u64).div_ceil(width), (all.height as u64).div_ceil(height)]
             }),
         };
-        let layers = merged(stage.maps().map(Map::layers), |layer| (layer.name(), layer.kind()));
+        let layers = merged(scene.maps().map(Map::layers), |layer| (layer.name(), layer.kind()));
         let total = |alike: Vec<&'a Layer>| LayerTotal {
             layer: alike[0],
             cell_bytes: alike.iter().map(|layer| layer.cell_bytes()).sum(),
             objects: alike.iter().map(|layer| layer.objects().len()).sum(),
         };
-        let tilesets = merged(stage.maps().map(Map::tilesets), |set| (set.name(), set.tile_count()));
+        let tilesets = merged(scene.maps().map(Map::tilesets), |set| (set.name(), set.tile_count()));
         Self {
             project,
             first,
             cells,
-            canvas: stage.canvas.moved(stage.origin.map(|at| -at)),
+            canvas: scene.canvas.translated(scene.origin.map(|at| -at)),
             layers: layers.into_iter().map(total).collect(),
             tilesets: tilesets.into_iter().map(|alike| alike[0]).collect(),
         }
@@ -69,7 +69,7 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// There are none to tell of in a file that is one map.
+    /// Each world with its levels. A file that is a single map has none to list.
     fn worlds(&self) -> impl Iterator<Item = (&World, &[Level])> {
         let worlds = self.project.worlds().iter().filter(|world| !internals::is_one_map(world));
         worlds.map(|world| (world, &self.project.levels()[world.levels()]))
@@ -90,7 +90,7 @@ impl<'a> Summary<'a> {
         };
         let tileset = |set: &&Tileset| json!({ "name": set.name(), "tiles": set.tile_count(), "columns": set.columns() });
         let level = |world: &World, level: &Level| {
-            let bounds = level.bounds().map(Region::around).map(region);
+            let bounds = level.bounds().map(Region::enclosing).map(region);
             json!({ "name": level.name(), "world": world.name(), "bounds": bounds, "depth": level.depth() })
         };
         let levels = self.worlds().flat_map(|(world, levels)| levels.iter().map(|it| level(world, it)));
@@ -139,7 +139,7 @@ impl<'a> Summary<'a> {
             for level in levels {
                 let place = level
                     .bounds()
-                    .map(Region::around)
+                    .map(Region::enclosing)
                     .map(|Region { x, y, width, height }| format!(": {width}x{height} pixels at {x},{y}"));
                 lines.push(format!("Level     {}{}", level.name(), place.unwrap_or_default()));
             }
@@ -156,7 +156,7 @@ fn kind_name(kind: LayerKind) -> String {
     }
 }
 
-/// Gathers the things of several lists that have the same key. Two of one list stay apart.
+/// Groups the items of several lists by key. Items of one list that share a key stay in separate groups.
 fn merged<'a, T, K: Clone + Eq + std::hash::Hash>(
     lists: impl Iterator<Item = &'a [T]>,
     key: impl Fn(&'a T) -> K,

@@ -6,7 +6,7 @@ use clap::Args;
 use tilewright::Cell;
 
 use crate::shared::args::{LevelArgs, LoadArgs, png_path};
-use crate::shared::pathfinding::Walking;
+use crate::shared::pathfinding::MovementArgs;
 
 #[derive(Args)]
 pub struct PathArgs {
@@ -24,7 +24,7 @@ pub struct PathArgs {
     #[arg(long, value_name = "FILE.scen", conflicts_with_all = ["from", "to", "nearest", "json", "output"])]
     pub scenarios: Option<PathBuf>,
     #[command(flatten)]
-    pub walking: Walking,
+    pub movement: MovementArgs,
     #[command(flatten)]
     pub levels: LevelArgs,
     #[command(flatten)]

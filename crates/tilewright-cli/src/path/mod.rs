@@ -9,16 +9,16 @@ use tilewright::path::{Costs, Obstacle, Outcome, Path, Searcher};
 use tilewright::{Cell, Map, Streamer};
 
 pub use self::args::PathArgs;
-use crate::shared::pathfinding::{LAND_MARGIN, MOST_LAND, Walking, land_around};
+use crate::shared::pathfinding::{MAX_SEARCH_CELLS, MovementArgs, SEARCH_MARGIN, search_area};
 use crate::shared::project::OpenProject;
-use crate::shared::stage::{Placed, Stage};
+use crate::shared::scene::{LoadedLevel, Scene};
 use crate::shared::{console, internals, progress, streaming};
 
 pub fn run(args: &PathArgs) -> Result<()> {
-    let Placed { mut map, bounds, .. } = open_level(args)?;
-    let costs = args.walking.costs(&[&map], &args.map)?.remove(0);
+    let LoadedLevel { mut map, bounds, .. } = open_level(args)?;
+    let costs = args.movement.costs(&[&map], &args.map)?.remove(0);
     match (&args.scenarios, args.from, args.to) {
-        (Some(file), ..) => console::print_lines(scenarios(&map, &costs, &args.walking, file)?),
+        (Some(file), ..) => console::print_lines(scenarios(&map, &costs, &args.movement, file)?),
         (None, Some(from), Some(to)) => {
             let found = find(&mut map, &costs, args, [from, to]);
             let path = found.with_context(|| args.map.display().to_string())?;
@@ -31,9 +31,9 @@ pub fn run(args: &PathArgs) -> Result<()> {
     }
 }
 
-fn open_level(args: &PathArgs) -> Result<Placed> {
+fn open_level(args: &PathArgs) -> Result<LoadedLevel> {
     let mut opened = OpenProject::open(&args.map, args.load)?;
-    let mut levels = Stage::load(&mut opened, &args.levels)?.levels;
+    let mut levels = Scene::load(&mut opened, &args.levels)?.levels;
     args.output.iter().try_for_each(|output| opened.check_output(output))?;
     ensure!(
         levels.len() == 1,
@@ -47,12 +47,12 @@ fn open_level(args: &PathArgs) -> Result<Placed> {
 fn find(map: &mut Map, costs: &Costs, args: &PathArgs, [from, to]: [Cell; 2]) -> Result<Path> {
     let _spinner = progress::spinner("Searching".into());
     if map.generator_id().is_some() {
-        let land = land_around([from, to]).with_context(|| {
-            format!("the ends are too far apart: at most {MOST_LAND} cells of land are generated for a path")
+        let area = search_area([from, to]).with_context(|| {
+            format!("the ends are too far apart: at most {MAX_SEARCH_CELLS} cells are generated for a path")
         })?;
-        streaming::load(&mut Streamer::default(), map, &[land])?;
+        streaming::load(&mut Streamer::default(), map, &[area])?;
     }
-    let mut searcher = Searcher::new(args.walking.options().nearest(args.nearest));
+    let mut searcher = Searcher::new(args.movement.options().nearest(args.nearest));
     let no_path = format!("no path from {},{} to {},{}", from.x, from.y, to.x, to.y);
     match searcher.find(&costs.on(map), from, to)? {
         Outcome::Found(path) => Ok(path),
@@ -64,7 +64,9 @@ fn find(map: &mut Map, costs: &Costs, args: &PathArgs, [from, to]: [Cell; 2]) ->
             (Obstacle::StartOutside | Obstacle::GoalOutside, Some(bounds)) => {
                 bail!("{no_path}: {obstacle}, which has {bounds:?}")
             }
-            (Obstacle::NotLoaded, _) => bail!("{no_path} within {LAND_MARGIN} cells of the box around them"),
+            (Obstacle::NotLoaded, _) => {
+                bail!("{no_path} within {SEARCH_MARGIN} cells of the box around them")
+            }
             _ => bail!("{no_path}: {obstacle}"),
         },
         _ => bail!("{no_path} was found in {} steps, and the map has no bounds", searcher.steps()),
@@ -87,10 +89,15 @@ fn rounded(cost: f64) -> f64 {
     (cost * 1e6).round() / 1e6
 }
 
-fn scenarios(map: &Map, costs: &Costs, walking: &Walking, file: &std::path::Path) -> Result<Vec<String>> {
+fn scenarios(
+    map: &Map,
+    costs: &Costs,
+    movement: &MovementArgs,
+    file: &std::path::Path,
+) -> Result<Vec<String>> {
     let scenarios = internals::scenarios(file)?;
     let (ground, progress) = (costs.on(map), progress::bar("Searching", scenarios.len() as u64));
-    let searcher = || Searcher::new(walking.options());
+    let searcher = || Searcher::new(movement.options());
     let lines = scenarios.par_iter().map_init(searcher, |searcher, scenario| {
         let path = searcher.find(&ground, scenario.from, scenario.to)?.found();
         progress.inc(1);

@@ -10,7 +10,7 @@ use crate::shared::region::Region;
 use crate::shared::streaming;
 
 /// A larger map is cut to the path's surroundings, and then halved until it fits.
-const LONGEST_SIDE: i64 = 4096;
+const MAX_SIDE: i64 = 4096;
 const MARGIN_CELLS: i64 = 16;
 const OUTLINE_COLOR: [u8; 3] = [24, 16, 16];
 
@@ -20,7 +20,7 @@ pub fn write(map: &mut Map, canvas: Option<Region>, path: &Path, file: &std::pat
     }
     let corners = pathfinding::corners(map, path);
     let Region { x, y, width, height } = region(map, canvas, &corners);
-    let shrink = (width.max(height) as u64).div_ceil(LONGEST_SIDE as u64).next_power_of_two();
+    let shrink = (width.max(height) as u64).div_ceil(MAX_SIDE as u64).next_power_of_two();
     let size = [width, height].map(|side| (side as u64).div_ceil(shrink) as u32);
     let mut camera = Camera::new(size);
     camera.set_zoom(1.0 / shrink as f64).pin(MapPoint::new(x as f64, y as f64), ScreenPoint::new(0.0, 0.0));
@@ -39,7 +39,7 @@ pub fn write(map: &mut Map, canvas: Option<Region>, path: &Path, file: &std::pat
     let points: Vec<_> = corners.iter().map(|&corner| camera.map_to_screen(corner)).collect();
     let cell = f64::from(map.cell_size()[0].min(map.cell_size()[1])) * camera.zoom();
     let radius = (cell / 6.0).max(f64::from(size[0].max(size[1])) / 1000.0).max(1.0);
-    // Light on dark shows over any art.
+    // A light line on a dark outline is visible over any art.
     for (color, extra) in [(OUTLINE_COLOR, (radius / 2.0).max(1.0)), (LINE_COLOR, 0.0)] {
         let lines = points.array_windows().map(|&ends| (ends, radius));
         let dots = [points[0], points[points.len() - 1]].map(|end| ([end; 2], 2.0 * radius));
@@ -53,8 +53,8 @@ pub fn write(map: &mut Map, canvas: Option<Region>, path: &Path, file: &std::pat
 
 fn region(map: &Map, canvas: Option<Region>, corners: &[MapPoint]) -> Region {
     // On an infinite Tiled map a path may leave the canvas.
-    let canvas = canvas.filter(|canvas| corners.iter().all(|&corner| canvas.holds(corner)));
-    if let Some(whole) = canvas.filter(|canvas| canvas.width.max(canvas.height) <= LONGEST_SIDE) {
+    let canvas = canvas.filter(|canvas| corners.iter().all(|&corner| canvas.contains(corner)));
+    if let Some(whole) = canvas.filter(|canvas| canvas.width.max(canvas.height) <= MAX_SIDE) {
         return whole;
     }
     let span = |axis: usize| {

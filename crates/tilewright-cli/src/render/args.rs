@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::shared::args::{Backend, Filter, LookArgs, png_path, region};
+use crate::shared::args::{Backend, Filter, SceneArgs, png_path, region};
 use crate::shared::region::Region;
 use crate::shared::voxels::VoxelArgs;
 
@@ -34,7 +34,7 @@ pub struct RenderArgs {
     #[arg(long, value_enum, default_value_t = Filter::Nearest)]
     pub filter: Filter,
     #[command(flatten)]
-    pub look: LookArgs,
+    pub scene: SceneArgs,
     #[command(flatten)]
     pub voxels: VoxelArgs,
 }

@@ -20,23 +20,23 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
 /// The picture is drawn whole, with 32 bytes of samples to a pixel.
-const LONGEST_SIDE: u32 = 4096;
+const MAX_SIDE: u32 = 4096;
 const NEEDS_ADAPTER: &str = "--voxels needs a GPU adapter (a software one such as Mesa's will do)";
 
 pub fn render(args: &RenderArgs) -> Result<()> {
     ensure!(args.backend != Backend::Cpu, "{NEEDS_ADAPTER}, so it cannot use --backend cpu");
     let size = args.fit.unwrap_or(DEFAULT_SIZE);
     let check = |opened: &mut OpenProject| {
-        if args.look.strict {
+        if args.scene.strict {
             opened.refuse_warnings()?;
         }
         opened.check_output(&args.output)
     };
     let mut world =
-        BlockWorld::open(&args.map, &args.look.levels, args.look.load, &args.voxels, size, check)?;
-    world.camera.set_sky(args.look.background.unwrap_or(world.camera.sky()));
+        BlockWorld::open(&args.map, &args.scene.levels, args.scene.load, &args.voxels, size, check)?;
+    world.camera.set_sky(args.scene.background.unwrap_or(world.camera.sky()));
     let (device, queue) = open_device().with_context(|| format!("{NEEDS_ADAPTER}, and there is none"))?;
-    let longest = device.limits().max_texture_dimension_2d.min(LONGEST_SIDE);
+    let longest = device.limits().max_texture_dimension_2d.min(MAX_SIDE);
     ensure!(
         size.iter().all(|&side| side <= longest),
         "a picture of blocks is at most {longest}x{longest} pixels"
@@ -45,7 +45,7 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     let spinner = progress::spinner("Drawing".into());
     streaming::load(&mut Streamer::default(), &mut world.map, &[world.camera.interest()])
         .with_context(|| args.map.display().to_string())?;
-    let picture = draw(&device, &queue, &world, Duration::from_millis(args.look.time))?;
+    let picture = draw(&device, &queue, &world, Duration::from_millis(args.scene.time))?;
     let mut pixels = read(&device, &queue, &picture)?;
     cpu::unpremultiply(&mut pixels);
     drop(spinner);

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use tilewright::{Color, LoadOptions};
 
 use super::files::folder_of;
-use super::region::{FAR, Region};
+use super::region::{MAX_COORDINATE, Region};
 
 /// How a map's files are read.
 #[derive(Args, Clone, Copy, Debug, Default)]
@@ -39,7 +39,7 @@ pub struct LevelArgs {
 
 /// What a picture shows of a map.
 #[derive(Args, Debug)]
-pub struct LookArgs {
+pub struct SceneArgs {
     /// The time at which to show animations
     #[arg(long, value_name = "MS", default_value_t = 0)]
     pub time: u64,
@@ -95,10 +95,12 @@ pub fn png_path(text: &str) -> Result<PathBuf, String> {
 pub fn region(text: &str) -> Result<Region, String> {
     let numbers: Result<Vec<i64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
     match numbers.as_deref() {
-        Ok(numbers) if numbers.iter().any(|number| !(-FAR..=FAR).contains(number)) => {
-            Err(format!("no map reaches past {FAR} pixels"))
+        Ok(numbers) if numbers.iter().any(|number| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(number)) => {
+            Err(format!("no map reaches past {MAX_COORDINATE} pixels"))
         }
-        Ok(&[x, y, width @ 1..=FAR, height @ 1..=FAR]) => Ok(Region { x, y, width, height }),
+        Ok(&[x, y, width @ 1..=MAX_COORDINATE, height @ 1..=MAX_COORDINATE]) => {
+            Ok(Region { x, y, width, height })
+        }
         _ => {
             Err("expected four whole numbers such as -64,0,640,480, with a width and height of at least 1"
                 .into())

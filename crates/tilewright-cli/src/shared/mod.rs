@@ -14,6 +14,6 @@ pub mod png_file;
 pub mod progress;
 pub mod project;
 pub mod region;
-pub mod stage;
+pub mod scene;
 pub mod streaming;
 pub mod voxels;

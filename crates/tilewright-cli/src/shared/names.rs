@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow};
 /// The most names that a message lists.
 const NAMES_LISTED: usize = 40;
 
-/// The position of `name`, ignoring letter case unless that tells two apart.
+/// The position of `name`. An exact match wins over one that differs in letter case.
 pub fn find<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str, thing: &str) -> Result<usize> {
     let exact = names.clone().position(|other| other == name);
     let found = exact.or_else(|| names.clone().position(|other| same_name(other, name)));
@@ -16,7 +16,7 @@ pub fn same_name(one: &str, other: &str) -> bool {
     one.to_lowercase() == other.to_lowercase()
 }
 
-/// Says that `name` is none of `names`.
+/// The message for an unknown `name`, which lists the known ones.
 pub fn not_among<'a>(mut names: impl Iterator<Item = &'a str>, name: &str, thing: &str) -> String {
     let listed = names.by_ref().take(NAMES_LISTED).collect::<Vec<_>>().join(", ");
     let more = if names.next().is_some() { " and more, which `info` lists" } else { "" };

@@ -12,7 +12,7 @@ use super::files::folder_of;
 use super::interrupt;
 
 /// As many symbolic links in a row as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// Refuses an `output` that is one of `inputs` under any name. Those are listed only if the output exists.
 pub fn refuse_input(output: &Path, inputs: impl FnOnce() -> Vec<PathBuf>) -> Result<()> {
@@ -27,7 +27,7 @@ pub fn refuse_input(output: &Path, inputs: impl FnOnce() -> Vec<PathBuf>) -> Res
 /// The absolute path of the file that writing to `path` makes or replaces, with every symbolic link followed.
 pub fn destination(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let Ok(target) = path.read_link() else {
             return Ok(folder_of(&path).canonicalize()?.join(path.file_name().unwrap_or_default()));
         };

@@ -30,7 +30,7 @@ pub struct Encoder<W: Write> {
 /// Some rows, compressed.
 struct Block {
     packed: Vec<u8>,
-    /// Of the rows before they were compressed.
+    /// The length of the rows before compression.
     length: u64,
     adler: u32,
 }
@@ -94,7 +94,7 @@ impl Block {
     }
 }
 
-/// Pixels are copied whole, each over the alpha of the one before.
+/// Appends RGB. Copying four bytes a pixel is faster than three, and the next pixel overwrites the alpha.
 fn push_without_alpha(plain: &mut Vec<u8>, rgba: &[u8]) {
     let (start, pixels) = (plain.len(), rgba.as_chunks::<4>().0);
     plain.resize(start + 3 * pixels.len() + 1, 0);

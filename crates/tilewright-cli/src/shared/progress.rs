@@ -1,4 +1,4 @@
-//! Signs of life on standard error, shown only on a terminal and cleared when dropped.
+//! Progress indicators on standard error, shown only on a terminal and cleared when dropped.
 
 use std::time::Duration;
 

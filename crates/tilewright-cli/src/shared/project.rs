@@ -1,4 +1,4 @@
-//! Opening the `MAP` of a command, and telling of its warnings.
+//! Opening the `MAP` of a command, and reporting its warnings.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -16,15 +16,15 @@ pub struct OpenProject {
     /// As given on the command line.
     pub path: PathBuf,
     pub project: Project,
-    /// Where it came from, if that was a world file. It knows its path, and is ready to save to.
+    /// The handle of the world file that the project came from, if it came from one.
     pub file: Option<WorldFile>,
     /// The world file and the images that it links to, which the project does not know of.
     world_files: Vec<PathBuf>,
     /// The warnings and hints that have been printed.
     pub warnings: Vec<String>,
-    /// How many of the project's own warnings are among those.
+    /// How many of the project's own warnings have been printed.
     relayed: usize,
-    /// How many of them are hints.
+    /// How many of the printed warnings are only hints.
     hints: usize,
 }
 
@@ -61,7 +61,7 @@ impl OpenProject {
         Ok(opened)
     }
 
-    /// The levels at these indices.
+    /// Loads the levels at these indices.
     pub fn load(&mut self, levels: impl IntoIterator<Item = usize>) -> Result<Vec<Map>> {
         let spinner = progress::spinner("Loading levels".into());
         let maps: Result<_, _> = levels.into_iter().map(|level| self.project.load_blocking(level)).collect();
@@ -82,14 +82,14 @@ impl OpenProject {
         self.existing(named.into_iter())
     }
 
-    /// The world file's own and then `named`, without repeats and those that are missing.
+    /// The files of a world file and then `named`, leaving out repeats and missing files.
     fn existing(&self, named: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut seen = HashSet::new();
         let all = self.world_files.iter().cloned().chain(named);
         all.filter(|file| file.is_file() && seen.insert(file.clone())).collect()
     }
 
-    /// For a command whose output is handed to others, and would carry those files' contents with it.
+    /// Lists the files read from outside the map's folder, for a command that passes their contents on.
     pub fn note_outside_files(&self) {
         let describe = |file: &PathBuf| {
             let real = files::outside(file, &self.path)?;
@@ -112,7 +112,7 @@ impl OpenProject {
         output::refuse_input(output, || self.all_files())
     }
 
-    /// What `--strict` asks for.
+    /// Fails if a warning other than a hint has been printed, as `--strict` asks.
     pub fn refuse_warnings(&self) -> Result<()> {
         let map = self.path.display();
         ensure!(
@@ -151,7 +151,7 @@ impl OpenProject {
     }
 }
 
-/// The error's own text is complete, so its causes are left out.
+/// A load error's own text is complete, so its causes are left out.
 fn whole_message(error: LoadError) -> anyhow::Error {
     anyhow::Error::msg(error)
 }
@@ -159,7 +159,7 @@ fn whole_message(error: LoadError) -> anyhow::Error {
 fn load_world(mut file: WorldFile) -> Result<(Project, WorldFile, Vec<String>)> {
     let mut warnings = Vec::new();
     if let Some(id) = file.generator_id().cloned() {
-        // The demo's is the only generator at hand.
+        // The command has no generator but the demo's, so it tries that one.
         let mut demo = tilewright_demo::map();
         match file.load_into(&mut demo) {
             Ok(()) => return Ok((demo.into(), file, warnings)),

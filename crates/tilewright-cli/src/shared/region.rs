@@ -2,10 +2,10 @@
 
 use tilewright::MapPoint;
 
-/// What is drawn of a map without bounds.
+/// The size of the canvas of a map without bounds.
 const ENDLESS_CANVAS: [i64; 2] = [1920, 1080];
-/// Past every cell of every map, and far from where `f64` loses whole pixels.
-pub const FAR: i64 = 1 << 44;
+/// The largest coordinate. It lies past every cell of every map, and `f64` still holds it exactly.
+pub const MAX_COORDINATE: i64 = 1 << 44;
 
 /// A rectangle of map pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,23 +16,28 @@ pub struct Region {
     pub height: i64,
 }
 
-fn whole(pixels: f64) -> i64 {
-    (pixels as i64).clamp(-FAR, FAR)
+fn to_coordinate(pixels: f64) -> i64 {
+    (pixels as i64).clamp(-MAX_COORDINATE, MAX_COORDINATE)
 }
 
 impl Region {
     /// The whole pixels that a rectangle touches, and at least one.
-    pub fn around([min, max]: [MapPoint; 2]) -> Self {
-        let (x, y) = (whole(min.x.floor()), whole(min.y.floor()));
-        Self { x, y, width: (whole(max.x.ceil()) - x).max(1), height: (whole(max.y.ceil()) - y).max(1) }
+    pub fn enclosing([min, max]: [MapPoint; 2]) -> Self {
+        let (x, y) = (to_coordinate(min.x.floor()), to_coordinate(min.y.floor()));
+        Self {
+            x,
+            y,
+            width: (to_coordinate(max.x.ceil()) - x).max(1),
+            height: (to_coordinate(max.y.ceil()) - y).max(1),
+        }
     }
 
     /// The canvas of an endless map.
-    pub fn about(middle: MapPoint) -> Self {
+    pub fn endless_canvas(center: MapPoint) -> Self {
         let [width, height] = ENDLESS_CANVAS;
         Self {
-            x: whole(middle.x.round()) - width / 2,
-            y: whole(middle.y.round()) - height / 2,
+            x: to_coordinate(center.x.round()) - width / 2,
+            y: to_coordinate(center.y.round()) - height / 2,
             width,
             height,
         }
@@ -44,16 +49,16 @@ impl Region {
         Self { x, y, width: right - x, height: bottom - y }
     }
 
-    pub fn moved(self, [x, y]: [i64; 2]) -> Self {
+    pub fn translated(self, [x, y]: [i64; 2]) -> Self {
         Self { x: self.x + x, y: self.y + y, ..self }
     }
 
-    pub fn holds(self, point: MapPoint) -> bool {
+    pub fn contains(self, point: MapPoint) -> bool {
         let within = |[start, end]: [i64; 2], at: f64| (start as f64..end as f64).contains(&at);
         within(self.edges(0), point.x) && within(self.edges(1), point.y)
     }
 
-    pub fn middle(self) -> MapPoint {
+    pub fn center(self) -> MapPoint {
         MapPoint::new(self.x as f64 + self.width as f64 / 2.0, self.y as f64 + self.height as f64 / 2.0)
     }
 

@@ -13,7 +13,7 @@ use crate::shared::output;
 use crate::shared::png_file::write_whole_png;
 use crate::shared::project::OpenProject;
 
-const MOST_PANELS: usize = 16;
+const MAX_PANELS: usize = 16;
 
 pub fn run(args: &TerrainArgs) -> Result<()> {
     let mut opened = OpenProject::open(&args.map, args.load)?;
@@ -40,12 +40,12 @@ pub fn run(args: &TerrainArgs) -> Result<()> {
             grounds.push(None);
             grounds
                 .extend(map.terrains().map(|(other, _)| Some(other)).filter(|&other| other != Some(terrain)));
-            if grounds.len() > MOST_PANELS {
+            if grounds.len() > MAX_PANELS {
                 opened.warn(format!(
                     "the preview has room for {} other terrains: choose with --against",
-                    MOST_PANELS - 1
+                    MAX_PANELS - 1
                 ));
-                grounds.truncate(MOST_PANELS);
+                grounds.truncate(MAX_PANELS);
             }
         }
         let (size, pixels) = preview::draw(&map, terrain, &grounds, args).map_err(in_map)?;

@@ -22,9 +22,9 @@ const PATTERN: [&str; 9] = [
     "........#.#.",
     "............",
 ];
-const MOST_PIXELS: u64 = 1 << 27;
+const MAX_PIXELS: u64 = 1 << 27;
 
-/// A panel for each of `grounds`, in straight RGBA.
+/// The size and the straight RGBA of a picture with one panel of `terrain` on each of `grounds`.
 pub fn draw(
     art: &Map,
     terrain: Terrain,
@@ -47,8 +47,8 @@ pub fn draw(
     let size = [most.x - least.x, most.y - least.y].map(|side| (side as u32).saturating_mul(args.scale));
     let pixels = u64::from(size[0]) * u64::from(size[1]);
     ensure!(
-        pixels <= MOST_PIXELS,
-        "the preview would have {pixels} pixels, and {MOST_PIXELS} is the most: use --against or a lower --scale"
+        pixels <= MAX_PIXELS,
+        "the preview would have {pixels} pixels, and {MAX_PIXELS} is the most: use --against or a lower --scale"
     );
     let camera = *Camera::new(size).set_zoom(args.scale.into()).pin(least, ScreenPoint::new(0.0, 0.0));
     let frame = cpu::Frame::default().time(Duration::from_millis(args.time)).background(Color::TRANSPARENT);

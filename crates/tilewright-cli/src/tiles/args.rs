@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::format::Format;
-use crate::shared::args::{self, LookArgs};
+use crate::shared::args::{self, SceneArgs};
 use crate::shared::region::Region;
 
 #[derive(Args)]
@@ -28,5 +28,5 @@ pub struct TilesArgs {
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
     #[command(flatten)]
-    pub look: LookArgs,
+    pub scene: SceneArgs,
 }

@@ -8,29 +8,29 @@ use rayon::prelude::*;
 use super::pixmap::Pixmap;
 use super::pyramid::{Pyramid, TILE_SIZE, TileId};
 use super::store::TileStore;
-use crate::shared::args::{Backend, Filter, LookArgs};
+use crate::shared::args::{Backend, Filter, SceneArgs};
 use crate::shared::draw::framing::Framing;
-use crate::shared::draw::picture::Picture;
+use crate::shared::draw::strips::StripRenderer;
 use crate::shared::progress;
-use crate::shared::stage::Stage;
+use crate::shared::scene::Scene;
 
 /// A block is drawn as one picture, of the deepest tiles that lie this many levels under one tile: 8x8.
 const BLOCK_LEVELS: u32 = 3;
 
-pub fn build(stage: &Stage, look: &LookArgs, pyramid: &Pyramid, store: &TileStore) -> Result<()> {
+pub fn build(scene: &Scene, scene_args: &SceneArgs, pyramid: &Pyramid, store: &TileStore) -> Result<()> {
     let progress = progress::bar("Drawing", pyramid.count_under(TileId::TOP, pyramid.deepest) as u64);
     let block = Pixmap::default();
-    Builder { stage, look, pyramid, store, progress, picture: None, block }.make(TileId::TOP).map(drop)
+    Builder { scene, scene_args, pyramid, store, progress, picture: None, block }.make(TileId::TOP).map(drop)
 }
 
 struct Builder<'a> {
-    stage: &'a Stage,
-    look: &'a LookArgs,
+    scene: &'a Scene,
+    scene_args: &'a SceneArgs,
     pyramid: &'a Pyramid,
     store: &'a TileStore,
     /// Counts the deepest tiles.
     progress: ProgressBar,
-    picture: Option<Picture>,
+    picture: Option<StripRenderer>,
     block: Pixmap,
 }
 
@@ -72,14 +72,16 @@ impl Builder<'_> {
 
     fn draw_block(&mut self, id: TileId) -> Result<()> {
         let region = self.pyramid.region_under(id).context("a block lies outside the region")?;
-        let framing = Framing::of(self.stage, region, self.pyramid.scale(), Filter::Nearest)?;
+        let framing = Framing::new(self.scene, region, self.pyramid.scale(), Filter::Nearest)?;
         let picture = match &mut self.picture {
             Some(picture) => picture,
-            None => self.picture.insert(Picture::new(self.stage, self.look, &framing, Backend::Cpu)?),
+            None => {
+                self.picture.insert(StripRenderer::new(self.scene, self.scene_args, &framing, Backend::Cpu)?)
+            }
         };
         picture.reframe(&framing);
         self.block.size = framing.size.map(|side| side as usize);
-        picture.whole(&mut self.block.rgba)
+        picture.draw_all(&mut self.block.rgba)
     }
 
     /// Writes the missing tiles under `id` from the block, and gives the tile `id` unless it is empty.

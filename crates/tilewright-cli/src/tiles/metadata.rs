@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::format::Format;
 use super::pyramid::{Pyramid, TileId};
-use crate::shared::region::{FAR, Region};
+use crate::shared::region::{MAX_COORDINATE, Region};
 
 #[derive(Clone)]
 pub struct Metadata {
@@ -45,8 +45,8 @@ impl Metadata {
         let [x, y, width, height]: [i64; 4] = serde_json::from_value(json["region"].clone()).ok()?;
         let (version, deepest) = (json["version"].as_str()?, json["deepest"].as_u64()?.try_into().ok()?);
         // The version names a folder, so it must not be a path.
-        let is_valid = [width, height].iter().all(|side| (1..=2 * FAR).contains(side))
-            && [x, y].iter().all(|at| (-2 * FAR..=2 * FAR).contains(at))
+        let is_valid = [width, height].iter().all(|side| (1..=2 * MAX_COORDINATE).contains(side))
+            && [x, y].iter().all(|at| (-2 * MAX_COORDINATE..=2 * MAX_COORDINATE).contains(at))
             && u64::from_str_radix(version, 16).is_ok();
         is_valid.then_some(())?;
         Some(Self {

@@ -27,14 +27,14 @@ use crate::shared::project::OpenProject;
 use crate::shared::{console, draw};
 
 pub fn run(args: &TilesArgs) -> Result<()> {
-    let mut opened = OpenProject::open(&args.map, args.look.load)?;
-    let stage = draw::stage(&mut opened, &args.look)?;
+    let mut opened = OpenProject::open(&args.map, args.scene.load)?;
+    let scene = draw::load_scene(&mut opened, &args.scene)?;
     ensure!(
-        args.region.is_some() || stage.levels.iter().any(|level| level.bounds.is_some()),
+        args.region.is_some() || scene.levels.iter().any(|level| level.bounds.is_some()),
         "{}: the map is endless: choose a part with --region X,Y,W,H",
         args.map.display()
     );
-    let region = args.region.map_or(stage.canvas, |region| region.moved(stage.origin));
+    let region = args.region.map_or(scene.canvas, |region| region.translated(scene.origin));
     let pyramid = Pyramid::new(region, args.max_zoom).with_context(|| args.map.display().to_string())?;
 
     opened.note_outside_files();
@@ -42,18 +42,18 @@ pub fn run(args: &TilesArgs) -> Result<()> {
     let inputs = opened.all_files();
     drop(opened);
     let recipe =
-        format!("{} {pyramid:?} {:?} {:?} {files:?}", env!("CARGO_PKG_VERSION"), args.format, args.look);
+        format!("{} {pyramid:?} {:?} {:?} {files:?}", env!("CARGO_PKG_VERSION"), args.format, args.scene);
     let stem = args.map.file_stem().unwrap_or_default().to_string_lossy();
     let metadata = Metadata {
         version: format!("{:016x}", xxh3_64(recipe.as_bytes())),
-        title: args.title.as_deref().or(args.look.levels.level.as_deref()).unwrap_or(&stem).into(),
-        pyramid: Pyramid { region: region.moved(stage.origin.map(|at| -at)), ..pyramid },
+        title: args.title.as_deref().or(args.scene.levels.level.as_deref()).unwrap_or(&stem).into(),
+        pyramid: Pyramid { region: region.translated(scene.origin.map(|at| -at)), ..pyramid },
         format: args.format,
     };
 
     let site = Site::open(&args.output, metadata)?;
     site.check_inputs(&inputs)?;
-    if let Some(warning) = site.publish(|store| builder::build(&stage, &args.look, &pyramid, store))? {
+    if let Some(warning) = site.publish(|store| builder::build(&scene, &args.scene, &pyramid, store))? {
         console::warning(warning);
     }
     Ok(())

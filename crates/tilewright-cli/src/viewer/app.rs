@@ -7,19 +7,19 @@ use eframe::egui::{self, FocusDirection, Popup, Rect, Ui, ViewportCommand};
 use tilewright::ScreenPoint;
 
 use super::args::ViewArgs;
+use super::camera_controller::{Anchor, CameraController};
 use super::edit::brush::Tool;
 use super::keys::{self, Action, HeldKeys};
-use super::land::Land;
-use super::lens::Lens;
 use super::levels::Levels;
-use super::navigator::{Anchor, Navigator};
-use super::painter::MapPainter;
+use super::map_renderer::MapRenderer;
 use super::panel::{self, Panel};
-use super::pointer::{Pointer, Surface};
+use super::pointer::{Pointer, PointerContext};
+use super::projection::Projection;
 use super::reload::Reloader;
 use super::save::Saver;
+use super::streaming::Streaming;
 use super::tools::Tools;
-use super::{readout, theme};
+use super::{labels, theme};
 
 /// The longest wait between frames while tiles are animated or a save is under way.
 const TICK: Duration = Duration::from_millis(33);
@@ -28,9 +28,9 @@ pub struct App {
     levels: Levels,
     saver: Saver,
     reloader: Reloader,
-    land: Land,
-    painter: MapPainter,
-    navigator: Navigator,
+    streaming: Streaming,
+    map_renderer: MapRenderer,
+    camera_controller: CameraController,
     pointer: Pointer,
     held_keys: HeldKeys,
     tools: Tools,
@@ -38,8 +38,8 @@ pub struct App {
     notice: Option<String>,
     title: String,
     panel_shown: bool,
-    /// Whether a field or a menu had the keyboard when the last frame ended. By now egui has acted on `Esc`.
-    keyboard_taken: bool,
+    /// Whether a field or menu had focus when the last frame ended. By this frame `Esc` may have taken it away.
+    had_text_focus: bool,
     opened: Instant,
 }
 
@@ -54,17 +54,17 @@ impl App {
         theme::install(&context.egui_ctx);
         let gpu = context.wgpu_render_state.as_ref().context("the window has no wgpu device")?;
         Ok(Self {
-            tools: Tools::new(&levels, &args.walking),
+            tools: Tools::new(&levels, &args.movement),
             reloader: Reloader::new(args, levels.files.clone(), since, &context.egui_ctx),
-            land: Land::new(levels.map()),
-            painter: MapPainter::new(gpu)?,
-            navigator: Navigator::new(levels.scope()),
+            streaming: Streaming::new(levels.map()),
+            map_renderer: MapRenderer::new(gpu)?,
+            camera_controller: CameraController::new(levels.extent()),
             pointer: Pointer::default(),
             held_keys: HeldKeys::default(),
             notice: None,
-            title: readout::title(saver.name(), false),
+            title: labels::title(saver.name(), false),
             panel_shown: true,
-            keyboard_taken: false,
+            had_text_focus: false,
             opened: Instant::now(),
             levels,
             saver,
@@ -72,21 +72,21 @@ impl App {
     }
 
     fn perform(&mut self, action: Action, ui: &Ui) {
-        let Self { navigator, levels, tools: Tools { brush, route, inspector, .. }, .. } = self;
+        let Self { camera_controller, levels, tools: Tools { brush, path_tool, inspector, .. }, .. } = self;
         let (current, count) = (levels.current_index(), levels.all().len());
         let document = levels.document();
-        // The stroke would otherwise run on to wherever the camera jumps.
+        // An action ends the stroke, which would otherwise run on to wherever the camera jumps.
         if !matches!(action, Action::Pan(_)) {
-            self.pointer.lift_brush(document);
+            self.pointer.end_stroke(document);
         }
         match action {
-            Action::Pan(pixels) => navigator.drag(pixels.map(|along| -along)),
-            Action::Zoom(factor) => navigator.zoom_about(navigator.middle(), factor),
-            Action::Turn(radians) => navigator.turn(radians),
-            Action::ActualSize => navigator.actual_size(),
-            Action::Fit => navigator.fit(),
-            Action::GoToStart => navigator.go_to_start(),
-            Action::ToggleFilter => navigator.toggle_filter(),
+            Action::Pan(pixels) => camera_controller.drag(pixels.map(|along| -along)),
+            Action::Zoom(factor) => camera_controller.zoom_about(camera_controller.middle(), factor),
+            Action::Turn(radians) => camera_controller.turn(radians),
+            Action::ActualSize => camera_controller.actual_size(),
+            Action::Fit => camera_controller.fit(),
+            Action::GoToStart => camera_controller.go_to_start(),
+            Action::ToggleFilter => camera_controller.toggle_filter(),
             Action::TogglePanel => {
                 self.panel_shown = !self.panel_shown;
                 self.lay_out(ui, Anchor::TopLeft);
@@ -107,22 +107,23 @@ impl App {
             Action::DiscardEdits => self.reloader.discard_edits(),
             Action::Escape if brush.tool != Tool::Pan => brush.tool = Tool::Pan,
             Action::Escape if inspector.has_selection() => inspector.clear(),
-            Action::Escape if route.is_shown() => route.clear(),
+            Action::Escape if path_tool.is_shown() => path_tool.clear(),
             Action::Escape | Action::Quit => ui.ctx().send_viewport_cmd(ViewportCommand::Close),
         }
     }
 
     fn show_level(&mut self, index: usize) {
         self.tools.choose_level(&mut self.levels, index);
-        self.levels.current().bounds.into_iter().for_each(|bounds| self.navigator.show(bounds));
+        self.levels.current().bounds.into_iter().for_each(|bounds| self.camera_controller.show(bounds));
     }
 
-    fn follow_files(&mut self, context: &egui::Context) {
+    fn apply_reload(&mut self, context: &egui::Context) {
         if let Some((newer, saver)) = self.reloader.advance(&self.levels, &mut self.saver, context) {
             self.saver = saver;
-            self.pointer.lift_brush(self.levels.document());
+            self.pointer.end_stroke(self.levels.document());
             self.tools.replace_levels(&mut self.levels, newer);
-            (self.navigator.scope, self.land) = (self.levels.scope(), Land::new(self.levels.map()));
+            (self.camera_controller.extent, self.streaming) =
+                (self.levels.extent(), Streaming::new(self.levels.map()));
         }
     }
 
@@ -139,57 +140,65 @@ impl App {
         // Edges are rounded one by one, as egui does for the viewport of a paint callback.
         let pixels = self.area(ui) * ui.ctx().pixels_per_point();
         let size = pixels.max.round() - pixels.min.round();
-        self.navigator.resize([size.x, size.y].map(|side| (side as u32).max(1)), anchor);
+        self.camera_controller.resize([size.x, size.y].map(|side| (side as u32).max(1)), anchor);
     }
 
-    fn with_pointer<T>(&mut self, ui: &Ui, work: impl FnOnce(&mut Pointer, &mut Surface) -> T) -> T {
+    fn with_pointer<T>(&mut self, ui: &Ui, body: impl FnOnce(&mut Pointer, &mut PointerContext) -> T) -> T {
         let area = self.area(ui);
-        let Self { pointer, navigator, levels, tools, .. } = self;
-        work(pointer, &mut Surface { ui, area, navigator, levels, tools })
+        let Self { pointer, camera_controller, levels, tools, .. } = self;
+        body(pointer, &mut PointerContext { ui, area, camera_controller, levels, tools })
     }
 
-    /// Keys and the pointer take turns as they came, so that an undo follows the stroke before it.
+    /// Handles key and pointer events in their order of arrival, so that an undo follows the stroke before it.
     fn take_input(&mut self, ui: &Ui) -> Option<ScreenPoint> {
         // egui would otherwise walk the panel's widgets with Tab and the arrows.
         ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
         for event in ui.input(|input| input.events.clone()) {
             match keys::action(&event) {
-                Some(action) if self.keyboard_taken && !action.interrupts_typing() => {}
+                Some(action) if self.had_text_focus && !action.interrupts_typing() => {}
                 Some(action) => self.perform(action, ui),
-                None => self.with_pointer(ui, |pointer, surface| pointer.handle(&event, surface)),
+                None => self.with_pointer(ui, |pointer, context| pointer.handle(&event, context)),
             }
             if self.saver.is_asking() {
                 ui.ctx().request_repaint();
                 return None;
             }
         }
-        if let Some(pan) = ui.input(|input| self.held_keys.pan(input)).filter(|_| !self.keyboard_taken) {
+        if let Some(pan) = ui.input(|input| self.held_keys.pan(input)).filter(|_| !self.had_text_focus) {
             self.perform(pan, ui);
             // A held key sends too few events to move smoothly by.
             ui.ctx().request_repaint();
         }
-        self.with_pointer(ui, |pointer, surface| pointer.finish(surface))
+        self.with_pointer(ui, |pointer, context| pointer.finish(context))
     }
 
     /// Brings the map up to date and draws it. Tells whether a later frame will show more.
     fn draw_map(&mut self, ui: &Ui, hovered: Option<ScreenPoint>) -> bool {
-        let lens = Lens::new(ui, self.area(ui), self.navigator.camera());
-        let (document, Tools { brush, route, inspector, .. }) = (self.levels.document(), &mut self.tools);
+        let projection = Projection::new(ui, self.area(ui), self.camera_controller.camera());
+        let (document, Tools { brush, path_tool, inspector, .. }) = (self.levels.document(), &mut self.tools);
         let painting = document.paint();
-        let refusal = document.take_refusal().map(|error| format!("The stroke was stopped: {error}"));
-        let failure = self.land.follow(&mut document.map, &lens.camera, route.interest());
-        let searching = route.advance(self.levels.current());
-        self.notice = refusal.or(failure).or(self.notice.take());
+        let error = document.take_error().map(|error| format!("The stroke was stopped: {error}"));
+        let failure = self.streaming.update(&mut document.map, &projection.camera, path_tool.interest());
+        let searching = path_tool.advance(self.levels.current());
+        self.notice = error.or(failure).or(self.notice.take());
         let time = self.opened.elapsed();
-        let painted =
-            self.painter.paint(ui, &lens, &self.levels, self.land.creatures(&lens.camera, time), time);
-        inspector.show(ui, &lens, &self.levels, hovered.filter(|_| brush.tool == Tool::Pan));
-        route.show(ui, &lens, self.levels.map(), brush.tool == Tool::Path);
+        let painted = self.map_renderer.paint(
+            ui,
+            &projection,
+            &self.levels,
+            self.streaming.creatures(&projection.camera, time),
+            time,
+        );
+        inspector.show(ui, &projection, &self.levels, hovered.filter(|_| brush.tool == Tool::Pan));
+        path_tool.show(ui, &projection, self.levels.map(), brush.tool == Tool::Path);
         self.show_banner(ui, painted.err());
-        painting || searching || self.land.is_loading() || self.painter.work().last_frame.pages_pending > 0
+        painting
+            || searching
+            || self.streaming.is_loading()
+            || self.map_renderer.stats().last_frame.pages_pending > 0
     }
 
-    /// There is room for one, so the most pressing.
+    /// Shows only the most urgent message, since there is room for one banner.
     fn show_banner(&mut self, ui: &Ui, undrawable: Option<tilewright::Error>) {
         let area = self.area(ui);
         let banner = |color, message: &str| theme::banner(ui.ctx(), area, color, message);
@@ -237,24 +246,24 @@ impl eframe::App for App {
         self.lay_out(ui, Anchor::Middle);
         let mut hovered = None;
         if self.saver.is_asking() {
-            self.pointer.let_go(self.levels.document());
+            self.pointer.release_all(self.levels.document());
             self.held_keys = HeldKeys::default();
             self.saver.show_dialog(&context, &mut self.levels);
         } else {
             hovered = self.take_input(ui);
         }
-        self.follow_files(&context);
+        self.apply_reload(&context);
         let mut again = self.draw_map(ui, hovered);
-        self.with_pointer(ui, |pointer, surface| pointer.show(surface));
+        self.with_pointer(ui, |pointer, context| pointer.show(context));
 
         if self.panel_shown {
             let panel = Panel {
                 saver: &self.saver,
                 levels: &mut self.levels,
-                navigator: &mut self.navigator,
+                camera_controller: &mut self.camera_controller,
                 tools: &mut self.tools,
                 hovered,
-                work: self.painter.work(),
+                stats: self.map_renderer.stats(),
                 frame_seconds: frame.info().cpu_usage,
             };
             // The map is already prepared, so a change shows in the next frame.
@@ -262,17 +271,17 @@ impl eframe::App for App {
             again |= changed || clicked.is_some();
             clicked.into_iter().for_each(|action| self.perform(action, ui));
         }
-        self.keyboard_taken =
+        self.had_text_focus =
             !self.saver.is_asking() && (context.text_edit_focused() || Popup::is_any_open(&context));
 
-        let title = readout::title(self.saver.name(), self.levels.is_unsaved());
+        let title = labels::title(self.saver.name(), self.levels.is_unsaved());
         if title != self.title {
             self.title = title.clone();
             context.send_viewport_cmd(ViewportCommand::Title(title));
         }
         if again {
             context.request_repaint();
-        } else if self.painter.work().is_animated || self.saver.is_saving() {
+        } else if self.map_renderer.stats().is_animated || self.saver.is_saving() {
             context.request_repaint_after(TICK);
         }
     }

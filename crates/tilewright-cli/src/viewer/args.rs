@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::shared::args::{LevelArgs, LoadArgs};
-use crate::shared::pathfinding::Walking;
+use crate::shared::pathfinding::MovementArgs;
 use crate::shared::voxels::VoxelArgs;
 
 #[derive(Args, Clone, Default)]
@@ -19,7 +19,7 @@ pub struct ViewArgs {
     #[command(flatten)]
     pub load: LoadArgs,
     #[command(flatten)]
-    pub walking: Walking,
+    pub movement: MovementArgs,
     #[command(flatten)]
     pub voxels: VoxelArgs,
 }

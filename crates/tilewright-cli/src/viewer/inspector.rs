@@ -6,14 +6,14 @@ use tilewright::{
 };
 
 use super::edit::brush::topmost;
-use super::lens::{Lens, trace};
 use super::levels::Levels;
 use super::objects::{self, Outline};
-use super::{counterpart, readout, theme};
+use super::projection::{Projection, outlined_lines};
+use super::{labels, remap, theme};
 
-/// With more objects in view, names would hide the map, and then outlines would slow the frame.
-const MOST_LABELS: usize = 60;
-const MOST_OUTLINES: usize = 10_000;
+/// The most objects in view that get labels, and that get outlines. More would hide the map, or slow the frame.
+const MAX_LABELS: usize = 60;
+const MAX_OUTLINES: usize = 10_000;
 const CARD_WIDTH: f32 = 260.0;
 
 #[derive(Clone, Copy)]
@@ -25,15 +25,16 @@ enum Selected {
 #[derive(Default)]
 pub struct Inspector {
     pub hides_outlines: bool,
-    /// In the current level.
+    /// The selection, which is always in the current level.
     selected: Option<Selected>,
 }
 
 impl Inspector {
-    /// Selects the object there, or else a tile that has something to tell.
-    pub fn click(&mut self, map: &Map, lens: &Lens, at: ScreenPoint) {
-        let object = objects::under(map, lens, lens.of_screen(at)).filter(|_| !self.hides_outlines);
-        self.selected = match (object, topmost(map, &lens.camera, at)) {
+    /// Selects the object at `at`, or else the tile there if it has metadata.
+    pub fn click(&mut self, map: &Map, projection: &Projection, at: ScreenPoint) {
+        let object =
+            objects::under(map, projection, projection.screen_to_ui(at)).filter(|_| !self.hides_outlines);
+        self.selected = match (object, topmost(map, &projection.camera, at)) {
             (Some(Outline { place: (layer, index), .. }), _) => Some(Selected::Object(layer, index)),
             (_, Some((_, Value::Tile(tile)))) => map.tile_metadata(tile).map(|_| Selected::Tile(tile)),
             _ => None,
@@ -48,13 +49,13 @@ impl Inspector {
         self.selected = None;
     }
 
-    pub fn carry(&mut self, from: &Map, to: &Map) {
+    pub fn remap(&mut self, from: &Map, to: &Map) {
         self.selected = self.selected.and_then(|selected| match selected {
             Selected::Object(layer, index) => {
                 let (layer, index) = place_of(to, from.layer(layer).objects()[index].id())?;
                 Some(Selected::Object(layer, index))
             }
-            Selected::Tile(tile) => match counterpart::value(from, to, tile.into())? {
+            Selected::Tile(tile) => match remap::value(from, to, tile.into())? {
                 Value::Tile(tile) => Some(Selected::Tile(tile)),
                 _ => None,
             },
@@ -62,13 +63,13 @@ impl Inspector {
     }
 
     /// `hovered` is where a click would select.
-    pub fn show(&self, ui: &Ui, lens: &Lens, levels: &Levels, hovered: Option<ScreenPoint>) {
-        let (painter, map) = (ui.painter_at(lens.area), levels.map());
+    pub fn show(&self, ui: &Ui, projection: &Projection, levels: &Levels, hovered: Option<ScreenPoint>) {
+        let (painter, map) = (ui.painter_at(projection.area), levels.map());
         if !self.hides_outlines {
-            outline_all(&painter, lens, levels);
-            let level_at = |at| levels.all()[levels.index_at(lens.camera.screen_to_map(at))].map();
+            outline_all(&painter, projection, levels);
+            let level_at = |at| levels.all()[levels.index_at(projection.camera.screen_to_map(at))].map();
             if let Some(outline) =
-                hovered.and_then(|at| objects::under(level_at(at), lens, lens.of_screen(at)))
+                hovered.and_then(|at| objects::under(level_at(at), projection, projection.screen_to_ui(at)))
             {
                 outline.draw(&painter, Stroke::new(2.0, outline.color()));
                 outline.draw_label(&painter, outline.color());
@@ -76,16 +77,17 @@ impl Inspector {
         }
         match self.selected {
             Some(Selected::Object(layer, index)) => {
-                let outline = Outline::new(map, map.layer(layer), index, lens);
-                let targets = references(outline.object.properties()).filter_map(|it| find(levels, it, lens));
+                let outline = Outline::new(map, map.layer(layer), index, projection);
+                let targets =
+                    references(outline.object.properties()).filter_map(|it| find(levels, it, projection));
                 let links: Vec<[Pos2; 2]> =
                     targets.map(|to| [outline.bounds.center(), to.bounds.center()]).collect();
-                trace(&painter, links.into_iter(), Stroke::new(1.0, Color32::WHITE));
+                outlined_lines(&painter, links.into_iter(), Stroke::new(1.0, Color32::WHITE));
                 outline.draw(&painter, Stroke::new(2.0, Color32::WHITE));
-                card(ui, lens, |ui| describe_object(ui, map, map.layer(layer).name(), outline.object));
+                card(ui, projection, |ui| describe_object(ui, map, map.layer(layer).name(), outline.object));
             }
-            Some(Selected::Tile(tile)) => card(ui, lens, |ui| {
-                ui.label(RichText::new(readout::value(map, tile.into())).heading());
+            Some(Selected::Tile(tile)) => card(ui, projection, |ui| {
+                ui.label(RichText::new(labels::value(map, tile.into())).heading());
                 map.tile_metadata(tile).into_iter().for_each(|metadata| describe(ui, metadata));
             }),
             None => {}
@@ -93,14 +95,15 @@ impl Inspector {
     }
 }
 
-/// Objects that are drawn as tiles show without it, and those of other storeys may be covered.
-fn outline_all(painter: &Painter, lens: &Lens, levels: &Levels) {
-    let storey = levels.all().iter().filter(|level| level.depth == levels.current().depth);
-    let undrawn =
-        storey.flat_map(|level| objects::in_view(level.map(), lens)).filter(|it| it.object.tile().is_none());
-    let outlines: Vec<Outline> = undrawn.take(MOST_OUTLINES).collect();
+/// Outlines the objects of the levels at the current depth, except tile objects, which are visible already.
+fn outline_all(painter: &Painter, projection: &Projection, levels: &Levels) {
+    let same_depth = levels.all().iter().filter(|level| level.depth == levels.current().depth);
+    let undrawn = same_depth
+        .flat_map(|level| objects::in_view(level.map(), projection))
+        .filter(|it| it.object.tile().is_none());
+    let outlines: Vec<Outline> = undrawn.take(MAX_OUTLINES).collect();
     outlines.iter().for_each(|outline| outline.draw(painter, Stroke::new(1.0, outline.color())));
-    if outlines.len() <= MOST_LABELS && lens.camera.zoom() >= 1.0 {
+    if outlines.len() <= MAX_LABELS && projection.camera.zoom() >= 1.0 {
         outlines.iter().for_each(|outline| outline.draw_label(painter, outline.color()));
     }
 }
@@ -118,19 +121,19 @@ fn references(properties: &Properties) -> impl Iterator<Item = &Reference> {
     values.filter_map(|value| if let Property::Object(reference) = value { Some(reference) } else { None })
 }
 
-fn find<'a>(levels: &'a Levels, reference: &Reference, lens: &Lens) -> Option<Outline<'a>> {
+fn find<'a>(levels: &'a Levels, reference: &Reference, projection: &Projection) -> Option<Outline<'a>> {
     let map = match reference.level() {
         Some(id) => levels.all().iter().find(|level| level.map().metadata().id() == Some(id))?.map(),
         None => levels.map(),
     };
     let (layer, index) = place_of(map, reference.object())?;
-    Some(Outline::new(map, map.layer(layer), index, lens))
+    Some(Outline::new(map, map.layer(layer), index, projection))
 }
 
-fn card(ui: &Ui, lens: &Lens, contents: impl FnOnce(&mut Ui)) {
-    Area::new(Id::unique("card")).fixed_pos(lens.area.min + vec2(12.0, 12.0)).show(ui.ctx(), |ui| {
+fn card(ui: &Ui, projection: &Projection, contents: impl FnOnce(&mut Ui)) {
+    Area::new(Id::unique("card")).fixed_pos(projection.area.min + vec2(12.0, 12.0)).show(ui.ctx(), |ui| {
         Frame::new().fill(theme::PANEL).corner_radius(6).inner_margin(10).show(ui, |ui| {
-            let height = (lens.area.height() - 110.0).max(60.0);
+            let height = (projection.area.height() - 110.0).max(60.0);
             ui.set_width(CARD_WIDTH);
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
         });
@@ -152,14 +155,14 @@ fn describe_object(ui: &mut Ui, map: &Map, layer: &str, object: &Object) {
             "Rotation",
             (object.rotation() != 0.0).then(|| format!("{}°", rounded(object.rotation().to_degrees()))),
         ),
-        ("Tile", object.tile().map(|tile| readout::value(map, tile.into()))),
+        ("Tile", object.tile().map(|tile| labels::value(map, tile.into()))),
         ("Visible", (!object.visible()).then(|| "no".to_owned())),
     ];
     for (name, value) in lines {
-        value.into_iter().for_each(|value| theme::fact(ui, name, value));
+        value.into_iter().for_each(|value| theme::value_row(ui, name, value));
     }
     if let Shape::Text { text, .. } = object.shape() {
-        theme::long_fact(ui, "Text", text);
+        theme::long_value_row(ui, "Text", text);
     }
     if !object.properties().is_empty() {
         ui.separator();
@@ -170,14 +173,14 @@ fn describe_object(ui: &mut Ui, map: &Map, layer: &str, object: &Object) {
 /// The class and properties of a map or a tile.
 pub fn describe(ui: &mut Ui, metadata: &Metadata) {
     if !metadata.class().is_empty() {
-        theme::fact(ui, "Class", metadata.class());
+        theme::value_row(ui, "Class", metadata.class());
     }
     if !metadata.collision().is_empty() {
-        theme::fact(ui, "Collision shapes", metadata.collision().len().to_string());
+        theme::value_row(ui, "Collision shapes", metadata.collision().len().to_string());
     }
     list(ui, metadata.properties());
 }
 
 fn list(ui: &mut Ui, properties: &Properties) {
-    properties.iter().for_each(|(name, value)| theme::long_fact(ui, name, &value.to_string()));
+    properties.iter().for_each(|(name, value)| theme::long_value_row(ui, name, &value.to_string()));
 }

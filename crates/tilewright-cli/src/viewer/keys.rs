@@ -7,7 +7,7 @@ use eframe::egui::{Event, InputState, Key, Modifiers};
 use super::edit::brush::{Reorient, Tool};
 use super::save::Request;
 
-/// In points a second.
+/// The speed of panning by key, in UI points a second.
 const PAN_SPEED: f32 = 900.0;
 const TURN_STEP: f64 = TAU / 24.0;
 
@@ -51,7 +51,7 @@ pub enum Action {
     ToggleFilter,
     TogglePanel,
     ToggleOutlines,
-    /// Goes this many levels on in the project.
+    /// Moves this many levels forward in the project.
     StepLevel(isize),
     ShowLevel(usize),
     Use(Tool),
@@ -65,13 +65,13 @@ pub enum Action {
     Reload,
     /// Lets a reload that waits for unsaved edits go ahead.
     DiscardEdits,
-    /// Puts the tool down, or else clears the selection or the path, or else quits.
+    /// Drops the tool, or else clears the selection or the path, or else quits.
     Escape,
     Quit,
 }
 
 impl Action {
-    /// Whether its keys mean nothing to a text field.
+    /// Whether the action also works while a text field has focus.
     pub fn interrupts_typing(self) -> bool {
         matches!(self, Self::File(_) | Self::Quit)
     }
@@ -137,7 +137,7 @@ fn plain(key: Key, repeat: bool) -> Option<Action> {
 pub struct HeldKeys(Vec<Key>);
 
 impl HeldKeys {
-    /// How far they move the camera in this frame.
+    /// The camera movement that the held keys ask for in this frame.
     pub fn pan(&mut self, input: &InputState) -> Option<Action> {
         // Only a plain press counts, so that the S of Ctrl+S does not pan when Ctrl comes up first.
         self.0.extend(input.events.iter().filter_map(|event| match *event {
@@ -152,7 +152,7 @@ impl HeldKeys {
             axis([Key::ArrowLeft, Key::A], [Key::ArrowRight, Key::D]),
             axis([Key::ArrowUp, Key::W], [Key::ArrowDown, Key::S]),
         ];
-        // Only now, because a tap can begin and end within one frame.
+        // Released keys are dropped after they are read, because a tap can begin and end within one frame.
         self.0.retain(|&key| input.key_down(key));
         // Whole pixels keep the art sharp, and a stalled frame must not throw the camera far.
         let pixels = (PAN_SPEED * input.stable_dt.min(0.1) * input.pixels_per_point).round().max(1.0);

@@ -8,19 +8,19 @@ use tilewright::world::WorldFile;
 use tilewright::{Color, Map, MapPoint};
 
 use super::args::ViewArgs;
+use super::camera_controller::SceneExtent;
 use super::edit::{Document, Revision};
-use super::navigator::Scope;
 use crate::shared::console::Message;
 use crate::shared::project::OpenProject;
 use crate::shared::region::Region;
-use crate::shared::stage::{Placed, Stage};
+use crate::shared::scene::{LoadedLevel, Scene};
 
 pub struct Level {
     pub name: String,
-    /// Its index in the project.
+    /// The level's index in the project.
     index: usize,
     pub document: Document,
-    /// As in [`Placed`].
+    /// The level's rectangle in the world, unless it is endless.
     pub bounds: Option<Region>,
     pub clipped: bool,
     pub depth: i32,
@@ -29,14 +29,14 @@ pub struct Level {
 }
 
 pub struct Levels {
-    /// In the order of the file. There is at least one.
+    /// The levels in the order of the file. There is at least one.
     all: Vec<Level>,
     current: usize,
     canvas: Option<Region>,
-    /// As in [`Stage`].
+    /// The colour between the levels, unless one level is shown alone.
     pub world_background: Option<Color>,
     pub warnings: Vec<String>,
-    /// What they were read from.
+    /// The files that the levels were read from.
     pub files: Vec<PathBuf>,
 }
 
@@ -45,19 +45,19 @@ impl Level {
         &self.document.map
     }
 
-    fn holds(&self, point: MapPoint) -> bool {
-        self.bounds.is_none_or(|bounds| bounds.holds(point))
+    fn contains(&self, point: MapPoint) -> bool {
+        self.bounds.is_none_or(|bounds| bounds.contains(point))
     }
 }
 
 impl Levels {
     pub fn load(opened: &mut OpenProject, args: &ViewArgs) -> Result<Self> {
-        let mut stage = Stage::load(opened, &args.levels)?;
-        stage.levels.sort_by_key(|placed| placed.index);
-        let costs = args.walking.costs(&Vec::from_iter(stage.maps()), &args.map);
+        let mut scene = Scene::load(opened, &args.levels)?;
+        scene.levels.sort_by_key(|placed| placed.index);
+        let costs = args.movement.costs(&Vec::from_iter(scene.maps()), &args.map);
         let listed = opened.project.levels();
-        let canvas = stage.levels.iter().any(|placed| placed.bounds.is_some()).then_some(stage.canvas);
-        let level = |(place, Placed { index, map, bounds, clipped }): (usize, Placed)| Level {
+        let canvas = scene.levels.iter().any(|placed| placed.bounds.is_some()).then_some(scene.canvas);
+        let level = |(place, LoadedLevel { index, map, bounds, clipped }): (usize, LoadedLevel)| Level {
             name: listed[index].name().into(),
             document: Document::new(map),
             index,
@@ -67,10 +67,10 @@ impl Levels {
             costs: costs.as_ref().map(|all| all[place].clone()).map_err(Message::of_error),
         };
         Ok(Self {
-            all: stage.levels.into_iter().enumerate().map(level).collect(),
+            all: scene.levels.into_iter().enumerate().map(level).collect(),
             current: 0,
             canvas,
-            world_background: stage.world_background,
+            world_background: scene.world_background,
             files: opened
                 .project
                 .files()
@@ -81,11 +81,11 @@ impl Levels {
         })
     }
 
-    /// Takes over the choice of level, and what the panel changed, from the same files as they were before.
-    pub fn succeed(&mut self, earlier: &Self) {
+    /// After a reload, takes the current level and the layers' appearance over from the `earlier` levels.
+    pub fn inherit_view_state(&mut self, earlier: &Self) {
         for level in &mut self.all {
             if let Some(before) = earlier.all.iter().find(|before| before.name == level.name) {
-                level.document.take_looks_from(&before.document);
+                level.document.copy_appearance_from(&before.document);
             }
         }
         self.current = self.all.iter().position(|level| level.name == earlier.current().name).unwrap_or(0);
@@ -116,7 +116,7 @@ impl Levels {
         self.current = index;
     }
 
-    /// By rising depth, but with the current level's storey on top, so that every level can be seen.
+    /// The levels' indices by rising depth, but with the current depth on top, so that any level can be seen.
     pub fn drawing_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.all.len()).collect();
         order.sort_by_key(|&index| (self.all[index].depth == self.current().depth, self.all[index].depth));
@@ -126,17 +126,17 @@ impl Levels {
     /// The current level, unless `point` lies only in others, and then the topmost of those.
     pub fn index_at(&self, point: MapPoint) -> usize {
         let mut candidates = self.drawing_order().into_iter().chain([self.current]);
-        candidates.rfind(|&index| self.all[index].holds(point)).unwrap_or(self.current)
+        candidates.rfind(|&index| self.all[index].contains(point)).unwrap_or(self.current)
     }
 
-    pub fn scope(&self) -> Scope {
+    pub fn extent(&self) -> SceneExtent {
         let map = self.map();
         let start = match (self.all.len(), self.canvas) {
-            (1, Some(canvas)) if !canvas.holds(map.start()) => Some(canvas.middle()),
+            (1, Some(canvas)) if !canvas.contains(map.start()) => Some(canvas.center()),
             (1, _) => Some(map.start()),
             _ => None,
         };
-        Scope { canvas: self.canvas, start, cell_size: map.cell_size() }
+        SceneExtent { canvas: self.canvas, start, cell_size: map.cell_size() }
     }
 
     pub fn is_unsaved(&self) -> bool {

@@ -1,33 +1,33 @@
 //! The `view` command: a window onto a map.
 //!
-//! `keys` and `pointer` move the `navigator`'s camera and use the `tools` on the current one of the `levels`.
-//! `reload` follows their files, `land` streams in what the camera sees, `painter` draws it, `inspector` and
+//! `keys` and `pointer` move the camera and use the `tools` on the current one of the `levels`. `reload` watches
+//! their files, `streaming` generates what the camera sees, `map_renderer` draws it, `inspector` and
 //! `panel` describe it, and `save` writes it. `app` runs them in that order each frame.
 
 mod app;
 mod args;
-mod counterpart;
+mod camera_controller;
 mod edit;
-mod flight;
 mod inspector;
 mod keys;
-mod land;
-mod lens;
+mod labels;
 mod levels;
 mod load;
-mod navigator;
+mod map_renderer;
 mod objects;
-mod painter;
 mod palette;
 mod panel;
-mod pictures;
+mod path_tool;
 mod pointer;
-mod readout;
+mod projection;
 mod reload;
-mod route;
+mod remap;
 mod save;
+mod streaming;
 mod theme;
+mod thumbnails;
 mod tools;
+mod voxel_view;
 mod window;
 
 use std::time::SystemTime;
@@ -41,7 +41,7 @@ use self::window::{open_window, window_options};
 /// Shows the map until the window is closed.
 pub fn run(args: ViewArgs) -> Result<()> {
     if args.voxels.voxels {
-        return flight::fly(&args);
+        return voxel_view::run(&args);
     }
     let since = SystemTime::now();
     let (levels, saver) = load::load(&args)?;

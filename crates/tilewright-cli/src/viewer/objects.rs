@@ -5,11 +5,11 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 use tilewright::{Layer, LayerId, Map, Object, Shape};
 
-use super::lens::{Lens, sides, trace};
+use super::projection::{Projection, outlined_lines, sides};
 
 /// In points: the size of a point object's mark, and how near to a line the pointer must be.
-const REACH: f32 = 5.0;
-const LONGEST_LABEL: usize = 40;
+const HIT_RADIUS: f32 = 5.0;
+const MAX_LABEL_CHARS: usize = 40;
 const COLORS: [Color32; 6] = [
     Color32::from_rgb(112, 224, 255),
     Color32::from_rgb(255, 216, 104),
@@ -21,35 +21,39 @@ const COLORS: [Color32; 6] = [
 
 pub struct Outline<'a> {
     pub object: &'a Object,
-    /// Its layer, and its index there.
+    /// The object's layer, and its index there.
     pub place: (LayerId, usize),
     pub bounds: Rect,
     corners: Vec<Pos2>,
 }
 
-/// Those of the visible layers that are in view, from the bottom.
-pub fn in_view<'a>(map: &'a Map, lens: &Lens) -> impl Iterator<Item = Outline<'a>> {
+/// The outlines that are in view, of the visible layers from the bottom.
+pub fn in_view<'a>(map: &'a Map, projection: &Projection) -> impl Iterator<Item = Outline<'a>> {
     let layers = map.layers().iter().filter(|layer| layer.visible());
-    let all = layers
-        .flat_map(move |layer| (0..layer.objects().len()).map(move |at| Outline::new(map, layer, at, lens)));
-    all.filter(|outline| outline.bounds.is_finite() && outline.bounds.expand(REACH).intersects(lens.area))
+    let all = layers.flat_map(move |layer| {
+        (0..layer.objects().len()).map(move |at| Outline::new(map, layer, at, projection))
+    });
+    all.filter(|outline| {
+        outline.bounds.is_finite() && outline.bounds.expand(HIT_RADIUS).intersects(projection.area)
+    })
 }
 
-/// The smallest that is hit, so that one inside another can be reached.
-pub fn under<'a>(map: &'a Map, lens: &Lens, pointer: Pos2) -> Option<Outline<'a>> {
-    let hit = in_view(map, lens).filter(|outline| outline.is_hit(pointer));
+/// The smallest outline under the pointer, so that an object inside another can be reached.
+pub fn under<'a>(map: &'a Map, projection: &Projection, pointer: Pos2) -> Option<Outline<'a>> {
+    let hit = in_view(map, projection).filter(|outline| outline.is_hit(pointer));
     hit.reduce(|least, next| if least.bounds.area() < next.bounds.area() { least } else { next })
 }
 
-/// Its name, or else its class, which may be empty too.
+/// The object's name, or else its class, which may be empty too.
 pub fn label(object: &Object) -> &str {
     if object.name().is_empty() { object.class() } else { object.name() }
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(map: &Map, layer: &'a Layer, index: usize, lens: &Lens) -> Self {
-        let (object, lens) = (&layer.objects()[index], lens.over(map, layer));
-        let corners: Vec<Pos2> = object.outline().into_iter().map(|corner| lens.of_map(corner)).collect();
+    pub fn new(map: &Map, layer: &'a Layer, index: usize, projection: &Projection) -> Self {
+        let (object, projection) = (&layer.objects()[index], projection.for_layer(map, layer));
+        let corners: Vec<Pos2> =
+            object.outline().into_iter().map(|corner| projection.map_to_ui(corner)).collect();
         Self { object, place: (layer.id(), index), bounds: Rect::from_points(&corners), corners }
     }
 
@@ -62,19 +66,20 @@ impl<'a> Outline<'a> {
     pub fn draw(&self, painter: &Painter, stroke: Stroke) {
         match self.corners[..] {
             [first, ..] if self.corners.iter().all(|&corner| corner == first) => {
-                let cross = [vec2(REACH, 0.0), vec2(0.0, REACH)].map(|arm| [first - arm, first + arm]);
-                trace(painter, cross.into_iter(), stroke);
+                let cross =
+                    [vec2(HIT_RADIUS, 0.0), vec2(0.0, HIT_RADIUS)].map(|arm| [first - arm, first + arm]);
+                outlined_lines(painter, cross.into_iter(), stroke);
             }
-            _ => trace(painter, self.lines(), stroke),
+            _ => outlined_lines(painter, self.lines(), stroke),
         }
     }
 
     pub fn draw_label(&self, painter: &Painter, color: Color32) {
-        let text: String = label(self.object).chars().take(LONGEST_LABEL).collect();
+        let text: String = label(self.object).chars().take(MAX_LABEL_CHARS).collect();
         if !text.is_empty() {
             let words = painter.layout_no_wrap(text, FontId::proportional(11.0), color);
-            let rect =
-                Align2::CENTER_BOTTOM.anchor_size(self.bounds.center_top() - vec2(0.0, REACH), words.size());
+            let rect = Align2::CENTER_BOTTOM
+                .anchor_size(self.bounds.center_top() - vec2(0.0, HIT_RADIUS), words.size());
             painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3.0, Color32::from_black_alpha(170));
             painter.galley(rect.min, words, color);
         }
@@ -91,7 +96,7 @@ impl<'a> Outline<'a> {
     fn is_hit(&self, at: Pos2) -> bool {
         let is_near = |[a, b]: [Pos2; 2]| {
             let along = ((at - a).dot(b - a) / (b - a).length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
-            a.lerp(b, along).distance(at) <= REACH
+            a.lerp(b, along).distance(at) <= HIT_RADIUS
         };
         let crosses = |&[a, b]: &[Pos2; 2]| {
             (a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
@@ -121,10 +126,13 @@ mod tests {
         ];
         map.layer_mut(layer).set_offset([0.0, 50.0]).set_objects(objects).unwrap();
         __run_test_ui(|ui| {
-            let lens =
-                Lens::new(ui, Rect::from_min_max(Pos2::ZERO, pos2(400.0, 300.0)), &Camera::new([400, 300]));
+            let projection = Projection::new(
+                ui,
+                Rect::from_min_max(Pos2::ZERO, pos2(400.0, 300.0)),
+                &Camera::new([400, 300]),
+            );
             let found = [(122.0, 72.0), (150.0, 90.0), (102.0, 52.0), (277.0, 90.0), (255.0, 75.0)]
-                .map(|(x, y)| under(&map, &lens, pos2(x, y)).map(|outline| outline.place.1));
+                .map(|(x, y)| under(&map, &projection, pos2(x, y)).map(|outline| outline.place.1));
             assert_eq!(found, [Some(0), Some(1), None, Some(2), None]);
         });
     }

@@ -7,8 +7,8 @@ use eframe::egui::{
 use tilewright::{Color, LayerKind, Map, Tile, Tileset};
 
 use super::edit::brush::{Brush, Reorient, SIZES, Tool, paintable};
-use super::pictures::Pictures;
-use super::{readout, theme};
+use super::thumbnails::Thumbnails;
+use super::{labels, theme};
 use crate::shared::internals;
 
 const TOOLS: [(Tool, &str, &str); 5] = [
@@ -23,7 +23,7 @@ const REORIENTS: [(Reorient, &str, &str); 3] = [
     (Reorient::UpsideDown, "Flip V", "Swap top and bottom (V)"),
     (Reorient::Mirror, "Flip H", "Swap left and right (H)"),
 ];
-// In points.
+// These sizes are in UI points.
 const SWATCH: f32 = 32.0;
 const CHOOSER_WIDTH: f32 = 170.0;
 const SHEET_HEIGHT: f32 = 180.0;
@@ -33,7 +33,7 @@ const SHEET_TILE: [f32; 2] = [14.0, 32.0];
 pub struct Palette<'a> {
     pub map: &'a Map,
     pub brush: &'a mut Brush,
-    pub pictures: &'a mut Pictures,
+    pub thumbnails: &'a mut Thumbnails,
 }
 
 impl Palette<'_> {
@@ -49,8 +49,8 @@ impl Palette<'_> {
                 self.brush.tool = tool;
             }
         });
-        let layers = paintable(self.map).rev().map(|layer| (layer.id(), readout::layer(self.map, layer)));
-        chooser(ui, "Layer", &mut id, layers);
+        let layers = paintable(self.map).rev().map(|layer| (layer.id(), labels::layer(self.map, layer)));
+        drop_down(ui, "Layer", &mut id, layers);
         self.brush.layer = Some(id);
         theme::named(ui, "Size", |ui| {
             let sizes = SIZES[0]..=SIZES[SIZES.len() - 1];
@@ -91,13 +91,13 @@ impl Palette<'_> {
     }
 
     fn terrains(&mut self, ui: &mut Ui) {
-        let name = self.brush.terrain.map(|terrain| readout::value(self.map, terrain.into()));
-        theme::fact(ui, "Terrain", name.as_deref().unwrap_or("the map has none"));
+        let name = self.brush.terrain.map(|terrain| labels::value(self.map, terrain.into()));
+        theme::value_row(ui, "Terrain", name.as_deref().unwrap_or("the map has none"));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(4.0);
             for (terrain, name) in self.map.terrains() {
                 let (rect, response) = ui.allocate_exact_size(Vec2::splat(SWATCH), Sense::CLICK);
-                picture(ui, rect, self.pictures.swatch(ui.ctx(), self.map, terrain.into()));
+                picture(ui, rect, self.thumbnails.swatch(ui.ctx(), self.map, terrain.into()));
                 mark(ui, rect, self.brush.terrain == Some(terrain), response.hovered());
                 if response.on_hover_text(name).clicked() {
                     self.brush.load(terrain.into());
@@ -109,7 +109,7 @@ impl Palette<'_> {
     fn tiles(&mut self, ui: &mut Ui, tile: Tile) {
         let Some((shown, index)) = internals::tile_place(self.map, tile) else { return };
         let (tilesets, mut chosen) = (self.map.tilesets(), shown);
-        chooser(
+        drop_down(
             ui,
             "Tileset",
             &mut chosen,
@@ -138,7 +138,7 @@ impl Palette<'_> {
             }
             theme::line_start(ui, |ui| {
                 let (rect, _) = ui.allocate_exact_size(Vec2::splat(SWATCH), Sense::hover());
-                picture(ui, rect, self.pictures.swatch(ui.ctx(), self.map, tile.into()));
+                picture(ui, rect, self.thumbnails.swatch(ui.ctx(), self.map, tile.into()));
                 ui.label(RichText::new(format!(" #{index}")).color(theme::DIM));
             });
         });
@@ -153,7 +153,7 @@ impl Palette<'_> {
             for (index, tile) in tileset.tiles() {
                 let (rect, response) = ui.allocate_exact_size(Vec2::splat(SWATCH), Sense::CLICK);
                 if ui.is_rect_visible(rect) {
-                    picture(ui, rect, self.pictures.swatch(ui.ctx(), self.map, tile.into()));
+                    picture(ui, rect, self.thumbnails.swatch(ui.ctx(), self.map, tile.into()));
                     mark(ui, rect, index == selected, response.hovered());
                 }
                 clicked = response.clicked().then_some(index).or(clicked);
@@ -171,7 +171,7 @@ impl Palette<'_> {
         let [least, most] = SHEET_TILE.map(|side| side / cell.max_elem());
         let scale = (width / image.x).clamp(least, most);
         let (rect, response) = ui.allocate_exact_size(image * scale, Sense::CLICK);
-        picture(ui, rect, self.pictures.sheet(ui.ctx(), tileset.image()?, place));
+        picture(ui, rect, self.thumbnails.sheet(ui.ctx(), tileset.image()?, place));
 
         let first = rect.min + Vec2::splat(recipe.margin as f32 * scale);
         let (pitch, columns) = ((cell + Vec2::splat(recipe.spacing as f32)) * scale, tileset.columns()?);
@@ -192,7 +192,7 @@ impl Palette<'_> {
     }
 }
 
-pub fn chooser<T: Copy + PartialEq>(
+pub fn drop_down<T: Copy + PartialEq>(
     ui: &mut Ui,
     name: &str,
     chosen: &mut T,
@@ -225,7 +225,7 @@ fn mark(ui: &Ui, rect: Rect, selected: bool, hovered: bool) {
         ui.painter().rect_stroke(rect, 0.0, Stroke::new(width, color), StrokeKind::Inside)
     };
     if selected {
-        // The dark line sets it off from pale art.
+        // The dark line sets the white one off from pale art.
         frame(3.0, theme::BACKDROP);
         frame(2.0, Color32::WHITE);
     } else if hovered {

@@ -5,18 +5,18 @@ use std::path::Path;
 use eframe::egui::{self, Button, Frame, Label, Margin, RichText, ScrollArea, Slider, Ui};
 use tilewright::{Filter, Layer, LayerKind, LayerMut, ScreenPoint};
 
+use super::camera_controller::CameraController;
 use super::edit::brush::paintable;
 use super::keys::Action;
 use super::levels::Levels;
-use super::navigator::Navigator;
-use super::painter::Work;
-use super::palette::{Palette, chooser};
+use super::map_renderer::RenderStats;
+use super::palette::{Palette, drop_down};
 use super::save::{Request, Saver};
-use super::theme::{self, fact, section};
+use super::theme::{self, section, value_row};
 use super::tools::Tools;
-use super::{inspector, keys, readout};
+use super::{inspector, keys, labels};
 
-/// In points.
+/// The panel's width, in UI points.
 pub const WIDTH: f32 = 280.0;
 const NOTHING: &str = "–";
 
@@ -25,9 +25,9 @@ pub struct Panel<'a> {
     pub saver: &'a Saver,
     pub levels: &'a mut Levels,
     pub tools: &'a mut Tools,
-    pub navigator: &'a mut Navigator,
+    pub camera_controller: &'a mut CameraController,
     pub hovered: Option<ScreenPoint>,
-    pub work: &'a Work,
+    pub stats: &'a RenderStats,
     pub frame_seconds: Option<f32>,
 }
 
@@ -46,8 +46,8 @@ impl Panel<'_> {
                 }
                 section(ui, "Layers", |ui| changed |= self.layers(ui));
                 section(ui, "Paint", |ui| {
-                    let Tools { brush, pictures, .. } = self.tools;
-                    Palette { map: self.levels.map(), brush, pictures }.show(ui)
+                    let Tools { brush, thumbnails, .. } = self.tools;
+                    Palette { map: self.levels.map(), brush, thumbnails }.show(ui)
                 });
                 let metadata = self.levels.map().metadata();
                 if !(metadata.class().is_empty() && metadata.properties().is_empty()) {
@@ -56,7 +56,9 @@ impl Panel<'_> {
                 section(ui, "Under the pointer", |ui| self.under_pointer(ui));
                 section(ui, "View", |ui| changed |= self.view(ui));
                 section(ui, "Renderer", |ui| self.renderer(ui));
-                section(ui, "Keys", |ui| keys::HELP.iter().for_each(|&(keys, does)| fact(ui, does, keys)));
+                section(ui, "Keys", |ui| {
+                    keys::HELP.iter().for_each(|&(keys, does)| value_row(ui, does, keys))
+                });
             });
         });
         (changed, clicked)
@@ -73,7 +75,7 @@ impl Panel<'_> {
             }
             theme::line_start(ui, |ui| drop(ui.label(RichText::new(file).heading().color(theme::BRIGHT))));
         });
-        ui.add(Label::new(RichText::new(readout::size(self.levels.map())).color(theme::DIM)).truncate());
+        ui.add(Label::new(RichText::new(labels::size(self.levels.map())).color(theme::DIM)).truncate());
         ui.add_space(4.0);
     }
 
@@ -95,14 +97,14 @@ impl Panel<'_> {
     }
 
     fn warnings(&self, ui: &mut Ui) {
-        const MOST_HEIGHT: f32 = 140.0;
+        const MAX_HEIGHT: f32 = 140.0;
         const BLENDING: &str =
             "A layer's blend mode is drawn as normal in this window; `render` draws it exactly.";
-        let blending = self.work.last_frame.blend_ignored.then_some(BLENDING);
+        let blending = self.stats.last_frame.blend_ignored.then_some(BLENDING);
         let warnings: Vec<&str> = self.levels.warnings.iter().map(String::as_str).chain(blending).collect();
         if !warnings.is_empty() {
             section(ui, "Warnings", |ui| {
-                ScrollArea::vertical().max_height(MOST_HEIGHT).show(ui, |ui| {
+                ScrollArea::vertical().max_height(MAX_HEIGHT).show(ui, |ui| {
                     warnings.into_iter().for_each(|warning| drop(ui.colored_label(theme::WARNING, warning)));
                 });
             });
@@ -116,7 +118,7 @@ impl Panel<'_> {
             .all()
             .iter()
             .map(|level| format!("{}{}", if level.document.is_unsaved() { "*" } else { "" }, level.name));
-        chooser(
+        drop_down(
             ui,
             &format!("{} of {}", chosen + 1, self.levels.all().len()),
             &mut chosen,
@@ -142,55 +144,55 @@ impl Panel<'_> {
 
     /// Every line is always there, so that the panel holds still as the pointer moves.
     fn under_pointer(&self, ui: &mut Ui) {
-        let (levels, camera) = (&*self.levels, self.navigator.camera());
+        let (levels, camera) = (&*self.levels, self.camera_controller.camera());
         let index =
             self.hovered.map_or(levels.current_index(), |at| levels.index_at(camera.screen_to_map(at)));
         let map = levels.all()[index].map();
         if levels.all().len() > 1 {
-            fact(ui, "Level", &levels.all()[index].name);
+            value_row(ui, "Level", &levels.all()[index].name);
         }
         let cell = self.hovered.and_then(|at| map.cell_at(camera.screen_to_map(at)));
-        fact(ui, "Cell", cell.map_or(NOTHING.to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
+        value_row(ui, "Cell", cell.map_or(NOTHING.to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
         for layer in paintable(map).rev() {
             // An offset or parallax puts another of this layer's cells under the pointer.
             let cell = self.hovered.and_then(|at| camera.screen_to_cell(at, map, layer.id()));
-            let content = cell.map(|cell| readout::value(map, layer.get(cell)));
-            fact(ui, &readout::layer(map, layer), content.as_deref().unwrap_or(NOTHING));
+            let content = cell.map(|cell| labels::value(map, layer.get(cell)));
+            value_row(ui, &labels::layer(map, layer), content.as_deref().unwrap_or(NOTHING));
         }
     }
 
     fn view(&mut self, ui: &mut Ui) -> bool {
-        let camera = *self.navigator.camera();
-        fact(ui, "Zoom", readout::zoom(camera.zoom()));
-        fact(ui, "Rotation", format!("{:.0}°", camera.rotation().to_degrees()));
+        let camera = *self.camera_controller.camera();
+        value_row(ui, "Zoom", labels::zoom(camera.zoom()));
+        value_row(ui, "Rotation", format!("{:.0}°", camera.rotation().to_degrees()));
         let mut filter = camera.filter();
         theme::named(ui, "Filter", |ui| {
             ui.selectable_value(&mut filter, Filter::Smooth, "Smooth");
             ui.selectable_value(&mut filter, Filter::Nearest, "Nearest");
         });
-        self.navigator.set_filter(filter);
+        self.camera_controller.set_filter(filter);
         filter != camera.filter()
     }
 
     fn renderer(&self, ui: &mut Ui) {
-        let Work { adapter, last_frame: stats, pages_ever_uploaded, .. } = self.work;
+        let RenderStats { adapter, last_frame: stats, pages_ever_uploaded, .. } = self.stats;
         let time = self.frame_seconds.map(|seconds| format!("{:.1} ms", seconds * 1000.0));
-        fact(ui, "Frame time (CPU)", time.as_deref().unwrap_or(NOTHING));
-        fact(ui, "Draw calls", stats.draw_calls.to_string());
-        fact(ui, "Pages drawn", stats.pages_drawn.to_string());
-        fact(ui, "Pages resident", stats.pages_resident.to_string());
-        fact(ui, "Pages uploaded", format!("{} ({pages_ever_uploaded} in all)", stats.pages_uploaded));
-        fact(ui, "Pages pending", stats.pages_pending.to_string());
+        value_row(ui, "Frame time (CPU)", time.as_deref().unwrap_or(NOTHING));
+        value_row(ui, "Draw calls", stats.draw_calls.to_string());
+        value_row(ui, "Pages drawn", stats.pages_drawn.to_string());
+        value_row(ui, "Pages resident", stats.pages_resident.to_string());
+        value_row(ui, "Pages uploaded", format!("{} ({pages_ever_uploaded} in all)", stats.pages_uploaded));
+        value_row(ui, "Pages pending", stats.pages_pending.to_string());
         let color = if stats.pages_missing == 0 { theme::BRIGHT } else { theme::WARNING };
-        fact(ui, "Pages missing", RichText::new(stats.pages_missing.to_string()).color(color));
-        fact(ui, "GPU memory", format!("{:.1} MB", stats.gpu_bytes as f64 / 1e6));
-        fact(ui, "Adapter", adapter);
+        value_row(ui, "Pages missing", RichText::new(stats.pages_missing.to_string()).color(color));
+        value_row(ui, "GPU memory", format!("{:.1} MB", stats.gpu_bytes as f64 / 1e6));
+        value_row(ui, "Adapter", adapter);
     }
 }
 
 fn layer_controls(ui: &mut Ui, mut layer: LayerMut) -> bool {
     if layer.kind() == LayerKind::Numbers {
-        fact(ui, layer.name(), RichText::new("numbers, not drawn").color(theme::DIM));
+        value_row(ui, layer.name(), RichText::new("numbers, not drawn").color(theme::DIM));
         return false;
     }
     let (mut visible, mut opacity) = (layer.visible(), layer.opacity());

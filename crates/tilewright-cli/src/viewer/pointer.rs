@@ -6,12 +6,12 @@ use eframe::egui::{
 };
 use tilewright::ScreenPoint;
 
+use super::camera_controller::CameraController;
 use super::edit::Document;
 use super::edit::brush::Tool;
-use super::lens::{Lens, sides, trace};
 use super::levels::Levels;
-use super::navigator::Navigator;
-use super::route::Route;
+use super::path_tool::PathTool;
+use super::projection::{Projection, outlined_lines, sides};
 use super::tools::Tools;
 
 /// How far the wheel turns to double the zoom.
@@ -21,18 +21,18 @@ const POINTS_TO_DOUBLE: f32 = 200.0;
 const SMALLEST_OUTLINE: f32 = 4.0;
 
 /// A press that moves further than this, in points, is a drag and not a click.
-const LONGEST_CLICK: f32 = 4.0;
+const MAX_CLICK_DISTANCE: f32 = 4.0;
 
 /// What the pointer works on in one frame.
-pub struct Surface<'a> {
+pub struct PointerContext<'a> {
     pub ui: &'a Ui,
     pub area: Rect,
-    pub navigator: &'a mut Navigator,
+    pub camera_controller: &'a mut CameraController,
     pub levels: &'a mut Levels,
     pub tools: &'a mut Tools,
 }
 
-impl Surface<'_> {
+impl PointerContext<'_> {
     fn pixels(&self, points: Vec2) -> [f64; 2] {
         [points.x, points.y].map(|along| f64::from(along * self.ui.pixels_per_point()))
     }
@@ -48,12 +48,12 @@ impl Surface<'_> {
         at.filter(|&at| self.area.contains(at) && uncovered(at)).map(|at| self.screen_point(at))
     }
 
-    fn lens(&self) -> Lens {
-        Lens::new(self.ui, self.area, self.navigator.camera())
+    fn projection(&self) -> Projection {
+        Projection::new(self.ui, self.area, self.camera_controller.camera())
     }
 
     fn level_at(&self, at: ScreenPoint) -> usize {
-        self.levels.index_at(self.navigator.camera().screen_to_map(at))
+        self.levels.index_at(self.camera_controller.camera().screen_to_map(at))
     }
 
     fn choose_level_at(&mut self, at: ScreenPoint) {
@@ -63,7 +63,7 @@ impl Surface<'_> {
 
     fn zoom(&mut self, at: Option<Pos2>, factor: f64) {
         if let Some(pivot) = self.over_map(at) {
-            self.navigator.zoom_about(pivot, factor);
+            self.camera_controller.zoom_about(pivot, factor);
         }
     }
 }
@@ -81,142 +81,149 @@ pub struct Pointer {
 
 impl Pointer {
     /// Events must come in order, because a slow frame can hold a whole drag and the moves around it.
-    pub fn handle(&mut self, event: &Event, surface: &mut Surface) {
+    pub fn handle(&mut self, event: &Event, context: &mut PointerContext) {
         match *event {
             Event::PointerMoved(to) => {
                 let from = self.position.replace(to);
-                self.click.take_if(|pressed| pressed.distance(to) > LONGEST_CLICK);
-                if surface.ui.input(|input| input.multi_touch().is_some()) {
-                    self.let_go(surface.levels.document());
+                self.click.take_if(|pressed| pressed.distance(to) > MAX_CLICK_DISTANCE);
+                if context.ui.input(|input| input.multi_touch().is_some()) {
+                    self.release_all(context.levels.document());
                 } else if let Some(from) = from.filter(|_| self.panning.is_some()) {
-                    surface.navigator.drag(surface.pixels(to - from));
+                    context.camera_controller.drag(context.pixels(to - from));
                 }
-                self.follow(surface);
+                self.follow(context);
             }
             Event::PointerButton { pos, button, pressed: true, modifiers } => {
                 self.position = Some(pos);
-                self.press(button, modifiers, surface);
+                self.press(button, modifiers, context);
             }
             Event::PointerButton { button, .. } => {
                 self.panning.take_if(|held| *held == button);
                 if button == PointerButton::Primary {
-                    self.lift_brush(surface.levels.document());
-                    if let Some(at) = surface.over_map(self.click.take()) {
-                        surface.choose_level_at(at);
-                        let lens = surface.lens();
-                        surface.tools.inspector.click(surface.levels.map(), &lens, at);
+                    self.end_stroke(context.levels.document());
+                    if let Some(at) = context.over_map(self.click.take()) {
+                        context.choose_level_at(at);
+                        let projection = context.projection();
+                        context.tools.inspector.click(context.levels.map(), &projection, at);
                     }
                 }
             }
             Event::Key { key: Key::Space, pressed, .. } => self.space_held = pressed,
             // A drag goes on outside the window.
             Event::PointerGone if self.panning.is_none() && !self.painting => self.position = None,
-            Event::WindowFocused(false) => self.let_go(surface.levels.document()),
-            Event::MouseWheel { unit, delta, .. } => surface.zoom(self.position, wheel_factor(unit, delta.y)),
-            Event::Zoom(factor) => surface.zoom(self.position, factor.into()),
+            Event::WindowFocused(false) => self.release_all(context.levels.document()),
+            Event::MouseWheel { unit, delta, .. } => context.zoom(self.position, wheel_factor(unit, delta.y)),
+            Event::Zoom(factor) => context.zoom(self.position, factor.into()),
             _ => {}
         }
     }
 
-    /// Follows the frame's events, and gives the pointer's place on the map, if it is there.
-    pub fn finish(&mut self, surface: &mut Surface) -> Option<ScreenPoint> {
-        let (ui, area) = (surface.ui, surface.area);
+    /// Runs after the frame's events, and returns the pointer's position if it is over the map.
+    pub fn finish(&mut self, context: &mut PointerContext) -> Option<ScreenPoint> {
+        let (ui, area) = (context.ui, context.area);
         let fingers = ui.input(|input| input.multi_touch());
         if let Some(fingers) = fingers.filter(|fingers| area.contains(fingers.start_pos)) {
-            surface.navigator.drag(surface.pixels(fingers.translation_delta));
-            surface.zoom(Some(fingers.center_pos), fingers.zoom_delta.into());
+            context.camera_controller.drag(context.pixels(fingers.translation_delta));
+            context.zoom(Some(fingers.center_pos), fingers.zoom_delta.into());
         }
         // Keys can move the map under a still brush.
-        self.follow(surface);
+        self.follow(context);
         // Claims the drag, so that the panel's widgets stay still when it passes over them.
         ui.interact(area, ui.scope_id().with("map"), Sense::DRAG);
-        surface.over_map(self.position)
+        context.over_map(self.position)
     }
 
     /// Ends the stroke, though the button may still be down.
-    pub fn lift_brush(&mut self, document: &mut Document) {
+    pub fn end_stroke(&mut self, document: &mut Document) {
         self.painting = false;
         document.release_stroke();
     }
 
     /// Ends whatever is held, because its release may never be seen.
-    pub fn let_go(&mut self, document: &mut Document) {
+    pub fn release_all(&mut self, document: &mut Document) {
         (self.panning, self.click, self.space_held) = (None, None, false);
-        self.lift_brush(document);
+        self.end_stroke(document);
     }
 
     /// Sets the cursor, and outlines the cells that the brush would paint, or else the one under the pointer.
-    pub fn show(&self, surface: &Surface) {
-        let (ui, lens, brush) = (surface.ui, surface.lens(), &surface.tools.brush);
+    pub fn show(&self, context: &PointerContext) {
+        let (ui, projection, brush) = (context.ui, context.projection(), &context.tools.brush);
         if self.panning.is_some() && self.click.is_none() {
             return ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }
-        let Some(at) = surface.over_map(self.position) else { return };
+        let Some(at) = context.over_map(self.position) else { return };
         if self.space_held {
             return ui.ctx().set_cursor_icon(CursorIcon::Grab);
         } else if brush.tool != Tool::Pan {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
-        let (painter, levels) = (ui.painter_at(lens.area), &*surface.levels);
-        let level = if self.painting { levels.current_index() } else { surface.level_at(at) };
+        let (painter, levels) = (ui.painter_at(projection.area), &*context.levels);
+        let level = if self.painting { levels.current_index() } else { context.level_at(at) };
         let map = levels.all()[level].map();
         let mut brush = brush.clone();
         if level != levels.current_index() {
-            brush.carry(levels.map(), map);
+            brush.remap(levels.map(), map);
         }
-        let Some(lines) = brush.outline(map, &lens.camera, at) else {
-            let Some(cell) = map.cell_at(lens.camera.screen_to_map(at)) else { return };
-            let corners: Vec<Pos2> = map.cell_outline(cell).into_iter().map(|it| lens.of_map(it)).collect();
+        let Some(lines) = brush.outline(map, &projection.camera, at) else {
+            let Some(cell) = map.cell_at(projection.camera.screen_to_map(at)) else { return };
+            let corners: Vec<Pos2> =
+                map.cell_outline(cell).into_iter().map(|it| projection.map_to_ui(it)).collect();
             if Rect::from_points(&corners).size().max_elem() >= 2.0 * SMALLEST_OUTLINE {
-                trace(&painter, sides(&corners), Stroke::new(1.0, Color32::from_white_alpha(150)));
+                outlined_lines(&painter, sides(&corners), Stroke::new(1.0, Color32::from_white_alpha(150)));
             }
             return;
         };
-        let lines: Vec<[Pos2; 2]> = lines.iter().map(|ends| ends.map(|end| lens.of_screen(end))).collect();
+        let lines: Vec<[Pos2; 2]> =
+            lines.iter().map(|ends| ends.map(|end| projection.screen_to_ui(end))).collect();
         let bounds = Rect::from_points(lines.as_flattened());
         if bounds.size().max_elem() >= SMALLEST_OUTLINE {
-            return trace(&painter, lines.into_iter(), Stroke::new(1.0, Color32::WHITE));
+            return outlined_lines(&painter, lines.into_iter(), Stroke::new(1.0, Color32::WHITE));
         }
         for stroke in [Stroke::new(3.0, Color32::from_black_alpha(128)), Stroke::new(1.0, Color32::WHITE)] {
-            painter.circle_stroke(lens.of_screen(at), SMALLEST_OUTLINE, stroke);
+            painter.circle_stroke(projection.screen_to_ui(at), SMALLEST_OUTLINE, stroke);
         }
     }
 
-    fn press(&mut self, button: PointerButton, modifiers: Modifiers, surface: &mut Surface) {
+    fn press(&mut self, button: PointerButton, modifiers: Modifiers, context: &mut PointerContext) {
         // A click that closes a menu does nothing else.
-        let Some(at) = surface.over_map(self.position).filter(|_| !Popup::is_any_open(surface.ui.ctx()))
+        let Some(at) = context.over_map(self.position).filter(|_| !Popup::is_any_open(context.ui.ctx()))
         else {
             return;
         };
         let is_plain = button == PointerButton::Primary && !self.space_held;
-        if !is_plain || (surface.tools.brush.tool == Tool::Pan && !modifiers.command) {
+        if !is_plain || (context.tools.brush.tool == Tool::Pan && !modifiers.command) {
             (self.panning, self.click) = (Some(button), self.position.filter(|_| is_plain));
             return;
         }
-        surface.choose_level_at(at);
-        let (Tools { brush, route, .. }, camera) = (&mut *surface.tools, surface.navigator.camera());
-        let map = surface.levels.map();
+        context.choose_level_at(at);
+        let (Tools { brush, path_tool, .. }, camera) =
+            (&mut *context.tools, context.camera_controller.camera());
+        let map = context.levels.map();
         if modifiers.command || brush.tool == Tool::Pick {
             brush.pick(map, camera, at);
         } else if brush.tool == Tool::Path {
-            let act = if modifiers.shift { Route::toggle } else { Route::click };
-            act(route, map, camera, at);
-        } else if let (Some((layer, value)), Some(place)) = (brush.ink(map), brush.place(map, camera, at)) {
-            let nib = brush.nib(map);
-            surface.levels.document().begin_stroke(layer, value, nib, place);
+            let act = if modifiers.shift { PathTool::toggle } else { PathTool::click };
+            act(path_tool, map, camera, at);
+        } else if let (Some((layer, value)), Some(place)) =
+            (brush.stroke_value(map), brush.place(map, camera, at))
+        {
+            let footprint = brush.footprint(map);
+            context.levels.document().begin_stroke(layer, value, footprint, place);
             self.painting = true;
         } else {
             self.panning = Some(button);
         }
     }
 
-    /// Draws the stroke on to where the pointer is.
-    fn follow(&self, surface: &mut Surface) {
-        let Some(at) = self.position.filter(|_| self.painting).map(|at| surface.screen_point(at)) else {
+    /// Extends the stroke to where the pointer is.
+    fn follow(&self, context: &mut PointerContext) {
+        let Some(at) = self.position.filter(|_| self.painting).map(|at| context.screen_point(at)) else {
             return;
         };
-        if let Some(place) = surface.tools.brush.place(surface.levels.map(), surface.navigator.camera(), at) {
-            surface.levels.document().extend_stroke(place);
+        if let Some(place) =
+            context.tools.brush.place(context.levels.map(), context.camera_controller.camera(), at)
+        {
+            context.levels.document().extend_stroke(place);
         }
     }
 }

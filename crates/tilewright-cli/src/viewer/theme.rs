@@ -5,7 +5,7 @@ use eframe::egui::{
     TextWrapMode, Theme, Ui, Vec2, WidgetText, vec2,
 };
 
-/// Shows through a clear background.
+/// The colour behind a map whose background is transparent.
 pub const BACKDROP: Color32 = Color32::from_rgb(16, 18, 22);
 pub const PANEL: Color32 = Color32::from_rgb(27, 30, 37);
 pub const BRIGHT: Color32 = Color32::from_rgb(228, 232, 240);
@@ -85,7 +85,7 @@ pub fn named(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// A line with a name at the left and its value at the right.
-pub fn fact(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
+pub fn value_row(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
     named(ui, name, |ui| {
         // A long value leaves the name some room.
         let size = vec2(ui.available_width() * 0.72, ROW_HEIGHT);
@@ -93,11 +93,11 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<WidgetText>) {
     });
 }
 
-/// As [`fact`], but a value that would be cut short goes under its name, on as many lines as it needs.
-pub fn long_fact(ui: &mut Ui, name: &str, value: &str) {
+/// As [`value_row`], but a value that would be cut short goes under its name, on as many lines as it needs.
+pub fn long_value_row(ui: &mut Ui, name: &str, value: &str) {
     const FITTING_CHARACTERS: usize = 24;
     if value.chars().count() <= FITTING_CHARACTERS && !value.contains('\n') {
-        return fact(ui, name, value);
+        return value_row(ui, name, value);
     }
     ui.colored_label(DIM, name);
     ui.indent(name, |ui| ui.add(Label::new(value).wrap()));

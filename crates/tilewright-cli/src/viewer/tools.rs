@@ -1,26 +1,26 @@
-//! What the user has in hand. All of it refers to the current level, and follows when that changes.
+//! The state of the tools. It refers to the current level, and is remapped when that changes.
 
 use super::edit::brush::Brush;
 use super::inspector::Inspector;
 use super::levels::Levels;
-use super::pictures::Pictures;
-use super::route::Route;
-use crate::shared::pathfinding::Walking;
+use super::path_tool::PathTool;
+use super::thumbnails::Thumbnails;
+use crate::shared::pathfinding::MovementArgs;
 
 pub struct Tools {
     pub brush: Brush,
-    pub route: Route,
+    pub path_tool: PathTool,
     pub inspector: Inspector,
-    pub pictures: Pictures,
+    pub thumbnails: Thumbnails,
 }
 
 impl Tools {
-    pub fn new(levels: &Levels, walking: &Walking) -> Self {
+    pub fn new(levels: &Levels, movement: &MovementArgs) -> Self {
         Self {
             brush: Brush::new(levels.map()),
-            route: Route::new(walking),
+            path_tool: PathTool::new(movement),
             inspector: Inspector::default(),
-            pictures: Pictures::default(),
+            thumbnails: Thumbnails::default(),
         }
     }
 
@@ -28,30 +28,30 @@ impl Tools {
         let before = levels.current_index();
         if index != before {
             levels.choose(index);
-            self.forget_places();
-            self.carry(levels.all()[before].map(), levels.map());
+            self.clear_selections();
+            self.remap(levels.all()[before].map(), levels.map());
         }
     }
 
     /// Shows `newer` in place of `levels`.
     pub fn replace_levels(&mut self, levels: &mut Levels, mut newer: Levels) {
-        newer.succeed(levels);
+        newer.inherit_view_state(levels);
         if newer.current().name != levels.current().name {
-            self.forget_places();
+            self.clear_selections();
         }
-        self.carry(levels.map(), newer.map());
+        self.remap(levels.map(), newer.map());
         *levels = newer;
     }
 
-    fn forget_places(&mut self) {
-        self.route.clear();
+    fn clear_selections(&mut self) {
+        self.path_tool.clear();
         self.inspector.clear();
     }
 
-    fn carry(&mut self, from: &tilewright::Map, to: &tilewright::Map) {
-        self.brush.carry(from, to);
-        self.route.carry(from, to);
-        self.inspector.carry(from, to);
-        self.pictures = Pictures::default();
+    fn remap(&mut self, from: &tilewright::Map, to: &tilewright::Map) {
+        self.brush.remap(from, to);
+        self.path_tool.remap(from, to);
+        self.inspector.remap(from, to);
+        self.thumbnails = Thumbnails::default();
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, bail};
 use eframe::egui::ViewportBuilder;
 
-use super::readout;
+use super::labels;
 use crate::shared::console::Message;
 
 const NO_DISPLAY: &str = "there is no display to open a window on";
@@ -16,7 +16,7 @@ const NO_ADAPTER: &str = "no graphics adapter can draw the window";
 pub fn window_options(name: &str) -> eframe::NativeOptions {
     eframe::NativeOptions {
         viewport: ViewportBuilder::default()
-            .with_title(readout::title(name, false))
+            .with_title(labels::title(name, false))
             .with_app_id("tilewright")
             .with_inner_size([1280.0, 800.0])
             .with_min_inner_size([480.0, 320.0]),

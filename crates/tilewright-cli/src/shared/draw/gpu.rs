@@ -4,16 +4,16 @@ use anyhow::{Result, ensure};
 
 use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
 
-use super::job::{Job, part};
+use super::job::{DrawJob, sub_camera};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The largest piece. Its rows are a multiple of the 256 bytes that copies need.
 const PIECE: [u32; 2] = [2048, 512];
-/// Taken only as needed. A piece of many layers at two pixels to a cell needs more than a game would.
+/// The renderer's page budget, allocated on demand. Many layers seen from afar need more than a game would.
 const PAGE_BYTES: u64 = 1 << 30;
 const PIECE_ROW_BYTES: usize = 4 * PIECE[0] as usize;
 
-pub struct GpuPainter {
+pub struct GpuRenderer {
     hardware: bool,
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -23,7 +23,7 @@ pub struct GpuPainter {
     readback: wgpu::Buffer,
 }
 
-/// The fastest adapter's, with no window and within WebGL2's limits but for the size of textures.
+/// A device of the fastest adapter, with no window and with WebGL2's limits except on texture size.
 pub fn open_device() -> Result<(wgpu::Device, wgpu::Queue)> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let power_preference = wgpu::PowerPreference::HighPerformance;
@@ -35,7 +35,7 @@ pub fn open_device() -> Result<(wgpu::Device, wgpu::Queue)> {
     )?)
 }
 
-impl GpuPainter {
+impl GpuRenderer {
     pub fn new() -> Result<Self> {
         let (device, queue) = open_device()?;
         let renderer = Renderer::new(&device, Options::default().wait(true).page_budget(PAGE_BYTES))?;
@@ -73,7 +73,7 @@ impl GpuPainter {
         self.hardware
     }
 
-    pub(super) fn paint(&mut self, job: &Job, strip: &mut [u8]) -> Result<()> {
+    pub(super) fn draw(&mut self, job: &DrawJob, strip: &mut [u8]) -> Result<()> {
         let width = job.camera.viewport()[0];
         let row_bytes = 4 * width as usize;
         let tops = (job.first_row..).step_by(PIECE[1] as usize);
@@ -102,8 +102,8 @@ impl GpuPainter {
     }
 
     /// Leaves the piece in the readback buffer, mapped.
-    fn draw_piece(&mut self, job: &Job, corner: [u32; 2], size: [u32; 2]) -> Result<()> {
-        let camera = part(&job.camera, corner, size);
+    fn draw_piece(&mut self, job: &DrawJob, corner: [u32; 2], size: [u32; 2]) -> Result<()> {
+        let camera = sub_camera(&job.camera, corner, size);
         self.renderer.begin_frame(job.time);
         self.renderer.prepare(&self.device, &self.queue, &mut self.view, job.map, job.sprites, &camera)?;
         ensure!(

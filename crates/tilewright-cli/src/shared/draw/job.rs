@@ -5,18 +5,18 @@ use std::time::Duration;
 use tilewright::{Camera, Map, ScreenPoint, Sprites};
 
 /// What a back end draws: whole rows of one map's picture.
-pub struct Job<'a> {
+pub struct DrawJob<'a> {
     pub map: &'a Map,
     pub sprites: &'a Sprites,
     pub camera: Camera,
     pub time: Duration,
     pub first_row: u32,
-    /// Whether it draws over what the pixels hold, and does not clear them.
+    /// Whether to draw over the pixels that are there instead of clearing them.
     pub keep: bool,
 }
 
-/// A camera for only the pixels from `corner` on.
-pub fn part(camera: &Camera, [x, y]: [u32; 2], size: [u32; 2]) -> Camera {
+/// A camera that sees only `size` pixels of the picture, starting at `x`, `y`.
+pub fn sub_camera(camera: &Camera, [x, y]: [u32; 2], size: [u32; 2]) -> Camera {
     let corner = camera.screen_to_map(ScreenPoint::new(x.into(), y.into()));
     *camera.clone().set_viewport(size).pin(corner, ScreenPoint::new(0.0, 0.0))
 }

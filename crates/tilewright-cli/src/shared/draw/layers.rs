@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use tilewright::{Group, Layer};
 
-use crate::shared::args::LookArgs;
+use crate::shared::args::SceneArgs;
 use crate::shared::names::{not_among, same_name};
-use crate::shared::stage::Stage;
+use crate::shared::scene::Scene;
 
 /// The names that choose a layer: those of the groups around it, and its own.
 fn names(layer: &Layer) -> impl Iterator<Item = &str> {
@@ -14,8 +14,8 @@ fn names(layer: &Layer) -> impl Iterator<Item = &str> {
 }
 
 /// Applies the layer options, takes parallax away, and warns of names that match nothing.
-pub fn choose(stage: &mut Stage, args: &LookArgs) -> Vec<String> {
-    for map in stage.levels.iter_mut().map(|level| &mut level.map) {
+pub fn choose(scene: &mut Scene, args: &SceneArgs) -> Vec<String> {
+    for map in scene.levels.iter_mut().map(|level| &mut level.map) {
         for id in map.layers().iter().map(Layer::id).collect::<Vec<_>>() {
             let mut layer = map.layer_mut(id);
             let among =
@@ -27,7 +27,7 @@ pub fn choose(stage: &mut Stage, args: &LookArgs) -> Vec<String> {
     }
     let mut seen = HashSet::new();
     let all: Vec<&str> =
-        stage.maps().flat_map(|map| map.layers()).flat_map(names).filter(|&name| seen.insert(name)).collect();
+        scene.maps().flat_map(|map| map.layers()).flat_map(names).filter(|&name| seen.insert(name)).collect();
     let asked = args.show_layer.iter().chain(&args.hide_layer);
     let unknown = asked.filter(|asked| !all.iter().any(|name| same_name(name, asked)));
     unknown.map(|asked| not_among(all.iter().copied(), asked, "layer")).collect()

@@ -1,28 +1,28 @@
-//! Drawing a stage to pixels without a window, in strips, so that memory does not grow with the picture's height.
+//! Drawing a scene to pixels without a window, in strips, so that memory does not grow with the picture's height.
 
+mod compositor;
+mod downsample;
 pub mod framing;
 pub mod gpu;
 mod job;
 mod layers;
-pub mod picture;
-mod scene;
-mod shrink;
+pub mod strips;
 mod zoom;
 
 use anyhow::Result;
 
-pub use self::scene::premultiplied;
-use super::args::LookArgs;
+pub use self::compositor::premultiplied;
+use super::args::SceneArgs;
 use super::project::OpenProject;
-use super::stage::Stage;
+use super::scene::Scene;
 
-/// The levels and layers that `look` chooses.
-pub fn stage(opened: &mut OpenProject, look: &LookArgs) -> Result<Stage> {
-    let mut stage = Stage::load_with_canvas(opened, &look.levels, look.grow_canvas)?;
-    layers::choose(&mut stage, look).into_iter().for_each(|warning| opened.warn(warning));
-    opened.check_terrain_art(stage.maps());
-    if look.strict {
+/// The levels and layers that `scene_args` chooses.
+pub fn load_scene(opened: &mut OpenProject, scene_args: &SceneArgs) -> Result<Scene> {
+    let mut scene = Scene::load_with_canvas(opened, &scene_args.levels, scene_args.grow_canvas)?;
+    layers::choose(&mut scene, scene_args).into_iter().for_each(|warning| opened.warn(warning));
+    opened.check_terrain_art(scene.maps());
+    if scene_args.strict {
         opened.refuse_warnings()?;
     }
-    Ok(stage)
+    Ok(scene)
 }

@@ -6,25 +6,25 @@
 use tilewright::{Layer, Map};
 
 use crate::shared::internals::{is_aligned, least_zoom_of_tiles};
-use crate::shared::stage::Stage;
+use crate::shared::scene::Scene;
 
 /// Absorbs the rounding in a zoom such as 1/24.
-pub const NEARLY: f64 = 1e-6;
-/// What the CPU draws and averages in a fraction of a second.
-const AFFORDABLE_PIXELS: f64 = (1 << 26) as f64;
-const AFFORDABLE_SIDE: f64 = (1 << 15) as f64;
+pub const EPSILON: f64 = 1e-6;
+/// How many pixels the CPU draws and averages in a fraction of a second.
+const PIXEL_BUDGET: f64 = (1 << 26) as f64;
+const SIDE_BUDGET: f64 = (1 << 15) as f64;
 
-/// For a picture of `extent` map pixels at this `scale`, which is below 1.
-pub fn choose(stage: &Stage, extent: [f64; 2], scale: f64) -> [f64; 2] {
-    let first = &stage.levels[0].map;
-    let aligned = stage.maps().all(|map| is_aligned(map) && map.cell_size() == first.cell_size());
+/// The zoom along each axis for a picture of `extent` map pixels at a `scale` below 1.
+pub fn choose(scene: &Scene, extent: [f64; 2], scale: f64) -> [f64; 2] {
+    let first = &scene.levels[0].map;
+    let aligned = scene.maps().all(|map| is_aligned(map) && map.cell_size() == first.cell_size());
     let of_cells = aligned.then(|| zoom_of_cells(first, scale));
-    if let Some(zoom) = of_cells.filter(|&zoom| lies_on_whole_pixels(stage, zoom)) {
+    if let Some(zoom) = of_cells.filter(|&zoom| lies_on_whole_pixels(scene, zoom)) {
         return zoom;
     }
-    let affordable = (AFFORDABLE_PIXELS / (extent[0] * extent[1])).sqrt().min(AFFORDABLE_SIDE / extent[0]);
-    let finest = affordable.min(1.0).log2().floor().exp2();
-    if finest >= stage.maps().map(least_zoom_of_tiles).fold(scale, f64::max) {
+    let within_budget = (PIXEL_BUDGET / (extent[0] * extent[1])).sqrt().min(SIDE_BUDGET / extent[0]);
+    let finest = within_budget.min(1.0).log2().floor().exp2();
+    if finest >= scene.maps().map(least_zoom_of_tiles).fold(scale, f64::max) {
         return [finest; 2];
     }
     of_cells.unwrap_or([scale.log2().ceil().exp2(); 2])
@@ -35,7 +35,7 @@ fn zoom_of_cells(map: &Map, scale: f64) -> [f64; 2] {
     let cell = map.cell_size();
     let longest = f64::from(cell[0].max(cell[1]));
     // The overview has 2, 1, 1/2... pixels to a cell.
-    let cell_pixels = (scale * longest * (1.0 - NEARLY)).log2().ceil().exp2();
+    let cell_pixels = (scale * longest * (1.0 - EPSILON)).log2().ceil().exp2();
     if cell_pixels <= 2.0f64.min(longest / 2.0) {
         return cell.map(|side| cell_pixels / f64::from(side));
     }
@@ -47,11 +47,11 @@ fn zoom_of_cells(map: &Map, scale: f64) -> [f64; 2] {
 }
 
 /// Whether every layer starts, and every level of several ends, on the edge of a pixel.
-fn lies_on_whole_pixels(stage: &Stage, zoom: [f64; 2]) -> bool {
-    let is_whole = |axis: usize, at: f64| (at * zoom[axis] - (at * zoom[axis]).round()).abs() < NEARLY;
-    stage.levels.iter().all(|level| {
+fn lies_on_whole_pixels(scene: &Scene, zoom: [f64; 2]) -> bool {
+    let is_whole = |axis: usize, at: f64| (at * zoom[axis] - (at * zoom[axis]).round()).abs() < EPSILON;
+    scene.levels.iter().all(|level| {
         let origin = [level.map.origin().x, level.map.origin().y];
-        let edges = level.bounds.filter(|_| level.clipped || stage.levels.len() > 1);
+        let edges = level.bounds.filter(|_| level.clipped || scene.levels.len() > 1);
         (0..2).all(|axis| {
             let shown = level.map.layers().iter().filter(|layer| layer.visible());
             shown.map(Layer::offset).all(|offset| is_whole(axis, origin[axis] + offset[axis]))

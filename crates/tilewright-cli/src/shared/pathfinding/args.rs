@@ -3,24 +3,24 @@
 use clap::{Args, ValueEnum};
 use tilewright::path::Options;
 
-/// Where a walker can go, and at what cost.
+/// Which cells a path may enter, at what cost and by which moves.
 #[derive(Args, Clone, Default)]
-pub struct Walking {
+pub struct MovementArgs {
     /// What a path cannot enter: a terrain, a layer, a tile property or class, LAYER:NUMBER, TILESET:INDEX,
     /// PROPERTY:VALUE, `shapes` (tiles with collision shapes) or `empty`
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     pub blocked: Vec<String>,
     /// What it costs to enter such cells, where others cost 1. Without =N, a number layer or tile property
     /// gives the costs. May be repeated
-    #[arg(long, value_name = "NAME=N", value_delimiter = ',', value_parser = price)]
-    pub cost: Vec<Price>,
+    #[arg(long, value_name = "NAME=N", value_delimiter = ',', value_parser = cost_rule)]
+    pub cost: Vec<CostRule>,
     /// The moves of a path; a hexagonal grid always has its six
     #[arg(long, value_enum, default_value_t = Moves::Diagonals)]
     moves: Moves,
 }
 
 #[derive(Clone)]
-pub struct Price {
+pub struct CostRule {
     pub name: String,
     pub cost: Option<u32>,
 }
@@ -40,7 +40,7 @@ enum Moves {
     Squeeze,
 }
 
-impl Walking {
+impl MovementArgs {
     pub fn options(&self) -> Options {
         Options::default().moves(match self.moves {
             Moves::Edges => tilewright::path::Moves::Edges,
@@ -51,10 +51,10 @@ impl Walking {
     }
 }
 
-fn price(text: &str) -> Result<Price, String> {
+fn cost_rule(text: &str) -> Result<CostRule, String> {
     match text.rsplit_once('=').map(|(name, cost)| (name, cost.trim().parse())) {
-        None => Ok(Price { name: text.into(), cost: None }),
-        Some((name, Ok(cost @ 1..))) => Ok(Price { name: name.into(), cost: Some(cost) }),
+        None => Ok(CostRule { name: text.into(), cost: None }),
+        Some((name, Ok(cost @ 1..))) => Ok(CostRule { name: name.into(), cost: Some(cost) }),
         Some(_) => {
             Err("a cost is a whole number from 1 to 4294967295, as in sand=2; --blocked forbids a cell"
                 .into())

@@ -6,15 +6,15 @@ use anyhow::{Context, Result, bail};
 use tilewright::path::{BLOCKED, Costs};
 use tilewright::{Layer, LayerKind, Map, Metadata, Property, Tile};
 
-use super::args::Walking;
+use super::args::MovementArgs;
 use crate::shared::console::Message;
 use crate::shared::names::same_name;
 
-impl Walking {
+impl MovementArgs {
     /// The rules for each of the levels that were opened from `path`. A name must mean something in one of them.
     pub fn costs(&self, maps: &[&Map], path: &Path) -> Result<Vec<Costs>> {
         let mut all: Vec<Costs> = maps.iter().map(|map| built_in(map)).collect();
-        let priced = self.cost.iter().map(|price| (price.name.trim(), price.cost));
+        let priced = self.cost.iter().map(|rule| (rule.name.trim(), rule.cost));
         for (name, cost) in priced.chain(self.blocked.iter().map(|name| (name.trim(), Some(BLOCKED)))) {
             let mut is_known = false;
             for (costs, map) in all.iter_mut().zip(maps) {
@@ -72,7 +72,7 @@ fn property<'a>(metadata: &'a Metadata, name: &str) -> Option<&'a Property> {
     metadata.properties().iter().find(|(other, _)| same_name(name, other)).map(|(_, value)| value)
 }
 
-/// Old Tiled files hold every property as text.
+/// Whether a property counts as true. It is compared as text, since old Tiled files store every property so.
 fn is_set(value: &Property) -> bool {
     *value != Property::Null && !["", "0", "false"].iter().any(|unset| same_name(&value.to_string(), unset))
 }
@@ -92,7 +92,7 @@ fn each<T>(
     items.peek().is_some().then(|| items.fold(costs.clone(), rule))
 }
 
-/// A name stands for the first kind of thing that has it.
+/// Adds `cost` for the cells that `name` means. The kinds of thing that it can name are tried in a fixed order.
 fn with_cost(costs: &Costs, map: &Map, name: &str, cost: u32) -> Option<Costs> {
     let whole_layer = |costs: Costs, layer: &Layer| costs.layer(layer.id(), cost);
     let tiles_that = |suits: &dyn Fn(&Metadata) -> bool| {
@@ -125,7 +125,7 @@ fn with_cost(costs: &Costs, map: &Map, name: &str, cost: u32) -> Option<Costs> {
         })
         .or_else(|| tiles_that(&|tile| same_name(name, "shapes") && !tile.collision().is_empty()))
         .or_else(|| same_name(name, "empty").then(|| costs.clone().empty(cost)))
-        // A property that is false wherever it is given is no mistake.
+        // A property that is false on every tile is still a known name, and adds no rule.
         .or_else(|| {
             described_tiles(map).any(|(_, tile)| property(tile, name).is_some()).then(|| costs.clone())
         })
@@ -182,7 +182,7 @@ mod tests {
     #[derive(Parser)]
     struct Command {
         #[command(flatten)]
-        walking: Walking,
+        movement: MovementArgs,
     }
 
     /// The costs of a row of four tiles that have properties, a class and a shape.
@@ -206,7 +206,7 @@ mod tests {
         map.layer_mut(layer).write(bounds, &[0, 1, 2, 3].map(|index| set.tile(index)))?;
 
         let args = Command::parse_from(format!("path {options}").split(' '));
-        let ground = args.walking.costs(&[&map], Path::new("m"))?[0].on(&map);
+        let ground = args.movement.costs(&[&map], Path::new("m"))?[0].on(&map);
         Ok(bounds.cells().map(|cell| ground.cost(cell)).collect())
     }
 

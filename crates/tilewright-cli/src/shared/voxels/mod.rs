@@ -12,9 +12,9 @@ pub use self::args::VoxelArgs;
 use crate::shared::args::{LevelArgs, LoadArgs};
 use crate::shared::internals;
 use crate::shared::project::OpenProject;
-use crate::shared::stage::Stage;
+use crate::shared::scene::Scene;
 
-/// Smooths the edges of far blocks, which would else shimmer.
+/// The MSAA sample count. Without multisampling, the edges of far blocks shimmer.
 pub const SAMPLES: u32 = 4;
 
 const WHAT_BLOCKS_ARE: &str = "a block is a tile of exactly the cell's size, in a visible tile layer";
@@ -43,8 +43,8 @@ impl BlockWorld {
             Self { map, blocks, camera: tilewright_demo::blocks::camera(viewport) }
         } else {
             let mut opened = OpenProject::open(path, load)?;
-            let stage = Stage::load(&mut opened, levels)?;
-            let world = Self::of_stage(path, &stage, viewport)?;
+            let scene = Scene::load(&mut opened, levels)?;
+            let world = Self::of_scene(path, &scene, viewport)?;
             if !world.may_have_blocks() {
                 opened.hint(&format!("the map has no blocks, so only the sky shows; {WHAT_BLOCKS_ARE}"));
             }
@@ -55,8 +55,8 @@ impl BlockWorld {
         Ok(world)
     }
 
-    fn of_stage(path: &Path, stage: &Stage, viewport: [u32; 2]) -> Result<Self> {
-        let [level] = &stage.levels[..] else {
+    fn of_scene(path: &Path, scene: &Scene, viewport: [u32; 2]) -> Result<Self> {
+        let [level] = &scene.levels[..] else {
             bail!("{}: --voxels shows one level, so choose one with --level", path.display());
         };
         let map = level.map.clone();
@@ -64,7 +64,7 @@ impl BlockWorld {
         let layers: Vec<_> = tiled.map(Layer::id).collect();
         ensure!(!layers.is_empty(), "{}: the map has no blocks to show; {WHAT_BLOCKS_ARE}", path.display());
         let blocks = Blocks::new(&map, &layers).with_context(|| path.display().to_string())?;
-        // From the south of the start, and far enough back to see a small map whole.
+        // The camera looks from south of the start, far enough back to see a small map whole.
         let start = map.cell_at(map.start()).unwrap_or_default();
         let back = map.bounds().map_or(48, |it| it.width().max(it.height()) * 2 / 3).clamp(4, 96);
         let eye = Point::new(

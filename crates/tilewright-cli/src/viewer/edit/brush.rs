@@ -1,4 +1,4 @@
-//! What a drag over the map does, and with what.
+//! The current tool, and the layer, size and value that it paints with.
 
 use std::time::Duration;
 
@@ -6,9 +6,9 @@ use tilewright::{
     Camera, Color, Flip, Layer, LayerId, LayerKind, Map, Pick, ScreenPoint, Sprites, Terrain, Tile, Value,
 };
 
-use super::lattice::{Lattice, Place};
-use super::nib::{Nib, Plane};
-use crate::viewer::counterpart;
+use super::footprint::{Footprint, GridView};
+use super::lattice::{Lattice, LatticePoint};
+use crate::viewer::remap;
 
 /// The diameters that the keys step through, in cells.
 pub const SIZES: [u32; 14] = [1, 2, 3, 4, 5, 7, 9, 12, 16, 24, 32, 48, 64, 128];
@@ -30,11 +30,11 @@ pub enum Reorient {
     QuarterTurn,
 }
 
-/// It remembers a value for each kind of layer.
+/// The brush remembers a value for each kind of layer.
 #[derive(Clone)]
 pub struct Brush {
     pub tool: Tool,
-    /// `None` in a map without layers of cells.
+    /// The layer to paint on, which is `None` in a map without layers of cells.
     pub layer: Option<LayerId>,
     pub size: u32,
     pub terrain: Option<Terrain>,
@@ -56,18 +56,18 @@ impl Brush {
         }
     }
 
-    /// Keeps as much as it can on going to another map.
-    pub fn carry(&mut self, from: &Map, to: &Map) {
-        let mut carried = Self { size: self.size, number: self.number, color: self.color, ..Self::new(to) };
+    /// Moves the brush to another map, keeping the layer and the values that also exist there.
+    pub fn remap(&mut self, from: &Map, to: &Map) {
+        let mut remapped = Self { size: self.size, number: self.number, color: self.color, ..Self::new(to) };
         for held in [self.terrain.into(), self.tile.into()] {
-            counterpart::value(from, to, held).into_iter().for_each(|value| carried.load(value));
+            remap::value(from, to, held).into_iter().for_each(|value| remapped.load(value));
         }
-        let layer = self.layer.and_then(|id| counterpart::layer(from, to, id)).or(carried.layer);
-        *self = Self { tool: self.tool, layer, ..carried };
+        let layer = self.layer.and_then(|id| remap::layer(from, to, id)).or(remapped.layer);
+        *self = Self { tool: self.tool, layer, ..remapped };
     }
 
     /// The layer that a stroke would write to and its value, unless the tool makes no strokes.
-    pub fn ink(&self, map: &Map) -> Option<(LayerId, Value)> {
+    pub fn stroke_value(&self, map: &Map) -> Option<(LayerId, Value)> {
         let layer = self.layer?;
         let value = match (self.tool, map.layer(layer).kind()) {
             (Tool::Erase, _) => Value::Empty,
@@ -80,7 +80,7 @@ impl Brush {
         Some((layer, value))
     }
 
-    /// Takes up `value` to paint with.
+    /// Chooses `value` to paint with, and switches to painting.
     pub fn load(&mut self, value: Value) {
         match value {
             Value::Terrain(terrain) => self.terrain = Some(terrain),
@@ -92,7 +92,7 @@ impl Brush {
         self.tool = Tool::Paint;
     }
 
-    /// Takes up the topmost tile or terrain at `at`, and its layer. A number or colour is picked only while its
+    /// Picks the topmost tile or terrain at `at`, and its layer. A number or colour is picked only while its
     /// layer is the chosen one.
     pub fn pick(&mut self, map: &Map, camera: &Camera, at: ScreenPoint) {
         let chosen =
@@ -122,19 +122,20 @@ impl Brush {
         self.tile = self.tile.map(|tile| tile.with_flip(reoriented(tile.flip(), change)));
     }
 
-    pub fn nib(&self, map: &Map) -> Nib {
-        Nib::new(self.size, Lattice::of(map.grid()))
+    pub fn footprint(&self, map: &Map) -> Footprint {
+        Footprint::new(self.size, Lattice::of(map.grid()))
     }
 
-    /// Where the nib is in its layer when the pointer is at `at`.
-    pub fn place(&self, map: &Map, camera: &Camera, at: ScreenPoint) -> Option<Place> {
-        self.nib(map).place(&Plane::new(map, map.layer(self.layer?), camera)?, at)
+    /// The position of the footprint in its layer when the pointer is at `at`.
+    pub fn place(&self, map: &Map, camera: &Camera, at: ScreenPoint) -> Option<LatticePoint> {
+        self.footprint(map).place(&GridView::new(map, map.layer(self.layer?), camera)?, at)
     }
 
-    /// The lines of the nib's edge, unless the tool makes no strokes.
+    /// The lines of the footprint's outline, unless the tool makes no strokes.
     pub fn outline(&self, map: &Map, camera: &Camera, at: ScreenPoint) -> Option<Vec<[ScreenPoint; 2]>> {
-        let (plane, nib) = (Plane::new(map, map.layer(self.ink(map)?.0), camera)?, self.nib(map));
-        Some(nib.outline(&plane, nib.place(&plane, at)?))
+        let (view, footprint) =
+            (GridView::new(map, map.layer(self.stroke_value(map)?.0), camera)?, self.footprint(map));
+        Some(footprint.outline(&view, footprint.place(&view, at)?))
     }
 }
 

@@ -5,17 +5,17 @@ use std::mem;
 
 use tilewright::{Layer, LayerId, Map};
 
-use super::looks::Looks;
+use super::appearance::Appearance;
 use crate::shared::internals;
 
-const MOST_STEPS: usize = 1000;
-const MOST_BYTES: usize = 256 << 20;
+const MAX_STEPS: usize = 1000;
+const MAX_BYTES: usize = 256 << 20;
 
 /// Names one state of the cells. No two states share one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Revision(u64);
 
-/// The state on the other side of a stroke.
+/// A snapshot to return to by undoing or redoing one stroke.
 struct Step {
     map: Map,
     revision: Revision,
@@ -52,7 +52,7 @@ impl History {
         if changed == 0 && stacked == stacked_before {
             return;
         }
-        // A snapshot also holds on to generated land after the map has unloaded it.
+        // A snapshot also keeps generated cells alive after the map has unloaded them.
         let generated = before.layers().iter().filter(|layer| internals::is_generated(layer));
         let bytes = changed + generated.map(Layer::cell_bytes).sum::<usize>();
 
@@ -60,7 +60,7 @@ impl History {
         let revision = mem::replace(&mut self.revision, Revision(self.strokes_ever));
         self.future.clear();
         self.past.push_back(Step { map: before, revision, bytes });
-        self.forget_beyond(MOST_STEPS, MOST_BYTES);
+        self.trim(MAX_STEPS, MAX_BYTES);
     }
 
     pub fn undo(&mut self, map: &mut Map) {
@@ -77,16 +77,16 @@ impl History {
         }
     }
 
-    /// Gives the step that leads back.
+    /// Swaps the map for the snapshot in `step`, and returns the step that reverses this.
     fn take(&mut self, mut step: Step, map: &mut Map) -> Step {
-        Looks::of(map).apply(&mut step.map);
+        Appearance::of(map).apply(&mut step.map);
         mem::swap(map, &mut step.map);
         mem::swap(&mut self.revision, &mut step.revision);
         step
     }
 
-    /// The latest stroke is kept whatever its size.
-    fn forget_beyond(&mut self, most_steps: usize, most_bytes: usize) {
+    /// Drops the oldest undo steps past these limits. The latest is kept whatever its size.
+    fn trim(&mut self, most_steps: usize, most_bytes: usize) {
         let mut bytes = 0;
         let fitting = self.past.iter().rev().take(most_steps).take_while(|step| {
             bytes += step.bytes;
@@ -133,27 +133,27 @@ mod tests {
     fn flattening_a_stack_of_tiles_is_a_stroke() {
         use tilewright::{Cell, FreeTile, Image, LayerKind, TilesetOptions};
 
-        use super::super::{Nib, lattice::Lattice};
+        use super::super::{Footprint, lattice::Lattice};
 
         let (mut map, image) = (Map::new([1, 1]).unwrap(), Image::from_rgba(1, 1, vec![255; 4]).unwrap());
         let tile = map.add_tileset("set", &image, &TilesetOptions::default()).unwrap().tile(0).unwrap();
         let layer = map.add_layer("stacks", LayerKind::Tiles);
         map.layer_mut(layer).set_free_tiles([FreeTile::new(Cell::default(), tile); 2]).unwrap();
         let mut document = Document::new(map);
-        document.begin_stroke(layer, tile.into(), Nib::new(1, Lattice::Squares), [0, 0]);
+        document.begin_stroke(layer, tile.into(), Footprint::new(1, Lattice::Squares), [0, 0]);
         document.finish_stroke();
         assert!(document.is_unsaved());
     }
 
     #[test]
     fn the_oldest_strokes_are_forgotten_but_never_the_latest() {
-        let mut document = after_strokes(MOST_STEPS as u32 + 5);
+        let mut document = after_strokes(MAX_STEPS as u32 + 5);
         let history = &mut document.history;
         assert_eq!(dabbed(&history.past[0].map), 5.into());
-        history.forget_beyond(MOST_STEPS, 3 * history.past[0].bytes);
+        history.trim(MAX_STEPS, 3 * history.past[0].bytes);
         assert_eq!(history.past.len(), 3);
-        history.forget_beyond(MOST_STEPS, 0);
+        history.trim(MAX_STEPS, 0);
         document.undo();
-        assert_eq!((dabbed(&document.map), document.can_undo()), ((MOST_STEPS as u32 + 4).into(), false));
+        assert_eq!((dabbed(&document.map), document.can_undo()), ((MAX_STEPS as u32 + 4).into(), false));
     }
 }

@@ -7,8 +7,8 @@ use tilewright::{GridKind, Stagger};
 
 use crate::shared::internals::Area;
 
-/// A place along a row, and the row. It may lie outside the map.
-pub type Place = [i64; 2];
+/// A position along a row, and the number of that row. It may lie outside the map.
+pub type LatticePoint = [i64; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lattice {
@@ -25,39 +25,39 @@ impl Lattice {
         }
     }
 
-    pub fn place_of(self, cell: [i64; 2]) -> Place {
-        let [along, row] = self.turned(cell);
+    pub fn place_of(self, cell: [i64; 2]) -> LatticePoint {
+        let [along, row] = self.row_major(cell);
         [along - self.shift(row), row]
     }
 
-    pub fn cell_at(self, [along, row]: Place) -> [i64; 2] {
-        self.turned([along + self.shift(row), row])
+    pub fn cell_at(self, [along, row]: LatticePoint) -> [i64; 2] {
+        self.row_major([along + self.shift(row), row])
     }
 
-    /// The cells of one row of places.
+    /// The cells that one row of lattice points covers.
     pub fn cells_of(self, row: Area) -> Area {
         let [[x0, y0], [x, y]] = [row.x0, row.x1 - 1].map(|along| self.cell_at([along, row.y0]));
         Area { x0, y0, x1: x + 1, y1: y + 1 }
     }
 
-    /// The moves in a straight line, each of which is to a cell that touches the last.
-    pub fn steps(self, from: Place, to: Place) -> i64 {
+    /// The number of moves along a straight line, each to a cell that touches the last.
+    pub fn steps(self, from: LatticePoint, to: LatticePoint) -> i64 {
         let [along, down] = [to[0] - from[0], to[1] - from[1]];
         let slanted = if self == Self::Squares { 0 } else { (along + down).abs() };
         along.abs().max(down.abs()).max(slanted)
     }
 
-    /// Where that line is after `step` moves.
-    pub fn along_line(self, from: Place, to: Place, step: i64) -> Place {
+    /// The point on the straight line from `from` to `to` after `step` moves.
+    pub fn along_line(self, from: LatticePoint, to: LatticePoint, step: i64) -> LatticePoint {
         let ([along, down], steps) = ([to[0] - from[0], to[1] - from[1]], self.steps(from, to));
         let [x, y] =
             [along, down].map(|whole| (whole as f64 * step as f64 / steps.max(1) as f64).round() as i64);
-        // Such a line may not move along and down at once.
+        // On a staggered grid the cell at +1,+1 does not touch, so such a line changes one coordinate a move.
         let y = if steps > along.abs().max(down.abs()) { step * down.signum() - x } else { y };
         [from[0] + x, from[1] + y]
     }
 
-    fn turned(self, [x, y]: [i64; 2]) -> [i64; 2] {
+    fn row_major(self, [x, y]: [i64; 2]) -> [i64; 2] {
         match self {
             Self::Staggered { stagger: Stagger::OddColumns | Stagger::EvenColumns, .. } => [y, x],
             _ => [x, y],

@@ -1,58 +1,58 @@
-//! Changing the map's cells: the `brush` and its `nib`, the `stroke` that it makes, and the `history` that undoes it.
+//! Painting cells: the `brush` and its `footprint`, the `stroke` that it makes, and the undo `history`.
 
+mod appearance;
 pub mod brush;
+pub mod footprint;
 mod history;
 pub mod lattice;
-mod looks;
-pub mod nib;
 pub mod stroke;
 
 use std::time::{Duration, Instant};
 
 use tilewright::{Error, LayerId, Map, Value};
 
+use self::appearance::Appearance;
+use self::footprint::Footprint;
 use self::history::History;
 pub use self::history::Revision;
-use self::lattice::Place;
-use self::looks::Looks;
-use self::nib::Nib;
+use self::lattice::LatticePoint;
 use self::stroke::Stroke;
 
 /// A drag across a far view covers millions of cells, so a frame paints only for this long.
-const PAINTING_IN_A_FRAME: Duration = Duration::from_millis(20);
+const PAINT_TIME_PER_FRAME: Duration = Duration::from_millis(20);
 
 /// The map, with its history.
 pub struct Document {
-    /// Cells are changed only through strokes. Land may be streamed and looks changed directly.
+    /// Cells are changed only through strokes. Streaming and changes of appearance act on the map directly.
     pub map: Map,
     history: History,
     saved: Revision,
-    looks_as_opened: Looks,
+    opened_appearance: Appearance,
     open: Option<OpenStroke>,
-    refusal: Option<Error>,
+    error: Option<Error>,
 }
 
 struct OpenStroke {
     stroke: Stroke,
     before: Map,
-    /// Whether the pointer may still add to it.
+    /// Whether the pointer may still extend the stroke.
     held: bool,
 }
 
 impl Document {
     pub fn new(map: Map) -> Self {
         let history = History::default();
-        let (saved, looks_as_opened) = (history.revision(), Looks::of(&map));
-        Self { map, history, saved, looks_as_opened, open: None, refusal: None }
+        let (saved, opened_appearance) = (history.revision(), Appearance::of(&map));
+        Self { map, history, saved, opened_appearance, open: None, error: None }
     }
 
-    pub fn begin_stroke(&mut self, layer: LayerId, value: Value, nib: Nib, at: Place) {
+    pub fn begin_stroke(&mut self, layer: LayerId, value: Value, footprint: Footprint, at: LatticePoint) {
         self.finish_stroke();
-        let stroke = Stroke::new(layer, value, nib, at);
+        let stroke = Stroke::new(layer, value, footprint, at);
         self.open = Some(OpenStroke { stroke, before: self.map.clone(), held: true });
     }
 
-    pub fn extend_stroke(&mut self, to: Place) {
+    pub fn extend_stroke(&mut self, to: LatticePoint) {
         if let Some(open) = self.open.as_mut().filter(|open| open.held) {
             open.stroke.extend(to);
         }
@@ -67,7 +67,7 @@ impl Document {
 
     /// Does a frame's share of the painting, and tells whether any is left.
     pub fn paint(&mut self) -> bool {
-        let deadline = Instant::now() + PAINTING_IN_A_FRAME;
+        let deadline = Instant::now() + PAINT_TIME_PER_FRAME;
         while self.paint_piece() {
             if Instant::now() > deadline {
                 return true;
@@ -85,9 +85,9 @@ impl Document {
         self.close_stroke();
     }
 
-    /// Why the map did not take a stroke.
-    pub fn take_refusal(&mut self) -> Option<Error> {
-        self.refusal.take()
+    /// The error that stopped the last stroke, if one did.
+    pub fn take_error(&mut self) -> Option<Error> {
+        self.error.take()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -114,18 +114,18 @@ impl Document {
         self.open.is_some() || self.history.revision() != self.saved
     }
 
-    /// What to save. A layer that was hidden to paint under it must not stay hidden in the file.
+    /// The map to save, with each layer as visible and opaque as when it was opened.
     pub fn snapshot(&mut self) -> (Map, Revision) {
         self.finish_stroke();
         let mut map = self.map.clone();
-        self.looks_as_opened.apply(&mut map);
+        self.opened_appearance.apply(&mut map);
         (map, self.history.revision())
     }
 
     /// Hides and fades the layers that were hidden and faded in `earlier` after it was opened.
-    pub fn take_looks_from(&mut self, earlier: &Self) {
-        for layer in earlier.looks_as_opened.changed_in(&earlier.map) {
-            if let Some(id) = super::counterpart::layer(&earlier.map, &self.map, layer.id()) {
+    pub fn copy_appearance_from(&mut self, earlier: &Self) {
+        for layer in earlier.opened_appearance.changed_in(&earlier.map) {
+            if let Some(id) = super::remap::layer(&earlier.map, &self.map, layer.id()) {
                 self.map.layer_mut(id).set_visible(layer.visible()).set_opacity(layer.opacity());
             }
         }
@@ -138,7 +138,7 @@ impl Document {
     fn paint_piece(&mut self) -> bool {
         let Some(open) = &mut self.open else { return false };
         open.stroke.paint_piece(&mut self.map).unwrap_or_else(|error| {
-            self.refusal = Some(error);
+            self.error = Some(error);
             self.close_stroke();
             false
         })
@@ -169,7 +169,7 @@ pub mod tests {
         document.begin_stroke(
             document.map.layers()[0].id(),
             number.into(),
-            Nib::new(1, lattice::Lattice::Squares),
+            Footprint::new(1, lattice::Lattice::Squares),
             [0, 0],
         );
         document.finish_stroke();
@@ -203,7 +203,7 @@ pub mod tests {
     }
 
     #[test]
-    fn looks_outlive_an_undo_and_stay_out_of_a_save() {
+    fn appearance_outlives_an_undo_and_stays_out_of_a_save() {
         let (map, layer) = numbers();
         let mut document = Document::new(map);
         dab(&mut document, 1);
@@ -218,7 +218,7 @@ pub mod tests {
         let mut map = Map::new([16, 16]).unwrap();
         let layer = map.add_layer("numbers", LayerKind::Numbers);
         let mut document = Document::new(map);
-        document.begin_stroke(layer, 1.into(), Nib::new(9, lattice::Lattice::Squares), [-4, -4]);
+        document.begin_stroke(layer, 1.into(), Footprint::new(9, lattice::Lattice::Squares), [-4, -4]);
         document.extend_stroke([1 << 30, 1 << 29]);
         document.release_stroke();
         assert!(document.paint());

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use tilewright::{CellRect, Error, LayerId, Map, Value};
 
-use super::lattice::Place;
-use super::nib::Nib;
+use super::footprint::Footprint;
+use super::lattice::LatticePoint;
 use crate::shared::internals::Area;
 
 /// A line is painted this many cells at a time, so that a frame can stop in between.
@@ -15,24 +15,24 @@ const PIECE: i64 = 64;
 pub struct Stroke {
     layer: LayerId,
     value: Value,
-    nib: Nib,
+    footprint: Footprint,
     /// Where the line that is being painted starts.
-    from: Place,
-    /// The steps of that line that are painted.
+    from: LatticePoint,
+    /// How many steps of the current line are painted.
     painted: i64,
-    ahead: VecDeque<Place>,
+    ahead: VecDeque<LatticePoint>,
 }
 
 impl Stroke {
-    pub fn new(layer: LayerId, value: Value, nib: Nib, at: Place) -> Self {
-        Self { layer, value, nib, from: at, painted: 0, ahead: [at].into() }
+    pub fn new(layer: LayerId, value: Value, footprint: Footprint, at: LatticePoint) -> Self {
+        Self { layer, value, footprint, from: at, painted: 0, ahead: [at].into() }
     }
 
     pub fn layer(&self) -> LayerId {
         self.layer
     }
 
-    pub fn extend(&mut self, to: Place) {
+    pub fn extend(&mut self, to: LatticePoint) {
         if to != *self.ahead.back().unwrap_or(&self.from) {
             self.ahead.push_back(to);
         }
@@ -42,16 +42,16 @@ impl Stroke {
     pub fn paint_piece(&mut self, map: &mut Map) -> Result<bool, Error> {
         let Some(&to) = self.ahead.front() else { return Ok(false) };
         let from = self.from;
-        let steps = self.nib.lattice.steps(from, to);
+        let steps = self.footprint.lattice.steps(from, to);
         let last = steps.min(self.painted + PIECE);
         let places: Vec<_> =
-            (self.painted..=last).map(|step| self.nib.lattice.along_line(from, to, step)).collect();
+            (self.painted..=last).map(|step| self.footprint.lattice.along_line(from, to, step)).collect();
         self.painted = last;
         if last == steps {
             (self.from, self.painted) = (to, 0);
             self.ahead.pop_front();
         }
-        for row in self.nib.sweep(&places) {
+        for row in self.footprint.sweep(&places) {
             fill_clipped(map, self.layer, row, self.value)?;
         }
         Ok(true)
@@ -76,20 +76,20 @@ mod tests {
     use super::super::tests::numbers;
     use super::*;
 
-    fn drag(map: &mut Map, layer: LayerId, diameter: u32, path: &[Place]) {
-        let mut stroke = Stroke::new(layer, 1.into(), Nib::new(diameter, Lattice::Squares), path[0]);
+    fn drag(map: &mut Map, layer: LayerId, diameter: u32, path: &[LatticePoint]) {
+        let mut stroke = Stroke::new(layer, 1.into(), Footprint::new(diameter, Lattice::Squares), path[0]);
         path.iter().for_each(|&to| stroke.extend(to));
         while stroke.paint_piece(map).unwrap() {}
     }
 
-    fn painted(diameter: u32, path: &[Place]) -> Vec<Cell> {
+    fn painted(diameter: u32, path: &[LatticePoint]) -> Vec<Cell> {
         let (mut map, layer) = numbers();
         drag(&mut map, layer, diameter, path);
         map.bounds().unwrap().cells().filter(|&cell| map.layer(layer).get(cell) == 1.into()).collect()
     }
 
     #[test]
-    fn nibs_are_discs() {
+    fn footprints_are_discs() {
         assert_eq!([1, 2, 3, 4, 5].map(|diameter| painted(diameter, &[[0, 0]]).len()), [1, 4, 5, 12, 21]);
     }
 

@@ -1,4 +1,4 @@
-//! Following the map's files: when what the `watcher` has loaded may take the place of what is shown.
+//! Hot reload: decides when what the `watcher` has loaded may replace what is shown.
 
 mod watcher;
 
@@ -15,13 +15,13 @@ use super::save::Saver;
 pub struct Reloader {
     args: ViewArgs,
     watcher: Watcher,
-    /// What the files last came to, unless that is on show.
+    /// The result of the latest reload, until it is shown.
     latest: Option<Loaded>,
     may_discard: bool,
 }
 
 impl Reloader {
-    /// `files` were read after `since`.
+    /// Watches `files`, whose reading began at `since`.
     pub fn new(args: ViewArgs, files: Vec<PathBuf>, since: SystemTime, context: &Context) -> Self {
         let watcher = Watcher::start(args.clone(), files, since, context.clone());
         Self { args, watcher, latest: None, may_discard: false }

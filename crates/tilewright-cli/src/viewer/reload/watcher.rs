@@ -20,26 +20,26 @@ use crate::viewer::save::Saver;
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
-/// What the files came to, or why they cannot be shown.
+/// The result of a reload: the levels, or the message of the error.
 pub type Loaded = Result<(Levels, Saver), String>;
 
-/// The thread ends when this is dropped.
+/// The handle of the polling thread, which ends when this is dropped.
 pub struct Watcher {
-    orders: Sender<()>,
+    requests: Sender<()>,
     results: Receiver<Loaded>,
     paused: Arc<AtomicBool>,
 }
 
 impl Watcher {
-    /// `files` were read after `since`.
+    /// Starts polling `files`, whose reading began at `since`.
     pub fn start(args: ViewArgs, files: Vec<PathBuf>, since: SystemTime, context: Context) -> Self {
-        let ((orders, ordered), (report, results)) = (mpsc::channel(), mpsc::channel());
-        let watcher = Self { orders, results, paused: Arc::default() };
+        let ((requests, requested), (report, results)) = (mpsc::channel(), mpsc::channel());
+        let watcher = Self { requests, results, paused: Arc::default() };
         let (paused, mut watched) = (Arc::clone(&watcher.paused), Watched::default());
         watched.add(files, since);
         std::thread::spawn(move || {
             loop {
-                let is_due = match ordered.recv_timeout(INTERVAL) {
+                let is_due = match requested.recv_timeout(INTERVAL) {
                     Err(RecvTimeoutError::Disconnected) => return,
                     _ if paused.load(Ordering::Relaxed) => false,
                     order => watched.have_changed_and_settled() || order.is_ok(),
@@ -54,10 +54,10 @@ impl Watcher {
 
     pub fn reload(&self) {
         // The thread is gone only after a panic, which has been printed.
-        let _ = self.orders.send(());
+        let _ = self.requests.send(());
     }
 
-    /// Keeps it from reading a file that the viewer is writing.
+    /// Stops the thread from reading a file that the viewer is writing.
     pub fn pause(&self, paused: bool) {
         self.paused.store(paused, Ordering::Relaxed);
     }
@@ -111,7 +111,7 @@ impl Watched {
         }
     }
 
-    /// An editor may write several files, or one in several pieces, so it waits for a look that finds nothing new.
+    /// A change counts after a poll that finds nothing new, since an editor may write several files or pieces.
     fn have_changed_and_settled(&mut self) -> bool {
         let mut is_settled = true;
         for (path, known) in &mut self.stamps {

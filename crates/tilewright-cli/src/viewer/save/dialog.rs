@@ -15,7 +15,7 @@ use crate::viewer::theme;
 const WIDTH: f32 = 400.0;
 const CONFIRM: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::Enter);
 const CANCEL: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::Escape);
-// What loses work takes two keys, so that one meant for the map cannot do it.
+// Actions that lose work take two keys, so that a key meant for the map cannot trigger them.
 const DISCARD: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::D);
 const REPLACE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::R);
 
@@ -53,7 +53,7 @@ impl Dialog {
         modal.inner
     }
 
-    /// Gives the choices beside cancelling, the likeliest first.
+    /// Shows the question, and returns the choices other than cancelling, the likeliest first.
     fn ask(&mut self, ui: &mut Ui, name: &str) -> Vec<Choice> {
         let mut say = |title: &str, text: &str| {
             ui.label(RichText::new(title).heading().color(theme::BRIGHT));
@@ -113,7 +113,7 @@ fn pressed(ui: &Ui, keys: KeyboardShortcut) -> bool {
     ui.input(|input| input.events.iter().any(is_it))
 }
 
-/// It keeps the keyboard, and starts out selected so that typing replaces the suggestion.
+/// A text field that keeps the focus, and starts out selected so that typing replaces the suggestion.
 fn path_field(ui: &mut Ui, typed: &mut String) {
     let id = Id::unique("path");
     if !ui.memory(|memory| memory.has_focus(id)) {

@@ -30,7 +30,7 @@ pub struct Saver {
     /// The map's path as it was opened or last saved.
     name: String,
     writer: Writer,
-    /// Waits for the save that is under way.
+    /// A request that waits for the running save to end.
     request: Option<Request>,
     dialog: Option<Dialog>,
     quit: Quit,
@@ -137,7 +137,7 @@ impl Saver {
             Outcome::Exists(path) => self.dialog = Some(Dialog::Replace(path)),
             Outcome::Failed { path, problem } => self.ask_for_path(&path, Some(problem)),
         }
-        // It would take the place of the question.
+        // A waiting request is dropped, because it would replace the dialog that was just opened.
         self.request = None;
         None
     }

@@ -32,7 +32,7 @@ pub enum Outcome {
     Failed { path: PathBuf, problem: String },
 }
 
-/// The file, handed back, and perhaps a warning.
+/// What the thread returns: the world file's handle, and the result, which may hold a warning.
 type Written = (Option<WorldFile>, Result<Option<String>>);
 
 struct Job {
@@ -43,7 +43,7 @@ struct Job {
 
 pub struct Writer {
     project: Arc<Mutex<Project>>,
-    /// The job has it during a save.
+    /// The world file's handle, which the job holds during a save.
     file: Option<WorldFile>,
     job: Option<Job>,
 }
@@ -62,7 +62,7 @@ impl Writer {
         self.job.is_some()
     }
 
-    /// It must not be busy. `shown` has the levels in the window, each with its index in the project.
+    /// Starts a save while none is running. `shown` has the window's levels, each with its index in the project.
     pub fn start(&mut self, destination: Destination, shown: Vec<(usize, Map)>, revisions: Vec<Revision>) {
         let (mut file, to, project) = (self.file.take(), destination.clone(), Arc::clone(&self.project));
         let thread = thread::spawn(move || {
@@ -95,7 +95,7 @@ impl Writer {
 }
 
 impl Drop for Writer {
-    /// The window can also end without asking, as on a panic.
+    /// Waits for a running save, since the window can close without asking, as on a panic.
     fn drop(&mut self) {
         if let Some(job) = self.job.take() {
             let _ = job.thread.join();

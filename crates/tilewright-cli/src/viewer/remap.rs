@@ -1,8 +1,8 @@
-//! The same layer, tile or terrain in another level, or in a map that has been loaded again. Names decide.
+//! Finding by name the same layer, tile or terrain in another level, or in a map that has been reloaded.
 
 use tilewright::{Layer, LayerId, Map, Value};
 
-/// Of layers with one name and kind, the first answers to the first, and so on.
+/// The layer of `to` that matches `id` in `from`. Layers that share a name and kind are paired in order.
 pub fn layer(from: &Map, to: &Map, id: LayerId) -> Option<LayerId> {
     let wanted = from.layer(id);
     let is_alike = |layer: &&Layer| layer.name() == wanted.name() && layer.kind() == wanted.kind();

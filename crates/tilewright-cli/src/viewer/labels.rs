@@ -1,4 +1,4 @@
-//! Puts the map's values into words.
+//! Text for the window's title and the panel.
 
 use tilewright::{Flip, Layer, LayerKind, Map, Property, Tile, Value};
 
@@ -16,13 +16,13 @@ pub fn size(map: &Map) -> String {
     }
 }
 
-/// As screen pixels to map pixels, such as 4:1 or 1:2.83.
+/// The zoom as a ratio of screen pixels to map pixels, such as 4:1 or 1:2.83.
 pub fn zoom(zoom: f64) -> String {
     let rounded = |ratio: f64| (ratio * 100.0).round() / 100.0;
     if zoom >= 1.0 { format!("{}:1", rounded(zoom)) } else { format!("1:{}", rounded(zoom.recip())) }
 }
 
-/// Its name, told apart from that of the picture which LDtk gives the same name.
+/// The layer's name. An LDtk IntGrid's numbers get a suffix, since its tiles have the same name.
 pub fn layer(map: &Map, layer: &Layer) -> String {
     let has_twin =
         map.layers().iter().any(|other| other.name() == layer.name() && other.kind() != layer.kind());

@@ -1,16 +1,16 @@
-//! Streams a generated map's land in around the camera, and lets the demo's creatures wander over it.
+//! Streams a generated map's cells in around the camera, and moves the demo's creatures.
 
 use std::time::Duration;
 
 use tilewright::{Camera, Interest, Map, Sprites, StreamEvent, Streamer};
 use tilewright_demo::Creatures;
 
-pub struct Land {
+pub struct Streaming {
     streamer: Streamer,
     creatures: Option<Creatures>,
 }
 
-impl Land {
+impl Streaming {
     pub fn new(map: &Map) -> Self {
         Self { streamer: Streamer::default(), creatures: Creatures::of(map) }
     }
@@ -19,8 +19,8 @@ impl Land {
         Some(self.creatures.as_mut()?.sprites(camera, time))
     }
 
-    /// Takes in what is ready, and describes the generator's failure if there was one.
-    pub fn follow(&mut self, map: &mut Map, camera: &Camera, also: Option<Interest>) -> Option<String> {
+    /// Installs the chunks that are ready, and returns a message if the generator failed.
+    pub fn update(&mut self, map: &mut Map, camera: &Camera, also: Option<Interest>) -> Option<String> {
         let interests: Vec<_> = Interest::view(map, camera).into_iter().chain(also).collect();
         self.streamer.update(map, &interests).into_iter().find_map(|event| match event {
             StreamEvent::Failed { rect, message, .. } => {

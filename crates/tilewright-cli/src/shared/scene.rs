@@ -13,19 +13,19 @@ use super::region::Region;
 
 /// A loaded level.
 #[derive(Clone)]
-pub struct Placed {
-    /// Its index in the project.
+pub struct LoadedLevel {
+    /// The level's index in the project.
     pub index: usize,
     pub map: Map,
-    /// Its rectangle in the world, unless it is endless.
+    /// The level's rectangle in the world, unless it is endless.
     pub bounds: Option<Region>,
-    /// Whether nothing of it shows outside its bounds.
+    /// Whether the level is cut off at its bounds.
     pub clipped: bool,
 }
 
-pub struct Stage {
-    /// From the bottom. There is at least one.
-    pub levels: Vec<Placed>,
+pub struct Scene {
+    /// The levels in drawing order. There is at least one.
+    pub levels: Vec<LoadedLevel>,
     pub canvas: Region,
     /// The point of the world from which the command counts map pixels.
     pub origin: [i64; 2],
@@ -33,7 +33,7 @@ pub struct Stage {
     pub world_background: Option<Color>,
 }
 
-impl Stage {
+impl Scene {
     pub fn load(opened: &mut OpenProject, args: &LevelArgs) -> Result<Self> {
         Self::load_with_canvas(opened, args, false)
     }
@@ -57,16 +57,16 @@ impl Stage {
         let canvas = levels
             .iter()
             .filter_map(|&(index, _)| shown(&listed[index]))
-            .map(Region::around)
+            .map(Region::enclosing)
             .reduce(Region::union);
-        let canvas = canvas.unwrap_or_else(|| Region::about(levels[0].1.start()));
-        let place = |(index, map): (usize, Map)| Placed {
+        let canvas = canvas.unwrap_or_else(|| Region::endless_canvas(levels[0].1.start()));
+        let place = |(index, map): (usize, Map)| LoadedLevel {
             index,
             map,
-            bounds: listed[index].bounds().map(Region::around),
+            bounds: listed[index].bounds().map(Region::enclosing),
             clipped: listed[index].is_clipped(),
         };
-        let levels: Vec<Placed> = levels.into_iter().map(place).collect();
+        let levels: Vec<LoadedLevel> = levels.into_iter().map(place).collect();
         let origin = levels[0].bounds.filter(|_| args.level.is_some()).map_or([0, 0], |it| [it.x, it.y]);
         Ok(Self { levels, canvas, origin, world_background })
     }

@@ -1,4 +1,4 @@
-//! Drawing a stage's levels over each other, a strip at a time, on either back end.
+//! Drawing a scene's levels over each other, a strip at a time, on either back end.
 
 use std::time::Duration;
 
@@ -6,95 +6,96 @@ use anyhow::{Context, Result};
 use tilewright::{Camera, Color, Filter, Interest, MapPoint, ScreenPoint, StreamOptions, Streamer, cpu};
 use tilewright_demo::Creatures;
 
-use super::gpu::GpuPainter;
-use super::job::{Job, part};
+use super::gpu::GpuRenderer;
+use super::job::{DrawJob, sub_camera};
 use crate::shared::args::Backend;
 use crate::shared::internals::Area;
 use crate::shared::region::Region;
-use crate::shared::stage::Placed;
+use crate::shared::scene::LoadedLevel;
 use crate::shared::streaming;
 
 /// Below this many blended pixels the CPU is done before a GPU has started.
 const PIXELS_WORTH_A_GPU: u64 = 32 << 20;
 
-pub enum Painter {
+pub enum Renderer {
     Cpu(cpu::Renderer),
-    Gpu(Box<GpuPainter>),
+    Gpu(Box<GpuRenderer>),
 }
 
-impl Painter {
+impl Renderer {
     pub fn new(backend: Backend, camera: &Camera) -> Result<Self> {
         // Without blending, drawing on the CPU costs about what reading the picture back from a GPU does.
         let pixels: u64 = camera.viewport().map(u64::from).iter().product();
         let worth_a_gpu = camera.filter() == Filter::Smooth && pixels >= PIXELS_WORTH_A_GPU;
         let gpu = match backend {
-            Backend::Gpu => Some(GpuPainter::new().context("no GPU can be used; --backend cpu needs none")?),
-            Backend::Auto if worth_a_gpu => GpuPainter::new().ok().filter(GpuPainter::is_hardware),
+            Backend::Gpu => Some(GpuRenderer::new().context("no GPU can be used; --backend cpu needs none")?),
+            Backend::Auto if worth_a_gpu => GpuRenderer::new().ok().filter(GpuRenderer::is_hardware),
             Backend::Auto | Backend::Cpu => None,
         };
         Ok(gpu.map_or_else(|| Self::Cpu(cpu::Renderer::new()), |gpu| Self::Gpu(Box::new(gpu))))
     }
 
-    fn paint(&mut self, job: &Job, pixels: &mut [u8]) -> Result<()> {
+    fn draw(&mut self, job: &DrawJob, pixels: &mut [u8]) -> Result<()> {
         match self {
             Self::Cpu(renderer) => {
                 let frame = cpu::Frame::default().time(job.time).first_row(job.first_row).keep(job.keep);
                 Ok(renderer.draw(job.map, job.sprites, &job.camera, &frame, pixels)?)
             }
-            Self::Gpu(painter) => painter.paint(job, pixels),
+            Self::Gpu(renderer) => renderer.draw(job, pixels),
         }
     }
 }
 
-pub struct Scene {
-    /// From the bottom.
-    pub levels: Vec<Placed>,
+pub struct Compositor {
+    /// The levels in drawing order.
+    pub levels: Vec<LoadedLevel>,
     pub camera: Camera,
     pub time: Duration,
-    /// What the levels are drawn over.
-    pub ground: Color,
+    /// The colour that the levels are drawn over.
+    pub underlay: Color,
     /// Whether each level's own colour fills its bounds.
     pub fills_levels: bool,
-    pub painter: Painter,
+    pub renderer: Renderer,
     pub streamer: Streamer,
-    /// If the map is the demo.
+    /// The demo's sprites. Other maps have none.
     pub creatures: Option<Creatures>,
 }
 
-impl Scene {
-    pub fn new(levels: Vec<Placed>, camera: Camera, painter: Painter) -> Self {
+impl Compositor {
+    pub fn new(levels: Vec<LoadedLevel>, camera: Camera, renderer: Renderer) -> Self {
         let (time, streamer) = (Duration::ZERO, Streamer::new(StreamOptions::default()));
         let creatures = levels.iter().find_map(|level| Creatures::of(&level.map));
         Self {
             levels,
             camera,
             time,
-            ground: Color::TRANSPARENT,
+            underlay: Color::TRANSPARENT,
             fills_levels: false,
-            painter,
+            renderer,
             streamer,
             creatures,
         }
     }
 
     /// Overwrites `strip` with premultiplied rows of the picture.
-    pub fn paint(&mut self, first_row: u32, strip: &mut [u8]) -> Result<()> {
+    pub fn draw(&mut self, first_row: u32, strip: &mut [u8]) -> Result<()> {
         let [width, height] = self.camera.viewport();
         let rows = strip.len() / (4 * width as usize);
         let area = Area::new(0, first_row.into(), width.into(), rows as i64);
-        let seen = part(&self.camera, [0, first_row], [width, rows as u32]);
-        self.load_land(&seen)?;
+        let seen = sub_camera(&self.camera, [0, first_row], [width, rows as u32]);
+        self.stream(&seen)?;
         let sprites =
             self.creatures.as_mut().map(|it| it.sprites(&seen, self.time).clone()).unwrap_or_default();
         let mut strip = Strip { area, pixels: strip.as_chunks_mut().0 };
-        let under = |level: &Placed| level.bounds.map_or(area, |it| self.on_screen(it).intersection(area));
+        let under =
+            |level: &LoadedLevel| level.bounds.map_or(area, |it| self.on_screen(it).intersection(area));
         let places: Vec<Area> = self.levels.iter().map(under).collect();
 
         let is_alone = matches!(&self.levels[..], [only] if !only.clipped || places[0] == area);
-        let keep = !is_alone || self.fills_levels || self.ground.a > 0;
+        let keep = !is_alone || self.fills_levels || self.underlay.a > 0;
         if keep {
             strip.pixels.fill([0; 4]);
-            strip.fill(area, self.ground);
+            strip.fill(area, self.underlay);
         }
         // What overhangs a level that is not clipped must lie on its neighbours' colours, not under them.
         for (level, &place) in self.levels.iter().zip(&places) {
@@ -112,9 +113,9 @@ impl Scene {
             }
             let camera = match shown.width() == area.width() {
                 true => self.camera,
-                false => part(&self.camera, [shown.x0 as u32, 0], [shown.width() as u32, height]),
+                false => sub_camera(&self.camera, [shown.x0 as u32, 0], [shown.width() as u32, height]),
             };
-            let job = Job {
+            let job = DrawJob {
                 map: &level.map,
                 sprites: &sprites,
                 camera,
@@ -122,7 +123,7 @@ impl Scene {
                 first_row: shown.y0 as u32,
                 keep,
             };
-            strip.edit(shown, |pixels| self.painter.paint(&job, pixels))?;
+            strip.edit(shown, |pixels| self.renderer.draw(&job, pixels))?;
         }
         Ok(())
     }
@@ -137,8 +138,8 @@ impl Scene {
         Area { x0, y0, x1, y1 }
     }
 
-    /// Loads the generated land that `camera` shows, and unloads the rest.
-    fn load_land(&mut self, camera: &Camera) -> Result<()> {
+    /// Loads the generated cells that `camera` shows, and unloads the rest.
+    fn stream(&mut self, camera: &Camera) -> Result<()> {
         let maps = self.levels.iter_mut().map(|level| &mut level.map);
         for map in maps.filter(|map| map.generator_id().is_some()) {
             let interests: Vec<_> =
@@ -181,23 +182,23 @@ impl Strip<'_> {
     }
 }
 
-fn times(one: u8, other: u8) -> u8 {
+fn multiply(one: u8, other: u8) -> u8 {
     ((u32::from(one) * u32::from(other) + 127) / 255) as u8
 }
 
 pub fn premultiplied(Color { r, g, b, a }: Color) -> [u8; 4] {
-    [r, g, b, u8::MAX].map(|channel| times(channel, a))
+    [r, g, b, u8::MAX].map(|channel| multiply(channel, a))
 }
 
 fn over(top: [u8; 4], below: [u8; 4]) -> [u8; 4] {
-    std::array::from_fn(|at| top[at].saturating_add(times(below[at], !top[3])))
+    std::array::from_fn(|at| top[at].saturating_add(multiply(below[at], !top[3])))
 }
 
 /// Puts `background` behind premultiplied pixels.
-pub fn lay_over(pixels: &mut [u8], background: Color) {
+pub fn put_behind(pixels: &mut [u8], background: Color) {
     if background.a > 0 {
-        let behind = premultiplied(background);
+        let backdrop = premultiplied(background);
         let pixels = pixels.as_chunks_mut::<4>().0.iter_mut();
-        pixels.filter(|pixel| pixel[3] < u8::MAX).for_each(|pixel| *pixel = over(*pixel, behind));
+        pixels.filter(|pixel| pixel[3] < u8::MAX).for_each(|pixel| *pixel = over(*pixel, backdrop));
     }
 }

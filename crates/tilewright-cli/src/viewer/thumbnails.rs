@@ -10,21 +10,21 @@ use super::edit::stroke::fill_clipped;
 use crate::shared::internals::Area;
 
 const SWATCH_PIXELS: u32 = 64;
-const MOST_SWATCHES: usize = 4096;
+const MAX_SWATCHES: usize = 4096;
 const PIXEL_ART: TextureOptions =
     TextureOptions { minification: TextureFilter::Linear, ..TextureOptions::NEAREST };
 
 #[derive(Default)]
-pub struct Pictures {
+pub struct Thumbnails {
     swatches: HashMap<Value, TextureHandle>,
-    /// Only the tileset on show, by its place in the map.
+    /// The image of the tileset that is shown, with that tileset's index in the map.
     sheet: Option<(usize, TextureHandle)>,
 }
 
-impl Pictures {
+impl Thumbnails {
     /// A cell of a terrain as the map would draw it, or a whole tile.
     pub fn swatch(&mut self, context: &Context, map: &Map, value: Value) -> TextureId {
-        if self.swatches.len() > MOST_SWATCHES {
+        if self.swatches.len() > MAX_SWATCHES {
             self.swatches.retain(|value, _| matches!(value, Value::Terrain(_)));
         }
         let load = || {
@@ -39,14 +39,14 @@ impl Pictures {
     pub fn sheet(&mut self, context: &Context, image: &Image, tileset: usize) -> TextureId {
         self.sheet.take_if(|(shown, _)| *shown != tileset);
         let load = || {
-            let image = thinned(image, context.input(|input| input.max_texture_side));
+            let image = decimated(image, context.input(|input| input.max_texture_side));
             (tileset, context.load_texture("sheet", image, PIXEL_ART))
         };
         self.sheet.get_or_insert_with(load).1.id()
     }
 }
 
-/// With its flips, and in its own proportions.
+/// Draws a tile with its flips, and in its own proportions.
 fn draw_tile(map: &Map, tile: Tile) -> Option<ColorImage> {
     let (tileset, index) = map.tile_source(tile)?;
     let (image, side) = (tileset.tile_image(index)?, SWATCH_PIXELS as usize);
@@ -67,7 +67,7 @@ fn draw_tile(map: &Map, tile: Tile) -> Option<ColorImage> {
     Some(ColorImage::new([side; 2], (0..side * side).map(pixel).collect()))
 }
 
-/// Paints on a new layer of a snapshot, which shares the map's art.
+/// Draws one cell of a terrain, by painting it on a new layer of a snapshot that shares the map's art.
 fn draw_cell(map: &Map, value: Value) -> Result<ColorImage, Error> {
     let mut scratch = map.clone();
     for id in map.layers().iter().map(Layer::id) {
@@ -76,7 +76,7 @@ fn draw_cell(map: &Map, value: Value) -> Result<ColorImage, Error> {
 
     let layer = scratch.add_layer("swatch", LayerKind::Terrain);
     let cell = map.bounds().map_or(Cell::default(), CellRect::origin);
-    // With its neighbours, so that no edge of a terrain shows.
+    // The cell's neighbours are filled too, so that no edge of the terrain shows.
     let around = Area::new(cell.x.into(), cell.y.into(), 1, 1).grown(1, 1);
     fill_clipped(&mut scratch, layer, around, value)?;
 
@@ -90,7 +90,7 @@ fn draw_cell(map: &Map, value: Value) -> Result<ColorImage, Error> {
 }
 
 /// Every nth pixel, so that neither side is longer than `longest`.
-fn thinned(image: &Image, longest: usize) -> ColorImage {
+fn decimated(image: &Image, longest: usize) -> ColorImage {
     let [width, height] = image.size().map(|side| side as usize);
     let step = width.max(height).div_ceil(longest);
     let rows = image.rgba().as_chunks().0.chunks(width).step_by(step);

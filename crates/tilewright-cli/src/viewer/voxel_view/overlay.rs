@@ -34,16 +34,16 @@ pub fn help(ui: &Ui, BlockWorld { camera, .. }: &BlockWorld, stats: Stats) {
             ui,
             |ui| {
                 ui.set_width(220.0);
-                theme::fact(ui, "Eye", format!("{x:.0},{y:.0},{z:.0}"));
-                theme::fact(ui, "Look", format!("{yaw:.0},{pitch:.0}"));
-                theme::fact(
+                theme::value_row(ui, "Eye", format!("{x:.0},{y:.0},{z:.0}"));
+                theme::value_row(ui, "Look", format!("{yaw:.0},{pitch:.0}"));
+                theme::value_row(
                     ui,
                     "Cut-off",
                     camera.cutoff().map_or("none".into(), |height| height.to_string()),
                 );
-                theme::fact(ui, "Quads", format!("{} of {}", stats.quads_drawn, stats.quads_resident));
+                theme::value_row(ui, "Quads", format!("{} of {}", stats.quads_drawn, stats.quads_resident));
                 ui.separator();
-                HELP.into_iter().for_each(|(keys, meaning)| theme::fact(ui, keys, meaning));
+                HELP.into_iter().for_each(|(keys, meaning)| theme::value_row(ui, keys, meaning));
             },
         );
     });

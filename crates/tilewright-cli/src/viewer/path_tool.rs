@@ -5,19 +5,19 @@ use tilewright::path::{BLOCKED, Outcome, Searcher};
 use tilewright::{Camera, Cell, Interest, Map, MapPoint, ScreenPoint, Value};
 
 use super::edit::brush::topmost;
-use super::lens::Lens;
 use super::levels::Level;
-use super::{counterpart, readout, theme};
+use super::projection::Projection;
+use super::{labels, remap, theme};
 use crate::shared::internals;
-use crate::shared::pathfinding::{self, LINE_COLOR, Walking};
+use crate::shared::pathfinding::{self, LINE_COLOR, MovementArgs};
 
-/// Some milliseconds of work.
-const STEPS_TO_A_FRAME: u64 = 100_000;
-/// A map without bounds has no other end to a search.
-const MOST_STEPS_WITHOUT_BOUNDS: u64 = 1 << 24;
+/// The search steps in one frame, which take a few milliseconds.
+const STEPS_PER_FRAME: u64 = 100_000;
+/// The step limit on a map without bounds, where a search might never end.
+const MAX_STEPS_WITHOUT_BOUNDS: u64 = 1 << 24;
 
-pub struct Route {
-    /// What has been blocked in the window.
+pub struct PathTool {
+    /// The tiles and terrains that were blocked by Shift+click.
     blocked: Vec<Value>,
     searcher: Searcher,
     start: Option<Cell>,
@@ -26,20 +26,20 @@ pub struct Route {
     searched: Option<Vec<u64>>,
     searching: bool,
     corners: Vec<MapPoint>,
-    verdict: String,
+    status: String,
 }
 
-impl Route {
-    pub fn new(walking: &Walking) -> Self {
+impl PathTool {
+    pub fn new(movement: &MovementArgs) -> Self {
         Self {
             blocked: Vec::new(),
-            searcher: Searcher::new(walking.options().nearest(true)),
+            searcher: Searcher::new(movement.options().nearest(true)),
             start: None,
             goal: None,
             searched: None,
             searching: false,
             corners: Vec::new(),
-            verdict: String::new(),
+            status: String::new(),
         }
     }
 
@@ -64,9 +64,9 @@ impl Route {
         (self.searched, self.searching) = (None, false);
     }
 
-    /// Keeps its ends, and what is blocked, on going to another map.
-    pub fn carry(&mut self, from: &Map, to: &Map) {
-        self.blocked = self.blocked.iter().filter_map(|&value| counterpart::value(from, to, value)).collect();
+    /// Moves the tool to another map, keeping the path's ends and what is blocked.
+    pub fn remap(&mut self, from: &Map, to: &Map) {
+        self.blocked = self.blocked.iter().filter_map(|&value| remap::value(from, to, value)).collect();
         (self.searched, self.searching) = (None, false);
     }
 
@@ -78,12 +78,12 @@ impl Route {
         self.searcher.cancel();
         (self.start, self.goal, self.searched, self.searching) = (None, None, None, false);
         self.corners.clear();
-        self.verdict = "Searching…".into();
+        self.status = "Searching…".into();
     }
 
-    /// The land to keep loaded for it.
+    /// The generated cells to keep loaded for the search.
     pub fn interest(&self) -> Option<Interest> {
-        pathfinding::land_around([self.start?, self.goal?])
+        pathfinding::search_area([self.start?, self.goal?])
     }
 
     /// Does a frame's share of the search, and tells whether a later frame has more to do.
@@ -92,12 +92,12 @@ impl Route {
         let (map, costs) = match &level.costs {
             Ok(costs) => (level.map(), costs),
             Err(error) => {
-                (self.corners, self.verdict) = (Vec::new(), format!("No path: {error}"));
+                (self.corners, self.status) = (Vec::new(), format!("No path: {error}"));
                 return false;
             }
         };
         let now = Some(map.layers().iter().map(internals::cell_signature).collect());
-        // A search is let finish, or a long stroke or streaming would keep any from doing so.
+        // A running search is not restarted, or none would finish during a long stroke or streaming.
         if !self.searching && self.searched != now {
             let costs = self.blocked.iter().fold(costs.clone(), |costs, &value| match value {
                 Value::Tile(tile) => costs.tile(tile, BLOCKED),
@@ -108,11 +108,11 @@ impl Route {
             (self.searching, self.searched) = (true, now.clone());
         }
         if self.searching {
-            let may_go_on = map.bounds().is_some() || self.searcher.steps() < MOST_STEPS_WITHOUT_BOUNDS;
-            let (path, verdict) = match self.searcher.resume(STEPS_TO_A_FRAME) {
+            let may_go_on = map.bounds().is_some() || self.searcher.steps() < MAX_STEPS_WITHOUT_BOUNDS;
+            let (path, status) = match self.searcher.resume(STEPS_PER_FRAME) {
                 Ok(Outcome::Found(path)) => {
-                    let verdict = format!("Cost {:.2} in {} moves", path.cost(), path.cells().len() - 1);
-                    (Some(path), verdict)
+                    let status = format!("Cost {:.2} in {} moves", path.cost(), path.cells().len() - 1);
+                    (Some(path), status)
                 }
                 Ok(Outcome::Unreachable { obstacle, nearest, .. }) => {
                     (nearest, format!("No path: {obstacle}"))
@@ -123,14 +123,14 @@ impl Route {
             };
             self.searcher.cancel();
             self.corners = path.map(|path| pathfinding::corners(map, &path)).unwrap_or_default();
-            (self.searching, self.verdict) = (false, verdict);
+            (self.searching, self.status) = (false, status);
         }
         self.searched != now
     }
 
-    /// Draws the path and its ends, and says how things stand.
-    pub fn show(&self, ui: &Ui, lens: &Lens, map: &Map, in_hand: bool) {
-        let (area, on_screen) = (lens.area, |point| lens.of_map(point));
+    /// Draws the path, its ends and the status line.
+    pub fn show(&self, ui: &Ui, projection: &Projection, map: &Map, is_active: bool) {
+        let (area, on_screen) = (projection.area, |point| projection.map_to_ui(point));
         let points: Vec<Pos2> = self.corners.iter().map(|&corner| on_screen(corner)).collect();
         let (painter, [r, g, b]) = (ui.painter_at(area), LINE_COLOR);
         for stroke in [Stroke::new(6.0, Color32::from_gray(20)), Stroke::new(3.0, Color32::from_rgb(r, g, b))]
@@ -148,12 +148,12 @@ impl Route {
         }
 
         let status = match (self.start, self.goal) {
-            (None, _) if !in_hand => return,
+            (None, _) if !is_active => return,
             (None, _) => "Click where the path starts",
             (_, None) => "Click where it ends",
-            _ => &self.verdict,
+            _ => &self.status,
         };
-        let blocked: Vec<_> = self.blocked.iter().map(|&value| readout::value(map, value)).collect();
+        let blocked: Vec<_> = self.blocked.iter().map(|&value| labels::value(map, value)).collect();
         let note = Area::new(Id::unique("route")).pivot(Align2::LEFT_BOTTOM).interactable(false);
         note.fixed_pos(area.left_bottom() + vec2(12.0, -12.0)).show(ui.ctx(), |ui| {
             Frame::new().fill(theme::PANEL).corner_radius(6).inner_margin(8).show(ui, |ui| {
@@ -161,7 +161,7 @@ impl Route {
                 ui.colored_label(theme::BRIGHT, status);
                 if !blocked.is_empty() {
                     ui.colored_label(theme::DIM, format!("Blocked by Shift+click: {}", blocked.join(", ")));
-                } else if in_hand {
+                } else if is_active {
                     ui.colored_label(theme::DIM, "Shift+click blocks a tile or terrain");
                 }
             });

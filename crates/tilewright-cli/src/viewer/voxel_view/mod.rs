@@ -24,16 +24,16 @@ use crate::shared::voxels::{BlockWorld, SAMPLES};
 const TICK: Duration = Duration::from_millis(33);
 
 /// Shows the map's blocks until the window is closed.
-pub fn fly(args: &ViewArgs) -> Result<()> {
+pub fn run(args: &ViewArgs) -> Result<()> {
     let world = BlockWorld::open(&args.map, &args.levels, args.load, &args.voxels, [1, 1], |_| Ok(()))?;
     let name = args.map.display().to_string();
     let options =
         eframe::NativeOptions { depth_buffer: 32, multisampling: SAMPLES as u16, ..window_options(&name) };
     let hint = format!("`tilewright render {name} --voxels -o map.png` needs a GPU adapter, but no display");
-    open_window(options, &hint, |context| Flight::new(context, world))
+    open_window(options, &hint, |context| VoxelView::new(context, world))
 }
 
-struct Flight {
+struct VoxelView {
     world: BlockWorld,
     streamer: Streamer,
     gpu: RenderState,
@@ -45,7 +45,7 @@ struct Flight {
     opened: Instant,
 }
 
-impl Flight {
+impl VoxelView {
     fn new(context: &eframe::CreationContext, world: BlockWorld) -> Result<Self> {
         theme::install(&context.egui_ctx);
         let gpu = context.wgpu_render_state.clone().context("the window has no wgpu device")?;
@@ -60,20 +60,20 @@ impl Flight {
         Ok(Self { world, streamer, gpu, held: None, notice: None, help_shown: true, opened })
     }
 
-    fn under_pointer(&self, ui: &Ui, surface: &Response) -> Option<Hit> {
-        let at = surface.interact_pointer_pos().or(surface.hover_pos())? * ui.ctx().pixels_per_point();
+    fn under_pointer(&self, ui: &Ui, response: &Response) -> Option<Hit> {
+        let at = response.interact_pointer_pos().or(response.hover_pos())? * ui.ctx().pixels_per_point();
         let BlockWorld { map, blocks, camera, .. } = &self.world;
         blocks.pick(map, camera, ScreenPoint::new(at.x.into(), at.y.into()), |_| true)
     }
 
-    fn edit(&mut self, surface: &Response, hit: Hit) -> Result<(), Error> {
+    fn edit(&mut self, response: &Response, hit: Hit) -> Result<(), Error> {
         let map = &mut self.world.map;
-        if surface.clicked_by(PointerButton::Primary) {
+        if response.clicked_by(PointerButton::Primary) {
             map.layer_mut(hit.layer).set(hit.cell, Value::Empty)?;
             self.held = Some(hit.tile);
-        } else if surface.clicked_by(PointerButton::Middle) {
+        } else if response.clicked_by(PointerButton::Middle) {
             self.held = Some(hit.tile);
-        } else if surface.clicked_by(PointerButton::Secondary) {
+        } else if response.clicked_by(PointerButton::Secondary) {
             let (cell, layer) =
                 hit.before.ok_or_else(|| Error::Invalid("the map has no layer there".into()))?;
             map.layer_mut(layer).set(cell, self.held.unwrap_or(hit.tile))?;
@@ -96,18 +96,18 @@ impl Flight {
     }
 }
 
-impl eframe::App for Flight {
+impl eframe::App for VoxelView {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let (context, area) = (ui.ctx().clone(), ui.max_rect());
         let size = (area.size() * context.pixels_per_point()).round();
         self.world.camera.set_viewport([size.x, size.y].map(|side| (side as u32).max(1)));
-        let surface = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-        let hit = self.under_pointer(ui, &surface);
-        if let Some(Err(error)) = hit.map(|hit| self.edit(&surface, hit)) {
+        let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
+        let hit = self.under_pointer(ui, &response);
+        if let Some(Err(error)) = hit.map(|hit| self.edit(&response, hit)) {
             self.notice = Some(format!("No block can go there: {error}"));
         }
-        let drag = surface.drag_delta();
-        let is_moving = ui.input(|input| controls::steer(&mut self.world, input, drag));
+        let drag = response.drag_delta();
+        let is_moving = ui.input(|input| controls::move_camera(&mut self.world, input, drag));
         self.help_shown ^= ui.input(|input| input.key_pressed(Key::H));
         if ui.input(|input| {
             input.key_pressed(Key::Escape) || input.modifiers.command && input.key_pressed(Key::Q)
@@ -119,7 +119,7 @@ impl eframe::App for Flight {
             self.notice = Some(format!("The map cannot be drawn: {error}"));
             Stats::default()
         });
-        if let Some(hit) = self.under_pointer(ui, &surface).filter(|_| !surface.dragged()) {
+        if let Some(hit) = self.under_pointer(ui, &response).filter(|_| !response.dragged()) {
             overlay::outline(ui, &self.world, hit);
         }
         if self.help_shown {

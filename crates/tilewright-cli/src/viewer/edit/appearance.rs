@@ -1,15 +1,15 @@
-//! What the panel can change of a layer. It is a way of looking at the map, and not an edit.
+//! The visibility and opacity of each layer. Changing them in the panel is not an edit.
 
 use tilewright::{Layer, LayerId, Map};
 
-pub struct Looks(Vec<(LayerId, bool, f32)>);
+pub struct Appearance(Vec<(LayerId, bool, f32)>);
 
-impl Looks {
+impl Appearance {
     pub fn of(map: &Map) -> Self {
         Self(map.layers().iter().map(|layer| (layer.id(), layer.visible(), layer.opacity())).collect())
     }
 
-    /// The layers of `map` that no longer look so.
+    /// The layers of `map` whose visibility or opacity differs from what was recorded.
     pub fn changed_in<'a>(&self, map: &'a Map) -> impl Iterator<Item = &'a Layer> {
         let pairs = self.0.iter().map(|&(id, visible, opacity)| (map.layer(id), (visible, opacity)));
         pairs.filter(|(layer, look)| (layer.visible(), layer.opacity()) != *look).map(|(layer, _)| layer)

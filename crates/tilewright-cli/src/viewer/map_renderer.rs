@@ -8,16 +8,16 @@ use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState}
 use tilewright::wgpu30::{Options, Renderer, Stats, Target, View, wgpu};
 use tilewright::{Color, Error, Layer, LayerKind, Sprites};
 
-use super::lens::{Lens, sides, trace};
 use super::levels::{Level, Levels};
+use super::projection::{Projection, outlined_lines, sides};
 use super::theme;
 
 /// In map pixels: a level that is not clipped is drawn while the view is this near, for its tall tiles and offsets.
 const OVERHANG: f32 = 2048.0;
 
-/// What the renderer has done.
+/// What the panel reports about the renderer.
 #[derive(Default)]
-pub struct Work {
+pub struct RenderStats {
     pub adapter: String,
     pub last_frame: Stats,
     pub pages_ever_uploaded: usize,
@@ -25,62 +25,62 @@ pub struct Work {
     pub is_animated: bool,
 }
 
-pub struct MapPainter {
+pub struct MapRenderer {
     gpu: RenderState,
-    work: Work,
+    stats: RenderStats,
 }
 
 /// Lives among egui's callback resources, which is all that a callback can borrow from.
-struct Drawing {
+struct GpuResources {
     renderer: Renderer,
-    /// By the index of their level.
+    /// A view for each level on screen, by the level's index.
     views: HashMap<usize, View>,
 }
 
-impl MapPainter {
+impl MapRenderer {
     pub fn new(gpu: &RenderState) -> Result<Self, Error> {
         let renderer = Renderer::new(&gpu.device, Options::default())?;
 
-        gpu.renderer.write().callback_resources.insert(Drawing { renderer, views: HashMap::new() });
+        gpu.renderer.write().callback_resources.insert(GpuResources { renderer, views: HashMap::new() });
         let info = gpu.adapter.get_info();
         let adapter = format!("{:?}, {}", info.backend, info.name);
-        Ok(Self { gpu: gpu.clone(), work: Work { adapter, ..Work::default() } })
+        Ok(Self { gpu: gpu.clone(), stats: RenderStats { adapter, ..RenderStats::default() } })
     }
 
-    pub fn work(&self) -> &Work {
-        &self.work
+    pub fn stats(&self) -> &RenderStats {
+        &self.stats
     }
 
-    /// Fills the lens's area, which must be as many pixels as its camera's viewport. `sprites` go with the
+    /// Fills the projection's area, which must be as many pixels as its camera's viewport. `sprites` go with the
     /// current level.
     ///
     /// Levels are prepared here and not in the callback, so that this frame can show their error and their cost.
     pub fn paint(
         &mut self,
         ui: &Ui,
-        lens: &Lens,
+        projection: &Projection,
         levels: &Levels,
         sprites: Option<&Sprites>,
         time: Duration,
     ) -> Result<(), Error> {
-        let painter = ui.painter_at(lens.area);
+        let painter = ui.painter_at(projection.area);
         painter.rect_filled(
-            lens.area,
+            projection.area,
             0.0,
             color(levels.world_background.unwrap_or(levels.map().background())),
         );
         let order = levels.drawing_order().into_iter();
         let shown: Vec<(usize, Rect)> =
-            order.filter_map(|index| Some((index, part_shown(&levels.all()[index], lens)?))).collect();
+            order.filter_map(|index| Some((index, part_shown(&levels.all()[index], projection)?))).collect();
         let fill = |index: usize, if_clipped: bool| {
             let level = &levels.all()[index];
             if levels.world_background.is_some() && level.clipped == if_clipped {
-                fill_bounds(&painter, lens, level);
+                fill_bounds(&painter, projection, level);
             }
         };
 
         let mut egui_renderer = self.gpu.renderer.write();
-        let Drawing { renderer, views } =
+        let GpuResources { renderer, views } =
             egui_renderer.callback_resources.get_mut().expect("`new` stored the drawing");
         renderer.begin_frame(time);
         let (mut kept, no_sprites, mut outcome) = (std::mem::take(views), Sprites::new(), Ok(()));
@@ -88,20 +88,21 @@ impl MapPainter {
         shown.iter().for_each(|&(index, _)| fill(index, false));
         for &(index, part) in &shown {
             fill(index, true);
-            painter.with_clip_rect(part).add(Callback::new_paint_callback(lens.area, DrawLevel(index)));
+            painter.with_clip_rect(part).add(Callback::new_paint_callback(projection.area, DrawLevel(index)));
             let mut view =
                 kept.remove(&index).unwrap_or_else(|| renderer.view(Target::new(self.gpu.target_format)));
             let (RenderState { device, queue, .. }, map) = (&self.gpu, levels.all()[index].map());
             let sprites = sprites.filter(|_| index == levels.current_index()).unwrap_or(&no_sprites);
-            outcome = outcome.and(renderer.prepare(device, queue, &mut view, map, sprites, &lens.camera));
+            outcome =
+                outcome.and(renderer.prepare(device, queue, &mut view, map, sprites, &projection.camera));
             views.insert(index, view);
         }
         if let (Some(bounds), 2..) = (levels.current().bounds, levels.all().len()) {
-            trace(&painter, sides(&lens.corners(bounds)), Stroke::new(1.0, theme::ACCENT));
+            outlined_lines(&painter, sides(&projection.corners(bounds)), Stroke::new(1.0, theme::ACCENT));
         }
-        self.work.last_frame = renderer.stats();
-        self.work.pages_ever_uploaded += self.work.last_frame.pages_uploaded;
-        self.work.is_animated = shown.iter().any(|&(index, _)| levels.all()[index].map().is_animated());
+        self.stats.last_frame = renderer.stats();
+        self.stats.pages_ever_uploaded += self.stats.last_frame.pages_uploaded;
+        self.stats.is_animated = shown.iter().any(|&(index, _)| levels.all()[index].map().is_animated());
         outcome
     }
 }
@@ -111,25 +112,26 @@ fn color(Color { r, g, b, a }: Color) -> Color32 {
 }
 
 /// The part of the window that a level may draw in, if any. In a turned view, a clipped level gets the box around it.
-fn part_shown(level: &Level, lens: &Lens) -> Option<Rect> {
-    let Some(bounds) = level.bounds else { return Some(lens.area) };
-    let place = Rect::from_points(&lens.corners(bounds));
+fn part_shown(level: &Level, projection: &Projection) -> Option<Rect> {
+    let Some(bounds) = level.bounds else { return Some(projection.area) };
+    let place = Rect::from_points(&projection.corners(bounds));
     if level.clipped {
-        return Some(place.intersect(lens.area)).filter(Rect::is_positive);
+        return Some(place.intersect(projection.area)).filter(Rect::is_positive);
     }
     let may_be_anywhere = |layer: &Layer| {
         layer.parallax() != [1.0; 2] || matches!(layer.kind(), LayerKind::Image | LayerKind::Objects)
     };
-    let is_near = place.expand(OVERHANG * lens.camera.zoom() as f32).intersects(lens.area);
+    let is_near = place.expand(OVERHANG * projection.camera.zoom() as f32).intersects(projection.area);
     let map = level.map();
-    (is_near || map.bounds().is_none() || map.layers().iter().any(may_be_anywhere)).then_some(lens.area)
+    (is_near || map.bounds().is_none() || map.layers().iter().any(may_be_anywhere)).then_some(projection.area)
 }
 
-/// As a mesh, whose edges are not softened, so that no seam shows between two levels.
-fn fill_bounds(painter: &Painter, lens: &Lens, level: &Level) {
+/// Fills a level with its background. A mesh has no antialiased edges, so no seam shows between levels.
+fn fill_bounds(painter: &Painter, projection: &Projection, level: &Level) {
     let Some(bounds) = level.bounds else { return };
     let mut mesh = Mesh::default();
-    lens.corners(bounds)
+    projection
+        .corners(bounds)
         .into_iter()
         .for_each(|corner| mesh.colored_vertex(corner, color(level.map().background())));
     mesh.indices = vec![0, 1, 2, 0, 2, 3];
@@ -145,7 +147,7 @@ impl CallbackTrait for DrawLevel {
         pass: &mut wgpu::RenderPass<'static>,
         resources: &CallbackResources,
     ) {
-        if let Some(Drawing { renderer, views }) = resources.get()
+        if let Some(GpuResources { renderer, views }) = resources.get()
             && let Some(view) = views.get(&self.0)
         {
             renderer.render(view, .., pass);

@@ -7,10 +7,10 @@ use tilewright::voxel::Point;
 
 use crate::shared::voxels::BlockWorld;
 
-/// In blocks a second.
+/// The camera's speed, in blocks a second.
 const SPEED: f64 = 24.0;
-const HURRY: f64 = 5.0;
-/// For each point that the pointer is dragged.
+const BOOST: f64 = 5.0;
+/// The turn in radians for each UI point that the pointer is dragged.
 const TURN: f64 = 0.004;
 
 /// The keys and their meanings.
@@ -28,7 +28,7 @@ pub const HELP: [(&str, &str); 10] = [
 ];
 
 /// Applies a frame's input, and tells whether a key keeps the camera moving.
-pub fn steer(world: &mut BlockWorld, input: &InputState, drag: Vec2) -> bool {
+pub fn move_camera(world: &mut BlockWorld, input: &InputState, drag: Vec2) -> bool {
     let BlockWorld { camera, blocks, .. } = world;
     let pitch = (camera.pitch() - f64::from(drag.y) * TURN).clamp(-FRAC_PI_2, FRAC_PI_2);
     camera.set_direction(camera.yaw() + f64::from(drag.x) * TURN, pitch);
@@ -36,7 +36,7 @@ pub fn steer(world: &mut BlockWorld, input: &InputState, drag: Vec2) -> bool {
     let (height, Point { x, y, z }) = (blocks.layers().len() as u32, camera.position());
     let [lowered, raised] = [Key::PageDown, Key::PageUp].map(|key| input.num_presses(key) as u32);
     if lowered > 0 {
-        // The first cut is at the eye, because those above it would hardly show.
+        // The first cut-off is at the camera's height, because a higher one would hardly show.
         let from = camera.cutoff().unwrap_or(z as u32).min(height);
         camera.set_cutoff(Some(from.saturating_sub(lowered).max(1)));
     }
@@ -52,7 +52,7 @@ pub fn steer(world: &mut BlockWorld, input: &InputState, drag: Vec2) -> bool {
     let ahead = axis(&[Key::S, Key::ArrowDown], &[Key::W, Key::ArrowUp]);
     let up = axis(&[Key::Q], &[Key::E]);
     // A stalled frame must not throw the camera far.
-    let step = SPEED * f64::from(input.stable_dt.min(0.1)) * if input.modifiers.shift { HURRY } else { 1.0 };
+    let step = SPEED * f64::from(input.stable_dt.min(0.1)) * if input.modifiers.shift { BOOST } else { 1.0 };
     let (east, north) = camera.yaw().sin_cos();
     let (dx, dy) = (right * north + ahead * east, right * east - ahead * north);
     camera.set_position(Point::new(x + step * dx, y + step * dy, z + step * up));

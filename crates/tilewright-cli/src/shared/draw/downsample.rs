@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-/// Along one axis, in pixels of the source.
+/// The part of the source to downsample along one axis, in source pixels.
 #[derive(Clone)]
-pub struct Window {
+pub struct SourceWindow {
     /// What the output shows.
     pub shown: Range<f64>,
     /// Where the map is. A source pixel that its edge cuts has all of its colour on the inner side.
@@ -19,21 +19,21 @@ struct Span {
     weights: Vec<f32>,
 }
 
-pub struct Shrinker {
+pub struct Downsampler {
     source_width: usize,
     columns: Vec<Span>,
     rows: Vec<Span>,
-    /// Source rows, already narrowed, that unfinished output rows need.
-    held: Vec<Vec<[f32; 4]>>,
-    first_held: usize,
+    /// Source rows, already downsampled horizontally, that unfinished output rows need.
+    pending_rows: Vec<Vec<[f32; 4]>>,
+    first_pending: usize,
     rows_done: usize,
     finished: Vec<u8>,
 }
 
-impl Shrinker {
-    pub fn new(windows: &[Window; 2], source: [u32; 2], size: [u32; 2]) -> Self {
+impl Downsampler {
+    pub fn new(windows: &[SourceWindow; 2], source: [u32; 2], size: [u32; 2]) -> Self {
         let [columns, rows] = [0, 1].map(|axis| {
-            let Window { shown, content } = &windows[axis];
+            let SourceWindow { shown, content } = &windows[axis];
             let step = (shown.end - shown.start) / f64::from(size[axis]);
             let edge = |at: u32| (shown.start + f64::from(at) * step).clamp(0.0, source[axis].into());
             (0..size[axis]).map(|at| span(edge(at)..edge(at + 1), content)).collect()
@@ -43,8 +43,8 @@ impl Shrinker {
             source_width,
             columns,
             rows,
-            held: Vec::new(),
-            first_held: 0,
+            pending_rows: Vec::new(),
+            first_pending: 0,
             rows_done: 0,
             finished: Vec::new(),
         }
@@ -52,14 +52,14 @@ impl Shrinker {
 
     /// Takes the next premultiplied rows of the source, and gives the output rows that they complete.
     pub fn push(&mut self, strip: &[u8]) -> &mut Vec<u8> {
-        self.held.par_extend(
+        self.pending_rows.par_extend(
             strip
                 .as_chunks::<4>()
                 .0
                 .par_chunks(self.source_width)
                 .map(|row| self.columns.iter().map(|span| span.mean(|x| row[x].map(f32::from))).collect()),
         );
-        let arrived = self.first_held + self.held.len();
+        let arrived = self.first_pending + self.pending_rows.len();
         let waiting = &self.rows[self.rows_done..];
         let ready = &waiting[..waiting.partition_point(|span| span.first + span.weights.len() <= arrived)];
 
@@ -67,14 +67,16 @@ impl Shrinker {
         self.finished.resize(ready.len() * row_bytes, 0);
         self.finished.par_chunks_mut(row_bytes).zip(ready).for_each(|(out, span)| {
             for (x, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-                *out = span.mean(|y| self.held[y - self.first_held][x]).map(|channel| (channel + 0.5) as u8);
+                *out = span
+                    .mean(|y| self.pending_rows[y - self.first_pending][x])
+                    .map(|channel| (channel + 0.5) as u8);
             }
         });
 
         self.rows_done += ready.len();
         let needed = self.rows.get(self.rows_done).map_or(arrived, |span| span.first.min(arrived));
-        self.held.drain(..needed - self.first_held);
-        self.first_held = needed;
+        self.pending_rows.drain(..needed - self.first_pending);
+        self.first_pending = needed;
         &mut self.finished
     }
 }
@@ -107,13 +109,13 @@ mod tests {
         let source: Vec<u8> =
             [0, 90, 180, 0, 90, 180, 60, 150, 240].into_iter().flat_map(|grey| [grey; 4]).collect();
         for rows_at_once in 1..=3 {
-            let mut shrinker = Shrinker::new(
-                &[(); 2].map(|()| Window { shown: 0.0..3.0, content: 0.0..3.0 }),
+            let mut downsampler = Downsampler::new(
+                &[(); 2].map(|()| SourceWindow { shown: 0.0..3.0, content: 0.0..3.0 }),
                 [3, 3],
                 [2, 2],
             );
             let out: Vec<u8> =
-                source.chunks(12 * rows_at_once).flat_map(|strip| shrinker.push(strip).clone()).collect();
+                source.chunks(12 * rows_at_once).flat_map(|strip| downsampler.push(strip).clone()).collect();
             assert_eq!(out, [[30; 4], [150; 4], [70; 4], [190; 4]].concat());
         }
     }

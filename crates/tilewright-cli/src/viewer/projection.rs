@@ -7,40 +7,40 @@ use crate::shared::region::Region;
 
 /// The camera, and the part of the window that it fills.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Projection {
     pub camera: Camera,
     pub area: Rect,
     pixels_per_point: f32,
 }
 
-impl Lens {
+impl Projection {
     pub fn new(ui: &Ui, area: Rect, camera: &Camera) -> Self {
         Self { camera: *camera, area, pixels_per_point: ui.pixels_per_point() }
     }
 
-    /// As [`camera_over`].
-    pub fn over(&self, map: &Map, layer: &Layer) -> Self {
-        Self { camera: camera_over(map, layer, &self.camera), ..*self }
+    /// The projection of `layer`'s own pixels, with its offset and parallax.
+    pub fn for_layer(&self, map: &Map, layer: &Layer) -> Self {
+        Self { camera: layer_camera(map, layer, &self.camera), ..*self }
     }
 
-    pub fn of_screen(&self, at: ScreenPoint) -> Pos2 {
+    pub fn screen_to_ui(&self, at: ScreenPoint) -> Pos2 {
         self.area.min + vec2(at.x as f32, at.y as f32) / self.pixels_per_point
     }
 
-    pub fn of_map(&self, point: MapPoint) -> Pos2 {
-        self.of_screen(self.camera.map_to_screen(point))
+    pub fn map_to_ui(&self, point: MapPoint) -> Pos2 {
+        self.screen_to_ui(self.camera.map_to_screen(point))
     }
 
-    /// Clockwise from its top left.
+    /// The corners of `region`, clockwise from the top left.
     pub fn corners(&self, region: Region) -> [Pos2; 4] {
         let ([left, right], [top, bottom]) = (region.edges(0), region.edges(1));
         [(left, top), (right, top), (right, bottom), (left, bottom)]
-            .map(|(x, y)| self.of_map(MapPoint::new(x as f64, y as f64)))
+            .map(|(x, y)| self.map_to_ui(MapPoint::new(x as f64, y as f64)))
     }
 }
 
 /// The camera that sees `layer`'s own pixels where the map's origin, its offset and its parallax put them.
-pub fn camera_over(map: &Map, layer: &Layer, camera: &Camera) -> Camera {
+pub fn layer_camera(map: &Map, layer: &Layer, camera: &Camera) -> Camera {
     let [center, anchor, origin] =
         [camera.center(), map.parallax_origin(), map.origin()].map(|it| [it.x, it.y]);
     let [x, y] = [0, 1].map(|axis| {
@@ -55,9 +55,9 @@ pub fn sides<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> + Clone {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
-/// Light on dark shows over any art. The lines are drawn apart, because the joins of one path spike where its
+/// Draws lines with a dark border, to show over any art. They are separate segments, as a path's joins spike where its
 /// steps are shorter than its width.
-pub fn trace(painter: &Painter, lines: impl Iterator<Item = [Pos2; 2]> + Clone, stroke: Stroke) {
+pub fn outlined_lines(painter: &Painter, lines: impl Iterator<Item = [Pos2; 2]> + Clone, stroke: Stroke) {
     let shadow = Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(stroke.color.a() / 2));
     for stroke in [shadow, stroke] {
         for ends in lines.clone() {

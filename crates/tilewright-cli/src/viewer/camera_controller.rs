@@ -7,18 +7,18 @@ use tilewright::{Camera, Filter, MapPoint, ScreenPoint};
 use crate::shared::region::Region;
 
 /// The farthest zoom over an endless map.
-const MOST_CELLS_TO_A_PIXEL: f64 = 4096.0;
-/// Fitting an endless map goes this far, which leaves room to zoom out further.
-const ENDLESS_FIT_CELLS_TO_A_PIXEL: f64 = 1024.0;
+const MAX_CELLS_PER_PIXEL: f64 = 4096.0;
+/// The zoom that fitting gives on an endless map, which leaves room to zoom out further.
+const ENDLESS_FIT_CELLS_PER_PIXEL: f64 = 1024.0;
 /// The farthest zoom leaves a bounded map this long, in screen pixels. It fits the smallest window.
-const SHORTEST_MAP: f64 = 128.0;
+const MIN_MAP_LENGTH: f64 = 128.0;
 /// The nearest zoom makes a cell at least this long, in screen pixels, and is at least [`NEAREST_ZOOM`].
-const LONGEST_CELL: f64 = 1024.0;
+const NEAREST_CELL_LENGTH: f64 = 1024.0;
 const NEAREST_ZOOM: f64 = 64.0;
 /// A small map opens no nearer than this.
 const NEAREST_START_ZOOM: f64 = 8.0;
-/// Steps that should cancel, or add up to a whole number, miss by less than this.
-const DRIFT: f64 = 1e-9;
+/// The rounding error within which a zoom snaps to a whole number, and a rotation to upright.
+const SNAP_TOLERANCE: f64 = 1e-9;
 const TOP_LEFT: ScreenPoint = ScreenPoint::new(0.0, 0.0);
 
 /// The part of the picture that stays put when the viewport is resized.
@@ -28,43 +28,43 @@ pub enum Anchor {
     TopLeft,
 }
 
-/// What there is to look at.
+/// The extent of the scene, which sets the first view and the limits of the zoom.
 #[derive(Clone, Copy)]
-pub struct Scope {
-    /// `None` if it is endless.
+pub struct SceneExtent {
+    /// The scene's rectangle, unless it is endless.
     pub canvas: Option<Region>,
-    /// Without one, the first view is of all of it.
+    /// The centre of the first view. Without one, that view shows the whole canvas.
     pub start: Option<MapPoint>,
     pub cell_size: [u32; 2],
 }
 
-impl Scope {
+impl SceneExtent {
     fn farthest_zoom(&self) -> f64 {
-        self.canvas.map_or(self.zoom_for(MOST_CELLS_TO_A_PIXEL), |canvas| {
+        self.canvas.map_or(self.zoom_for(MAX_CELLS_PER_PIXEL), |canvas| {
             // A power of two, so that steps back in from it land on 1:1.
-            (SHORTEST_MAP / canvas.width.max(canvas.height) as f64).min(1.0).log2().floor().exp2()
+            (MIN_MAP_LENGTH / canvas.width.max(canvas.height) as f64).min(1.0).log2().floor().exp2()
         })
     }
 
     fn nearest_zoom(&self) -> f64 {
-        (LONGEST_CELL / f64::from(self.cell_size[0].max(self.cell_size[1]))).max(NEAREST_ZOOM)
+        (NEAREST_CELL_LENGTH / f64::from(self.cell_size[0].max(self.cell_size[1]))).max(NEAREST_ZOOM)
     }
 
-    fn zoom_for(&self, cells_to_a_pixel: f64) -> f64 {
-        (cells_to_a_pixel * f64::from(self.cell_size[0].min(self.cell_size[1]))).recip()
+    fn zoom_for(&self, cells_per_pixel: f64) -> f64 {
+        (cells_per_pixel * f64::from(self.cell_size[0].min(self.cell_size[1]))).recip()
     }
 }
 
-pub struct Navigator {
+pub struct CameraController {
     camera: Camera,
-    /// Changing it does not move the camera.
-    pub scope: Scope,
+    /// The extent can be replaced without moving the camera.
+    pub extent: SceneExtent,
 }
 
-impl Navigator {
-    /// It goes to the start at the first [`resize`](Self::resize).
-    pub fn new(scope: Scope) -> Self {
-        Self { camera: Camera::new([0; 2]), scope }
+impl CameraController {
+    /// The camera goes to the start at the first [`resize`](Self::resize).
+    pub fn new(extent: SceneExtent) -> Self {
+        Self { camera: Camera::new([0; 2]), extent }
     }
 
     pub fn camera(&self) -> &Camera {
@@ -107,7 +107,7 @@ impl Navigator {
     pub fn turn(&mut self, radians: f64) {
         let angle = (self.camera.rotation() + radians).rem_euclid(TAU);
         // Only an exactly upright view takes the renderer's fastest path.
-        self.camera.set_rotation(if angle.min(TAU - angle) < DRIFT { 0.0 } else { angle });
+        self.camera.set_rotation(if angle.min(TAU - angle) < SNAP_TOLERANCE { 0.0 } else { angle });
     }
 
     pub fn actual_size(&mut self) {
@@ -116,14 +116,14 @@ impl Navigator {
 
     /// Shows the whole map, or a wide stretch of an endless one.
     pub fn fit(&mut self) {
-        match self.scope.canvas {
-            Some(canvas) => self.look_at(canvas.middle(), self.fitting_zoom(canvas)),
-            None => self.look_at(self.camera.center(), self.scope.zoom_for(ENDLESS_FIT_CELLS_TO_A_PIXEL)),
+        match self.extent.canvas {
+            Some(canvas) => self.look_at(canvas.center(), self.fitting_zoom(canvas)),
+            None => self.look_at(self.camera.center(), self.extent.zoom_for(ENDLESS_FIT_CELLS_PER_PIXEL)),
         }
     }
 
     pub fn go_to_start(&mut self) {
-        let Scope { canvas, start, .. } = self.scope;
+        let SceneExtent { canvas, start, .. } = self.extent;
         let Some(start) = start else { return canvas.into_iter().for_each(|canvas| self.show(canvas)) };
         let zoom = canvas.map_or(1.0, |canvas| self.fitting_zoom(canvas).floor());
         self.look_at(start, zoom.clamp(1.0, NEAREST_START_ZOOM));
@@ -132,7 +132,7 @@ impl Navigator {
     /// Shows all of `region`, magnified by a whole number if it is small.
     pub fn show(&mut self, region: Region) {
         let zoom = self.fitting_zoom(region);
-        self.look_at(region.middle(), zoom.min(zoom.floor().clamp(1.0, NEAREST_START_ZOOM)));
+        self.look_at(region.center(), zoom.min(zoom.floor().clamp(1.0, NEAREST_START_ZOOM)));
     }
 
     pub fn set_filter(&mut self, filter: Filter) {
@@ -149,7 +149,7 @@ impl Navigator {
         (across / region.width as f64).min(down / region.height as f64)
     }
 
-    /// Upright, and with the art's pixels lined up with the screen's, so that no filter blurs them.
+    /// Centres the view, upright and with the art's pixels lined up with the screen's, so that no filter blurs them.
     fn look_at(&mut self, center: MapPoint, zoom: f64) {
         self.set_zoom(zoom);
         self.camera.set_rotation(0.0).set_center(center);
@@ -158,12 +158,12 @@ impl Navigator {
     }
 
     fn set_zoom(&mut self, zoom: f64) {
-        let zoom = if (zoom - zoom.round()).abs() < DRIFT * zoom { zoom.round() } else { zoom };
-        self.camera.set_zoom(zoom.clamp(self.scope.farthest_zoom(), self.scope.nearest_zoom()));
+        let zoom = if (zoom - zoom.round()).abs() < SNAP_TOLERANCE * zoom { zoom.round() } else { zoom };
+        self.camera.set_zoom(zoom.clamp(self.extent.farthest_zoom(), self.extent.nearest_zoom()));
     }
 }
 
-/// Rounded to a whole pixel, so that a resize never moves the picture by half of one.
+/// The viewport's centre, rounded to a whole pixel so that a resize never moves the picture by half of one.
 fn middle_of([width, height]: [u32; 2]) -> ScreenPoint {
     ScreenPoint::new((width / 2).into(), (height / 2).into())
 }
@@ -172,12 +172,12 @@ fn middle_of([width, height]: [u32; 2]) -> ScreenPoint {
 mod tests {
     use super::*;
 
-    fn opened(side: i64) -> Navigator {
+    fn opened(side: i64) -> CameraController {
         let canvas = Region { x: -48, y: 160, width: 16 * side, height: 32 * side };
-        let scope = Scope { canvas: Some(canvas), start: Some(canvas.middle()), cell_size: [16, 32] };
-        let mut navigator = Navigator::new(scope);
-        navigator.resize([1001, 701], Anchor::Middle);
-        navigator
+        let extent = SceneExtent { canvas: Some(canvas), start: Some(canvas.center()), cell_size: [16, 32] };
+        let mut camera_controller = CameraController::new(extent);
+        camera_controller.resize([1001, 701], Anchor::Middle);
+        camera_controller
     }
 
     #[test]
@@ -187,28 +187,28 @@ mod tests {
 
     #[test]
     fn zoom_stops_at_its_limits() {
-        let mut navigator = opened(5000);
-        navigator.fit();
-        assert_eq!(navigator.camera.zoom(), 701.0 / (5000.0 * 32.0));
-        navigator.zoom_about(TOP_LEFT, 1e-9);
-        assert_eq!(navigator.camera.zoom(), 1.0 / 2048.0);
-        navigator.zoom_about(TOP_LEFT, 1e9);
-        assert_eq!(navigator.camera.zoom(), 64.0);
+        let mut camera_controller = opened(5000);
+        camera_controller.fit();
+        assert_eq!(camera_controller.camera.zoom(), 701.0 / (5000.0 * 32.0));
+        camera_controller.zoom_about(TOP_LEFT, 1e-9);
+        assert_eq!(camera_controller.camera.zoom(), 1.0 / 2048.0);
+        camera_controller.zoom_about(TOP_LEFT, 1e9);
+        assert_eq!(camera_controller.camera.zoom(), 64.0);
     }
 
     #[test]
     fn a_whole_turn_is_exactly_upright() {
-        let mut navigator = opened(6);
-        (0..24).for_each(|_| navigator.turn(TAU / 24.0));
-        assert_eq!(navigator.camera.rotation(), 0.0);
+        let mut camera_controller = opened(6);
+        (0..24).for_each(|_| camera_controller.turn(TAU / 24.0));
+        assert_eq!(camera_controller.camera.rotation(), 0.0);
     }
 
     #[test]
     fn the_art_stays_on_whole_pixels_in_a_window_of_any_size() {
-        let mut navigator = opened(5000);
+        let mut camera_controller = opened(5000);
         for viewport in [[1001, 701], [640, 480], [333, 777]] {
-            navigator.resize(viewport, Anchor::Middle);
-            let corner = navigator.camera.screen_to_map(TOP_LEFT);
+            camera_controller.resize(viewport, Anchor::Middle);
+            let corner = camera_controller.camera.screen_to_map(TOP_LEFT);
             assert_eq!([corner.x.fract(), corner.y.fract()], [0.0; 2]);
         }
     }

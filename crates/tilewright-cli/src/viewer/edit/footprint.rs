@@ -4,32 +4,32 @@ use std::ops::Range;
 
 use tilewright::{Camera, Cell, Layer, Map, MapPoint, ScreenPoint};
 
-use super::lattice::{Lattice, Place};
+use super::lattice::{Lattice, LatticePoint};
 use crate::shared::internals::Area;
-use crate::viewer::lens::{camera_over, sides};
+use crate::viewer::projection::{layer_camera, sides};
 
-/// A disc of cells. Its [`Place`] is its top left corner among squares, and otherwise its middle.
-pub struct Nib {
+/// A disc of cells. Its position is its top left corner on a square lattice, and its centre on a staggered one.
+pub struct Footprint {
     pub lattice: Lattice,
     first_row: i64,
-    /// The places that each row covers.
+    /// The span that each row covers, relative to the footprint's position.
     rows: Vec<Range<i64>>,
 }
 
 /// A layer's grid without its bounds, as a camera sees it.
-pub struct Plane {
+pub struct GridView {
     grid: Map,
     camera: Camera,
 }
 
-impl Plane {
+impl GridView {
     pub fn new(map: &Map, layer: &Layer, camera: &Camera) -> Option<Self> {
         let mut grid = Map::new(layer.cell_size()).ok()?;
         grid.set_grid(map.grid()).ok()?;
-        Some(Self { grid, camera: camera_over(map, layer, camera) })
+        Some(Self { grid, camera: layer_camera(map, layer, camera) })
     }
 
-    /// Among squares: the first corner of cell 0,0, and the steps to the next column and to the next row.
+    /// On a square lattice: the first corner of cell 0,0, and the steps to the next column and the next row.
     fn axes(&self) -> [[f64; 2]; 3] {
         let corners = self.grid.cell_outline(Cell::default());
         let side = |to: usize| [corners[to].x - corners[0].x, corners[to].y - corners[0].y];
@@ -37,7 +37,7 @@ impl Plane {
     }
 }
 
-impl Nib {
+impl Footprint {
     pub fn new(diameter: u32, lattice: Lattice) -> Self {
         let radius = f64::from(diameter) / 2.0;
         // A little less than the radius, so that a small disc is not a square.
@@ -49,7 +49,7 @@ impl Nib {
             };
             return Self { lattice, first_row: 0, rows: (0..diameter).map(row).collect() };
         };
-        // From cell to cell in a row, and from row to row, where cells that share an edge are 1 apart.
+        // The distances between cells in a row and between rows, if cells that share an edge are 1 apart.
         let [pitch, rise] = if hexagons { [1.0, 0.75] } else { [2.0, 0.5] }.map(f64::sqrt);
         let last = ((radius - 0.1) / rise) as i64;
         let row = |y: i64| {
@@ -59,14 +59,14 @@ impl Nib {
         Self { lattice, first_row: -last, rows: (-last..=last).map(row).collect() }
     }
 
-    /// The place that centres it on the pointer.
-    pub fn place(&self, plane: &Plane, at: ScreenPoint) -> Option<Place> {
+    /// The position that centres the footprint on the pointer.
+    pub fn place(&self, view: &GridView, at: ScreenPoint) -> Option<LatticePoint> {
         const PAST_EVERY_CELL: f64 = (1u64 << 32) as f64;
-        let point = plane.camera.screen_to_map(at);
+        let point = view.camera.screen_to_map(at);
         if self.lattice != Lattice::Squares {
-            return self.place_under(plane, point);
+            return self.place_under(view, point);
         }
-        let [corner, across, down] = plane.axes();
+        let [corner, across, down] = view.axes();
         let (point, radius) = ([point.x - corner[0], point.y - corner[1]], self.rows.len() as f64 / 2.0);
         let cross = |a: [f64; 2], b: [f64; 2]| a[0] * b[1] - a[1] * b[0];
         let cells = [cross(point, down), cross(across, point)].map(|area| area / cross(across, down));
@@ -75,17 +75,17 @@ impl Nib {
         )
     }
 
-    /// The lines of its edge.
-    pub fn outline(&self, plane: &Plane, place: Place) -> Vec<[ScreenPoint; 2]> {
+    /// The lines of the footprint's outline, on the screen.
+    pub fn outline(&self, view: &GridView, place: LatticePoint) -> Vec<[ScreenPoint; 2]> {
         let lines = match self.lattice {
-            Lattice::Squares => self.steps_around(plane, place),
-            _ => self.outer_sides(plane, place),
+            Lattice::Squares => self.steps_around(view, place),
+            _ => self.outer_sides(view, place),
         };
-        lines.into_iter().map(|ends| ends.map(|end| plane.camera.map_to_screen(end))).collect()
+        lines.into_iter().map(|ends| ends.map(|end| view.camera.map_to_screen(end))).collect()
     }
 
-    /// The rows of cells that it covers at any of `places`, which are neighbours along a line.
-    pub fn sweep(&self, places: &[Place]) -> Vec<Area> {
+    /// The rows of cells that the footprint covers at any of `places`, which are neighbours along a line.
+    pub fn sweep(&self, places: &[LatticePoint]) -> Vec<Area> {
         let top = places.iter().map(|&[_, y]| y + self.first_row).min().unwrap_or(0);
         let mut swept: Vec<Option<Area>> = vec![None; places.len() + self.rows.len()];
         for row in places.iter().flat_map(|&place| self.rows_at(place)) {
@@ -95,22 +95,22 @@ impl Nib {
         swept.into_iter().flatten().map(|row| self.lattice.cells_of(row)).collect()
     }
 
-    fn rows_at(&self, [x, y]: Place) -> impl DoubleEndedIterator<Item = Area> {
+    fn rows_at(&self, [x, y]: LatticePoint) -> impl DoubleEndedIterator<Item = Area> {
         let rows = self.rows.iter().enumerate().filter(|(_, span)| !span.is_empty());
         rows.map(move |(row, span)| {
             Area::new(x + span.start, y + self.first_row + row as i64, span.end - span.start, 1)
         })
     }
 
-    fn place_under(&self, plane: &Plane, point: MapPoint) -> Option<Place> {
-        let cell = plane.grid.cell_at(point)?;
+    fn place_under(&self, view: &GridView, point: MapPoint) -> Option<LatticePoint> {
+        let cell = view.grid.cell_at(point)?;
         Some(self.lattice.place_of([cell.x.into(), cell.y.into()]))
     }
 
-    fn steps_around(&self, plane: &Plane, place: Place) -> Vec<[MapPoint; 2]> {
+    fn steps_around(&self, view: &GridView, place: LatticePoint) -> Vec<[MapPoint; 2]> {
         let right = self.rows_at(place).flat_map(|row| [[row.x1, row.y0], [row.x1, row.y1]]);
         let left = self.rows_at(place).rev().flat_map(|row| [[row.x0, row.y1], [row.x0, row.y0]]);
-        let [corner, across, down] = plane.axes();
+        let [corner, across, down] = view.axes();
         let point = |[x, y]: [i64; 2]| {
             let [x, y] = [0, 1].map(|axis| corner[axis] + x as f64 * across[axis] + y as f64 * down[axis]);
             MapPoint::new(x, y)
@@ -120,10 +120,10 @@ impl Nib {
         sides(&corners).collect()
     }
 
-    /// The sides of its cells that have no other of its cells beyond them.
-    fn outer_sides(&self, plane: &Plane, place: Place) -> Vec<[MapPoint; 2]> {
-        const AROUND: [Place; 6] = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
-        let covers = |[x, y]: Place| {
+    /// The sides of the footprint's cells that border no other cell of it.
+    fn outer_sides(&self, view: &GridView, place: LatticePoint) -> Vec<[MapPoint; 2]> {
+        const AROUND: [LatticePoint; 6] = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
+        let covers = |[x, y]: LatticePoint| {
             let row = usize::try_from(y - place[1] - self.first_row).ok().and_then(|row| self.rows.get(row));
             row.is_some_and(|span| span.contains(&(x - place[0])))
         };
@@ -132,10 +132,10 @@ impl Nib {
         let cells = rim.map(|(x, y)| self.lattice.cell_at([x, y]));
         let mut lines = Vec::new();
         for cell in cells.filter_map(|[x, y]| Some(Cell::new(x.try_into().ok()?, y.try_into().ok()?))) {
-            let middle = plane.grid.cell_center(cell);
+            let middle = view.grid.cell_center(cell);
             let beyond = |[a, b]: [MapPoint; 2]| MapPoint::new(a.x + b.x - middle.x, a.y + b.y - middle.y);
-            let is_outer = |&side: &[MapPoint; 2]| !self.place_under(plane, beyond(side)).is_some_and(covers);
-            lines.extend(sides(&plane.grid.cell_outline(cell)).filter(is_outer));
+            let is_outer = |&side: &[MapPoint; 2]| !self.place_under(view, beyond(side)).is_some_and(covers);
+            lines.extend(sides(&view.grid.cell_outline(cell)).filter(is_outer));
         }
         lines
     }
@@ -166,8 +166,9 @@ mod tests {
         })
     }
 
-    fn cells(nib: &Nib, places: &[Place]) -> HashSet<Cell> {
-        nib.sweep(places)
+    fn cells(footprint: &Footprint, places: &[LatticePoint]) -> HashSet<Cell> {
+        footprint
+            .sweep(places)
             .into_iter()
             .flat_map(Area::points)
             .map(|(x, y)| Cell::new(x as i32, y as i32))
@@ -180,14 +181,14 @@ mod tests {
         camera.set_zoom(1.7).set_rotation(0.6);
         for map in maps() {
             let layer = &map.layers()[0];
-            let plane = Plane::new(&map, layer, &camera).unwrap();
+            let view = GridView::new(&map, layer, &camera).unwrap();
             for _ in 0..20 {
                 let at = ScreenPoint::new(random.f64() * 400.0, random.f64() * 300.0);
                 let cell = camera.screen_to_cell(at, &map, layer.id()).unwrap();
                 let [dot, small, large] = [1, 3, 12].map(|diameter| {
-                    let nib = Nib::new(diameter, Lattice::of(map.grid()));
-                    let place = nib.place(&plane, at).unwrap();
-                    let (covered, outline) = (cells(&nib, &[place]), nib.outline(&plane, place));
+                    let footprint = Footprint::new(diameter, Lattice::of(map.grid()));
+                    let place = footprint.place(&view, at).unwrap();
+                    let (covered, outline) = (cells(&footprint, &[place]), footprint.outline(&view, place));
                     for [a, b] in outline.iter().copied() {
                         let inside = [0.01, -0.01].map(|out| {
                             let (x, y) = (a.x * 0.51 + b.x * 0.49, a.y * 0.51 + b.y * 0.49);
