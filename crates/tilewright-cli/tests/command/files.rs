@@ -115,3 +115,15 @@ fn the_canvas_grows_for_an_image_layer_on_request() {
         [(16, 8), (32, 8)]
     );
 }
+
+#[test]
+fn text_is_drawn_and_imported_on_request() {
+    let project = Project::new();
+    let text = "<object id='1' width='16' height='8'><text pixelsize='8' color='#ffffff'>WW</text></object>";
+    project.write("m.tmx", &tmx("tiles.png", &format!("<objectgroup>{text}</objectgroup>")));
+    assert!(project.refusal(project.command("render m.tmx -o out.png --strict"), 1).contains("--text"));
+    let drawn = project.render("m.tmx --text --strict");
+    assert!(drawn != project.render("m.tmx"));
+    assert!(project.run("import m.tmx --text -o m.tilewright").status.success());
+    assert!(drawn == project.render("m.tilewright"));
+}
