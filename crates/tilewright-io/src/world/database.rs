@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, ffi, params};
 
-use super::WorldErrorKind;
 use super::contents::Contents;
 use super::error::{Fault, Result};
 use super::record::{FORMAT_VERSION, Key, Kind, Record, Store, StoreMut, Visit, check_version};
+use super::{WorldErrorKind, journals};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"TlWr");
 /// Part of the format, to the letter: a file with any other schema is refused.
@@ -39,11 +39,19 @@ impl Database {
         if !fs::metadata(path)?.is_file() {
             return Err(Fault::invalid("this is not a regular file"));
         }
+        // A file that is not in WAL mode has no log, so this is that of a file which it has replaced.
+        if journals::has_log(path)
+            && let header = Header::read(path)?
+            && !header.is_in_wal_mode()
+        {
+            header.check_identity()?;
+            journals::remove_log(path)?;
+        }
         let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         let first_read = connection.query_row("PRAGMA application_id", [], |_| Ok(()));
         let code = first_read.as_ref().err().and_then(|error| error.sqlite_error());
         if code.is_some_and(|code| code.extended_code.get() == ffi::SQLITE_READONLY_ROLLBACK) {
-            check_header(path)?;
+            Header::read(path)?.check_identity()?;
             connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         } else {
             first_read?;
@@ -51,13 +59,35 @@ impl Database {
         Self::begin(connection, path, "BEGIN")
     }
 
-    /// Keeps other writers out.
+    /// Keeps readers and writers out. With a lesser lock, SQLite would wait for the readers again at every
+    /// record that overflows its cache.
     pub fn write(path: &Path) -> Result<Self> {
+        Self::lock(path, "BEGIN EXCLUSIVE")
+    }
+
+    /// Keeps writers out of a file that is about to be replaced, and which no longer needs any file beside it.
+    pub fn hold(path: &Path) -> Result<Self> {
+        let database = Self::lock(path, "BEGIN IMMEDIATE")?;
+        if database.is_in_wal_mode()? {
+            return Err(Fault::new(WorldErrorKind::Conflict, "another program has the file open"));
+        }
+        Ok(database)
+    }
+
+    fn lock(path: &Path, begin: &str) -> Result<Self> {
         // SQLite may tidy a database that it can write to, so first make sure that this one is ours.
-        drop(Self::read(path)?);
+        let is_in_wal_mode = Self::read(path)?.is_in_wal_mode()?;
         let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         // Removing the journal is what commits, and only EXTRA waits for that to reach the disk.
-        Self::begin(connection, path, "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; BEGIN IMMEDIATE")
+        connection.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")?;
+        // This moves another program's log into the file, unless that program still has it open.
+        if is_in_wal_mode
+            && let Err(error) = connection.pragma_update(None, "journal_mode", "DELETE")
+            && error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy)
+        {
+            return Err(error.into());
+        }
+        Self::begin(connection, path, begin)
     }
 
     fn begin(connection: Connection, path: &Path, begin: &str) -> Result<Self> {
@@ -73,6 +103,10 @@ impl Database {
             return Err(Fault::damaged("its tables are not those of a world"));
         }
         Ok(Self(connection))
+    }
+
+    fn is_in_wal_mode(&self) -> Result<bool> {
+        Ok(self.0.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0))? == "wal")
     }
 
     pub fn commit(self) -> Result<()> {
@@ -169,13 +203,24 @@ fn connect(path: &Path, access: OpenFlags) -> Result<Connection> {
     Ok(connection)
 }
 
-/// Identifies a file that SQLite will not read without first changing it.
-///
-/// Only for a file that nobody has locked: on Unix, closing it drops all of this process's locks on it.
-fn check_header(path: &Path) -> Result<()> {
-    let mut header = [[0; 4]; 18];
-    File::open(path)?.read_exact(header.as_flattened_mut()).map_err(|_| foreign())?;
-    check_identity(i32::from_be_bytes(header[17]).into(), i32::from_be_bytes(header[15]).into())
+/// The start of a file as it is on the disk, which SQLite will not show while a journal or a log lies beside it.
+struct Header([[u8; 4]; 18]);
+
+impl Header {
+    /// Only for when there is no other way: on Unix, closing a file drops all of this process's locks on it.
+    fn read(path: &Path) -> Result<Self> {
+        let mut words = [[0; 4]; 18];
+        File::open(path)?.read_exact(words.as_flattened_mut()).map_err(|_| foreign())?;
+        Ok(Self(words))
+    }
+
+    fn check_identity(&self) -> Result<()> {
+        check_identity(i32::from_be_bytes(self.0[17]).into(), i32::from_be_bytes(self.0[15]).into())
+    }
+
+    fn is_in_wal_mode(&self) -> bool {
+        self.0.as_flattened()[19] != 1
+    }
 }
 
 fn check_identity(application: i64, version: i64) -> Result<()> {

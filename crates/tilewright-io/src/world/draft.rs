@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::WorldErrorKind;
 use super::database::Database;
 use super::error::{Fault, Result};
+use super::{WorldErrorKind, journals, rename};
 
 pub(super) struct Draft {
     file: TempPath,
@@ -43,37 +43,25 @@ impl Draft {
         let filled = fill(&mut database)?;
         // This syncs the file.
         database.commit()?;
-        let lock = self.make_way()?;
+        let lock = self.lock_old_world()?;
+        journals::remove_all(&self.destination)?;
         // Windows cannot replace a file that is open, which also protects it while others write.
         let lock = lock.filter(|_| cfg!(unix));
         let Self { file, destination, replace } = self;
-        let moved = if replace { file.persist(&destination) } else { file.persist_noclobber(&destination) };
-        moved.map_err(|failed| failed.error)?;
+        rename::into_place(file, &destination, replace)?;
         drop(lock);
         // The world is in place, and not every system can sync a folder.
         let _ = File::open(folder_of(&destination)).and_then(|folder| folder.sync_all());
         Ok(filled)
     }
 
-    /// Checks and locks the world that is to be replaced, if there is one. Either way no journal is left that
-    /// SQLite would play back into the new file.
-    fn make_way(&self) -> Result<Option<Database>> {
+    /// Checks and locks the world that is to be replaced, if there is one.
+    fn lock_old_world(&self) -> Result<Option<Database>> {
         let old = fs::metadata(&self.destination).ok();
-        let Some(old) = old.filter(|old| !old.is_file() || old.len() > 0) else {
-            let mut journal = self.destination.clone().into_os_string();
-            journal.push("-journal");
-            return match fs::remove_file(journal) {
-                Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-                _ => Ok(None),
-            };
-        };
-        let checked = Database::write(&self.destination).and_then(|lock| lock.check().map(|_| lock));
-        let lock = checked.map_err(|Fault { kind, cause }| {
-            Fault::new(
-                kind,
-                format!("{cause}\n  hint: it was left as it is; move it away, or choose another name"),
-            )
-        })?;
+        let Some(old) = old.filter(|old| !old.is_file() || old.len() > 0) else { return Ok(None) };
+        let checked = Database::hold(&self.destination).and_then(|lock| lock.check().map(|_| lock));
+        let lock = checked
+            .map_err(|fault| fault.hint("it was left as it is; move it away, or choose another name"))?;
         fs::set_permissions(&self.file, old.permissions())?;
         Ok(Some(lock))
     }

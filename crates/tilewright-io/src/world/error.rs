@@ -1,6 +1,6 @@
 //! Why a world could not be saved or loaded.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use crate::LoadError;
@@ -9,7 +9,6 @@ use crate::LoadError;
 ///
 /// A call that fails leaves the saved world and the map as they were.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {}", path.display(), fault.cause)]
 pub struct WorldError {
     path: PathBuf,
     fault: Fault,
@@ -47,11 +46,22 @@ impl WorldError {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    fn as_load_error(&self) -> LoadError {
+        self.fault.hint.into_iter().fold(LoadError::new(&self.path, &self.fault.cause), LoadError::hint)
+    }
+}
+
+impl Display for WorldError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A `LoadError` keeps a file's control characters out of its message.
+        Display::fmt(&self.as_load_error(), f)
+    }
 }
 
 impl From<WorldError> for LoadError {
     fn from(error: WorldError) -> Self {
-        Self::new(&error.path, error.fault.cause)
+        error.as_load_error()
     }
 }
 
@@ -60,13 +70,18 @@ impl From<WorldError> for LoadError {
 pub(super) struct Fault {
     pub kind: WorldErrorKind,
     pub cause: String,
+    hint: Option<&'static str>,
 }
 
 pub(super) type Result<T> = std::result::Result<T, Fault>;
 
 impl Fault {
     pub fn new(kind: WorldErrorKind, cause: impl Display) -> Self {
-        Self { kind, cause: cause.to_string() }
+        Self { kind, cause: cause.to_string(), hint: None }
+    }
+
+    pub fn hint(self, hint: &'static str) -> Self {
+        Self { hint: Some(hint), ..self }
     }
 
     pub fn damaged(detail: impl Display) -> Self {

@@ -21,12 +21,16 @@ mod error;
 #[cfg(feature = "world")]
 mod file;
 #[cfg(feature = "world")]
+mod journals;
+#[cfg(feature = "world")]
 mod links;
 mod load;
 mod notes;
 mod options;
 mod rebuild;
 mod record;
+#[cfg(feature = "world")]
+mod rename;
 mod save;
 
 pub use bytes::WorldBytes;

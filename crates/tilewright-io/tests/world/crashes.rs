@@ -78,11 +78,21 @@ fn child() {
 
 #[test]
 fn a_killed_save_leaves_the_old_world_or_the_new() {
+    kill_saves(20);
+}
+
+#[test]
+#[ignore = "scripts/check-release.sh runs it"]
+fn a_hundred_killed_saves_leave_the_old_world_or_the_new() {
+    kill_saves(100);
+}
+
+fn kill_saves(kills: u32) {
     let (place, mut rng) = (first_edition(), fastrand::Rng::with_seed(1));
     let journal = place.path.with_extension("tilewright-journal");
     let written = || fs::metadata(&place.path).map(|it| (it.mtime(), it.mtime_nsec(), it.len())).unwrap();
     let (mut edition, mut torn, mut length) = (0, 0, Duration::ZERO);
-    for round in 0..=100 {
+    for round in 0..=kills {
         let (before, unwritten) = (place.bytes(), written());
         let mut child = spawn_child("", &place).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
@@ -108,7 +118,7 @@ fn a_killed_save_leaves_the_old_world_or_the_new() {
         edition = found;
     }
     println!("{torn} kills left the file half written, and {edition} saves were completed");
-    assert!(torn >= 10 && edition > 0);
+    assert!(torn >= kills / 10 && edition > 0);
 }
 
 #[test]

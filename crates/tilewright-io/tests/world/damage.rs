@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use tilewright_core::{CellRect, Flip, Map};
+use tilewright_core::{CellRect, Flip, GeneratorId, Map};
 use tilewright_io::world::WorldErrorKind::{self, Damaged, Newer};
 use tilewright_io::world::WorldFile;
 
@@ -119,4 +119,23 @@ fn other_files_are_not_taken_for_worlds() {
     assert_untouchable(&place, Damaged, "not a world file");
     fs::write(&place.path, "tile_size = 16\n".repeat(99)).unwrap();
     assert_untouchable(&place, Damaged, "not a world file");
+}
+
+#[test]
+fn no_control_character_of_a_file_reaches_a_message() {
+    const NAME: &str = "a\u{1b}[2J\r\nerror: \u{9b}forged";
+    let (place, mut map) = (Place::new(), map_with(&[], &[NAME]));
+    set(&mut map, "ground", 0, 0, &terrain(NAME));
+    let with_generator = Place::new();
+    place.create(&map);
+    with_generator.create(&with_meadow(small_map(), GeneratorId::new(NAME, 1, 1)));
+    for error in [
+        place.open().load_into(&mut small_map()).unwrap_err(),
+        with_generator.open().load_into(&mut small_map()).unwrap_err(),
+        WorldFile::create(Place::new().path, &map, &plain().link_terrain(NAME, NAME)).unwrap_err(),
+        WorldFile::open(NAME).unwrap_err(),
+    ] {
+        let message = error.to_string();
+        assert!(message.contains("forged") && !message.contains(char::is_control), "{message:?}");
+    }
 }

@@ -7,6 +7,7 @@ mod damage;
 mod everything;
 mod fixture;
 mod generated;
+mod journals;
 mod model;
 mod new_art;
 mod saving;

@@ -1,10 +1,11 @@
 //! Full and incremental saves, the game's data, links, and handles that share a file.
 
-use std::fs;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use tilewright_core::{CellRect, Flip, LayerKind, Map, TilesetOptions};
 use tilewright_io::world::WorldErrorKind::{AlreadyExists, Conflict, Invalid, Io, Mismatch, NotFound};
-use tilewright_io::world::WorldFile;
+use tilewright_io::world::{SaveOptions, WorldFile};
 
 use crate::support::*;
 
@@ -166,6 +167,46 @@ fn racing_handles_lose_no_save_that_succeeded() {
     std::thread::scope(|scope| (0..3).for_each(|row| drop(scope.spawn(move || race(row)))));
     let map = place.load();
     assert!((0..30).all(|at| get(&map, "cost", at / 3 * 40, at % 3) == Named::Number(1)));
+}
+
+/// Another program, in the middle of reading.
+fn reader(place: &Place) -> rusqlite::Connection {
+    let reader = place.sql();
+    reader.execute_batch("BEGIN").unwrap();
+    reader.query_row("SELECT count(*) FROM records", [], |_| Ok(())).unwrap();
+    reader
+}
+
+/// Three times what SQLite's cache holds, in several records.
+fn much_data() -> SaveOptions {
+    (0..6).fold(plain(), |options, key| options.data(&key.to_string(), vec![key; 1 << 20]))
+}
+
+#[test]
+fn a_large_save_waits_for_a_reader_before_its_first_record() {
+    let (place, map) = (Place::new(), small_map());
+    let (mut file, reader) = (place.create(&map), reader(&place));
+    let saving = thread::spawn(move || file.save(&map, &much_data()));
+    // A save that waits keeps new readers out.
+    let latecomer = place.sql();
+    latecomer.busy_timeout(Duration::ZERO).unwrap();
+    while latecomer.query_row("SELECT count(*) FROM records", [], |_| Ok(())).is_ok() {
+        assert!(!saving.is_finished());
+        thread::sleep(Duration::from_millis(1));
+    }
+    assert_eq!(place.file_count(), 1, "it has begun a journal");
+    drop(reader);
+    saving.join().unwrap().unwrap();
+    assert_eq!(place.open().data("5").unwrap(), Some(vec![5; 1 << 20]));
+}
+
+#[test]
+#[ignore = "scripts/check-release.sh runs it"]
+fn a_large_save_gives_up_on_a_reader_after_ten_seconds() {
+    let (place, map) = (Place::new(), small_map());
+    let (mut file, _reader, started) = (place.create(&map), reader(&place), Instant::now());
+    assert_refused(file.save(&map, &much_data()), Conflict, "keeps the file locked");
+    assert!((10..15).contains(&started.elapsed().as_secs()), "{:?}", started.elapsed());
 }
 
 #[test]
