@@ -11,6 +11,7 @@ mod levels;
 mod modules;
 mod outputs;
 mod path;
+mod released;
 mod render;
 mod terrain;
 mod tiles;
