@@ -53,5 +53,8 @@ fn a_file_that_the_source_lacks_is_named_with_the_one_that_asked() {
     let files = &mut manifest_in_memory();
     files.0.remove(Path::new("maps/c.csv"));
     let message = on_a_thread(Project::open(files, "maps/Cave.TOML")).unwrap_err().to_string();
-    assert_eq!(message, "maps/c.csv: file not found\n  named in maps/Cave.TOML: line 4, column 9");
+    assert_eq!(
+        message.replace('\\', "/"),
+        "maps/c.csv: file not found\n  named in maps/Cave.TOML: line 4, column 9"
+    );
 }

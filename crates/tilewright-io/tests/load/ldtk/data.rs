@@ -60,7 +60,8 @@ fn a_separate_level_is_read_only_when_it_is_loaded() {
     assert_eq!(project.files().len(), 1);
     assert_eq!(numbers(&project.load_blocking(1).unwrap()), [0, 3, 0, 0, 0, 0]);
     assert!(project.files().eq(["p.ldtk", "a.png", "p/é.ldtkl"].map(|name| folder.path(name))));
-    assert_eq!(folder.open("p.ldtk").unwrap_err(), "p/gone.ldtkl: file not found\n  named in p.ldtk");
+    let message = folder.open("p.ldtk").unwrap_err().replace('\\', "/");
+    assert_eq!(message, "p/gone.ldtkl: file not found\n  named in p.ldtk");
 }
 
 #[test]
