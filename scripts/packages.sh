@@ -19,6 +19,11 @@ need_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Builds target/debug/tilewright as the tests do, so that neither builds it again.
+need_command() {
+    scripts/test.sh --test command --no-run
+}
+
 # Sets $python to an interpreter that has the packages in scripts/requirements.txt.
 need_python() {
     local environment=target/python
