@@ -10,12 +10,12 @@ export CARGO_INCREMENTAL=0 XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
 stage_tiled() {
     need_command
     need_python
-    need_packages "Tiled's tmxrasterizer" tiled
+    [[ -n ${TMXRASTERIZER:-} ]] || need_packages "Tiled's tmxrasterizer" tiled
     $python scripts/check_tiled.py target/debug/tilewright
 }
 
 stage_saves() {
-    scripts/test.sh --test world -- --ignored --nocapture a_hundred_killed_saves a_large_save_gives_up
+    scripts/test.sh --test command --test world -- --ignored --nocapture a_hundred_killed a_large_save_gives_up
 }
 
 stage_fuzz() {

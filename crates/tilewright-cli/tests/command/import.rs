@@ -145,6 +145,18 @@ fn a_world_of_another_generator_opens_with_a_warning() {
 #[cfg(unix)]
 #[test]
 fn a_killed_import_leaves_the_old_world_or_the_new() {
+    kill_imports(20);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "scripts/check-release.sh runs it"]
+fn a_hundred_killed_imports_leave_the_old_world_or_the_new() {
+    kill_imports(100);
+}
+
+#[cfg(unix)]
+fn kill_imports(kills: u32) {
     use std::thread::sleep;
     use std::time::{Duration, Instant};
 
@@ -154,7 +166,7 @@ fn a_killed_import_leaves_the_old_world_or_the_new() {
         folder.bytes(&format!("{name}.tilewright"))
     });
     let (mut length, mut mid_write) = (Duration::ZERO, 0);
-    for round in 0..=100 {
+    for round in 0..=kills {
         fs::write(folder.path("w.tilewright"), &old).unwrap();
         let mut child = folder.command("import b.toml -o w.tilewright --force").spawn().unwrap();
         // Until there is a draft it only reads.
@@ -179,7 +191,7 @@ fn a_killed_import_leaves_the_old_world_or_the_new() {
         WorldFile::open(folder.path("w.tilewright")).unwrap();
     }
     println!("{mid_write} kills left a draft");
-    assert!(mid_write >= 10);
+    assert!(mid_write >= kills / 10);
 }
 
 #[cfg(unix)]
