@@ -54,7 +54,7 @@ fn a_world_that_leads_to_no_map_is_refused() {
             "w/land.world: line 1: the `regexp` cannot be used",
         ),
     ] {
-        let message = files(world).open("w/land.world").err().unwrap();
+        let message = files(world).open("w/land.world").err().unwrap().replace('\\', "/");
         assert!(message.starts_with(start), "{message}");
     }
 }
@@ -95,7 +95,7 @@ fn a_world_opens_without_the_maps_and_patterns_that_it_cannot_use() {
         "w/land.world: line 2: the `regexp` needs two groups in brackets: a map's column and its row, so it is left out",
         "w/gone.tmx: file not found (named in w/land.world), so the map \"gone\" is left out",
     ];
-    assert_eq!(loaded.warnings, expected);
+    assert_eq!(loaded.warnings.iter().map(|it| it.replace('\\', "/")).collect::<Vec<_>>(), expected);
 }
 
 #[test]
