@@ -38,6 +38,7 @@ use bevy::asset::AssetTrackingSystems;
 use bevy::camera::CameraUpdateSystems;
 use bevy::prelude::*;
 pub use tilewright;
+use tilewright::LoadOptions;
 use tilewright::wgpu29::Options;
 
 pub use self::asset::{TilemapAsset, TilemapFile};
@@ -55,19 +56,26 @@ pub use self::y_sort::YSort;
 #[derive(Clone, Debug, Default)]
 pub struct TilewrightPlugin {
     options: Options,
+    load_options: LoadOptions,
 }
 
 impl TilewrightPlugin {
     /// The budgets of the one renderer that draws all maps.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
-        Self { options }
+        Self { options, ..self }
+    }
+
+    /// How every map is loaded. The folder of [`LoadOptions::within`] is an asset path, such as `"mods"`.
+    #[must_use]
+    pub fn load_options(self, load_options: LoadOptions) -> Self {
+        Self { load_options, ..self }
     }
 }
 
 impl Plugin for TilewrightPlugin {
     fn build(&self, app: &mut App) {
-        let loader = loader::TilemapLoader::new(app);
+        let loader = loader::TilemapLoader::new(app, self.load_options.clone());
         app.init_asset::<TilemapAsset>()
             .register_asset_loader(loader)
             .add_observer(asset::forget_shown)

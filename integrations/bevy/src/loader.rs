@@ -7,7 +7,7 @@ use bevy::asset::io::{AssetReaderError, Reader};
 use bevy::asset::{AssetLoader, AssetPath, LoadContext, ReadAssetBytesError, UnapprovedPathMode};
 use bevy::prelude::*;
 use bevy::tasks::futures_lite::StreamExt;
-use tilewright::{Contents, Files, Project};
+use tilewright::{Contents, Files, LoadOptions, Project};
 
 use crate::TilemapAsset;
 
@@ -16,15 +16,17 @@ pub(crate) struct TilemapLoader {
     /// A load's own context cannot list a folder.
     server: AssetServer,
     allows_outside_files: bool,
+    options: LoadOptions,
 }
 
 impl TilemapLoader {
-    pub fn new(app: &App) -> Self {
+    pub fn new(app: &App, options: LoadOptions) -> Self {
         let server = app.world().get_resource::<AssetServer>();
         let allows = |plugin: &&AssetPlugin| matches!(plugin.unapproved_path_mode, UnapprovedPathMode::Allow);
         Self {
             server: server.expect("add TilewrightPlugin after DefaultPlugins, or after AssetPlugin").clone(),
             allows_outside_files: app.get_added_plugins::<AssetPlugin>().iter().any(allows),
+            options,
         }
     }
 }
@@ -43,7 +45,7 @@ impl AssetLoader for TilemapLoader {
         let (mut bytes, path) = (Vec::new(), context.path().path().to_owned());
         reader.read_to_end(&mut bytes).await?;
         let mut files = AssetFiles { loader: self, context, own: bytes.into() };
-        let mut project = Project::open(&mut files, path).await?;
+        let mut project = Project::open_with(&mut files, path, &self.options).await?;
         let mut maps = Vec::new();
         for level in 0..project.levels().len() {
             maps.push(project.load(&mut files, level).await?);

@@ -2,9 +2,11 @@
 
 mod cameras;
 mod conversions;
+mod files;
 mod loading;
 mod objects;
 mod offscreen;
+mod released;
 mod sorting;
 mod streaming;
 mod support;
