@@ -90,8 +90,8 @@ fn a_game_can_refuse_files_outside_a_folder_of_its_assets() {
     game.write_map("maps/inside.tmx", &tileset("").replace("../", ""));
     fs::copy(game.0.path().join("tiles.png"), game.0.path().join("maps/tiles.png")).unwrap();
     let confined = || LoadOptions::default().within("maps");
-    game.load("maps/outside.tmx", default()).unwrap();
-    game.load("maps/inside.tmx", confined()).unwrap();
+    assert_eq!(game.load("maps/outside.tmx", default()).err(), None);
+    assert_eq!(game.load("maps/inside.tmx", confined()).err(), None);
     let error = game.load("maps/outside.tmx", confined()).unwrap_err();
     assert!(error.contains("tiles.png") && error.contains("outside the allowed folder"), "{error}");
 }
@@ -123,7 +123,7 @@ fn a_world_loads_without_what_is_lost_and_logs_a_warning_for_each() {
         "all.world",
         r#"{"maps": [{"fileName": "maps/gone.tmx"}, {"fileName": "maps/here.tmx", "x": 64}]}"#,
     );
-    game.load("all.world", default()).unwrap();
+    assert_eq!(game.load("all.world", default()).err(), None);
     let log = String::from_utf8(LOG.lock().unwrap().clone()).unwrap();
     for name in ["gone.tmx", "template.tx"] {
         assert!(log.lines().any(|line| line.contains("WARN") && line.contains(name)), "{name}: {log}");
