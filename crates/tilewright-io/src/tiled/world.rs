@@ -224,12 +224,10 @@ impl Pattern {
 
 fn listed(world: &Element<'_>, path: &Path) -> (Vec<Placement>, Vec<Fault>) {
     let placement = |map: &Element<'_>| {
-        Ok(Placement {
-            world: path.into(),
-            link: read::link(map, "fileName").ok_or_else(|| map.fault("the map has no `fileName`"))?,
-            corner: map.ints::<i32>(["x", "y"]).map(f64::from),
-            size: map.ints::<i32>(["width", "height"]).map(f64::from),
-        })
+        let [corner, size] =
+            [["x", "y"], ["width", "height"]].map(|names| map.ints::<i32>(names).map(f64::from));
+        let link = read::link(map, "fileName").ok_or_else(|| map.fault("the map has no `fileName`"))?;
+        Ok(Placement { world: path.into(), link, corner, size })
     };
     sorted_out(world.all(&["map"]).map(placement))
 }
