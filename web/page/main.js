@@ -1,19 +1,20 @@
 // Starts the game and runs its frames. docs/web.md lists what the address may ask for.
 
 import { watchGestures } from "./gestures.js";
-import { deleteSave, readSave, writeSave } from "./storage.js";
+import { Saving } from "./saving.js";
+import { say, sayInstead, warn } from "./status.js";
 import init, { Game, Screen } from "./tilewright_web.js";
 
-// Between dabs of the brush, in physical pixels.
-const BRUSH_STEP = 6;
+const LOADING = "Loading…";
 
 const query = new URLSearchParams(location.search);
 const canvas = document.querySelector("canvas");
 const element = (id) => document.getElementById(id);
-const say = (text) => (element("message").textContent = text);
 const nextFrame = () => new Promise(requestAnimationFrame);
 // Whether another frame would look different, animation aside.
 let stale = true;
+// Whether the WebGL context has been lost since the screen was opened, even if it is back by the next frame.
+let contextWasLost = false;
 
 function number(name) {
   const value = parseFloat(query.get(name));
@@ -25,57 +26,60 @@ function setStale(value) {
   canvas.ariaBusy = String(value);
 }
 
-async function openDemo() {
-  const game = Game.demo();
-  const reporting = (work) => () => work().catch((error) => say(error.message));
-  element("editing").hidden = false;
-  element("save").onclick = reporting(async () => {
-    await writeSave(game.save());
-    say("Saved.");
-  });
-  element("reset").onclick = reporting(async () => {
-    if (!confirm("Delete the save and all edits?")) return;
-    await deleteSave();
-    location.reload();
-  });
-  try {
-    const saved = await readSave();
-    if (saved) game.restore(saved);
-  } catch (error) {
-    // Saving would replace what could not be read.
-    element("save").disabled = true;
-    say(error.message);
-  }
-  return game;
-}
-
-function listen(game) {
+// Without `saving` the map is only looked at.
+function listen(game, saving) {
+  const edited = () => {
+    saving.showState();
+    setStale(true);
+  };
   watchGestures(canvas, {
     drag(from, to, factor) {
       game.drag(...from, ...to, factor);
       setStale(true);
     },
-    stroke([x0, y0], [x1, y1]) {
-      const terrain = element("tool").value;
-      if (!terrain || element("editing").hidden) return false;
-      const steps = Math.floor(Math.hypot(x1 - x0, y1 - y0) / BRUSH_STEP) + 1;
-      for (let step = 0; step <= steps; step++) {
-        game.paint(x0 + ((x1 - x0) * step) / steps, y0 + ((y1 - y0) * step) / steps, terrain);
-      }
-      if (!element("save").disabled) say("Not saved.");
-      setStale(true);
-      return true;
+    brush: {
+      active: () => saving && element("tool").value,
+      begin: () => game.begin_stroke(),
+      paint(from, to) {
+        if (element("tool").value) game.paint(...from, ...to, element("tool").value);
+        edited();
+      },
+      cancel() {
+        game.cancel_stroke();
+        edited();
+      },
     },
   });
+  if (!saving) return;
+  // A save may bring in another tab's painting.
+  element("save").onclick = () => saving.save().then(() => setStale(true));
+  element("save").disabled = saving.isUnreadable;
+  element("reset").onclick = () => confirm("Delete the save and all edits?") && saving.reset();
+  element("editing").hidden = false;
 }
 
-// Draws until the context is lost, and returns when a new one can be had.
+// Waits for a WebGL context that is lost to come back.
+async function openScreen() {
+  const isLost = () => canvas.dataset.backend === "webgl2" && canvas.getContext("webgl2").isContextLost();
+  for (;;) {
+    while (isLost()) await nextFrame();
+    contextWasLost = false;
+    try {
+      return await Screen.open(canvas, query.get("backend") !== "webgl2" && canvas.dataset.backend !== "webgl2");
+    } catch (error) {
+      if (!contextWasLost && !isLost()) throw error;
+    }
+  }
+}
+
+// Draws until the context is lost.
 async function show(game, density) {
-  const screen = await Screen.open(canvas, query.get("backend") !== "webgl2");
+  const screen = await openScreen();
   const gl = screen.webgpu ? null : canvas.getContext("webgl2");
+  const isLost = () => contextWasLost || screen.lost() || gl?.isContextLost();
   canvas.dataset.backend = screen.webgpu ? "webgpu" : "webgl2";
   let size = "";
-  for (let now = await nextFrame(); !screen.lost() && !gl?.isContextLost(); now = await nextFrame()) {
+  for (let now = await nextFrame(); !isLost(); now = await nextFrame()) {
     // The density changes when the window goes to another monitor, or the page is zoomed.
     const sides = [canvas.clientWidth, canvas.clientHeight];
     const ratio = Math.min(devicePixelRatio, screen.longest_side() / Math.max(...sides));
@@ -89,28 +93,34 @@ async function show(game, density) {
     if (stale || (stopped === undefined && game.animated())) {
       const loading = game.stream();
       setStale(screen.draw(game, stopped ?? now) || loading);
+      game.take_warnings().forEach(warn);
+      if (!stale) sayInstead(LOADING, "Drag to move. Scroll or pinch to zoom.");
     }
   }
   setStale(true);
   screen.free();
-  while (gl?.isContextLost()) await nextFrame();
   return density;
 }
 
 async function main() {
   setStale(true);
   await init();
-  say("Drag to move. Scroll or pinch to zoom.");
-  const game = query.has("map") ? await Game.fetch(query.get("map"), query.get("level")) : await openDemo();
+  const game = query.has("map") ? await Game.fetch(query.get("map"), query.get("level")) : Game.demo();
+  const saving = query.has("map") ? null : await Saving.open(game);
   if (number("x") !== undefined && number("y") !== undefined) game.look_at(number("x"), number("y"));
   game.zoom_by(number("zoom") ?? 1);
-  listen(game);
-  // Without this the browser would not give the context back.
-  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+  listen(game, saving);
+  canvas.addEventListener("webglcontextlost", (event) => {
+    // Without this the browser would not give the context back.
+    event.preventDefault();
+    contextWasLost = true;
+  });
   for (let density = 1; ; ) density = await show(game, density);
 }
 
 main().catch((error) => {
+  // Painting that was done before the failure can still be saved.
+  if (!canvas.dataset.backend) element("editing").hidden = true;
   say(error.message);
   console.error(error);
 });

@@ -8,14 +8,27 @@ async function transact(mode, ask) {
     opening.onerror = () => reject(opening.error);
   });
   const transaction = database.transaction("saves", mode);
-  const request = ask(transaction.objectStore("saves"));
   database.close();
   return new Promise((resolve, reject) => {
+    const request = ask(transaction.objectStore("saves"), reject);
     transaction.oncomplete = () => resolve(request.result);
     transaction.onabort = () => reject(transaction.error);
   });
 }
 
 export const readSave = () => transact("readonly", (saves) => saves.get("demo"));
-export const writeSave = (bytes) => transact("readwrite", (saves) => saves.put(bytes, "demo"));
 export const deleteSave = () => transact("readwrite", (saves) => saves.delete("demo"));
+
+// Replaces the save with `update(save)`. It is one transaction, so no other tab can write in between.
+export const updateSave = (update) =>
+  transact("readwrite", (saves, reject) => {
+    const request = saves.get("demo");
+    request.onsuccess = () => {
+      try {
+        saves.put(update(request.result), "demo");
+      } catch (error) {
+        reject(error);
+      }
+    };
+    return request;
+  });

@@ -2,13 +2,13 @@
 
 use tilewright::world::{SaveOptions, WorldBytes};
 use tilewright::{
-    Camera, CellRect, Filter, Interest, Map, MapPoint, Project, ScreenPoint, StreamEvent, StreamOptions,
-    Streamer, Value,
+    Camera, Filter, Interest, Map, MapPoint, Project, ScreenPoint, StreamEvent, StreamOptions, Streamer,
 };
 use tilewright_demo::Creatures;
 use wasm_bindgen::prelude::*;
 
 use crate::fetch::Server;
+use crate::stroke::Segment;
 
 /// After this much of a frame, no more land is begun.
 const STREAMING_MS: f64 = 4.0;
@@ -23,6 +23,11 @@ pub struct Game {
     pub(crate) camera: Camera,
     pub(crate) creatures: Option<Creatures>,
     streamer: Streamer,
+    /// The painting since the last save, to be done again on top of what another tab has saved meanwhile.
+    unsaved: Vec<Segment>,
+    /// The map and the length of `unsaved` when the stroke began, while it can be cancelled.
+    before_stroke: Option<(Map, usize)>,
+    warnings: Vec<String>,
 }
 
 #[wasm_bindgen]
@@ -38,8 +43,7 @@ impl Game {
         let index = level.map_or(Some(0), |name| project.find_level(&name));
         let index = index.ok_or_else(|| JsError::new(&format!("{path}: no level has that name")))?;
         let map = project.load(&mut Server, index).await?;
-        project.warnings().for_each(|warning| web_sys::console::warn_1(&warning.to_string().into()));
-        Ok(Self::new(map))
+        Ok(Self { warnings: project.warnings().map(ToString::to_string).collect(), ..Self::new(map) })
     }
 
     fn new(map: Map) -> Self {
@@ -50,7 +54,15 @@ impl Game {
             map,
             camera,
             streamer: Streamer::new(StreamOptions::default().loads_per_update(1)),
+            unsaved: Vec::new(),
+            before_stroke: None,
+            warnings: Vec::new(),
         }
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     pub fn animated(&self) -> bool {
@@ -83,20 +95,49 @@ impl Game {
         self.camera.pin(held, ScreenPoint::new(to_x, to_y));
     }
 
-    /// Makes the demo's cells around a point this terrain, with nothing on them.
-    pub fn paint(&mut self, x: f64, y: f64, terrain: &str) -> Result<(), JsError> {
+    pub fn begin_stroke(&mut self) {
+        self.before_stroke = Some((self.map.clone(), self.unsaved.len()));
+    }
+
+    /// Takes back all painting since the stroke began, unless it has been saved.
+    pub fn cancel_stroke(&mut self) {
+        if let Some((map, length)) = self.before_stroke.take() {
+            self.map = map;
+            self.unsaved.truncate(length);
+        }
+    }
+
+    /// Paints the demo's ground from one point to another.
+    pub fn paint(
+        &mut self,
+        from_x: f64,
+        from_y: f64,
+        to_x: f64,
+        to_y: f64,
+        terrain: &str,
+    ) -> Result<(), JsError> {
         let found = self.map.find_layer("ground").zip(self.map.find_terrain(terrain));
         let (ground, terrain) = found.ok_or_else(|| JsError::new("this map has no such ground"))?;
-        let Some(cell) = self.camera.screen_to_cell(ScreenPoint::new(x, y), &self.map, ground) else {
-            return Ok(());
-        };
-        let brush = CellRect::new(cell.x.saturating_sub(1), cell.y.saturating_sub(1), 2, 2);
-        for layer in self.map.layers().iter().map(|layer| layer.id()).collect::<Vec<_>>() {
-            self.map
-                .layer_mut(layer)
-                .fill(brush, if layer == ground { terrain.into() } else { Value::Empty })?;
+        let cell = |x, y| self.camera.screen_to_cell(ScreenPoint::new(x, y), &self.map, ground);
+        if let Some((from, to)) = cell(from_x, from_y).zip(cell(to_x, to_y)) {
+            let segment = Segment { from, to, ground, terrain };
+            segment.paint(&mut self.map)?;
+            self.unsaved.push(segment);
         }
         Ok(())
+    }
+
+    /// How many calls of `paint` no stored save holds.
+    pub fn unsaved(&self) -> usize {
+        self.unsaved.len()
+    }
+
+    /// Notes that a save has been stored which was made when `unsaved` gave `count`.
+    pub fn mark_saved(&mut self, count: usize) {
+        self.unsaved.drain(..count);
+        if let Some((_, length)) = &mut self.before_stroke {
+            *length -= count;
+        }
     }
 
     /// Makes land for a slice of the frame, and says whether more is wanted.
@@ -107,7 +148,7 @@ impl Game {
         loop {
             for event in self.streamer.update(&mut self.map, &interests) {
                 if let StreamEvent::Failed { message, .. } = event {
-                    crate::log_error(message);
+                    self.warnings.push(message);
                 }
             }
             if !self.streamer.is_loading() || now() >= end {
@@ -117,9 +158,19 @@ impl Game {
     }
 
     /// The edits and the middle of the view.
-    pub fn save(&self) -> Result<Vec<u8>, JsError> {
+    pub fn save(&mut self) -> Result<Vec<u8>, JsError> {
+        self.before_stroke = None;
         let place = [self.camera.center().x, self.camera.center().y].map(f64::to_le_bytes);
         Ok(WorldBytes::save(&self.map, &SaveOptions::default().data(PLACE, place.concat()))?)
+    }
+
+    /// Takes the edits of another tab's save, with the unsaved painting on top. The view stays.
+    pub fn merge(&mut self, bytes: &[u8]) -> Result<(), JsError> {
+        let mut map = tilewright_demo::map();
+        WorldBytes::open(bytes)?.load_into(&mut map)?;
+        self.unsaved.iter().try_for_each(|segment| segment.paint(&mut map))?;
+        (self.map, self.before_stroke) = (map, None);
+        Ok(())
     }
 
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), JsError> {

@@ -4,6 +4,7 @@
 mod fetch;
 mod game;
 mod screen;
+mod stroke;
 
 use wasm_bindgen::prelude::*;
 

@@ -32,9 +32,9 @@ impl Screen {
         let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle();
         wanted.backends.set(wgpu::Backends::BROWSER_WEBGPU, allow_webgpu);
         let instance = wgpu::util::new_instance_with_webgpu_detection(wanted).await;
-        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
+        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas)).map_err(no_context)?;
         let wanted = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
-        let adapter = instance.request_adapter(&wanted).await?;
+        let adapter = instance.request_adapter(&wanted).await.map_err(no_context)?;
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let (device, queue) =
             adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }).await?;
@@ -99,6 +99,12 @@ impl Screen {
         queue.present(frame);
         Ok(renderer.stats().pages_pending > 0)
     }
+}
+
+/// wgpu's own message is for programmers, so it goes to the console.
+fn no_context(cause: impl std::fmt::Display) -> JsError {
+    web_sys::console::warn_1(&cause.to_string().into());
+    JsError::new("This page needs WebGL2, which this browser lacks or has turned off.")
 }
 
 fn over_black(Color { r, g, b, a }: Color) -> wgpu::Color {

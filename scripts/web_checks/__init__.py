@@ -1,0 +1,1 @@
+"""The checks that check_web.py runs in Chromium."""
