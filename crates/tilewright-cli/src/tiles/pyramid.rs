@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 
-use super::format::Format;
 use crate::shared::region::Region;
 
 /// The width and height of a tile in pixels.
@@ -21,8 +20,8 @@ impl TileId {
     pub const TOP: Self = Self { z: 0, x: 0, y: 0 };
 
     /// The tile's file, from the top of a site.
-    pub fn path(self, format: Format) -> String {
-        format!("{}/{}/{}.{}", self.z, self.x, self.y, format.extension())
+    pub fn path(self, extension: &str) -> String {
+        format!("{}/{}/{}.{extension}", self.z, self.x, self.y)
     }
 
     /// One of the tiles that lie under this one, `levels` down.

@@ -29,7 +29,7 @@ impl TileStore {
     }
 
     fn path(&self, id: TileId) -> PathBuf {
-        self.root.join(id.path(self.format))
+        self.root.join(id.path(self.format.extension()))
     }
 
     /// Whether the tile is there and was not cut short. It is not decoded.

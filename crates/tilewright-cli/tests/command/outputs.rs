@@ -71,7 +71,7 @@ mod unix {
         for (command, output) in [
             ("render map.toml", "a.png"),
             ("path map.toml --from 0,0 --to 1,0", "b.png"),
-            ("terrain demo grass", "c.png"),
+            ("terrain demo meadow", "c.png"),
             ("import map.toml --force", "d.tilewright"),
         ] {
             let write = |name: &str| {
