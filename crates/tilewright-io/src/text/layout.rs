@@ -4,14 +4,11 @@ use std::ops::Range;
 
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShaperFont, Tag};
 use skrifa::GlyphId;
-use unicode_bidi::ParagraphBidiInfo;
+use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_script::{Script, UnicodeScript};
 
 use super::fonts::{Face, Fonts};
 use super::style::Style;
-
-/// Qt's distance between tab stops, in pixels.
-const TAB: f32 = 80.0;
 
 /// Places are in pixels from the top left corner of the box.
 #[derive(Default)]
@@ -58,8 +55,9 @@ pub(super) fn lay_out(fonts: &mut Fonts, text: &str, style: &Style<'_>, [width, 
     let mut shaper = Shaper { fonts, style, block: Block { faces: vec![face], ..Block::default() } };
     let mut bottom = 0.0;
     'box_is_full: for paragraph in text.split(['\n', '\u{2028}', '\u{2029}']) {
-        let paragraph = paragraph.replace(|char: char| char.is_control() && char != '\t', " ");
-        let bidi = ParagraphBidiInfo::new(&paragraph, None);
+        let paragraph = paragraph.replace(char::is_control, " ");
+        // In Tiled a paragraph runs from left to right, whichever script it starts with.
+        let bidi = ParagraphBidiInfo::new(&paragraph, Some(Level::ltr()));
         let whole = 0..paragraph.len();
         let lines =
             if style.wrap { wrap(&paragraph, &shaper.shape(&bidi, whole), width) } else { vec![whole] };
@@ -68,8 +66,8 @@ pub(super) fn lay_out(fonts: &mut Fonts, text: &str, style: &Style<'_>, [width, 
             let end = bytes.start + paragraph[bytes.clone()].trim_end().len();
             let mut glyphs = shaper.shape(&bidi, bytes.start..end);
             let span = place(&mut glyphs, &paragraph, width, style.align[0], justify);
-            let [ascent, descent, gap] = shaper.line_metrics(&glyphs);
-            let baseline = if shaper.block.lines.is_empty() { ascent } else { bottom + gap + ascent };
+            let [ascent, descent, pitch] = shaper.line_metrics(&glyphs);
+            let baseline = if shaper.block.lines.is_empty() { ascent } else { bottom + pitch - descent };
             shaper.block.lines.push(Line { glyphs, span, baseline });
             bottom = baseline + descent;
             // Qt stops here too, so text that is too long shows its start, however it is aligned.
@@ -94,7 +92,7 @@ fn wrap(paragraph: &str, glyphs: &[Glyph], width: f32) -> Vec<Range<usize>> {
         for (offset, char) in paragraph[start..].char_indices() {
             let byte = start + offset;
             word = (offset > 0 && may_break[byte]).then_some(byte).or(word);
-            pen = if char == '\t' { next_tab(pen) } else { pen + advances[byte] };
+            pen += advances[byte];
             if pen > width && offset > 0 && advances[byte] > 0.0 && !char.is_whitespace() {
                 end = word.unwrap_or(byte);
                 break;
@@ -106,26 +104,17 @@ fn wrap(paragraph: &str, glyphs: &[Glyph], width: f32) -> Vec<Range<usize>> {
     lines
 }
 
-fn next_tab(pen: f32) -> f32 {
-    (pen / TAB).floor() * TAB + TAB
-}
-
 /// Moves a line's glyphs to their places across the box, and gives the span that they fill.
-fn place(glyphs: &mut Vec<Glyph>, paragraph: &str, width: f32, align: f32, justify: bool) -> Range<f32> {
-    let is = |glyph: &Glyph, char: char| paragraph[glyph.byte..].starts_with(char);
-    let after = |pen: f32, glyph: &Glyph| if is(glyph, '\t') { next_tab(pen) } else { pen + glyph.advance };
-    let spare = width - glyphs.iter().fold(0.0, after);
-    let spaces = glyphs.iter().filter(|glyph| justify && is(glyph, ' ')).count();
-    let (left, mut pen, mut stretched) = (align * spare, 0.0, 0.0);
-    for glyph in glyphs.iter_mut() {
-        glyph.at[0] += left + pen + stretched;
-        pen = after(pen, glyph);
-        if spaces > 0 && is(glyph, ' ') {
-            stretched += spare.max(0.0) / spaces as f32;
-        }
+fn place(glyphs: &mut [Glyph], paragraph: &str, width: f32, align: f32, justify: bool) -> Range<f32> {
+    let stretches = |glyph: &Glyph| justify && paragraph[glyph.byte..].starts_with(' ');
+    let spare = width - glyphs.iter().map(|glyph| glyph.advance).sum::<f32>();
+    let stretch = spare.max(0.0) / glyphs.iter().filter(|glyph| stretches(glyph)).count().max(1) as f32;
+    let mut pen = align * spare;
+    for glyph in glyphs {
+        glyph.at[0] += pen;
+        pen += glyph.advance + if stretches(glyph) { stretch } else { 0.0 };
     }
-    glyphs.retain(|glyph| !is(glyph, '\t'));
-    left..left + pen + stretched
+    align * spare..pen
 }
 
 impl Shaper<'_> {
@@ -202,16 +191,17 @@ impl Shaper<'_> {
         }
     }
 
-    /// The ascent, the descent and the gap above a line, in whole pixels: the largest among its fonts.
+    /// A line's ascent, descent and distance from the last, in whole pixels: the largest among its fonts.
     fn line_metrics(&self, glyphs: &[Glyph]) -> [f32; 3] {
         let faces = self.block.faces.iter().enumerate();
         let used = faces.filter(|&(index, _)| index == 0 || glyphs.iter().any(|glyph| glyph.face == index));
         let lines = used.filter_map(|(_, face)| face.font.metrics().scaled_f32(self.style.size).h_line());
-        lines.fold([1.0, 0.0, 0.0], |[ascent, descent, gap]: [f32; 3], line| {
+        lines.fold([1.0, 0.0, 1.0], |[ascent, descent, pitch]: [f32; 3], line| {
+            let (above, below) = (line.ascender, line.descender.abs());
             [
-                ascent.max(line.ascender.ceil()),
-                descent.max(line.descender.abs().ceil()),
-                gap.max(line.line_gap.floor()),
+                ascent.max(above.ceil()),
+                descent.max(below.ceil()),
+                pitch.max((above + below + line.line_gap).round()),
             ]
         })
     }

@@ -66,7 +66,7 @@ fn lines_break_between_words_or_else_anywhere() {
     let [_, _, right, bottom] = ink(&draw("mmmmm mmmmm mmm", &style[1..]));
     assert!(right >= 119 && bottom <= 16);
     assert!(ink(&draw("m m m mmmmmmmm", &[wrap, mono, ("halign", word("justify"))]))[2] >= 118);
-    assert_eq!(ink(&draw("\tH", &[]))[0], ink(&draw("H", &[]))[0] + 80);
+    assert_eq!(draw("\tH", &[]).rgba(), draw(" H", &[]).rgba());
 }
 
 #[test]
