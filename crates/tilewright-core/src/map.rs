@@ -29,6 +29,8 @@ pub struct Map {
     pub(crate) generation: Option<Arc<Generation>>,
     background: Color,
     start: Option<MapPoint>,
+    /// Counted from the origin, so that it moves with the map.
+    pub(crate) clip: Option<[DVec2; 2]>,
     pub(crate) metadata: Arc<Metadata>,
 }
 
@@ -46,6 +48,7 @@ impl Map {
             generation: None,
             background: Color::TRANSPARENT,
             start: None,
+            clip: None,
             metadata: Arc::default(),
         })
     }
@@ -98,6 +101,21 @@ impl Map {
     /// Sets the [start](Self::start).
     pub fn set_start(&mut self, start: MapPoint) -> &mut Self {
         self.start = Some(start);
+        self
+    }
+
+    /// The top left and bottom right corners past which its layers are cut off, as an LDtk level's are. Sprites are
+    /// never cut off.
+    pub fn clip(&self) -> Option<[MapPoint; 2]> {
+        Some(self.clip?.map(|corner| MapPoint::of(corner + self.common.origin)))
+    }
+
+    /// Sets the [clip rectangle](Self::clip). It moves with the map's [origin](Self::origin).
+    pub fn set_clip(&mut self, corners: Option<[MapPoint; 2]>) -> &mut Self {
+        // Past every cell, and near enough that the rectangle's size is finite.
+        const FAR: DVec2 = DVec2::splat((1u64 << 44) as f64);
+        let from_origin = |corner: MapPoint| (corner.vector() - self.common.origin).clamp(-FAR, FAR);
+        self.clip = corners.map(|corners| corners.map(from_origin));
         self
     }
 
@@ -155,7 +173,7 @@ impl Map {
     /// If `id` comes from a map with more layers.
     #[inline]
     pub fn layer_mut(&mut self, id: LayerId) -> LayerMut<'_> {
-        LayerMut { layer: &mut self.layers[id.0], art: &self.art }
+        LayerMut { layer: &mut self.layers[id.0], art: &self.art, generation: self.generation.as_ref() }
     }
 
     /// Cuts `image` into tiles, which any tile layer can then use.

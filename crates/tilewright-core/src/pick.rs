@@ -33,9 +33,13 @@ impl Map {
         time: Duration,
     ) -> Option<Pick> {
         check_camera(camera).ok().filter(|()| point.x.is_finite() && point.y.is_finite())?;
+        let at = camera.screen_to_map(point).vector();
+        let is_clipped = self
+            .clip()
+            .is_some_and(|[least, most]| !(at.cmpge(least.vector()) & at.cmplt(most.vector())).all());
         self.layers().iter().rev().find_map(|layer| {
             match (
-                pick_tile(self, layer, camera, point, time),
+                pick_tile(self, layer, camera, point, time).filter(|_| !is_clipped),
                 pick_sprite(sprites, layer, camera, point, time),
             ) {
                 (Some((tile_base, tile)), Some((base, _))) if layer.y_sorted() && tile_base > base => {

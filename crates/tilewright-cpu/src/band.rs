@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use tilewright_core::area::Area;
 use tilewright_core::overview::{FarView, Overview};
 use tilewright_core::plan::quads::{Stretch, interleave};
-use tilewright_core::plan::{Bank, Drawing, LayerPlan, Plan, Resolved, Shading, SpriteBatch, texel};
+use tilewright_core::plan::{Bank, Clip, Drawing, LayerPlan, Plan, Resolved, Shading, SpriteBatch, texel};
 use tilewright_core::{Blend, ColorSpace, Error};
 
 use crate::blit::Blitter;
@@ -43,6 +43,8 @@ pub struct Tiles<'a> {
 pub struct Surface<'a> {
     pub area: Area,
     pub pixels: &'a mut [Pixel],
+    /// The part of `area` that may be drawn on.
+    pub clip: Clip,
 }
 
 /// Something to draw over what came before.
@@ -56,6 +58,7 @@ enum Step<'a> {
 
 pub struct Scene<'a> {
     bank: &'a Bank,
+    clip: Clip,
     steps: Vec<Step<'a>>,
     lists: Vec<Quads>,
     frames: Vec<u32>,
@@ -75,6 +78,7 @@ impl<'a> Scene<'a> {
         let (frames, mut batch) = (plan.bank.frames_at(time), SpriteBatch::default());
         let mut scene = Self {
             bank: plan.bank,
+            clip: plan.clip,
             steps: Vec::new(),
             lists: Vec::new(),
             frames,
@@ -136,17 +140,20 @@ impl<'a> Scene<'a> {
 
     /// Overwrites `pixels` with those of `area`.
     pub fn draw(&self, area: Area, pixels: &mut [Pixel], scratch: &mut Scratch) {
-        let mut band = Surface { area, pixels };
+        let clip = Clip { pixels: self.clip.pixels.intersection(area), ..self.clip };
+        let mut band = Surface { area, pixels, clip };
         // The band is cleared as late as possible, because an opaque bottom layer spares that.
         let mut clear = self.background;
         for step in &self.steps {
             if !matches!(step, Step::Tiles(_)) {
                 band.clear(clear.take());
             }
+            let is_sprites = matches!(step, Step::Quads(list, _) if self.lists[*list].are_sprites);
+            band.clip = if is_sprites { Clip::none(area) } else { clip };
             match step {
                 Step::Tiles(layer) => self.draw_tiles(layer, &mut band, clear.take(), scratch),
                 &Step::Colors(layer, shading) => {
-                    for piece in pieces(area) {
+                    for piece in pieces(clip.pixels) {
                         colors::draw(
                             self.simd,
                             (layer, shading),
@@ -172,7 +179,7 @@ impl<'a> Scene<'a> {
         }
         let mut alone = std::mem::take(&mut scratch.layer);
         alone.resize(band.pixels.len(), [0; 4]);
-        self.draw_layer(layer, &mut Surface { area: band.area, pixels: &mut alone }, Some([0; 4]), scratch);
+        self.draw_layer(layer, &mut Surface { pixels: &mut alone, ..*band }, Some([0; 4]), scratch);
         blend::tint(&mut alone, tint);
         band.clear(clear);
         blend::lay(self.simd, layer.blend, band.pixels, &alone);
@@ -180,12 +187,14 @@ impl<'a> Scene<'a> {
     }
 
     fn draw_layer(&self, layer: &LayerPlan, band: &mut Surface, clear: Option<Pixel>, scratch: &mut Scratch) {
-        if let Some(blitter) = Blitter::new(&layer.placement, self.bank) {
-            return blitter.draw(self.simd, self.resolve(layer, band.area, scratch), band, clear);
+        if let Some(blitter) =
+            Blitter::new(&layer.placement, self.bank).filter(|_| band.clip.turned.is_none())
+        {
+            return blitter.draw(self.simd, self.resolve(layer, band.clip.pixels, scratch), band, clear);
         }
         band.clear(clear);
         let sampler = Sampler::new(&layer.placement, self.bank);
-        for piece in pieces(band.area) {
+        for piece in pieces(band.clip.pixels) {
             sampler.draw(self.simd, self.resolve(layer, piece, scratch), piece, band);
         }
     }
@@ -207,6 +216,15 @@ fn pieces(band: Area) -> impl Iterator<Item = Area> {
 }
 
 impl Surface<'_> {
+    /// The pixels from `x0`, `y` that lie under `row`, and `row` itself, both cut to the clip.
+    #[inline]
+    pub fn under<'r>(&mut self, x0: i64, y: i64, row: &'r [Pixel]) -> (&mut [Pixel], &'r [Pixel]) {
+        let (columns, x1) = (self.clip.columns(y), x0 + row.len() as i64);
+        let start = columns.start.clamp(x0, x1);
+        let kept = (start - x0) as usize..(columns.end.clamp(start, x1) - x0) as usize;
+        (&mut self.pixels[self.area.index(x0, y)..][kept.clone()], &row[kept])
+    }
+
     pub fn clear(&mut self, color: Option<Pixel>) {
         if let Some(color) = color {
             self.pixels.fill(color);

@@ -34,7 +34,7 @@ impl<'a> Blitter<'a> {
 
     /// Draws over the band, or over `clear` in place of it.
     pub fn draw(&self, simd: Level, tiles: Tiles, band: &mut Surface, clear: Option<Pixel>) {
-        let shown = band.area.intersection(self.clip);
+        let shown = band.clip.pixels.intersection(self.clip);
         let hides_band = || shown == band.area && tiles.resolved.iter().all(|&tile| is_opaque(&tiles, tile));
         band.clear(clear.filter(|_| !hides_band()));
 

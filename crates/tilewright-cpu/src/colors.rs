@@ -37,6 +37,7 @@ pub fn draw(
             let node = |right, down| nodes[area.index(tile.x + right, tile.y + down)];
             *out = if is_drawn { texel(shading.color(tile, within, node) * layer.tint, ColorSpace::Gamma) } else { [0; 4] };
         });
-        blend::lay(simd, layer.blend, &mut band.pixels[band.area.index(piece.x0, y)..], &row);
+        let (out, row) = band.under(piece.x0, y, &row);
+        blend::lay(simd, layer.blend, out, row);
     }
 }

@@ -21,13 +21,16 @@ pub fn draw(simd: Level, cover: &Cover, band: &mut Surface) {
     let mut row = Vec::new();
     for patch in &cover.patches {
         match first_texel {
-            Some(first) if patch.fine.scale == 1.0 => copy(simd, patch, first, placement.origin, band),
+            Some(first) if patch.fine.scale == 1.0 && band.clip.turned.is_none() => {
+                copy(simd, patch, first, placement.origin, band)
+            }
             _ => {
-                let pixels = placement.pixels_over(patch.texels).intersection(band.area);
+                let pixels = placement.pixels_over(patch.texels).intersection(band.clip.pixels);
                 row.resize(pixels.width(), [0; 4]);
                 for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty()) {
                     dispatch!(simd, _ => sample_row(cover, patch, pixels.x0, y, &mut row));
-                    blend::lay(simd, cover.blend, &mut band.pixels[band.area.index(pixels.x0, y)..], &row);
+                    let (out, row) = band.under(pixels.x0, y, &row);
+                    blend::lay(simd, cover.blend, out, row);
                 }
             }
         }
@@ -36,7 +39,7 @@ pub fn draw(simd: Level, cover: &Cover, band: &mut Surface) {
 
 /// `first` is the texel under the screen's top left pixel, counted from `origin`.
 fn copy(simd: Level, patch: &Patch<Arc<Page>>, first: I64Vec2, origin: I64Vec2, band: &mut Surface) {
-    let pixels = patch.texels.moved(-origin.x - first.x, -origin.y - first.y).intersection(band.area);
+    let pixels = patch.texels.moved(-origin.x - first.x, -origin.y - first.y).intersection(band.clip.pixels);
     if pixels.is_empty() {
         return;
     }

@@ -27,6 +27,7 @@ pub struct Quads {
     to_screen: DAffine2,
     tint: Vec4,
     blend: Blend,
+    pub are_sprites: bool,
 }
 
 impl Quads {
@@ -35,6 +36,7 @@ impl Quads {
         Self {
             tint: plan.tint,
             blend: plan.blend,
+            are_sprites: false,
             ..Self::new(list.quads, list.bases, plan.gallery, plan.frame, time)
         }
     }
@@ -54,7 +56,17 @@ impl Quads {
         let rows = quads.iter().map(|quad| quad.pixels(&to_screen));
         let rows =
             rows.map(|area| [area.y0, area.y1].map(|row| row.clamp(-1, i32::MAX.into()) as i32)).collect();
-        Self { quads, bases, rows, pictures, frame, to_screen, tint: Vec4::ONE, blend: Blend::Normal }
+        Self {
+            quads,
+            bases,
+            rows,
+            pictures,
+            frame,
+            to_screen,
+            tint: Vec4::ONE,
+            blend: Blend::Normal,
+            are_sprites: true,
+        }
     }
 
     pub fn all(&self) -> Range<usize> {
@@ -87,22 +99,23 @@ impl Quads {
             true => blend::add_light(out, row),
             false => blend::lay(simd, self.blend, out, row),
         };
-        let Some((first, step)) = brush.one_to_one() else {
-            let pixels = quad.pixels(&self.to_screen).intersection(band.area);
+        let Some((first, step)) = brush.one_to_one().filter(|_| band.clip.turned.is_none()) else {
+            let pixels = quad.pixels(&self.to_screen).intersection(band.clip.pixels);
             row.resize(pixels.width(), [0; 4]);
             for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty()) {
                 // Dispatch also brings the rounding instructions that the baseline x86-64 lacks.
                 dispatch!(simd, _ => for (out, x) in row.iter_mut().zip(pixels.x0..) {
                     *out = texel(brush.color(x, y) * tint, ColorSpace::Gamma);
                 });
-                lay(&mut band.pixels[band.area.index(pixels.x0, y)..], row);
+                let (out, row) = band.under(pixels.x0, y, row);
+                lay(out, row);
             }
             return;
         };
 
         let size = picture.full.size.as_i64vec2();
         let corner = (-first * step).min((size - 1 - first) * step);
-        let pixels = Area::new(corner.x, corner.y, size.x, size.y).intersection(band.area);
+        let pixels = Area::new(corner.x, corner.y, size.x, size.y).intersection(band.clip.pixels);
         if pixels.is_empty() {
             return;
         }

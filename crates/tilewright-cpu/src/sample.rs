@@ -29,7 +29,8 @@ impl<'a> Sampler<'a> {
         for y in piece.y0..piece.y1 {
             // Dispatch also brings the rounding instructions that the baseline x86-64 lacks.
             dispatch!(simd, _ => self.sample_row(&tiles, piece.x0, y, &mut row));
-            blend::over(simd, &mut band.pixels[band.area.index(piece.x0, y)..], &row);
+            let (out, row) = band.under(piece.x0, y, &row);
+            blend::over(simd, out, row);
         }
     }
 

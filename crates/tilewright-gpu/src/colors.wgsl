@@ -38,7 +38,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let tile = clamp(floor(at), floor(in.tiles.xy), ceil(in.tiles.zw) - 1.0);
     let within = at - tile;
     let first = vec2i(tile + in.shelf_offset);
-    let tint = in.tint * owns(in.tiles, at);
+    let tint = in.tint * owns(in.tiles, at) * unclipped(in.screen);
     if SMOOTH {
         let upper = mix(color_of(node(first)), color_of(node(first + vec2(1, 0))), within.x);
         let lower = mix(color_of(node(first + vec2(0, 1))), color_of(node(first + vec2(1, 1))), within.x);

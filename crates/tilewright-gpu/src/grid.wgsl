@@ -61,7 +61,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         anchor = max(at - footprint / 2.0, in.clip.xy);
     }
     // Pixels in the margin read a tile of the quad and count for nothing, which is quicker than a branch.
-    let tint = in.tint * owns(in.tiles, anchor);
+    let tint = in.tint * owns(in.tiles, anchor) * unclipped(in.screen);
     let first = clamp(floor(anchor), floor(in.tiles.xy), ceil(in.tiles.zw) - 1.0);
     if !ACROSS_TILES {
         return in_tile(in, first, at) * tint;

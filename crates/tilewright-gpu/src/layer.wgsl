@@ -9,6 +9,8 @@
 override FILTERED: bool;
 override TWO_LEVELS: bool;
 override LINEAR: bool;
+// Whether fragments test the map's clip rectangle. An upright quad is cut to it by its corners instead.
+override CLIPPED: bool;
 
 // Matrices are vectors because WebGL pads the columns of a 2x2.
 struct Layer {
@@ -33,6 +35,10 @@ struct Layer {
     // For the colours of a staggered grid. The parity is 0 if the origin is a cell.
     edge_normal: vec2f,
     parity: f32,
+    // The box of screen pixels that may be drawn on, and a transform under which they lie from 0 to 1.
+    scissor: vec4f,
+    clip_from_screen: vec4f,
+    clip_at_screen_corner: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> layer: Layer;
@@ -42,15 +48,15 @@ fn screen_corner(corner: u32, tiles: vec4f) -> vec2f {
     let far = (vec2(corner) & vec2(1u, 2u)) != vec2(0u);
     let at = select(tiles.xy - layer.margin, tiles.zw + layer.margin, far);
     let screen = layer.screen_from_tile.xy * at.x + layer.screen_from_tile.zw * at.y + layer.screen_at_origin;
-    return cut_to_viewport(screen, layer.screen_from_tile.xy, layer.screen_from_tile.zw);
+    return cut_to_scissor(screen, layer.screen_from_tile.xy, layer.screen_from_tile.zw);
 }
 
-// Moves the corner of an upright quad into the viewport. Left to the GPU, the two triangles are clipped apart, and
+// Moves the corner of an upright quad into the scissor box. Left to the GPU, the two triangles are clipped apart, and
 // pixels on the diagonal between them can fall to neither. `across` and `down` are the columns of the quad's
 // transform, or of its inverse.
-fn cut_to_viewport(screen: vec2f, across: vec2f, down: vec2f) -> vec2f {
+fn cut_to_scissor(screen: vec2f, across: vec2f, down: vec2f) -> vec2f {
     let is_upright = across.x * across.y == 0.0 && down.x * down.y == 0.0;
-    return select(screen, clamp(screen, vec2(0.0), layer.viewport), is_upright);
+    return select(screen, clamp(screen, layer.scissor.xy, layer.scissor.zw), is_upright);
 }
 
 fn clip_position(screen: vec2f) -> vec4f {
@@ -75,4 +81,13 @@ fn premultiplied(word: u32) -> vec4f {
 // 1 if the quad around `tiles` owns this position, and else 0.
 fn owns(tiles: vec4f, at: vec2f) -> f32 {
     return f32(all(at >= tiles.xy) & all(at < tiles.zw));
+}
+
+// 1 if the map's clip rectangle has this pixel, and else 0.
+fn unclipped(screen: vec2f) -> f32 {
+    if !CLIPPED {
+        return 1.0;
+    }
+    let at = tile_position(screen, layer.clip_from_screen, layer.clip_at_screen_corner);
+    return owns(layer.scissor, screen) * owns(vec4(0.0, 0.0, 1.0, 1.0), at);
 }

@@ -54,7 +54,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         let coarse = textureSampleLevel(coarse_shelf, bilinear, at * in.coarse.xy + in.coarse.zw, 0.0);
         color = mix(color, coarse, in.coarser_and_weight.x);
     }
-    var weight = owns(in.texels, at);
+    var weight = owns(in.texels, at) * unclipped(in.screen);
     if FADING {
         weight *= in.coarser_and_weight.y * max(color.a * 16.0 - 15.0, 0.0);
     }

@@ -94,7 +94,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
     let down = steps.zw;
     let footprint = sqrt(across * across + down * down);
     let margin = (abs(across) + abs(down)) * layer.margin / scale;
-    let screen = cut_to_viewport(on_screen(quad, side_of(index) * (quad.half_size + margin)), across, down);
+    let screen = cut_to_scissor(on_screen(quad, side_of(index) * (quad.half_size + margin)), across, down);
 
     let widest = max(footprint.x, footprint.y);
     let detail = clamp(log2(widest), 0.0, ceil(log2(max(quad.size.x, quad.size.y) - 0.25)));
@@ -135,13 +135,14 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let quantum = in.quantum_texel_and_layers.x;
     let snapped = texel_at(in, (floor(position / quantum + 0.25) + 0.5) * quantum);
     var cover = owns(vec4(vec2(0.0), in.full.zw), snapped);
+    let tint = in.tint * unclipped(in.screen);
     var nearest = vec4(0.0);
     if !FILTERED || SOLIDS {
         let place = in_layer(in, in.full.xy + floor(clamp(snapped, vec2(0.0), in.full.zw - 0.5)) + 0.5);
         nearest = textureLoad(atlas, vec2i(place.xy), i32(place.z), 0);
     }
     if !FILTERED {
-        return nearest * in.tint * cover;
+        return nearest * tint * cover;
     }
 
     let at = texel_at(in, position);
@@ -158,7 +159,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         let solid = select(nearest, color * (nearest.a / color.a), color.a > 0.0);
         color = select(color, solid, in.footprint_coarser_and_solid.w > 0.0);
     }
-    return color * in.tint * cover;
+    return color * tint * cover;
 }
 
 fn texel_at(in: Fragment, position: vec2f) -> vec2f {
@@ -198,7 +199,7 @@ fn plain_vertex(@builtin(vertex_index) index: u32) -> PlainFragment {
     let side = side_of(index);
     let steps = texel_steps(to_texels(quad));
     let screen = on_screen(quad, side * quad.half_size);
-    let cut = cut_to_viewport(screen, steps.xy, steps.zw);
+    let cut = cut_to_scissor(screen, steps.xy, steps.zw);
     // Corners lie a little inside the picture, which spares each pixel a clamp.
     let inset = max((abs(steps.xy) + abs(steps.zw)) / 256.0, vec2(1.0 / 1024.0));
     let texel = side * (quad.size / 2.0 - inset) + steps.xy * (cut.x - screen.x) + steps.zw * (cut.y - screen.y);

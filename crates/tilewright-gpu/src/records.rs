@@ -5,7 +5,7 @@ use glam::{DAffine2, DVec2, I64Vec2, UVec2, Vec4};
 use tilewright_core::area::Area;
 use tilewright_core::overview::{Cover, Patch};
 use tilewright_core::plan::quads::QuadFrame;
-use tilewright_core::plan::{LayerPlan, Placement, Sampling, Shading};
+use tilewright_core::plan::{Clip, LayerPlan, Placement, Sampling, Shading};
 
 use crate::atlas_layout::AtlasLayout;
 
@@ -38,7 +38,11 @@ pub struct LayerRecord {
     quantum: f32,
     edge_normal: [f32; 2],
     parity: f32,
-    padding: [u32; 19],
+    alignment: [u32; 3],
+    scissor: [f32; 4],
+    clip_from_screen: [f32; 4],
+    clip_at_screen_corner: [f32; 2],
+    padding: [u32; 6],
 }
 
 /// What quads are drawn on.
@@ -46,6 +50,7 @@ pub struct LayerRecord {
 pub struct Screen {
     pub viewport: [u32; 2],
     pub multisampled: bool,
+    pub clip: Clip,
 }
 
 impl LayerRecord {
@@ -114,7 +119,12 @@ impl LayerRecord {
 
     fn transformed(tile_from_screen: DAffine2, screen: Screen, texture_size: UVec2) -> Self {
         let screen_from_tile = tile_from_screen.inverse();
+        let ([least, .., most], turned) = (screen.clip.pixels.corners(), screen.clip.turned);
+        let clip_from_screen = turned.unwrap_or(DAffine2::ZERO);
         Self {
+            scissor: corners([least, most]),
+            clip_from_screen: clip_from_screen.matrix2.as_mat2().to_cols_array(),
+            clip_at_screen_corner: clip_from_screen.translation.as_vec2().into(),
             tile_from_screen: tile_from_screen.matrix2.as_mat2().to_cols_array(),
             screen_from_tile: screen_from_tile.matrix2.as_mat2().to_cols_array(),
             tile_at_screen_corner: tile_from_screen.translation.as_vec2().into(),
@@ -127,6 +137,20 @@ impl LayerRecord {
 }
 
 impl Screen {
+    /// The same screen without the map's clip rectangle.
+    pub fn unclipped(self) -> Self {
+        let [width, height] = self.viewport.map(i64::from);
+        Self { clip: Clip::none(Area::new(0, 0, width, height)), ..self }
+    }
+
+    /// Whether fragments must test the clip rectangle, because cutting the corners of quads to its box is not enough.
+    /// `from_screen` leads to the space in which the quads are upright, unless some are `turned` there too.
+    pub fn needs_clip_test(self, from_screen: DAffine2, turned: bool) -> bool {
+        let step = from_screen.matrix2;
+        let is_upright = !turned && step.x_axis.y == 0.0 && step.y_axis.x == 0.0;
+        self.clip.turned.is_some() || (!is_upright && self.clip.pixels != self.unclipped().clip.pixels)
+    }
+
     /// The pixels by which a quad is widened: a little for rounding, half to reach all samples of a pixel, and half
     /// if its whole footprint counts.
     fn margin(self, whole_footprint: bool) -> f64 {
@@ -201,6 +225,7 @@ mod tests {
         let ours = offsets!(
                     tile_from_screen screen_from_tile tile_at_screen_corner screen_at_origin viewport footprint clip tint
                     fine coarse slot_size texture_texel column_shift layer_shift margin coarser quantum edge_normal parity
+                    scissor clip_from_screen clip_at_screen_corner
         );
         let (_, layer) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Layer")).unwrap();
         let naga::TypeInner::Struct { members, .. } = &layer.inner else { panic!("Layer is not a struct") };

@@ -1,21 +1,22 @@
 //! All that differs between the versions of wgpu. Each compiles the same `backend` against its own.
 #![allow(clippy::duplicate_mod, reason = "one source serves every version")]
 
-/// Defines `plain_texture`: a 2D texture with one level and one sample. `$more` is the fields that a version adds.
-macro_rules! plain_texture {
+/// Defines `texture_2d`: a 2D texture with one level. `$more` is the fields that a version adds.
+macro_rules! texture_2d {
     ($($more:tt)*) => {
-        fn plain_texture(
+        fn texture_2d(
             device: &wgpu::Device,
             label: &str,
             size: wgpu::Extent3d,
             format: wgpu::TextureFormat,
             usage: wgpu::TextureUsages,
+            sample_count: u32,
         ) -> wgpu::Texture {
             device.create_texture(&wgpu::TextureDescriptor {
                 label: Some(label),
                 size,
                 mip_level_count: 1,
-                sample_count: 1,
+                sample_count,
                 dimension: wgpu::TextureDimension::D2,
                 format,
                 usage,
@@ -33,7 +34,7 @@ pub mod v29 {
     pub use std::convert::identity as vertex_slot;
 
     pub use wgpu29 as wgpu;
-    plain_texture!();
+    texture_2d!();
 }
 
 #[cfg(feature = "wgpu30")]
@@ -42,7 +43,7 @@ pub mod v30 {
     pub mod backend;
     pub use Option::Some as vertex_slot;
     pub use wgpu30 as wgpu;
-    plain_texture!();
+    texture_2d!();
 }
 
 #[cfg(feature = "wgpu31")]
@@ -51,5 +52,5 @@ pub mod v31 {
     pub mod backend;
     pub use Option::Some as vertex_slot;
     pub use wgpu31 as wgpu;
-    plain_texture!(texture_binding_view_dimension: None);
+    texture_2d!(texture_binding_view_dimension: None);
 }

@@ -86,11 +86,11 @@ impl TilemapFile {
                 (asset.levels.iter().position(|level| level.name() == name), format!("named \"{name}\""))
             }
         };
-        let Some((level, map)) = index.and_then(|index| asset.levels.get(index).zip(asset.map(index))) else {
+        let Some(map) = index.and_then(|index| asset.map(index)) else {
             let file = self.handle.path().map_or("the map".into(), ToString::to_string);
             return Err(format!("{file} has no level {wanted}"));
         };
-        Ok(Tilemap::new(map.clone()).clipped_to(level.bounds().filter(|_| level.is_clipped())))
+        Ok(Tilemap::new(map.clone()))
     }
 }
 

@@ -24,32 +24,18 @@ pub struct Tilemap {
     map: Map,
     /// The map pixel that lies on the entity.
     pub(crate) pivot: MapPoint,
-    /// The corners, from the map's origin, past which an LDtk level is cut off.
-    clip: Option<[MapPoint; 2]>,
 }
 
 impl Tilemap {
     /// Shows `map`.
     pub fn new(map: Map) -> Self {
-        Self { map, pivot: MapPoint::default(), clip: None }
+        Self { map, pivot: MapPoint::default() }
     }
 
     /// The z of a layer in the entity's space: 0 for the lowest, 1 for the next, and so on. What lies at the same
     /// z is drawn over it.
     pub fn layer_z(&self, layer: LayerId) -> f32 {
         self.layers().partition_point(|below| below.id() < layer) as f32
-    }
-
-    pub(crate) fn clipped_to(self, corners: Option<[MapPoint; 2]>) -> Self {
-        let origin = self.origin();
-        let clip = corners.map(|corners| corners.map(|at| MapPoint::new(at.x - origin.x, at.y - origin.y)));
-        Self { clip, ..self }
-    }
-
-    /// In map pixels.
-    pub(crate) fn clip(&self) -> Option<[MapPoint; 2]> {
-        let origin = self.origin();
-        Some(self.clip?.map(|at| MapPoint::new(at.x + origin.x, at.y + origin.y)))
     }
 
     fn pivot_for(&self, anchor: Option<&Anchor>) -> MapPoint {

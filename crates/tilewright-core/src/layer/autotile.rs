@@ -3,12 +3,14 @@
 use super::edit::LayerMut;
 use crate::area::Area;
 use crate::art::chance::hash;
-use crate::cells::CHUNK_SHIFT;
+use crate::cells::{CHUNK_SHIFT, Grid};
 
 /// Clockwise from the top.
 const NEIGHBORS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 /// Stands for the family of a cell outside the layer.
 const OUTSIDE: u32 = u32::MAX;
+/// Stands for the family of a cell for which the generator failed. The tiles beside it are left as they are.
+const UNKNOWN: u32 = u32::MAX - 1;
 /// Up to this many changes are kept beside their chunk, which spares packing it again.
 const MOST_SINGLE_CHANGES: usize = 64;
 
@@ -30,16 +32,37 @@ impl LayerMut<'_> {
 
     fn retile_in(&mut self, area: Area, written: Area) {
         let area = area.intersection(self.cells);
-        for (x, y) in self.grid.chunks_in(area) {
+        let chunks = match self.generated {
+            Some(_) => area.blocks(CHUNK_SHIFT).points().collect(),
+            None => self.grid.chunks_in(area),
+        };
+        for (x, y) in chunks {
             self.retile_chunk(Area::block(x, y, CHUNK_SHIFT).intersection(area), written);
         }
+    }
+
+    /// The cells of `area` as they will be once it has loaded, if some of it has not and the generator works.
+    fn generate_unloaded(&self, area: Area) -> Option<Grid> {
+        let (generated, generation) = (self.generated.as_ref()?, self.generation?);
+        area.blocks(CHUNK_SHIFT).points().find(|chunk| !generated.loaded.contains(chunk))?;
+        let index = generation.layers().position(|id| id == self.id)?;
+        let mut words = generation.run(area, 1).ok()?.swap_remove(index);
+        generated.overlay(area, &mut words);
+        Some(Grid::from_words(area, &words))
     }
 
     fn retile_chunk(&mut self, area: Area, written: Area) {
         let (autotiles, around) = (self.art.autotiles(), area.grown(1, 1));
         let (inside, mut words) = (around.intersection(self.cells), vec![0u32; around.count() as usize]);
-        self.grid.read(inside, &mut words[around.index(inside.x0, inside.y0)..], around.width());
-        let owner = |((x, y), &word)| if inside.contains(x, y) { autotiles.owner(word) } else { OUTSIDE };
+        let unloaded = self.generate_unloaded(inside);
+        let grid = unloaded.as_ref().unwrap_or(&self.grid);
+        grid.read(inside, &mut words[around.index(inside.x0, inside.y0)..], around.width());
+        let unknown = self.generated.as_ref().filter(|_| unloaded.is_none());
+        let owner = |((x, y), &word)| match word {
+            _ if !inside.contains(x, y) => OUTSIDE,
+            0 if unknown.is_some_and(|generated| !generated.knows(x, y)) => UNKNOWN,
+            word => autotiles.owner(word),
+        };
         let owners: Vec<u32> = around.points().zip(&words).map(owner).collect();
 
         let mut changes = Vec::new();
@@ -47,9 +70,11 @@ impl LayerMut<'_> {
             let (own, word) = (owners[around.index(x, y)], words[around.index(x, y)]);
             let Some(family) = autotiles.family(own) else { continue };
             let beyond = if family.joins_outside() { OUTSIDE } else { own };
-            let joins = NEIGHBORS
-                .map(|(dx, dy)| owners[around.index(x + dx, y + dy)])
-                .map(|it| it == own || it == beyond);
+            let neighbors = NEIGHBORS.map(|(dx, dy)| owners[around.index(x + dx, y + dy)]);
+            if neighbors.contains(&UNKNOWN) {
+                continue;
+            }
+            let joins = neighbors.map(|it| it == own || it == beyond);
             let Some(choices) = family.choices((0..8).map(|at| u8::from(joins[at]) << at).sum()) else {
                 continue;
             };

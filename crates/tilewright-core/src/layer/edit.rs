@@ -8,6 +8,7 @@ use crate::area::Area;
 use crate::art::Art;
 use crate::cells::CHUNK_SHIFT;
 use crate::rules::{Rules, check_kind};
+use crate::stream::Generation;
 use crate::stream::generated::Generated;
 use crate::{
     Blend, Cell, CellRect, CellValue, Color, Error, FreeTile, Group, Image, ImageOptions, Layer, LayerKind,
@@ -28,6 +29,7 @@ const MOST_CELLS_AUTOTILED: u64 = 1 << 28;
 pub struct LayerMut<'a> {
     pub(crate) layer: &'a mut Layer,
     pub(crate) art: &'a Art,
+    pub(crate) generation: Option<&'a Arc<Generation>>,
 }
 
 impl LayerMut<'_> {

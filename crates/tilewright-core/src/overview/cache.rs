@@ -14,6 +14,8 @@ const PAGE_BYTES: u64 = (4 * PAGE_SIDE * PAGE_SIDE) as u64;
 const JOBS_TO_A_FRAME: usize = 4;
 /// More than the workers do in a frame. It bounds the pages that they can finish while no frame takes them in.
 const MOST_QUEUED: usize = 128;
+/// In the background, a page whose generator failed is tried again after `1 << n` frames, and later each time.
+const RETRY_SHIFTS: [u32; 2] = [4, 10];
 
 struct Version {
     page: Arc<Page>,
@@ -36,7 +38,8 @@ pub(super) enum Found {
     Absent,
     /// A draft, or a picture from before an edit, and the frame in which it was built.
     Provisional(Arc<Page>, u64),
-    Final(Arc<Page>),
+    /// The picture of today's cells, and the frame in which it was built.
+    Final(Arc<Page>, u64),
 }
 
 /// The overview pages of any number of maps. It keeps no cells alive, except in jobs that are queued.
@@ -117,7 +120,7 @@ impl Overview {
         if current.is_some() {
             version.current_for = (run.version, self.frame);
             if version.page.finished {
-                return Found::Final(version.page.clone());
+                return Found::Final(version.page.clone(), version.built);
             }
         }
         Found::Provisional(version.page.clone(), version.built)
@@ -125,13 +128,14 @@ impl Overview {
 
     /// Makes these pages final, on all cores, before it returns.
     pub(super) fn finish_now(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>) {
-        let jobs: Vec<PageJob> = ids.filter_map(|id| Some(self.job(run, id)?.1)).collect();
+        let jobs = ids.filter_map(|id| Some(self.job(run, id, true)?.1)).collect();
         self.run_now(jobs, PageJob::finish);
     }
 
     /// Gives those of these pages that are absent at least a draft before it returns.
     pub(super) fn draft_now(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>) {
-        let jobs = ids.filter_map(|id| Some(self.job(run, id)?.1)).filter(|job| job.base.is_none()).collect();
+        let jobs =
+            ids.filter_map(|id| Some(self.job(run, id, false)?.1)).filter(|job| job.base.is_none()).collect();
         self.run_now(jobs, PageJob::run);
     }
 
@@ -144,10 +148,18 @@ impl Overview {
     }
 
     /// The next step for a page that is not final, and the frame since which it has waited, or 0 if it is absent.
-    fn job(&mut self, run: &Arc<Run>, id: PageId) -> Option<(u64, PageJob)> {
+    /// A frame that `waits` asks a generator that has failed again at once.
+    fn job(&mut self, run: &Arc<Run>, id: PageId, waits: bool) -> Option<(u64, PageJob)> {
+        let [soonest, latest] = RETRY_SHIFTS;
+        let delay =
+            |page: &Page| if waits { 1 } else { 1 << soonest.saturating_add(page.retries).min(latest) };
         let (since, base) = match self.find(run, id) {
-            Found::Clear | Found::Final(_) => return None,
+            Found::Final(page, built) if page.failure().is_some() && self.frame >= built + delay(&page) => {
+                (built, Some(Arc::new(page.for_retry())))
+            }
+            Found::Clear | Found::Final(..) => return None,
             Found::Absent => (0, None),
+            Found::Provisional(page, built) if waits => (built, Some(Arc::new(page.for_retry()))),
             Found::Provisional(page, built) => (built, Some(page)),
         };
         Some((since, PageJob { id, run: run.clone(), base }))
@@ -157,7 +169,7 @@ impl Overview {
     /// provisional ones, which are left as they are unless `refine` is set.
     pub(super) fn request(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>, refine: bool) {
         for id in ids {
-            let job = self.job(run, id).filter(|(_, job)| refine || job.base.is_none());
+            let job = self.job(run, id, false).filter(|(_, job)| refine || job.base.is_none());
             self.wanted.extend(job);
         }
     }

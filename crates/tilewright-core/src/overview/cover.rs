@@ -156,7 +156,7 @@ impl Overview {
         } else {
             let floor = self.ask(view, level, needed);
             for id in view.pages(floor, 0) {
-                if let Found::Provisional(page, _) | Found::Final(page) = self.find(&view.run, id) {
+                if let Found::Provisional(page, _) | Found::Final(page, _) = self.find(&view.run, id) {
                     hold(id, &page, true);
                 }
             }
@@ -181,9 +181,9 @@ impl Overview {
                         Found::Clear => return Some(None),
                         Found::Absent => (None, false),
                         Found::Provisional(page, _) => (Some(page), false),
-                        Found::Final(page) => (Some(page), true),
+                        Found::Final(page, _) => (Some(page), true),
                     };
-                    if let Some(failure) = page.as_ref().and_then(|page| page.failure.clone()) {
+                    if let Some(failure) = page.as_ref().and_then(|page| page.failure().cloned()) {
                         cover.failure = Some(failure);
                     }
                     if let Some((handle, current)) = page.and_then(|page| hold(id, &page, wait)) {

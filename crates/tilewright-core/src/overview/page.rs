@@ -63,8 +63,10 @@ pub struct Page {
     pub(super) signature: Option<u64>,
     /// Whether it is the final picture of those cells.
     pub(super) finished: bool,
-    /// Why the generator failed for it, if it did.
-    pub(super) failure: Option<Arc<str>>,
+    /// For each block, why the generator failed when it was last drawn.
+    failures: [Option<Arc<str>>; BLOCKS],
+    /// How often its failed blocks have been tried again.
+    pub(super) retries: u32,
     /// For each block that has been finished, its signature then.
     blocks: [Option<Option<u64>>; BLOCKS],
     /// Where the last job stopped, so that constant edits cannot starve the later blocks.
@@ -75,6 +77,17 @@ impl Page {
     /// Differs between any two versions of any pages.
     pub fn stamp(&self) -> Stamp {
         self.stamp
+    }
+
+    /// Why the generator failed for a part of it, if it did.
+    pub(super) fn failure(&self) -> Option<&Arc<str>> {
+        self.failures.iter().flatten().next()
+    }
+
+    /// The same page, with the blocks for which the generator failed due to be drawn again.
+    pub(super) fn for_retry(&self) -> Self {
+        let blocks = std::array::from_fn(|at| self.blocks[at].filter(|_| self.failures[at].is_none()));
+        Self { blocks, retries: self.retries.saturating_add(1), ..self.clone() }
     }
 
     /// Premultiplied RGBA in reading order, [`PAGE_SIDE`] to a row.
@@ -111,13 +124,16 @@ impl PageJob {
             texels: vec![[0; 4]; PAGE_SIDE * PAGE_SIDE],
             signature: None,
             finished: false,
-            failure: None,
+            failures: Default::default(),
+            retries: 0,
             blocks: [None; BLOCKS],
             next_block: 0,
         });
         (page.stamp, page.signature) = (Stamp::fresh(), run.signature(id.texels().scaled(id.level)));
         if cell_budget == 0 {
-            let colors = sampled::draft(run, id.texels(), id.level, &mut page.failure);
+            let mut failure = None;
+            let colors = sampled::draft(run, id.texels(), id.level, &mut failure);
+            page.failures.fill(failure);
             self.store(&mut page, id.texels(), &colors);
             return page;
         }
@@ -139,15 +155,11 @@ impl PageJob {
             signatures[at] == Some(None) || affordable.checked_sub(1).map(|left| affordable = left).is_some()
         });
 
-        let areas = if stale.len() == BLOCKS {
-            vec![id.texels()]
-        } else {
-            stale.iter().map(|&at| id.block(at)).collect()
-        };
-        for area in areas {
-            let draw = if self.is_sampled() { sampled::draw } else { exact::draw };
-            let colors = draw(run, area, id.level, &mut page.failure);
-            self.store(&mut page, area, &colors);
+        for blocks in stale.chunks(if stale.len() == BLOCKS { BLOCKS } else { 1 }) {
+            let area = if blocks.len() == BLOCKS { id.texels() } else { id.block(blocks[0]) };
+            let (draw, mut failure) = (if self.is_sampled() { sampled::draw } else { exact::draw }, None);
+            self.store(&mut page, area, &draw(run, area, id.level, &mut failure));
+            blocks.iter().for_each(|&at| page.failures[at].clone_from(&failure));
         }
         for at in stale {
             page.blocks[at] = signatures[at];

@@ -4,6 +4,7 @@
 //! A *display tile* is a square of the picture that one lookup serves. In a tile layer it is a cell. In a
 //! terrain layer, display tile x,y lies half a cell right of and below cell x,y, between four cells' centres.
 
+mod clip;
 mod colors;
 mod detail;
 mod page;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
+pub use self::clip::Clip;
 pub use self::colors::{Node, Shading};
 pub(crate) use self::detail::cells_in_view;
 pub use self::detail::{Levels, is_aligned, least_zoom_of_tiles};
@@ -67,6 +69,8 @@ impl<'a> Shot<'a> {
 pub struct Plan<'a> {
     /// The pictures that the grid layers refer to.
     pub bank: &'a Arc<Bank>,
+    /// Where the layers may draw. Sprites may draw anywhere, since they walk from level to level.
+    pub clip: Clip,
     /// From bottom to top.
     pub runs: Vec<RunPlan<'a>>,
 }
@@ -105,8 +109,10 @@ impl<'a> Plan<'a> {
     /// Fails if the camera is not valid.
     pub fn new(shot: Shot<'a>) -> Result<Self, Error> {
         check_camera(shot.camera)?;
-        let runs = run::spans(shot).into_iter().map(|span| RunPlan::new(shot, &shot.map.layers()[span]));
-        Ok(Self { bank: shot.map.art.bank(), runs: runs.collect() })
+        let clip = Clip::new(shot.map, shot.camera, shot.window);
+        let run = |span| RunPlan::new(shot, &shot.map.layers()[span], !clip.pixels.is_empty());
+        let runs = run::spans(shot).into_iter().filter(|_| !shot.window.is_empty()).map(run);
+        Ok(Self { bank: shot.map.art.bank(), clip, runs: runs.collect() })
     }
 }
 

@@ -66,10 +66,11 @@ pub(super) fn spans(shot: Shot) -> Vec<Range<usize>> {
 }
 
 impl<'a> RunPlan<'a> {
-    /// `all` is not empty.
-    pub(super) fn new(shot: Shot<'a>, all: &'a [Layer]) -> Self {
+    /// `all` is not empty. Unless the map is `in_view`, only sprites are drawn.
+    pub(super) fn new(shot: Shot<'a>, all: &'a [Layer], in_view: bool) -> Self {
         let last = &all[all.len() - 1];
-        let drawn = all.iter().filter_map(|layer| Some((layer, tint(layer, shot.space)?)));
+        let drawn =
+            all.iter().filter(|_| in_view).filter_map(|layer| Some((layer, tint(layer, shot.space)?)));
         let shown = drawn.clone().map(|(layer, _)| layer);
         let style = Style::of(shown.clone());
         let detail =

@@ -18,7 +18,7 @@ pub fn cropped(map: &Map, bounds: CellRect, progress: impl Fn(u64) + Sync) -> Re
     let mut part = Map::bounded(map.cell_size(), bounds)?;
     (part.art, part.common, part.layers) = (map.art.clone(), map.common, map.layers.clone());
     part.set_background(map.background());
-    part.metadata = map.metadata.clone();
+    (part.metadata, part.clip) = (map.metadata.clone(), map.clip);
     if part.cell_at(map.start()).is_some() {
         part.set_start(map.start());
     }

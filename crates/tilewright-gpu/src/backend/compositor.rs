@@ -11,7 +11,7 @@ use tilewright_core::{Blend, Error};
 use super::draws::Part;
 use super::texture::bind;
 use super::variant::is_fixed_function;
-use super::{View, plain_texture, wgpu};
+use super::{View, texture_2d, wgpu};
 use crate::records::BLEND_SHADER;
 
 /// In the order of their numbers in `blend.wgsl`.
@@ -84,7 +84,7 @@ impl Compositor {
             .take_if(|[it, _]| (it.texture().size(), it.texture().format()) != (like.size(), like.format()));
         let make = |usage| {
             let usage = usage | wgpu::TextureUsages::TEXTURE_BINDING;
-            plain_texture(device, "tilewright blending", like.size(), like.format(), usage)
+            texture_2d(device, "tilewright blending", like.size(), like.format(), usage, 1)
                 .create_view(&Default::default())
         };
         let usages = [wgpu::TextureUsages::COPY_DST, wgpu::TextureUsages::RENDER_ATTACHMENT];

@@ -102,6 +102,7 @@ impl GridPass {
                 (true, coarser > 0.0, sharp, across_tiles)
             }
         };
+        let clipped = frame.screen.needs_clip_test(placement.tile_from_screen, false);
         let record = LayerRecord::tiles(layer, frame.screen, &atlas.layout);
         frame.list.push((layer.id, layer.blend), record, quads, |Batch { stacked, animated, shelf }| {
             let pass =
@@ -114,7 +115,7 @@ impl GridPass {
             let pipelines = frame.pipelines.get(
                 frame.device,
                 frame.target,
-                Variant { pass, filtered, two_levels },
+                Variant { pass, filtered, two_levels, clipped },
                 layer.blend,
             );
             (pipelines, [atlas.bind_group.clone(), self.shelves.bind_group(shelf).clone()])

@@ -7,8 +7,9 @@ use tilewright_core::plan::Bank;
 use tilewright_core::{ColorSpace, Error};
 
 use super::atlas::Atlas;
-use super::pipelines::{Pipelines, check_target};
+use super::pipelines::Pipelines;
 pub use super::texture::{Texture, bind};
+use super::validation::check_target;
 use super::{Target, wgpu};
 
 /// A [`Target`] that has been checked.

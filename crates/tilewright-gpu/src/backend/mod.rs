@@ -15,12 +15,13 @@ mod renderer;
 mod shelves;
 mod target;
 mod texture;
+mod validation;
 mod variant;
 mod view;
 
 pub use self::renderer::Renderer;
 pub use self::target::Target;
 pub use self::view::View;
-use super::plain_texture;
+use super::texture_2d;
 pub use super::{vertex_slot, wgpu};
 pub use crate::options::{Options, Stats};

@@ -69,10 +69,15 @@ impl OverviewPass {
             let quad = PatchRecord::overview(&cover.placement, patch, |&place| self.shelves.corner_of(place));
             ((!on_texels || patch.fine.scale != 1.0, shelves), quad)
         });
+        let clipped = frame.screen.needs_clip_test(cover.placement.tile_from_screen, false);
         let record = LayerRecord::overview(&cover, frame.screen, self.shelves.shelf_size());
         frame.list.push((layer, cover.blend), record, quads.collect(), |(filtered, shelves)| {
-            let variant =
-                Variant { pass: Pass::Overview { fading: cover.weight < 1.0 }, filtered, two_levels };
+            let variant = Variant {
+                pass: Pass::Overview { fading: cover.weight < 1.0 },
+                filtered,
+                two_levels,
+                clipped,
+            };
             let pipelines = frame.pipelines.get(frame.device, frame.target, variant, cover.blend);
             (pipelines, shelves.map(|shelf| self.shelves.bind_group(shelf).clone()))
         });

@@ -1,10 +1,9 @@
 //! The pipelines: one for each target and way of drawing, made on first use.
 
 use rustc_hash::FxHashMap;
-use tilewright_core::{Blend, ColorSpace, Error};
+use tilewright_core::{Blend, ColorSpace};
 
 use super::draws::PipelineSet;
-use super::target::is_srgb;
 use super::variant::{Pass, Variant, blend_states};
 use super::{Target, vertex_slot, wgpu};
 use crate::records::{COLORS_SHADER, GRID_SHADER, LayerRecord, OVERVIEW_SHADER, PatchRecord, QUADS_SHADER};
@@ -176,28 +175,4 @@ impl Pipelines {
             cache: None,
         })
     }
-}
-
-/// Refuses what wgpu would otherwise report by panicking.
-pub(super) fn check_target(device: &wgpu::Device, target: Target) -> Result<(), Error> {
-    let Target { format, samples, depth, color_space, .. } = target;
-    let features = format.guaranteed_format_features(device.features());
-    let can_blend = features.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
-        && features.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
-    let fault = if !can_blend {
-        format!("{format:?} cannot be blended into")
-    } else if is_srgb(format) && color_space != ColorSpace::Linear {
-        format!("{format:?} always blends in linear light, so use a format that is not sRGB for gamma")
-    } else if !samples.is_power_of_two() || samples > 16 {
-        format!("a pixel has 1, 2, 4, 8 or 16 samples, not {samples}")
-    } else if let Some(depth) = depth.filter(|depth| !depth.is_depth_stencil_format()) {
-        format!("{depth:?} is not a depth format")
-    } else if target.depth_test != wgpu::CompareFunction::Always
-        && !depth.is_some_and(|it| it.has_depth_aspect())
-    {
-        "a depth test needs a depth attachment".into()
-    } else {
-        return Ok(());
-    };
-    Err(Error::Invalid(format!("the view's target is not valid: {fault}")))
 }

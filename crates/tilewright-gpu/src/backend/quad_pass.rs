@@ -15,7 +15,7 @@ use super::pictures::{Pictures, Shown};
 use super::variant::{Pass, Variant, is_one_step};
 use super::wgpu;
 use crate::groups::{Group, apart};
-use crate::records::LayerRecord;
+use crate::records::{LayerRecord, Screen};
 
 /// What views share.
 #[derive(Default)]
@@ -53,6 +53,8 @@ struct Look<'a> {
     /// The most texels that a quad has to a map pixel.
     density: f32,
     has_solids: bool,
+    has_turned: bool,
+    screen: Screen,
     /// Whether the rasteriser may decide which pixels a quad has. Tiles would get seams from that.
     is_loose: bool,
 }
@@ -110,13 +112,15 @@ impl QuadPass {
         if !records.all().is_empty() {
             let shown =
                 self.pictures(frame).show(frame, plan.gallery, *stamp, list.pictures.iter().copied())?;
-            let TileList { density, has_solids, .. } = *list;
+            let TileList { density, has_solids, has_turned, .. } = *list;
             let look = Look {
                 frame: &plan.frame,
                 tint: plan.tint,
                 blend: plan.blend,
                 density,
                 has_solids,
+                has_turned,
+                screen: frame.screen,
                 is_loose: false,
             };
             let calls = calls(frame, look, shown, records.clone(), plan.is_sorted().then(|| bases.clone()));
@@ -162,6 +166,8 @@ impl QuadPass {
             blend: Blend::Normal,
             density,
             has_solids: false,
+            has_turned: true,
+            screen: frame.screen.unclipped(),
             is_loose: true,
         };
         Ok(Some(calls(
@@ -214,12 +220,17 @@ fn calls(
             spread: shown.has_spread,
         },
     };
-    let variant = Variant { pass, filtered, two_levels: filtered && look.frame.shrinks(look.density) };
+    let variant = Variant {
+        pass,
+        filtered,
+        two_levels: filtered && look.frame.shrinks(look.density),
+        clipped: look.screen.needs_clip_test(look.frame.from_screen, look.has_turned),
+    };
     QuadCalls {
         record: frame.list.add_record(LayerRecord::quads(
             look.frame,
             look.tint,
-            frame.screen,
+            look.screen,
             shown.atlas_side,
         )),
         pipelines: frame.pipelines.get(frame.device, frame.target, variant, look.blend),

@@ -15,8 +15,9 @@ use super::draws::{DrawList, WHOLE};
 use super::frame::{Frame, Tally};
 use super::grid_pass::GridPass;
 use super::overview_pass::OverviewPass;
-use super::pipelines::{Pipelines, check_target};
+use super::pipelines::Pipelines;
 use super::quad_pass::QuadPass;
+use super::validation::{check_target, check_viewport};
 use super::variant::is_fixed_function;
 use super::{Options, Stats, Target, View, wgpu};
 use crate::atlas_layout::{LONGEST_SIDE, MOST_LAYERS};
@@ -105,7 +106,11 @@ impl Renderer {
     ) -> Result<(), Error> {
         view.draws.clear();
         view.viewport = camera.viewport();
-        check_target(device, view.target)?;
+        check_viewport(device, camera.viewport())?;
+        if !view.is_checked {
+            check_target(device, view.target)?;
+            view.is_checked = true;
+        }
         let space = view.target.color_space;
         let plan = Plan::new(Shot {
             sprites: Some(sprites),
@@ -132,7 +137,11 @@ impl Renderer {
             pipelines: &mut self.pipelines,
             tally: &mut self.tally,
             target: view.target,
-            screen: Screen { viewport: camera.viewport(), multisampled: view.target.samples > 1 },
+            screen: Screen {
+                viewport: camera.viewport(),
+                multisampled: view.target.samples > 1,
+                clip: plan.clip,
+            },
             time: self.time,
             list: DrawList::default(),
         };

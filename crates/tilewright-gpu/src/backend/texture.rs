@@ -3,7 +3,7 @@
 use glam::UVec2;
 use tilewright_core::ColorSpace;
 
-use super::{plain_texture, wgpu};
+use super::{texture_2d, wgpu};
 
 /// A texture with one level, and its view.
 pub struct Texture {
@@ -22,7 +22,7 @@ impl Texture {
     ) -> Self {
         let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers };
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let texture = plain_texture(device, label, size, format, usage);
+        let texture = texture_2d(device, label, size, format, usage, 1);
         Self { view: texture.create_view(&wgpu::TextureViewDescriptor::default()), texture }
     }
 

@@ -10,6 +10,7 @@ pub(super) struct Variant {
     pub pass: Pass,
     pub filtered: bool,
     pub two_levels: bool,
+    pub clipped: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,7 +42,12 @@ impl Variant {
                 ["SMOOTH", "SOFT_EDGES", "SOLIDS", "SPREAD"].map(|name| (name, false)).to_vec()
             }
         };
-        let shared = [("FILTERED", self.filtered), ("TWO_LEVELS", self.two_levels), ("LINEAR", linear)];
+        let shared = [
+            ("FILTERED", self.filtered),
+            ("TWO_LEVELS", self.two_levels),
+            ("LINEAR", linear),
+            ("CLIPPED", self.clipped),
+        ];
         own.into_iter().chain(shared).map(|(name, on)| (name, f64::from(on))).collect()
     }
 }

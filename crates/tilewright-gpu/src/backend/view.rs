@@ -12,6 +12,8 @@ use crate::records::LayerRecord;
 /// and keep it from frame to frame.
 pub struct View {
     pub(super) target: Target,
+    /// Whether the device has been found to support the target.
+    pub(super) is_checked: bool,
     pub(super) splits: Vec<LayerId>,
     pub(super) viewport: [u32; 2],
     pub(super) draws: Vec<Draw>,
@@ -24,6 +26,7 @@ impl View {
     pub(super) fn new(target: Target) -> Self {
         Self {
             target,
+            is_checked: false,
             splits: Vec::new(),
             viewport: [0; 2],
             draws: Vec::new(),

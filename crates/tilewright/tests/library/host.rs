@@ -6,7 +6,7 @@ use tilewright::wgpu30::Target;
 use tilewright::wgpu30::wgpu::{self, TextureFormat};
 use tilewright::{
     Camera, CellRect, Color, ColorSpace, Error, Filter, Image, LayerKind, Map, MapPoint, Sprite, Sprites,
-    TilesetOptions, Value,
+    TilesetOptions, Value, cpu,
 };
 
 use crate::support::gpu::{FORMAT, pass};
@@ -210,6 +210,28 @@ fn a_target_that_cannot_work_is_an_error() {
             assert!(matches!(prepared, Err(Error::Invalid(_))), "{target:?}");
         }
     }
+}
+
+#[test]
+fn a_sample_count_or_viewport_past_the_device_is_an_error() {
+    let Meadow { map, .. } = meadow();
+    for mut gpu in Gpu::all() {
+        let mut prepare = |target, viewport| {
+            let (mut view, camera) = (gpu.renderer.view(target), Camera::new(viewport));
+            gpu.renderer.prepare(&gpu.device, &gpu.queue, &mut view, &map, &Sprites::new(), &camera)
+        };
+        // Which counts work is up to the driver, and none may panic.
+        for samples in [2, 8, 16] {
+            let refusal = prepare(Target::new(FORMAT).samples(samples), [8, 8]).err();
+            assert!(refusal.is_none_or(|it| it.to_string().contains(&format!("{samples} samples"))));
+        }
+        for viewport in [[u32::MAX; 2], [1, u32::MAX], [1 << 20, 8]] {
+            assert!(matches!(prepare(Target::new(FORMAT), viewport), Err(Error::TooLarge(_))));
+        }
+    }
+    let camera = *Camera::new([u32::MAX; 2]).set_rotation(0.8);
+    let no_rows = cpu::Renderer::new().draw(&map, &Sprites::new(), &camera, &cpu::Frame::default(), &mut []);
+    assert_eq!(no_rows, Ok(()));
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use tilewright::{
-    Cell, CellRect, Color, Flip, GridKind, Image, LayerId, LayerKind, Map, Stagger, TerrainOptions, Tile,
-    Tileset, TilesetOptions, Value, WangKind, WangSet,
+    Cell, CellRect, Color, Flip, GeneratorId, GridKind, Image, Interest, LayerId, LayerKind, Map, Samples,
+    Stagger, Streamer, TerrainOptions, Tile, Tileset, TilesetOptions, Value, WangKind, WangSet,
 };
 
 use crate::support::{BLUE, Backend, GREEN, Picture, RED, bytes, camera_at, drawn};
@@ -186,6 +186,27 @@ fn a_set_that_lacks_a_tile_gives_the_nearest() {
     map.layer_mut(layer).fill(CellRect::new(0, 0, 3, 1), tileset.tile(1)).unwrap();
     let level = Value::Tile(tileset.tile(1).unwrap().with_flip(Flip::ROTATE_90));
     assert_eq!([0, 1, 2].map(|x| map.layer(layer).get(Cell::new(x, 0))), [level; 3]);
+}
+
+#[test]
+fn a_road_joins_generated_land_whether_or_not_that_is_loaded() {
+    let painted = |loads_first: bool| {
+        let (mut map, layer, tileset) = autotiled(Map::new([2, 2]).unwrap(), WangSet::edges("road", 0));
+        let road = tileset.tile(0);
+        let generator = move |samples: &mut Samples| {
+            samples.fill_with(layer, |cell| road.filter(|_| cell == Cell::new(64, 5)))
+        };
+        map.set_generator(GeneratorId::new("stub", 1, 0), &[layer], generator).unwrap();
+        let load = |map: &mut Map, width| {
+            Streamer::default().wait(map, &[Interest::rect(CellRect::new(0, 0, width, 64))]);
+        };
+        load(&mut map, if loads_first { 128 } else { 64 });
+        map.layer_mut(layer).set(Cell::new(63, 5), road).unwrap();
+        load(&mut map, 128);
+        [63, 64].map(|x| index_at(&map, x, 5))
+    };
+    assert_eq!(painted(false), painted(true));
+    assert!(!painted(false).contains(&Some(0)), "neither is a lone piece of road");
 }
 
 #[test]

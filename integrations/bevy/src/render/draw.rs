@@ -25,8 +25,6 @@ pub(super) struct Drawing {
     pub target: Target,
     /// By the map's entity.
     pub views: EntityHashMap<View>,
-    /// The pixels of the target that each clipped level may draw on.
-    pub scissors: EntityHashMap<URect>,
     pub slots: Vec<Slot>,
     pub viewport: Viewport,
     /// Whether opaque meshes may hide a layer.
@@ -39,8 +37,6 @@ pub(super) struct Slot {
     pub layer: LayerId,
     pub band: (Bound<f64>, Bound<f64>),
     pub depth: f32,
-    /// Not if it has sprites, which walk from level to level.
-    pub may_clip: bool,
 }
 
 impl Slot {
@@ -77,10 +73,6 @@ impl Draw<Transparent2d> for DrawSlot {
             return Ok(());
         }
         let viewport = &drawing.viewport;
-        let scissor = drawing.scissors.get(&slot.map).filter(|_| slot.may_clip);
-        if let Some(scissor) = scissor {
-            pass.set_scissor_rect(scissor.min.x, scissor.min.y, scissor.width(), scissor.height());
-        }
         if drawing.tests_depth {
             let depth = (viewport.depth.start.lerp(viewport.depth.end, slot.depth) - DEPTH_SLACK).max(0.0);
             pass.set_camera_viewport(&Viewport { depth: depth..depth, ..viewport.clone() });
@@ -88,10 +80,6 @@ impl Draw<Transparent2d> for DrawSlot {
         renderer.render_band(&drawing.views[&slot.map], slot.layer, slot.band, pass.wgpu_pass());
         if drawing.tests_depth {
             pass.set_camera_viewport(viewport);
-        }
-        if scissor.is_some() {
-            let Viewport { physical_position: corner, physical_size: size, .. } = viewport;
-            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
         }
         Ok(())
     }

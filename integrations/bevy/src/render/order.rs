@@ -161,8 +161,7 @@ impl Order {
             let depth = lens.depth(&map.transform, map.tilemap.layer_z(sheet.layer));
             let item = Slot::item(slots.len(), sheet.z, draw_function);
             let key = item.entity;
-            let may_clip = map.sprites.layer(sheet.layer).is_empty();
-            slots.push(Slot { map: sheet.map, layer: sheet.layer, band, depth, may_clip });
+            slots.push(Slot { map: sheet.map, layer: sheet.layer, band, depth });
             phase.add_transient(item);
             key
         };

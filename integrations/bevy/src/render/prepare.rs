@@ -11,16 +11,13 @@ use bevy::render::render_resource::CompareFunction;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::view::ExtractedView;
 use tilewright::wgpu29::{Renderer, Target, View};
-use tilewright::{ColorSpace, MapPoint};
+use tilewright::ColorSpace;
 
 use super::TilemapStats;
 use super::draw::{DrawSlot, Drawing};
 use super::extract::Scene;
 use super::order::Order;
-use crate::space::{Lens, box_around};
-
-/// In pixels. Rounding must not give a level one more column.
-const SCISSOR_SLACK: f32 = 0.01;
+use crate::space::Lens;
 
 #[derive(Resource)]
 pub(super) struct Painter {
@@ -79,7 +76,7 @@ pub(super) fn prepare(
             .filter(|old| old.target == target)
             .map(|old| old.views)
             .unwrap_or_default();
-        let (mut views, mut scissors) = (EntityHashMap::<View>::new(), EntityHashMap::new());
+        let mut views = EntityHashMap::<View>::new();
         for &map_entity in &sight.maps {
             let splits = order.splits(&maps[&map_entity], sight, maps);
             let Some(map) = maps.get_mut(&map_entity) else { continue };
@@ -103,14 +100,13 @@ pub(super) fn prepare(
                 map.fault = Some(fault);
             }
             views.insert(map_entity, view);
-            scissors.extend(map.tilemap.clip().map(|clip| (map_entity, scissor(clip, &camera, extracted))));
         }
         let slots = order.arrange(phase, draw_function, maps, &views, &lens);
         let viewport = camera
             .viewport
             .clone()
             .unwrap_or(bevy::camera::Viewport { physical_size: extracted.viewport.zw(), ..default() });
-        drawings.insert(entity, Drawing { target, views, scissors, slots, viewport, tests_depth });
+        drawings.insert(entity, Drawing { target, views, slots, viewport, tests_depth });
     }
     maps.values_mut().for_each(|map| map.sprites = default());
     let latest = renderer.stats();
@@ -120,16 +116,6 @@ pub(super) fn prepare(
         );
     }
     stats.set(latest);
-}
-
-/// Takes every pixel that the level touches, so that no seam opens between two.
-fn scissor(clip: [MapPoint; 2], camera: &tilewright::Camera, view: &ExtractedView) -> URect {
-    let Rect { min, max } = box_around(clip, |corner| {
-        let on_screen = camera.map_to_screen(corner);
-        Vec2::new(on_screen.x as f32, on_screen.y as f32)
-    });
-    let on_target = |at: Vec2| view.viewport.xy() + at.as_uvec2().min(view.viewport.zw());
-    URect::from_corners(on_target((min + SCISSOR_SLACK).floor()), on_target((max - SCISSOR_SLACK).ceil()))
 }
 
 fn target(camera: &ExtractedCamera, view: &ExtractedView, msaa: &Msaa, tests_depth: bool) -> Option<Target> {

@@ -60,6 +60,8 @@ pub struct TileList {
     pub density: f32,
     /// Whether any of the pictures is [solid](Picture::solid).
     pub has_solids: bool,
+    /// Whether any quad is turned by other than a right angle.
+    pub has_turned: bool,
 }
 
 impl<'a> QuadPlan<'a> {
@@ -119,6 +121,7 @@ impl<'a> QuadPlan<'a> {
             quads: laid.iter().map(|laid| laid.quad(middle(self.pixels))).collect(),
             bases: laid.iter().filter(|_| self.is_sorted()).map(|laid| laid.base).collect(),
             pictures: least_sizes.keys().copied().collect(),
+            has_turned: laid.iter().any(|laid| laid.turn.element_product() != 0.0),
             ..TileList::default()
         };
         for (number, size) in least_sizes {
