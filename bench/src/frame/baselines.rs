@@ -5,7 +5,7 @@ use tilewright::wgpu30::wgpu::util::DeviceExt;
 use tilewright::wgpu30::wgpu::{self, BufferUsages, TextureFormat};
 use tilewright::{ColorSpace, Image, Map};
 use tilewright_core::area::Area;
-use tilewright_core::plan::{Drawing, Plan, Shot};
+use tilewright_core::plan::{Plan, ViewParams};
 
 use super::{CORNER, camera};
 use crate::host::{FORMAT, Host, SCREEN, descriptor};
@@ -49,20 +49,18 @@ impl Baseline {
     /// One triangle, whose pixels read their four parts from a texture of the view and sample them all.
     pub fn four_samples(host: &Host, map: &Map) -> Result<Self> {
         let camera = camera(16);
-        let plan = Plan::new(Shot::new(map, &camera, ColorSpace::Gamma))?;
+        let plan = Plan::new(ViewParams::new(map, &camera, ColorSpace::Gamma))?;
         let area = Area::new(CORNER[0] as i64 - 1, CORNER[1] as i64 - 1, 128, 128);
         let mut tiles = Vec::new();
-        let Drawing::Grid(ground) = &plan.runs[0].layers[0] else {
-            anyhow::bail!("the ground is not a grid layer")
-        };
+        let Some(ground) = plan.grids().next() else { anyhow::bail!("the ground is not a grid layer") };
         ground.source.resolve(area, &mut tiles, &mut Vec::new());
         let parts = texture(host, TextureFormat::Rgba16Uint, [128, 128], 1, bytemuck::cast_slice(&tiles));
 
         let texel = |at: u32| {
             let (x, y) = (at % 256, at / 256);
             let slot = y / 16 * 16 + x / 16;
-            if slot < plan.bank.slot_count() {
-                plan.bank.mips()[0].slot(slot)[(y % 16 * 16 + x % 16) as usize]
+            if slot < plan.atlas_data.slot_count() {
+                plan.atlas_data.mips()[0].slot(slot)[(y % 16 * 16 + x % 16) as usize]
             } else {
                 [0; 4]
             }

@@ -8,9 +8,9 @@ use tilewright::voxel::{Blocks, Camera, Opacity};
 use tilewright::wgpu30::wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
 use tilewright::wgpu30::wgpu::{self, BufferUsages};
 use tilewright::{CellRect, Map, Tile};
-use tilewright_core::survey::{bank, tile_number};
+use tilewright_core::survey::{atlas_data, tile_number};
 use tilewright_voxel::mesh::Face;
-use tilewright_voxel::stack::{Look, Stack};
+use tilewright_voxel::stack::{BlockStyle, Stack};
 
 use super::{DEPTH, sky};
 use crate::host::{FORMAT, Host, descriptor};
@@ -132,7 +132,7 @@ fn mesh(map: &Map, blocks: &Blocks, camera: &Camera, [left, top]: [i32; 2]) -> R
     for (&layer, slab) in blocks.layers().iter().zip(tiles.chunks_mut(PADDED * PADDED)) {
         map.layer(layer).read(CellRect::new(left - 1, top - 1, PADDED as u32, PADDED as u32), slab)?;
     }
-    let looks: Vec<Option<Look>> = tiles.iter().map(|tile| stack.look(tile_number((*tile)?))).collect();
+    let looks: Vec<Option<BlockStyle>> = tiles.iter().map(|tile| stack.look(tile_number((*tile)?))).collect();
     let mut vertices: [Vec<Vertex>; 3] = Default::default();
     for (x, y, z) in
         (0..CHUNK * CHUNK * height).map(|at| (at % CHUNK, at / CHUNK % CHUNK, at / (CHUNK * CHUNK)))
@@ -166,7 +166,7 @@ fn corners(block: [f64; 3], face: Face, layer: u32) -> [Vertex; 4] {
 }
 
 fn tile_array(host: &Host, map: &Map) -> wgpu::TextureView {
-    let (mips, slots) = (bank(map).mips(), bank(map).slot_count());
+    let (mips, slots) = (atlas_data(map).mips(), atlas_data(map).slot_count());
     let texels: Vec<[u8; 4]> =
         (0..slots).flat_map(|slot| mips.iter().flat_map(move |mip| mip.slot(slot))).copied().collect();
     let mut array =

@@ -1,6 +1,7 @@
 //! The `world` suite: zooming, flying, editing, reading and saving.
 
 mod access;
+mod edits;
 mod files;
 mod views;
 
@@ -23,6 +24,8 @@ pub fn run(files: &WorldFiles, report: &mut Report) -> Result<()> {
     report.figure("edit_over_array", AtMost(200.0), || {
         access::edit_over_array(&host, &world, files.cells("ground")?)
     })?;
+    report.figure("object_edit_at_100k", AtMost(1.5), || edits::object_edit_at_100k(&host))?;
+    report.figure("stack_edit_over_cell", AtMost(3.0), || edits::stack_edit_over_cell(&host))?;
     report.figure("read_over_array", AtMost(10.0), || {
         access::read_over_array(&world, &files.cells("ground")?)
     })?;

@@ -1,53 +1,43 @@
 //! The map, and the plan of what a view shows. No GPU, files or windows.
 //!
+//! Each module uses only those before it, which the test `layering` holds: `basics`, `model`, `display`, `raster`,
+//! `overview`, `plan`.
+//!
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
 
-pub mod area;
-mod art;
-mod blend;
-mod camera;
-mod cells;
-mod color;
-mod coordinates;
-mod data;
-mod error;
-mod geometry;
-mod image;
-mod layer;
-mod map;
+mod basics;
+mod display;
+mod model;
 pub mod overview;
-mod pick;
 pub mod plan;
-mod rules;
-mod sprites;
-mod stamp;
-pub mod store;
-mod stream;
-pub mod survey;
-mod value;
-pub mod workers;
+mod raster;
 
-pub use art::terrain::edge::{Edge, EdgeStyle};
-pub use art::terrain::inspect::{misfit, standard_sheet};
-pub use art::terrain::layout::Layout;
-pub use art::terrain::options::TerrainOptions;
-pub use art::tileset::{Tileset, TilesetOptions};
-pub use art::wang::{WangColor, WangKind, WangSet};
-pub use blend::Blend;
-pub use camera::{Camera, Filter};
-pub use color::{Color, ColorSpace};
-pub use coordinates::{Cell, CellRect, MapPoint, ScreenPoint};
-pub use data::{Group, Id, Metadata, Object, Properties, Property, Reference, Shape};
-pub use error::Error;
-pub use geometry::{DrawOrder, GridKind, Stagger};
-pub use image::Image;
-pub use layer::backdrop::ImageOptions;
-pub use layer::edit::LayerMut;
-pub use layer::scatter::FreeTile;
-pub use layer::{Layer, LayerId, LayerKind, pending_edit_bytes};
-pub use map::Map;
-pub use pick::Pick;
-pub use sprites::{Sprite, SpriteImage, Sprites};
-pub use stream::{Generator, GeneratorId, Interest, Samples, StreamEvent, StreamOptions, Streamer};
-pub use value::{CellValue, Flip, Terrain, Tile, Value};
+pub use basics::blend::Blend;
+pub use basics::color::{Color, ColorSpace};
+pub use basics::coordinates::{Cell, CellRect, MapPoint, ScreenPoint};
+pub use basics::error::Error;
+pub use basics::geometry::{DrawOrder, GridKind, Stagger, topology};
+pub use basics::ids::{Id, LayerId, LayerKind};
+pub use basics::image::Image;
+pub use basics::{area, workers};
+pub use model::art::terrain::edge::{Edge, EdgeStyle};
+pub use model::art::terrain::inspect::{misfit, standard_sheet};
+pub use model::art::terrain::layout::Layout;
+pub use model::art::terrain::options::TerrainOptions;
+pub use model::art::tileset::Tileset;
+pub use model::art::tileset_options::TilesetOptions;
+pub use model::art::wang::{WangColor, WangKind, WangSet};
+pub use model::camera::{Camera, Filter};
+pub use model::data::{Group, Metadata, Object, Properties, Property, Reference, Shape};
+pub use model::layer::edit::LayerMut;
+pub use model::layer::free_tiles::FreeTile;
+pub use model::layer::image::ImageOptions;
+pub use model::layer::{Layer, pending_edit_bytes};
+pub use model::map::Map;
+pub use model::sprites::{Sprite, SpriteImage, Sprites};
+pub use model::stacked_tile::StackedTile;
+pub use model::stream::{Generator, GeneratorId, Interest, Samples, StreamEvent, StreamOptions, Streamer};
+pub use model::value::{CellValue, Flip, Terrain, Tile, Value};
+pub use model::{classifier, store, survey};
+pub use plan::pick::Pick;

@@ -6,8 +6,9 @@ use std::time::Duration;
 use fearless_simd::Level;
 use tilewright_core::area::Area;
 use tilewright_core::overview::{FarView, Overview};
-use tilewright_core::plan::quads::{Stretch, interleave};
-use tilewright_core::plan::{Bank, Clip, Drawing, LayerPlan, Plan, Resolved, Shading, SpriteBatch, texel};
+use tilewright_core::plan::{
+    self, Clip, DisplayTile, GridPlan, Plan, QuadRun, Shading, SpriteBatch, TileAtlasData, interleave, texel,
+};
 use tilewright_core::{Blend, ColorSpace, Error};
 
 use crate::blit::Blitter;
@@ -22,21 +23,24 @@ const SAMPLED_COLUMNS: i64 = 128;
 #[derive(Default)]
 pub struct Scratch {
     words: Vec<u32>,
-    tiles: Vec<Resolved>,
+    tiles: Vec<DisplayTile>,
+    tints: Vec<DisplayTile>,
     /// A tinted layer is drawn alone here first, so that the parts of a terrain fade as one.
     layer: Vec<Pixel>,
     row: Vec<Pixel>,
 }
 
-/// Some of a layer's display tiles, and the pictures that they refer to.
+/// Some of a layer's display tiles, and the images that they refer to.
 #[derive(Clone, Copy)]
 pub struct Tiles<'a> {
     pub area: Area,
-    pub resolved: &'a [Resolved],
+    pub resolved: &'a [DisplayTile],
     pub terrain: bool,
-    pub bank: &'a Bank,
+    pub atlas_data: &'a TileAtlasData,
     /// The slot that each animation shows.
     pub frames: &'a [u32],
+    /// The tints of the cells of `area` and of one more column and row, or none if they are all white.
+    pub tints: &'a [DisplayTile],
 }
 
 /// Pixels of the screen and where they are kept.
@@ -47,17 +51,17 @@ pub struct Surface<'a> {
     pub clip: Clip,
 }
 
-/// Something to draw over what came before.
+/// A step of the plan, with all that its bands need.
 enum Step<'a> {
-    Tiles(&'a LayerPlan<'a>),
-    Colors(&'a LayerPlan<'a>, Shading),
+    Tiles(&'a GridPlan<'a>),
+    Colors(&'a GridPlan<'a>, Shading),
     /// A place in the scene's lists, and some of that list's quads.
     Quads(usize, Range<usize>),
-    Overview(Box<far::Cover>),
+    Overview(Box<far::FarDraw>),
 }
 
 pub struct Scene<'a> {
-    bank: &'a Bank,
+    atlas_data: &'a TileAtlasData,
     clip: Clip,
     steps: Vec<Step<'a>>,
     lists: Vec<Quads>,
@@ -75,9 +79,9 @@ impl<'a> Scene<'a> {
         time: Duration,
         background: Option<Pixel>,
     ) -> Result<Self, Error> {
-        let (frames, mut batch) = (plan.bank.frames_at(time), SpriteBatch::default());
+        let (frames, mut batch) = (plan.atlas_data.frames_at(time), SpriteBatch::default());
         let mut scene = Self {
-            bank: plan.bank,
+            atlas_data: plan.atlas_data,
             clip: plan.clip,
             steps: Vec::new(),
             lists: Vec::new(),
@@ -85,37 +89,28 @@ impl<'a> Scene<'a> {
             background,
             simd: Level::new(),
         };
-        for run in &plan.runs {
-            scene.add_overview(overview, run.underlay())?;
-            for drawing in &run.layers {
-                match drawing {
-                    Drawing::Grid(layer) => {
-                        scene.steps.push(
-                            layer.shading.map_or(Step::Tiles(layer), |shading| Step::Colors(layer, shading)),
-                        );
-                    }
-                    Drawing::Quads(layer) => match run.sprites_among(layer) {
-                        Some(sprites) => scene.add_sorted(
-                            Quads::tiles(layer, time),
-                            layer.base_shift,
-                            Quads::sprites(sprites, &mut batch, time),
-                        ),
-                        None => scene.add_quads(Quads::tiles(layer, time)),
-                    },
+        for step in &plan.steps {
+            match step {
+                plan::Step::Grid(layer) => {
+                    scene.steps.push(layer.shading.map_or(Step::Tiles(layer), |it| Step::Colors(layer, it)));
                 }
-            }
-            scene.add_overview(overview, run.overlay())?;
-            if let Some(sprites) = run.sprites_on_top() {
-                scene.add_quads(Quads::sprites(sprites, &mut batch, time));
+                plan::Step::Quads(tiles, None) => scene.add_quads(Quads::tiles(tiles, time)),
+                plan::Step::Quads(tiles, Some(sprites)) => scene.add_sorted(
+                    Quads::tiles(tiles, time),
+                    tiles.base_shift,
+                    Quads::sprites(sprites, &mut batch, time),
+                ),
+                plan::Step::Sprites(sprites) => scene.add_quads(Quads::sprites(sprites, &mut batch, time)),
+                plan::Step::Overview(view) => scene.add_overview(overview, view)?,
+                // Cells are read in place, so none is ever missing.
+                plan::Step::Fallback(_) => {}
             }
         }
         Ok(scene)
     }
 
-    fn add_overview(&mut self, overview: &mut Overview, view: Option<FarView>) -> Result<(), Error> {
-        if let Some(cover) =
-            view.and_then(|view| overview.cover(&view, true, |_, page, _| Some((page.clone(), true))))
-        {
+    fn add_overview(&mut self, overview: &mut Overview, view: &FarView) -> Result<(), Error> {
+        if let Some(cover) = overview.cover(view, true, |_, page, _| Some((page.clone(), true))) {
             cover.check()?;
             self.steps.push(Step::Overview(Box::new(cover)));
         }
@@ -131,8 +126,8 @@ impl<'a> Scene<'a> {
         let first = self.lists.len();
         self.steps.extend(interleave(&tiles.bases, tile_shift, &sprites.bases, &..).map(|stretch| {
             match stretch {
-                Stretch::Tiles(range) => Step::Quads(first, range),
-                Stretch::Sprites(range) => Step::Quads(first + 1, range),
+                QuadRun::Tiles(range) => Step::Quads(first, range),
+                QuadRun::Sprites(range) => Step::Quads(first + 1, range),
             }
         }));
         self.lists.extend([tiles, sprites]);
@@ -172,7 +167,7 @@ impl<'a> Scene<'a> {
         band.clear(clear);
     }
 
-    fn draw_tiles(&self, layer: &LayerPlan, band: &mut Surface, clear: Option<Pixel>, scratch: &mut Scratch) {
+    fn draw_tiles(&self, layer: &GridPlan, band: &mut Surface, clear: Option<Pixel>, scratch: &mut Scratch) {
         let tint = texel(layer.tint, ColorSpace::Gamma);
         if tint == [u8::MAX; 4] && layer.blend == Blend::Normal {
             return self.draw_layer(layer, band, clear, scratch);
@@ -186,27 +181,33 @@ impl<'a> Scene<'a> {
         scratch.layer = alone;
     }
 
-    fn draw_layer(&self, layer: &LayerPlan, band: &mut Surface, clear: Option<Pixel>, scratch: &mut Scratch) {
-        if let Some(blitter) =
-            Blitter::new(&layer.placement, self.bank).filter(|_| band.clip.turned.is_none())
-        {
+    fn draw_layer(&self, layer: &GridPlan, band: &mut Surface, clear: Option<Pixel>, scratch: &mut Scratch) {
+        let is_tinted =
+            layer.tints.is_some_and(|it| it.tints_near(layer.placement.tiles_under(band.area)).is_some());
+        let blitter = Blitter::new(&layer.placement, self.atlas_data);
+        if let Some(blitter) = blitter.filter(|_| band.clip.turned.is_none() && !is_tinted) {
             return blitter.draw(self.simd, self.resolve(layer, band.clip.pixels, scratch), band, clear);
         }
         band.clear(clear);
-        let sampler = Sampler::new(&layer.placement, self.bank);
+        let sampler = Sampler::new(layer, self.atlas_data);
         for piece in pieces(band.clip.pixels) {
             sampler.draw(self.simd, self.resolve(layer, piece, scratch), piece, band);
         }
     }
 
-    fn resolve<'s>(&'s self, layer: &LayerPlan, pixels: Area, scratch: &'s mut Scratch) -> Tiles<'s> {
+    fn resolve<'s>(&'s self, layer: &GridPlan, pixels: Area, scratch: &'s mut Scratch) -> Tiles<'s> {
         let area = layer.placement.tiles_under(pixels);
         layer.source.resolve(area, &mut scratch.tiles, &mut scratch.words);
         let terrain = layer.source.is_terrain();
-        if terrain && self.bank.has_animated_parts() {
+        if terrain && self.atlas_data.has_animated_parts() {
             scratch.tiles.iter_mut().for_each(|tile| *tile = tile.with_frames(&self.frames));
         }
-        Tiles { area, resolved: &scratch.tiles, terrain, bank: self.bank, frames: &self.frames }
+        scratch.tints.clear();
+        if let Some(tints) = layer.tints.and_then(|it| it.tints_near(area)) {
+            tints.resolve(area.grown(0, 1), &mut scratch.tints, &mut scratch.words);
+        }
+        let Self { atlas_data, frames, .. } = self;
+        Tiles { area, resolved: &scratch.tiles, terrain, atlas_data, frames, tints: &scratch.tints }
     }
 }
 

@@ -4,7 +4,9 @@ use fearless_simd::Level;
 use glam::{I64Vec2, UVec2};
 use tilewright_core::Flip;
 use tilewright_core::area::Area;
-use tilewright_core::plan::{Bank, Cover, Mip, Placement, Resolved, Sampling, TIE_BREAK};
+use tilewright_core::plan::{
+    AtlasLevel, Coverage, DisplayTile, Placement, Sampling, TIE_BREAK, TileAtlasData,
+};
 
 use crate::Pixel;
 use crate::band::{Surface, Tiles};
@@ -12,7 +14,7 @@ use crate::blend::Rows;
 use crate::sample::{flipped, texel_index};
 
 pub struct Blitter<'a> {
-    mip: &'a Mip,
+    mip: &'a AtlasLevel,
     origin: I64Vec2,
     /// The screen pixel of the origin tile's corner.
     corner: I64Vec2,
@@ -22,14 +24,14 @@ pub struct Blitter<'a> {
 
 impl<'a> Blitter<'a> {
     /// Gives nothing if the layer is scaled or turned.
-    pub fn new(placement: &Placement, bank: &'a Bank) -> Option<Self> {
+    pub fn new(placement: &Placement, atlas_data: &'a TileAtlasData) -> Option<Self> {
         let Sampling::Texel { level } = placement.sampling else { return None };
-        let first_texel = placement.one_to_one(bank.mips()[level].size)?;
+        let first_texel = placement.one_to_one(atlas_data.mips()[level].size)?;
         let screen_from_tile = placement.tile_from_screen.inverse();
         let [least, end] =
             placement.clip.map(|at| (screen_from_tile.transform_point2(at) - 0.5).ceil().as_i64vec2());
         let clip = Area { x0: least.x, y0: least.y, x1: end.x, y1: end.y };
-        Some(Self { mip: &bank.mips()[level], origin: placement.origin, corner: -first_texel, clip })
+        Some(Self { mip: &atlas_data.mips()[level], origin: placement.origin, corner: -first_texel, clip })
     }
 
     /// Draws over the band, or over `clear` in place of it.
@@ -58,13 +60,13 @@ impl<'a> Blitter<'a> {
                             simd,
                             &self.mip.slot(slot)[first..],
                             out,
-                            tiles.bank.cover(slot) == Cover::Opaque,
+                            tiles.atlas_data.cover(slot) == Coverage::Opaque,
                         );
                     }
                 } else {
                     let slot = tile.slot(tiles.frames);
                     let texels = self.oriented(slot, tile.flip(), &mut turned);
-                    rows.lay(simd, &texels[first..], out, tiles.bank.cover(slot) == Cover::Opaque);
+                    rows.lay(simd, &texels[first..], out, tiles.atlas_data.cover(slot) == Coverage::Opaque);
                 }
             }
         }
@@ -107,13 +109,13 @@ fn turn(texels: &[Pixel], size: UVec2, flip: Flip, turned: &mut Vec<Pixel>) {
     }
 }
 
-fn tiles_bottom_up(tile: Resolved) -> impl Iterator<Item = u32> {
+fn tiles_bottom_up(tile: DisplayTile) -> impl Iterator<Item = u32> {
     let parts = tile.parts();
     (0..tile.part_count()).rev().map(move |depth| parts[depth])
 }
 
-fn is_opaque(tiles: &Tiles, tile: Resolved) -> bool {
+fn is_opaque(tiles: &Tiles, tile: DisplayTile) -> bool {
     let bottom =
         if tiles.terrain { tiles_bottom_up(tile).next().unwrap_or(0) } else { tile.slot(tiles.frames) };
-    tiles.bank.cover(bottom) == Cover::Opaque
+    tiles.atlas_data.cover(bottom) == Coverage::Opaque
 }

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 use tilewright_core::ColorSpace;
 use tilewright_core::area::Area;
-use tilewright_core::plan::{LayerPlan, Node, Resolved, Shading, texel};
+use tilewright_core::plan::{DisplayTile, GridPlan, Node, Shading, texel};
 
 use crate::band::Surface;
 use crate::blend;
@@ -12,10 +12,10 @@ use crate::blend;
 /// Draws the pixels of `piece` over the band. `tiles` and `words` are working space.
 pub fn draw(
     simd: Level,
-    (layer, shading): (&LayerPlan, Shading),
+    (layer, shading): (&GridPlan, Shading),
     piece: Area,
     band: &mut Surface,
-    (tiles, words): (&mut Vec<Resolved>, &mut Vec<u32>),
+    (tiles, words): (&mut Vec<DisplayTile>, &mut Vec<u32>),
 ) {
     let placement = &layer.placement;
     let shown = placement.tiles_under(piece);

@@ -6,14 +6,14 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, I64Vec2, UVec2, Vec4};
 use tilewright_core::Blend;
 use tilewright_core::area::Area;
-use tilewright_core::overview::{self, Held, PAGE_SIDE, Page, Patch};
+use tilewright_core::overview::{self, FAR_PAGE_SIDE, Page, PageRef, Patch};
 
 use crate::band::Surface;
 use crate::{Pixel, blend};
 
-pub type Cover = overview::Cover<Arc<Page>>;
+pub type FarDraw = overview::FarDraw<Arc<Page>>;
 
-pub fn draw(simd: Level, cover: &Cover, band: &mut Surface) {
+pub fn draw(simd: Level, cover: &FarDraw, band: &mut Surface) {
     let placement = &cover.placement;
     let first_texel = placement
         .one_to_one(UVec2::ONE)
@@ -44,14 +44,18 @@ fn copy(simd: Level, patch: &Patch<Arc<Page>>, first: I64Vec2, origin: I64Vec2, 
         return;
     }
     let corner = I64Vec2::new(pixels.x0, pixels.y0) + first + patch.fine.offset.as_i64vec2();
-    let texels = &patch.fine.handle.texels()[corner.y as usize * PAGE_SIDE + corner.x as usize..];
-    let rows =
-        blend::Rows { width: pixels.width(), count: pixels.height(), from: PAGE_SIDE, to: band.area.width() };
+    let texels = &patch.fine.handle.texels()[corner.y as usize * FAR_PAGE_SIDE + corner.x as usize..];
+    let rows = blend::Rows {
+        width: pixels.width(),
+        count: pixels.height(),
+        from: FAR_PAGE_SIDE,
+        to: band.area.width(),
+    };
     rows.lay(simd, texels, &mut band.pixels[band.area.index(pixels.x0, pixels.y0)..], false);
 }
 
 #[inline(always)]
-fn sample_row(cover: &Cover, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &mut [Pixel]) {
+fn sample_row(cover: &FarDraw, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &mut [Pixel]) {
     let placement = &cover.placement;
     let Area { x0: left, y0: top, x1: right, y1: bottom } =
         patch.texels.moved(-placement.origin.x, -placement.origin.y);
@@ -74,11 +78,11 @@ fn sample_row(cover: &Cover, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &mu
 }
 
 #[inline(always)]
-fn bilinear(page: &Held<Arc<Page>>, at: DVec2) -> Vec4 {
+fn bilinear(page: &PageRef<Arc<Page>>, at: DVec2) -> Vec4 {
     let at = at * page.scale + page.offset - 0.5;
     let (first, share) =
-        (at.floor().as_uvec2().min(UVec2::splat(PAGE_SIDE as u32 - 2)), (at - at.floor()).as_vec2());
-    let texels = &page.handle.texels()[first.y as usize * PAGE_SIDE + first.x as usize..];
+        (at.floor().as_uvec2().min(UVec2::splat(FAR_PAGE_SIDE as u32 - 2)), (at - at.floor()).as_vec2());
+    let texels = &page.handle.texels()[first.y as usize * FAR_PAGE_SIDE + first.x as usize..];
     let load = |index: usize| Vec4::from_array(texels[index].map(f32::from));
-    load(0).lerp(load(1), share.x).lerp(load(PAGE_SIDE).lerp(load(PAGE_SIDE + 1), share.x), share.y)
+    load(0).lerp(load(1), share.x).lerp(load(FAR_PAGE_SIDE).lerp(load(FAR_PAGE_SIDE + 1), share.x), share.y)
 }

@@ -18,7 +18,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 use tilewright_core::area::Area;
 use tilewright_core::overview::Overview;
-use tilewright_core::plan::{Plan, Shot, premultiplied, texel};
+use tilewright_core::plan::{Plan, ViewParams, premultiplied, texel};
 use tilewright_core::{Camera, Color, ColorSpace, Error, Map, Sprites};
 
 use crate::band::{Scene, Scratch};
@@ -117,8 +117,11 @@ impl Renderer {
             )));
         }
         let window = Area::new(0, first_row as i64, width as i64, rows as i64);
-        let plan =
-            Plan::new(Shot { sprites: Some(sprites), window, ..Shot::new(map, camera, ColorSpace::Gamma) })?;
+        let plan = Plan::new(ViewParams {
+            sprites: Some(sprites),
+            window,
+            ..ViewParams::new(map, camera, ColorSpace::Gamma)
+        })?;
         self.overview.begin_frame();
         let background = texel(premultiplied(frame.background, ColorSpace::Gamma), ColorSpace::Gamma);
         let scene = Scene::new(&plan, &mut self.overview, frame.time, (!frame.keep).then_some(background))?;

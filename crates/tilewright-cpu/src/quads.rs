@@ -8,8 +8,10 @@ use fearless_simd::{Level, dispatch};
 use glam::{DAffine2, I64Vec2, Vec4};
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
-use tilewright_core::plan::quads::{ADDITIVE, Brush, Quad, QuadFrame, QuadPlan};
-use tilewright_core::plan::{Gallery, Picture, SpriteBatch, SpritePlan, premultiplied, texel};
+use tilewright_core::plan::{
+    ADDITIVE, ImageTable, MippedImage, Quad, QuadFrame, QuadPlan, QuadSampler, SpriteBatch, SpritePlan,
+    premultiplied, texel,
+};
 use tilewright_core::{Blend, Color, ColorSpace};
 
 use crate::band::Surface;
@@ -22,7 +24,7 @@ pub struct Quads {
     pub bases: Vec<f64>,
     /// The first and the end of each quad's rows on the screen, so that a band finds its own quickly.
     rows: Vec<[i32; 2]>,
-    pictures: FxHashMap<u32, Option<Arc<Picture>>>,
+    images: FxHashMap<u32, Option<Arc<MippedImage>>>,
     frame: QuadFrame,
     to_screen: DAffine2,
     tint: Vec4,
@@ -37,21 +39,25 @@ impl Quads {
             tint: plan.tint,
             blend: plan.blend,
             are_sprites: false,
-            ..Self::new(list.quads, list.bases, plan.gallery, plan.frame, time)
+            ..Self::new(list.quads, list.bases, plan.image_table, plan.frame, time)
         }
     }
 
     pub fn sprites(plan: &SpritePlan, batch: &mut SpriteBatch, time: Duration) -> Self {
         batch.fill(plan, time);
-        Self::new(batch.quads().to_vec(), batch.bases.clone(), plan.gallery(), plan.frame, time)
+        Self::new(batch.quads().to_vec(), batch.bases.clone(), plan.image_table(), plan.frame, time)
     }
 
-    fn new(quads: Vec<Quad>, bases: Vec<f64>, gallery: &Gallery, frame: QuadFrame, time: Duration) -> Self {
-        let (mut pictures, to_screen) = (FxHashMap::default(), frame.from_screen.inverse());
-        for number in quads.iter().map(|quad| quad.picture & !ADDITIVE) {
-            pictures
-                .entry(number)
-                .or_insert_with(|| gallery.picture(gallery.frame(number, time), ColorSpace::Gamma));
+    fn new(
+        quads: Vec<Quad>,
+        bases: Vec<f64>,
+        image_table: &ImageTable,
+        frame: QuadFrame,
+        time: Duration,
+    ) -> Self {
+        let (mut images, to_screen) = (FxHashMap::default(), frame.from_screen.inverse());
+        for number in quads.iter().map(|quad| quad.image & !ADDITIVE) {
+            images.entry(number).or_insert_with(|| image_table.image_at(number, time, ColorSpace::Gamma));
         }
         let rows = quads.iter().map(|quad| quad.pixels(&to_screen));
         let rows =
@@ -60,7 +66,7 @@ impl Quads {
             quads,
             bases,
             rows,
-            pictures,
+            images,
             frame,
             to_screen,
             tint: Vec4::ONE,
@@ -78,8 +84,8 @@ impl Quads {
         let Area { y0: top, y1: bottom, .. } = band.area;
         let in_band = |&(_, &[y0, y1]): &(_, &[i32; 2])| i64::from(y0) < bottom && i64::from(y1) > top;
         for (quad, _) in self.quads[range.clone()].iter().zip(&self.rows[range]).filter(in_band) {
-            if let Some(Some(picture)) = self.pictures.get(&(quad.picture & !ADDITIVE)) {
-                self.draw_quad(simd, quad, picture, band, row);
+            if let Some(Some(image)) = self.images.get(&(quad.image & !ADDITIVE)) {
+                self.draw_quad(simd, quad, image, band, row);
             }
         }
     }
@@ -88,24 +94,24 @@ impl Quads {
         &self,
         simd: Level,
         quad: &Quad,
-        picture: &Picture,
+        image: &MippedImage,
         band: &mut Surface,
         row: &mut Vec<Pixel>,
     ) {
-        let (brush, [r, g, b, a]) = (Brush::new(quad, picture, &self.frame), quad.tint);
+        let (sampler, [r, g, b, a]) = (QuadSampler::new(quad, image, &self.frame), quad.tint);
         let tint = self.tint * premultiplied(Color::rgba(r, g, b, a), ColorSpace::Gamma);
-        let (additive, stride) = (quad.picture & ADDITIVE != 0, band.area.width());
+        let (additive, stride) = (quad.image & ADDITIVE != 0, band.area.width());
         let lay = |out: &mut [Pixel], row: &[Pixel]| match additive {
             true => blend::add_light(out, row),
             false => blend::lay(simd, self.blend, out, row),
         };
-        let Some((first, step)) = brush.one_to_one().filter(|_| band.clip.turned.is_none()) else {
+        let Some((first, step)) = sampler.one_to_one().filter(|_| band.clip.turned.is_none()) else {
             let pixels = quad.pixels(&self.to_screen).intersection(band.clip.pixels);
             row.resize(pixels.width(), [0; 4]);
             for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty()) {
                 // Dispatch also brings the rounding instructions that the baseline x86-64 lacks.
                 dispatch!(simd, _ => for (out, x) in row.iter_mut().zip(pixels.x0..) {
-                    *out = texel(brush.color(x, y) * tint, ColorSpace::Gamma);
+                    *out = texel(sampler.color(x, y) * tint, ColorSpace::Gamma);
                 });
                 let (out, row) = band.under(pixels.x0, y, row);
                 lay(out, row);
@@ -113,7 +119,7 @@ impl Quads {
             return;
         };
 
-        let size = picture.full.size.as_i64vec2();
+        let size = image.full.size.as_i64vec2();
         let corner = (-first * step).min((size - 1 - first) * step);
         let pixels = Area::new(corner.x, corner.y, size.x, size.y).intersection(band.clip.pixels);
         if pixels.is_empty() {
@@ -121,7 +127,7 @@ impl Quads {
         }
         let leftmost = (first.x + pixels.x0 * step.x).min(first.x + (pixels.x1 - 1) * step.x);
         let texels_from =
-            |y: i64| &picture.full.texels[((first.y + y * step.y) * size.x + leftmost) as usize..];
+            |y: i64| &image.full.texels[((first.y + y * step.y) * size.x + leftmost) as usize..];
         let out = &mut band.pixels[band.area.index(pixels.x0, pixels.y0)..];
         if step == I64Vec2::ONE && tint == Vec4::ONE && !additive && self.blend == Blend::Normal {
             let rows = blend::Rows {
@@ -130,7 +136,7 @@ impl Quads {
                 from: size.x as usize,
                 to: stride,
             };
-            return rows.lay(simd, texels_from(pixels.y0), out, picture.opaque);
+            return rows.lay(simd, texels_from(pixels.y0), out, image.opaque);
         }
         for (y, out) in (pixels.y0..pixels.y1).zip(out.chunks_mut(stride)) {
             row.clear();

@@ -2,22 +2,31 @@
 
 use fearless_simd::{Level, dispatch};
 use glam::{DVec2, I64Vec2, UVec2, Vec2, Vec2Swizzles, Vec4};
-use tilewright_core::Flip;
 use tilewright_core::area::Area;
-use tilewright_core::plan::{Bank, Mip, Placement, Resolved, Sampling};
+use tilewright_core::plan::{
+    AtlasLevel, DisplayTile, GridPlan, Placement, Sampling, TileAtlasData, premultiplied, sharp_bilinear,
+};
+use tilewright_core::{ColorSpace, Flip};
 
 use crate::band::{Surface, Tiles};
 use crate::{Pixel, blend};
 
 pub struct Sampler<'a> {
     placement: &'a Placement,
-    mips: &'a [Mip],
+    mips: &'a [AtlasLevel],
     clip: [Vec2; 2],
+    cell_shift: f32,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(placement: &'a Placement, bank: &'a Bank) -> Self {
-        Self { placement, mips: bank.mips(), clip: placement.clip.map(|corner| corner.as_vec2()) }
+    pub fn new(layer: &'a GridPlan, atlas_data: &'a TileAtlasData) -> Self {
+        let (placement, cell_shift) = (&layer.placement, layer.cell_shift());
+        Self {
+            placement,
+            mips: atlas_data.mips(),
+            clip: placement.clip.map(|corner| corner.as_vec2()),
+            cell_shift,
+        }
     }
 
     /// Draws the pixels of `piece` over the band.
@@ -40,7 +49,15 @@ impl<'a> Sampler<'a> {
         for (out, x) in row.iter_mut().zip(x0..) {
             let at = transform.transform_point2(DVec2::new(x as f64, y as f64) + 0.5).as_vec2();
             *out = match self.placement.sampling {
-                Sampling::Texel { level } => self.texel(tiles, at, &self.mips[level]),
+                Sampling::Texel { level } if tiles.tints.is_empty() => {
+                    self.texel(tiles, at, &self.mips[level])
+                }
+                Sampling::Texel { level } => {
+                    let color = Vec4::from_array(self.texel(tiles, at, &self.mips[level]).map(f32::from));
+                    (color * self.cell_tint(tiles, at.floor(), at) + 0.5)
+                        .to_array()
+                        .map(|channel| channel as u8)
+                }
                 Sampling::Filtered { level, coarser, sharp, across_tiles } => {
                     let filter = Filter {
                         mips: &self.mips[level..],
@@ -65,13 +82,17 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline(always)]
-    fn tile(&self, tiles: &Tiles, corner: Vec2) -> Resolved {
+    fn tile(&self, tiles: &Tiles, corner: Vec2) -> DisplayTile {
         let I64Vec2 { x, y } = corner.as_i64vec2() + self.placement.origin;
-        if tiles.area.contains(x, y) { tiles.resolved[tiles.area.index(x, y)] } else { Resolved::default() }
+        if tiles.area.contains(x, y) {
+            tiles.resolved[tiles.area.index(x, y)]
+        } else {
+            DisplayTile::default()
+        }
     }
 
     #[inline(always)]
-    fn texel(&self, tiles: &Tiles, at: Vec2, mip: &Mip) -> Pixel {
+    fn texel(&self, tiles: &Tiles, at: Vec2, mip: &AtlasLevel) -> Pixel {
         let corner = at.floor();
         let tile = self.tile(tiles, corner);
         if tile.is_empty() || !self.is_inside(at) {
@@ -112,16 +133,28 @@ impl<'a> Sampler<'a> {
         if tile.is_empty() {
             return Vec4::ZERO;
         }
-        if tiles.terrain {
-            return filter.mean(&tile.parts()[..tile.part_count()], within, filter.footprint);
-        }
-        let swapped = tile.flip().contains(Flip::DIAGONAL);
-        let footprint = if swapped { filter.footprint.yx() } else { filter.footprint };
-        filter.mean(&[tile.slot(tiles.frames)], flipped(within, tile.flip()), footprint)
+        let color = if tiles.terrain {
+            filter.mean(&tile.parts()[..tile.part_count()], within, filter.footprint)
+        } else {
+            let swapped = tile.flip().contains(Flip::DIAGONAL);
+            let footprint = if swapped { filter.footprint.yx() } else { filter.footprint };
+            filter.mean(&[tile.slot(tiles.frames)], flipped(within, tile.flip()), footprint)
+        };
+        if tiles.tints.is_empty() { color } else { color * self.cell_tint(tiles, corner, at) }
+    }
+
+    /// The premultiplied tint of the cell under the point of the tile at `corner` that is nearest to `at`.
+    #[inline(always)]
+    fn cell_tint(&self, tiles: &Tiles, corner: Vec2, at: Vec2) -> Vec4 {
+        let nearest = at.min((corner + 1.0).min(self.clip[1]) - 0.25).max(corner.max(self.clip[0]));
+        let I64Vec2 { x, y } = (nearest + self.cell_shift).floor().as_i64vec2() + self.placement.origin;
+        let cells = tiles.area.grown(0, 1);
+        let tint = if cells.contains(x, y) { tiles.tints[cells.index(x, y)] } else { DisplayTile::default() };
+        premultiplied(tint.tint(), ColorSpace::Gamma)
     }
 }
 
-/// The point of a tile's picture that shows at `within`. Both run from 0 to 1.
+/// The point of a tile's image that shows at `within`. Both run from 0 to 1.
 #[inline(always)]
 pub fn flipped(mut within: Vec2, flip: Flip) -> Vec2 {
     if flip.contains(Flip::HORIZONTAL) {
@@ -141,7 +174,7 @@ pub fn texel_index(within: Vec2, size: UVec2) -> usize {
 
 /// One texel of `slots`, the topmost first, laid over each other.
 #[inline(always)]
-fn stacked_texel(mip: &Mip, slots: &[u32], index: usize) -> Pixel {
+fn stacked_texel(mip: &AtlasLevel, slots: &[u32], index: usize) -> Pixel {
     slots[1..]
         .iter()
         .fold(mip.slot(slots[0])[index], |above, &slot| blend::pixel_over(mip.slot(slot)[index], above))
@@ -149,7 +182,7 @@ fn stacked_texel(mip: &Mip, slots: &[u32], index: usize) -> Pixel {
 
 struct Filter<'a> {
     /// From the finer of the two levels on.
-    mips: &'a [Mip],
+    mips: &'a [AtlasLevel],
     coarser: f32,
     sharp: bool,
     footprint: Vec2,
@@ -168,16 +201,8 @@ impl Filter<'_> {
 }
 
 #[inline(always)]
-fn mean_on_level(mip: &Mip, slots: &[u32], within: Vec2, footprint: Vec2) -> Vec4 {
-    let size = mip.size.as_vec2();
-    let (at, width) = (within * size, (footprint * size).min(Vec2::ONE));
-    let edge = (at + 0.5).floor();
-    let past_edge = ((at - edge) / width + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
-    let [before, after] = [edge - 1.0, edge].map(|texel| texel.clamp(Vec2::ZERO, size - 1.0).as_uvec2());
-    let load = |x: u32, y: u32| {
-        Vec4::from_array(stacked_texel(mip, slots, (y * mip.size.x + x) as usize).map(f32::from))
-    };
-    let upper = load(before.x, before.y).lerp(load(after.x, before.y), past_edge.x);
-    let lower = load(before.x, after.y).lerp(load(after.x, after.y), past_edge.x);
-    upper.lerp(lower, past_edge.y)
+fn mean_on_level(mip: &AtlasLevel, slots: &[u32], within: Vec2, footprint: Vec2) -> Vec4 {
+    sharp_bilinear(mip.size, within, footprint * mip.size.as_vec2(), |at| {
+        Vec4::from_array(stacked_texel(mip, slots, (at.y * mip.size.x + at.x) as usize).map(f32::from))
+    })
 }

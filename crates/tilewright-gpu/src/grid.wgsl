@@ -5,11 +5,13 @@ override STACKED: bool;
 override ANIMATED: bool;
 override SHARP: bool;
 override ACROSS_TILES: bool;
+override TINTED: bool;
 
 @group(1) @binding(0) var atlas: texture_2d_array<f32>;
 @group(1) @binding(1) var bilinear: sampler;
 @group(1) @binding(2) var frames: texture_2d<u32>;
 @group(2) @binding(0) var shelf: texture_2d<u32>;
+@group(2) @binding(1) var tint_pages: texture_2d<u32>;
 
 const FLIP_HORIZONTAL = 1u << 31u;
 const FLIP_VERTICAL = 1u << 30u;
@@ -30,10 +32,17 @@ struct Fragment {
     @location(9) @interpolate(flat, either) footprint_and_coarser: vec3f,
     @location(10) @interpolate(flat, either) slot_size_and_atlas_texel: vec4f,
     @location(11) @interpolate(flat, either) column_and_layer_shift: vec2u,
+    // What leads from a position to a texel of the page of tints.
+    @location(12) @interpolate(flat, either) tint_offset: vec2f,
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) corner: u32, @location(0) tiles: vec4f, @location(1) to_shelf: vec3f) -> Fragment {
+fn vertex(
+    @builtin(vertex_index) corner: u32,
+    @location(0) tiles: vec4f,
+    @location(1) to_shelf: vec3f,
+    @location(2) to_tints: vec3f,
+) -> Fragment {
     let screen = screen_corner(corner, tiles);
     return Fragment(
         clip_position(screen),
@@ -49,6 +58,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @location(0) tiles: vec4f, @locati
         vec3(layer.footprint, layer.coarser),
         vec4(vec2f(layer.slot_size), layer.texture_texel),
         vec2(layer.column_shift, layer.layer_shift),
+        to_tints.xy,
     );
 }
 
@@ -64,7 +74,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let tint = in.tint * owns(in.tiles, anchor) * unclipped(in.screen);
     let first = clamp(floor(anchor), floor(in.tiles.xy), ceil(in.tiles.zw) - 1.0);
     if !ACROSS_TILES {
-        return in_tile(in, first, at) * tint;
+        return in_tile(in, first, at) * cell_tint(in, first, at) * tint;
     }
 
     let most = min(at + footprint / 2.0, in.clip.zw);
@@ -75,13 +85,23 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     var step = vec2(0.0);
     loop {
         let share = select(near, far, step > vec2(0.0));
-        color += in_tile(in, first + step, at) * (share.x * share.y);
+        color += in_tile(in, first + step, at) * cell_tint(in, first + step, at) * (share.x * share.y);
         continuing {
             step = select(vec2(0.0, step.y + 1.0), vec2(1.0, step.y), step.x < last.x);
             break if step.y > last.y;
         }
     }
     return color * tint;
+}
+
+// The tint of the cell under the point of the display tile at `corner` that is nearest to `at`.
+fn cell_tint(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
+    if !TINTED {
+        return vec4(1.0);
+    }
+    let nearest = max(min(at, min(corner + 1.0, in.clip.zw) - 0.25), max(corner, in.clip.xy));
+    // Halves are exact wherever the page lies in its texture, and a sum with `nearest` itself would round.
+    return premultiplied(~textureLoad(tint_pages, vec2i(floor(nearest * 2.0) / 2.0 + in.tint_offset), 0).x);
 }
 
 // The colour of the display tile at `corner`, as near to `at` as the tile reaches.
@@ -130,21 +150,18 @@ fn in_slot(in: Fragment, slot: u32, within: vec2f, footprint: vec2f) -> vec4f {
         return textureLoad(atlas, vec2i(corner + texel), i32(array_layer), 0);
     }
     let scale = in.slot_size_and_atlas_texel.zw;
-    let fine = textureSampleLevel(atlas, bilinear, (corner + steer(in.fine, within, footprint)) * scale, array_layer, 0.0);
+    let fine = textureSampleLevel(atlas, bilinear, (corner + level_uv(in.fine, within, footprint)) * scale, array_layer, 0.0);
     if !TWO_LEVELS {
         return fine;
     }
-    let coarse = textureSampleLevel(atlas, bilinear, (corner + steer(in.coarse, within, footprint)) * scale, array_layer, 0.0);
+    let coarse = textureSampleLevel(atlas, bilinear, (corner + level_uv(in.coarse, within, footprint)) * scale, array_layer, 0.0);
     return mix(fine, coarse, in.footprint_and_coarser.z);
 }
 
-// Where in a slot to take a bilinear sample, so that it stays within the tile and, if the art is magnified,
-// gives the mean over the footprint.
-fn steer(level: vec4f, within: vec2f, footprint: vec2f) -> vec2f {
-    var at = within * level.zw;
+// Where in a slot to take a bilinear sample of one level.
+fn level_uv(level: vec4f, within: vec2f, footprint: vec2f) -> vec2f {
     if SHARP {
-        let edge = floor(at + 0.5);
-        at = edge + clamp((at - edge) / min(footprint * level.zw, vec2(1.0)), vec2(-0.5), vec2(0.5));
+        return sharp_bilinear_uv(level, within, footprint * level.zw);
     }
-    return level.xy + clamp(at, vec2(0.5), level.zw - 0.5);
+    return clamped_uv(level, within * level.zw);
 }

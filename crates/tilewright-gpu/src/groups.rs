@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::DAffine2;
 use tilewright_core::area::Area;
-use tilewright_core::plan::quads::Quad;
+use tilewright_core::plan::Quad;
 
 /// Each quad is held against all of its group.
 const LARGEST_GROUP: usize = 512;

@@ -1,105 +1,116 @@
-//! Where pictures of any size lie in the picture atlas.
+//! Where images of any size lie in the image atlas.
 //!
-//! A picture and its mipmaps form a *sheet*, with the smaller levels stacked to its right. Sheets stand on shelves
-//! in square array layers. One that is too large for a layer is spread over several, which overlap by a texel so
-//! that a bilinear sample never needs two.
+//! Each image's sheet, which has its mipmaps too, is packed into one of the square array layers. One that is too large
+//! for a layer is spread over several, which overlap by a texel so that a bilinear sample never needs two.
 
+use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
 
-use crate::atlas_layout::{LONGEST_SIDE, MOST_LAYERS};
+use crate::atlas_layout::{LONGEST_SIDE, MOST_LAYERS, array_layers};
 
 const SHORTEST_SIDE: u32 = 256;
+/// The allocator numbers a layer's rectangles, used and free, with 16 bits.
+const MOST_SHEETS_TO_A_LAYER: u32 = 30_000;
 pub const SPREAD_STEP: u32 = LONGEST_SIDE - 1;
-
-/// The corner of a level within the sheet of a picture of `size`. A spare row to a level makes this a formula,
-/// which `quads.wgsl` has too.
-pub fn level_corner(size: UVec2, level: u32) -> UVec2 {
-    level
-        .checked_sub(1)
-        .map_or(UVec2::ZERO, |above| UVec2::new(size.x, size.y - size.y.div_ceil(1 << above) + above))
-}
-
-pub fn sheet_size(size: UVec2) -> UVec2 {
-    let levels = 0..=size.max_element().next_power_of_two().ilog2();
-    levels
-        .map(|level| level_corner(size, level) + size.map(|side| side.div_ceil(1 << level)))
-        .fold(size, UVec2::max)
-}
 
 /// Where a sheet lies.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct Allocation {
     pub corner: UVec2,
     pub layer: u32,
+    room: Room,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Room {
+    Packed(AllocId),
+    /// The columns and rows of whole layers.
+    Spread(UVec2),
+}
+
+impl Allocation {
     /// The columns and rows of layers that it is spread over, if it is.
-    pub spread: Option<UVec2>,
+    pub fn spread(&self) -> Option<UVec2> {
+        if let Room::Spread(grid) = self.room { Some(grid) } else { None }
+    }
 }
 
-struct Shelf {
-    layer: u32,
-    /// Where the next sheet goes.
-    next: UVec2,
-    height: u32,
+enum ArrayLayer {
+    Free,
+    /// With the number of its sheets.
+    Packed(Box<AtlasAllocator>, u32),
+    Spread,
 }
 
-pub struct PictureLayout {
+pub struct ImagePacker {
     pub side: u32,
-    pub layers: u32,
-    shelves: Vec<Shelf>,
-    /// For each layer that has been started, the rows that are taken.
-    heights: Vec<u32>,
+    layers: Vec<ArrayLayer>,
     pub has_spread: bool,
 }
 
-impl PictureLayout {
-    /// A layout with these sheets, which are best given from the tallest down, and room for more.
-    pub fn holding(sheets: &[UVec2]) -> Option<(Self, Vec<Place>)> {
+impl ImagePacker {
+    /// A packer with these sheets, which are best given from the tallest down, and room for more.
+    pub fn holding(sheets: &[UVec2]) -> Option<(Self, Vec<Allocation>)> {
         let area: u64 = sheets.iter().map(|sheet| sheet.as_u64vec2().element_product()).sum();
         let longest = sheets.iter().map(|sheet| sheet.max_element()).max().unwrap_or(0);
         let side = longest.max(area.isqrt().min(LONGEST_SIDE.into()) as u32).next_power_of_two();
-        let side = side.clamp(SHORTEST_SIDE, LONGEST_SIDE);
-        let mut layout =
-            Self { side, layers: MOST_LAYERS, shelves: Vec::new(), heights: Vec::new(), has_spread: false };
-        let places = sheets.iter().map(|&sheet| layout.place(sheet)).collect::<Option<_>>()?;
-        // On GL, wgpu takes one layer for a plain texture, and a square with 6n layers for a cube map.
-        let used = layout.heights.len() as u32;
-        layout.layers = (used + used.div_ceil(4)).clamp(2, MOST_LAYERS);
-        layout.layers += u32::from(layout.layers.is_multiple_of(6));
-        Some((layout, places))
+        let layers = (0..MOST_LAYERS).map(|_| ArrayLayer::Free).collect();
+        let mut packer = Self { side: side.clamp(SHORTEST_SIDE, LONGEST_SIDE), layers, has_spread: false };
+        let allocations = sheets.iter().map(|&sheet| packer.allocate(sheet)).collect::<Option<_>>()?;
+        let used = packer.layers.iter().filter(|layer| !matches!(layer, ArrayLayer::Free)).count() as u32;
+        packer.layers.truncate(array_layers(used + used.div_ceil(4)) as usize);
+        Some((packer, allocations))
+    }
+
+    pub fn layer_count(&self) -> u32 {
+        self.layers.len() as u32
     }
 
     pub fn bytes(&self) -> u64 {
-        4 * u64::from(self.side).pow(2) * u64::from(self.layers)
+        4 * u64::from(self.side).pow(2) * u64::from(self.layer_count())
     }
 
-    /// A place for one more sheet, if there is room.
-    pub fn place(&mut self, sheet: UVec2) -> Option<Place> {
+    /// Room for one more sheet, if there is any.
+    pub fn allocate(&mut self, sheet: UVec2) -> Option<Allocation> {
         if sheet.max_element() > self.side {
-            let spread = sheet.map(|side| side.div_ceil(SPREAD_STEP));
-            let (layer, count) = (self.heights.len() as u32, spread.element_product());
-            if self.side < LONGEST_SIDE || layer + count > self.layers {
-                return None;
-            }
-            self.heights.resize((layer + count) as usize, self.side);
-            self.has_spread = true;
-            return Some(Place { corner: UVec2::ZERO, layer, spread: Some(spread) });
+            return self.spread(sheet);
         }
-        let suits = |shelf: &Shelf| {
-            (sheet.y..2 * sheet.y).contains(&shelf.height) && shelf.next.x + sheet.x <= self.side
-        };
-        let index = self.shelves.iter().rposition(suits).or_else(|| self.add_shelf(sheet.y))?;
-        let shelf = &mut self.shelves[index];
-        shelf.next.x += sheet.x;
-        Some(Place { corner: shelf.next - sheet.with_y(0), layer: shelf.layer, spread: None })
+        let side = self.side as i32;
+        self.layers.iter_mut().zip(0..).find_map(|(layer, number)| {
+            if matches!(layer, ArrayLayer::Free) {
+                *layer = ArrayLayer::Packed(Box::new(AtlasAllocator::new(size2(side, side))), 0);
+            }
+            let ArrayLayer::Packed(allocator, count @ ..MOST_SHEETS_TO_A_LAYER) = layer else { return None };
+            let found = allocator.allocate(size2(sheet.x as i32, sheet.y as i32))?;
+            *count += 1;
+            let corner = UVec2::from(found.rectangle.min.to_u32().to_array());
+            Some(Allocation { corner, layer: number, room: Room::Packed(found.id) })
+        })
     }
 
-    fn add_shelf(&mut self, height: u32) -> Option<usize> {
-        let started = self.heights.iter().position(|taken| taken + height <= self.side);
-        let layer = started.or(Some(self.heights.len()).filter(|&layer| layer < self.layers as usize))?;
-        self.heights.resize(self.heights.len().max(layer + 1), 0);
-        self.shelves.push(Shelf { layer: layer as u32, next: UVec2::new(0, self.heights[layer]), height });
-        self.heights[layer] += height;
-        Some(self.shelves.len() - 1)
+    fn spread(&mut self, sheet: UVec2) -> Option<Allocation> {
+        let grid = sheet.map(|side| side.div_ceil(SPREAD_STEP));
+        let mut runs =
+            self.layers.windows(grid.element_product() as usize).filter(|_| self.side == LONGEST_SIDE);
+        let first = runs.position(|run| run.iter().all(|layer| matches!(layer, ArrayLayer::Free)))?;
+        self.layers[first..][..grid.element_product() as usize].fill_with(|| ArrayLayer::Spread);
+        self.has_spread = true;
+        Some(Allocation { corner: UVec2::ZERO, layer: first as u32, room: Room::Spread(grid) })
+    }
+
+    /// Gives a sheet's room to later ones.
+    pub fn free(&mut self, allocation: Allocation) {
+        let layers = &mut self.layers[allocation.layer as usize..];
+        match (allocation.room, &mut layers[0]) {
+            (Room::Packed(id), ArrayLayer::Packed(allocator, count @ 2..)) => {
+                allocator.deallocate(id);
+                *count -= 1;
+            }
+            (Room::Packed(_), last) => *last = ArrayLayer::Free,
+            (Room::Spread(grid), _) => {
+                layers[..grid.element_product() as usize].fill_with(|| ArrayLayer::Free)
+            }
+        }
     }
 }
 
@@ -112,30 +123,27 @@ mod tests {
     }
 
     #[test]
-    fn levels_share_no_texel() {
-        for size in
-            [1, 2, 3, 17, 24, 255, 1025].into_iter().flat_map(|x| [1, 5, 16, 999].map(|y| UVec2::new(x, y)))
-        {
-            let levels = 0..=size.max_element().next_power_of_two().ilog2();
-            let boxes: Vec<_> =
-                levels.map(|at| (level_corner(size, at), size.map(|side| side.div_ceil(1 << at)))).collect();
-            assert!(
-                (0..boxes.len()).all(|at| boxes[..at].iter().all(|&other| !overlap(boxes[at], other))),
-                "{size}"
-            );
-        }
-    }
-
-    #[test]
     fn sheets_share_no_texel_and_too_many_are_refused() {
         let sheets: Vec<_> = (1..400).map(|n| UVec2::new(n * 37 % 700 + 1, n * 91 % 300 + 1)).collect();
-        let (layout, places) = PictureLayout::holding(&sheets).unwrap();
+        let (packer, places) = ImagePacker::holding(&sheets).unwrap();
         for (at, (place, &sheet)) in places.iter().zip(&sheets).enumerate() {
-            assert!((place.corner + sheet).max_element() <= layout.side && place.layer < layout.layers);
+            assert!(
+                (place.corner + sheet).max_element() <= packer.side && place.layer < packer.layer_count()
+            );
             let mut earlier =
                 places[..at].iter().zip(&sheets).filter(|(other, _)| other.layer == place.layer);
             assert!(!earlier.any(|(other, &size)| overlap((place.corner, sheet), (other.corner, size))));
         }
-        assert!(PictureLayout::holding(&[UVec2::splat(2000); 257]).is_none());
+        assert!(ImagePacker::holding(&[UVec2::splat(2000); 257]).is_none());
+    }
+
+    #[test]
+    fn freed_room_is_used_again() {
+        for size in [UVec2::new(90, 60), UVec2::splat(3000)] {
+            let (mut packer, mut places) = ImagePacker::holding(&[size]).unwrap();
+            places.extend(std::iter::from_fn(|| packer.allocate(size)));
+            packer.free(places[0]);
+            assert!(packer.allocate(size).is_some() && packer.allocate(size).is_none());
+        }
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tilewright_core::plan::{Resolved, Stamp};
+use tilewright_core::plan::{DisplayTile, Stamp};
 
 /// A page with more new stacks than this is noise, and would fill the slots for little gain.
 const MOST_FROM_ONE_PAGE: usize = 1024;
@@ -21,7 +21,7 @@ pub struct Junctions {
     /// Changes when slots are given new meanings, which outdates the pages that use them.
     pub epoch: Stamp,
     spare_slots: Range<u32>,
-    slots: FxHashMap<Resolved, u32>,
+    slots: FxHashMap<DisplayTile, u32>,
     crowded: bool,
     age: u32,
 }
@@ -41,9 +41,9 @@ impl Junctions {
 
     /// Replaces every stack in `tiles` with one slot, or none if there is no room, and says which. `fill` is
     /// given each new slot and the parts to flatten into it.
-    pub fn flatten(&mut self, tiles: &mut [Resolved], mut fill: impl FnMut(u32, &[u32])) -> bool {
+    pub fn flatten(&mut self, tiles: &mut [DisplayTile], mut fill: impl FnMut(u32, &[u32])) -> bool {
         let stacks = tiles.iter().filter(|tile| tile.part_count() > 1);
-        let new: FxHashSet<Resolved> =
+        let new: FxHashSet<DisplayTile> =
             stacks.filter(|tile| !self.slots.contains_key(tile)).copied().collect();
         if new.len() > MOST_FROM_ONE_PAGE {
             return false;
@@ -58,7 +58,7 @@ impl Junctions {
             self.slots.insert(stack, slot);
         }
         for tile in tiles.iter_mut().filter(|tile| tile.part_count() > 1) {
-            *tile = Resolved::of_slot(self.slots[tile]);
+            *tile = DisplayTile::of_slot(self.slots[tile]);
         }
         true
     }
@@ -68,7 +68,7 @@ impl Junctions {
 mod tests {
     use super::*;
 
-    fn stack(top: u32, bottom: u32) -> Resolved {
+    fn stack(top: u32, bottom: u32) -> DisplayTile {
         bytemuck::cast([top | bottom << 16, 0])
     }
 
@@ -77,7 +77,7 @@ mod tests {
         let mut junctions = Junctions::new(10..12);
         let (mut first, mut second) = ([stack(1, 2), stack(3, 0), stack(1, 2)], [stack(4, 5), stack(6, 7)]);
         assert!(junctions.flatten(&mut first, |slot, parts| assert_eq!((slot, parts), (10, &[1, 2][..]))));
-        assert_eq!(first, [10, 3, 10].map(Resolved::of_slot));
+        assert_eq!(first, [10, 3, 10].map(DisplayTile::of_slot));
         assert!(!junctions.flatten(&mut second, |_, _| panic!("there is no room")));
         assert_eq!(second, [stack(4, 5), stack(6, 7)]);
 

@@ -6,11 +6,11 @@
 
 mod atlas_layout;
 mod groups;
+mod image_packer;
 mod junctions;
+mod lru_slots;
 mod options;
 mod page_cache;
-mod picture_layout;
-mod places;
 mod records;
 mod versions;
 

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub struct Places<K> {
+pub struct LruSlots<K> {
     capacity: usize,
     frame: u64,
     by_key: FxHashMap<K, usize>,
@@ -16,7 +16,7 @@ pub struct Places<K> {
     evictable: Option<Vec<usize>>,
 }
 
-impl<K: Copy + Eq + Hash> Places<K> {
+impl<K: Copy + Eq + Hash> LruSlots<K> {
     pub fn new(capacity: usize) -> Self {
         Self { capacity, frame: 0, by_key: FxHashMap::default(), held: Vec::new(), evictable: None }
     }

@@ -6,10 +6,10 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tilewright_core::plan::{PageKey, PageShape, Resolved, Source, Stamp};
+use tilewright_core::plan::{DisplayLayer, DisplayTile, PageKey, PageShape, Stamp};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::places::Places;
+use crate::lru_slots::LruSlots;
 
 /// Bounds the memory of resolved pages that wait to be uploaded.
 const RESOLVED_AT_ONCE: usize = 64;
@@ -28,7 +28,7 @@ struct Known {
 pub struct PageCache {
     frame: u64,
     known: FxHashMap<Key, Known>,
-    pub places: Places<u128>,
+    pub places: LruSlots<u128>,
 }
 
 /// What there is of a page.
@@ -41,15 +41,15 @@ pub enum Lookup<'a> {
 /// The GPU's side of loading.
 pub trait Uploader {
     /// Replaces stacks of terrain parts with single slots, and says whether it could.
-    fn flatten(&mut self, tiles: &mut [Resolved]) -> bool;
+    fn flatten(&mut self, tiles: &mut [DisplayTile]) -> bool;
     /// Whether this frame may upload another page.
     fn can_upload(&self) -> bool;
-    fn upload(&mut self, place: usize, tiles: &[Resolved]);
+    fn upload(&mut self, place: usize, tiles: &[DisplayTile]);
 }
 
 impl PageCache {
     pub fn new(capacity: usize) -> Self {
-        Self { frame: 0, known: FxHashMap::default(), places: Places::new(capacity) }
+        Self { frame: 0, known: FxHashMap::default(), places: LruSlots::new(capacity) }
     }
 
     /// Lets the pages of earlier frames be evicted.
@@ -75,7 +75,7 @@ impl PageCache {
     /// Keeps the `wanted` pages until the next frame, as far as there is room and time.
     pub fn load<'a>(
         &mut self,
-        wanted: impl Iterator<Item = (&'a Source<'a>, Key)>,
+        wanted: impl Iterator<Item = (&'a DisplayLayer<'a>, Key)>,
         uploader: &mut impl Uploader,
     ) {
         let mut absent: Vec<_> = wanted.filter(|(_, key)| !self.keep(key)).collect();
@@ -89,7 +89,7 @@ impl PageCache {
             if !uploader.can_upload() {
                 return;
             }
-            let resolve = |scratch: &mut Vec<u32>, &(source, key): &(&Source, Key)| {
+            let resolve = |scratch: &mut Vec<u32>, &(source, key): &(&DisplayLayer, Key)| {
                 let mut tiles = Vec::new();
                 (key, source.resolve_page(&key.0, &mut tiles, scratch), tiles)
             };

@@ -1,23 +1,23 @@
 // The quad pass. Four vertices pull one record, and a static index buffer makes two triangles of them.
 //
-// Here the layer's "tiles" are the map pixels of the quads' frame. The first program is for anything, and `Brush`
+// Here the layer's "tiles" are the map pixels of the quads' frame. The first program is for anything, and `QuadSampler`
 // in core follows the same steps. The second is for sprites that need no filtering, and leaves all that it can
 // to the rasteriser.
 
 override SMOOTH: bool;
 override SOFT_EDGES: bool;
 override SOLIDS: bool;
-// Whether any picture is spread over several layers of the atlas.
+// Whether any image is spread over several layers of the atlas.
 override SPREAD: bool;
 
 @group(1) @binding(0) var atlas: texture_2d_array<f32>;
 @group(1) @binding(1) var bilinear: sampler;
-@group(1) @binding(2) var places: texture_2d<u32>;
+@group(1) @binding(2) var image_rects: texture_2d<u32>;
 @group(2) @binding(0) var records: texture_2d<u32>;
 
 const ADDITIVE = 1u << 31u;
 const QUADS_TO_A_ROW = 512u;
-const PLACES_TO_A_ROW = 2048u;
+const RECTS_TO_A_ROW = 2048u;
 const SPREAD_STEP = 2047.0;
 const ONE_TO_ONE = 1.0001;
 
@@ -26,7 +26,7 @@ struct Quad {
     half_size: vec2f,
     turn: vec2f,
     tint: vec4f,
-    // Its picture's place in the atlas.
+    // Its image's place in the atlas.
     corner: vec2f,
     size: vec2f,
     array_layer: u32,
@@ -39,8 +39,8 @@ fn pull(vertex: u32) -> Quad {
     let at = vec2i(vec2(index % QUADS_TO_A_ROW * 2u, index / QUADS_TO_A_ROW));
     let shape = bitcast<vec4f>(textureLoad(records, at, 0));
     let rest = textureLoad(records, at + vec2(1, 0), 0);
-    let picture = rest.z & ~ADDITIVE;
-    let place = textureLoad(places, vec2i(vec2(picture % PLACES_TO_A_ROW, picture / PLACES_TO_A_ROW)), 0);
+    let image = rest.z & ~ADDITIVE;
+    let place = textureLoad(image_rects, vec2i(vec2(image % RECTS_TO_A_ROW, image / RECTS_TO_A_ROW)), 0);
     // Premultiplied colour with no alpha is added to what is under it, so one blend state serves both.
     let tint = premultiplied(rest.w) * layer.tint * vec4(vec3(1.0), f32(rest.z < ADDITIVE));
     let corner = vec2f(vec2(place.x & 0xffffu, place.x >> 16u));
@@ -77,7 +77,7 @@ struct Fragment {
     @location(2) @interpolate(flat, either) at_screen_corner_and_center: vec4f,
     @location(3) @interpolate(flat, either) to_texels: vec4f,
     @location(4) @interpolate(flat, either) tint: vec4f,
-    // The corner and size in the atlas of the picture and of two of its levels.
+    // The corner and size in the atlas of the image and of two of its levels.
     @location(5) @interpolate(flat, either) full: vec4f,
     @location(6) @interpolate(flat, either) fine: vec4f,
     @location(7) @interpolate(flat, either) coarse: vec4f,
@@ -121,12 +121,13 @@ fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
     );
 }
 
-// As `picture_layout.rs` lays levels out.
+// One of the levels of the quad's image, in the atlas.
 fn mip(quad: Quad, level: f32) -> vec4f {
-    let size = (vec2u(quad.size) - 1u) >> vec2(u32(level));
-    let above = (u32(quad.size.y) - 1u) >> (max(u32(level), 1u) - 1u);
-    let offset = select(vec2(quad.size.x, quad.size.y - f32(above) + level - 2.0), vec2(0.0), level == 0.0);
-    return vec4(quad.corner + offset, vec2f(size + 1u));
+    var rect = vec4(vec2(0.0), quad.size);
+    for (var step = 0.0; FILTERED && step < level; step += 1.0) {
+        rect = next_mip(rect, quad.size.x);
+    }
+    return vec4(quad.corner + rect.xy, rect.zw);
 }
 
 @fragment
@@ -167,12 +168,8 @@ fn texel_at(in: Fragment, position: vec2f) -> vec2f {
     return in.to_texels.xy * off.x + in.to_texels.zw * off.y + in.full.zw / 2.0;
 }
 
-// Magnified texels are blended only over the pixel's footprint.
 fn sample_level(in: Fragment, level: vec4f, within: vec2f) -> vec4f {
-    let at = within * level.zw;
-    let edge = floor(at + 0.5);
-    let steered = edge + clamp((at - edge) / min(in.footprint_coarser_and_solid.xy, vec2(1.0)), vec2(-0.5), vec2(0.5));
-    let place = in_layer(in, level.xy + clamp(steered, vec2(0.5), level.zw - 0.5));
+    let place = in_layer(in, sharp_bilinear_uv(level, within, in.footprint_coarser_and_solid.xy));
     return textureSampleLevel(atlas, bilinear, place.xy * in.quantum_texel_and_layers.y, i32(place.z), 0.0);
 }
 
@@ -200,7 +197,7 @@ fn plain_vertex(@builtin(vertex_index) index: u32) -> PlainFragment {
     let steps = texel_steps(to_texels(quad));
     let screen = on_screen(quad, side * quad.half_size);
     let cut = cut_to_scissor(screen, steps.xy, steps.zw);
-    // Corners lie a little inside the picture, which spares each pixel a clamp.
+    // Corners lie a little inside the image, which spares each pixel a clamp.
     let inset = max((abs(steps.xy) + abs(steps.zw)) / 256.0, vec2(1.0 / 1024.0));
     let texel = side * (quad.size / 2.0 - inset) + steps.xy * (cut.x - screen.x) + steps.zw * (cut.y - screen.y);
     return PlainFragment(clip_position(cut), quad.corner + quad.size / 2.0 + texel, quad.tint, i32(quad.array_layer));

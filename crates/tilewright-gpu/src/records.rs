@@ -3,15 +3,16 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine2, DVec2, I64Vec2, UVec2, Vec4};
 use tilewright_core::area::Area;
-use tilewright_core::overview::{Cover, Patch};
-use tilewright_core::plan::quads::QuadFrame;
-use tilewright_core::plan::{Clip, LayerPlan, Placement, Sampling, Shading};
+use tilewright_core::overview::{FarDraw, Patch};
+use tilewright_core::plan::{Clip, GridPlan, MipRect, Placement, QuadFrame, Sampling, Shading};
 
 use crate::atlas_layout::AtlasLayout;
 
-pub const GRID_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("grid.wgsl"));
+pub const GRID_SHADER: &str =
+    concat!(include_str!("layer.wgsl"), include_str!("sampling.wgsl"), include_str!("grid.wgsl"));
 pub const COLORS_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("colors.wgsl"));
-pub const QUADS_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("quads.wgsl"));
+pub const QUADS_SHADER: &str =
+    concat!(include_str!("layer.wgsl"), include_str!("sampling.wgsl"), include_str!("quads.wgsl"));
 pub const BLEND_SHADER: &str = include_str!("blend.wgsl");
 pub const OVERVIEW_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("overview.wgsl"));
 
@@ -55,13 +56,13 @@ pub struct Screen {
 
 impl LayerRecord {
     /// For a layer's tiles.
-    pub fn tiles(layer: &LayerPlan, screen: Screen, atlas: &AtlasLayout) -> Self {
+    pub fn tiles(layer: &GridPlan, screen: Screen, atlas: &AtlasLayout) -> Self {
         let (level, coarser) = match layer.placement.sampling {
             Sampling::Texel { level } => (level, 0.0),
             Sampling::Filtered { level, coarser, .. } => (level, coarser),
         };
         let level_at = |level: usize| {
-            let (corner, size) = atlas.levels[level.min(atlas.levels.len() - 1)];
+            let MipRect { corner, size } = atlas.levels[level.min(atlas.levels.len() - 1)];
             [corner.x, corner.y, size.x, size.y].map(|number| number as f32)
         };
         let (edge_normal, parity) = match layer.shading {
@@ -86,7 +87,7 @@ impl LayerRecord {
     }
 
     /// For a run's overview, whose pages are on shelves of `shelf_size`.
-    pub fn overview<T>(cover: &Cover<T>, screen: Screen, shelf_size: UVec2) -> Self {
+    pub fn overview<T>(cover: &FarDraw<T>, screen: Screen, shelf_size: UVec2) -> Self {
         Self {
             tint: [cover.weight; 4],
             coarser: cover.coarser,
@@ -166,27 +167,29 @@ pub struct PatchRecord {
     tiles: [f32; 4],
     /// The offset that leads from such a position to a texel of the shelf, after the scale that follows it.
     to_shelf: [f32; 3],
-    /// The same for the overview's coarser page.
-    to_coarse_shelf: [f32; 3],
+    /// The same for a second page: the overview's coarser one, or that of the cells' tints.
+    to_second_shelf: [f32; 3],
 }
 
 impl PatchRecord {
-    /// For the `tiles` of the page whose first tile is `page_corner` and lies at `shelf_corner`.
-    pub fn tiles(placement: &Placement, tiles: Area, page_corner: I64Vec2, shelf_corner: UVec2) -> Self {
-        let offset = (shelf_corner.as_i64vec2() + placement.origin - page_corner).as_vec2();
+    /// For the `tiles` of the page whose first tile is `page_corner`. It lies at the first of `shelf_corners`, and its
+    /// tints, if it has any, at the second.
+    pub fn tiles(layer: &GridPlan, tiles: Area, page_corner: I64Vec2, shelf_corners: [UVec2; 2]) -> Self {
+        let [page, tints] =
+            shelf_corners.map(|at| (at.as_i64vec2() + layer.placement.origin - page_corner).as_vec2());
         Self {
-            tiles: clipped(placement, tiles),
-            to_shelf: offset.extend(1.0).into(),
-            to_coarse_shelf: [0.0; 3],
+            tiles: clipped(&layer.placement, tiles),
+            to_shelf: page.extend(1.0).into(),
+            to_second_shelf: (tints + layer.cell_shift()).extend(1.0).into(),
         }
     }
 
     /// `corner_of` says where a page lies on its shelf.
     pub fn overview<T>(placement: &Placement, patch: &Patch<T>, corner_of: impl Fn(&T) -> UVec2) -> Self {
-        let [to_shelf, to_coarse_shelf] = [&patch.fine, &patch.coarse].map(|page| {
+        let [to_shelf, to_second_shelf] = [&patch.fine, &patch.coarse].map(|page| {
             (page.offset + corner_of(&page.handle).as_dvec2()).extend(page.scale).as_vec3().into()
         });
-        Self { tiles: clipped(placement, patch.texels), to_shelf, to_coarse_shelf }
+        Self { tiles: clipped(placement, patch.texels), to_shelf, to_second_shelf }
     }
 }
 

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use tilewright_core::area::Area;
 use tilewright_core::survey::{self, Stamp};
-use tilewright_core::{Cell, CellRect, GridKind, Layer, Map};
+use tilewright_core::topology::Topology;
+use tilewright_core::{Cell, CellRect, GridKind, Map};
 
-use crate::lattice::Shape;
-use crate::price::{cells_under, price};
 use crate::{BLOCKED, CELLS, Costs, Point, cell_of, point_of};
 
 /// What it costs to enter each cell: a snapshot of a map, from [`Costs::on`], or a function of the game's.
@@ -21,7 +20,7 @@ pub struct Ground {
     /// Shared only by grounds whose cells all cost the same as this one's.
     pub(crate) stamp: Stamp,
     area: Area,
-    pub(crate) shape: Shape,
+    pub(crate) topology: Topology,
     /// No open cell costs less.
     pub(crate) least_cost: u32,
     /// No open cell costs more, either.
@@ -40,7 +39,7 @@ impl Ground {
             source: Arc::new(Source::Map(map.clone(), costs.clone())),
             stamp: Stamp::fresh(),
             area: map.bounds().map_or(Area::ALL_CELLS, Area::from),
-            shape: Shape::of(map.grid()),
+            topology: Topology::of(map.grid()),
             least_cost,
             is_uniform: least_cost == most,
         }
@@ -53,7 +52,7 @@ impl Ground {
             source: Arc::new(Source::Function(Box::new(cost))),
             stamp: Stamp::fresh(),
             area: Area::ALL_CELLS,
-            shape: Shape::Squares,
+            topology: Topology::Squares,
             least_cost: 1,
             is_uniform: false,
         }
@@ -67,7 +66,7 @@ impl Ground {
     /// The same cells, with the neighbours that they have on `grid`.
     #[must_use]
     pub fn grid(self, grid: GridKind) -> Self {
-        Self { shape: Shape::of(grid), ..self }
+        Self { topology: Topology::of(grid), ..self }
     }
 
     /// The same with only the cells of `rect`. The rest are outside.
@@ -128,7 +127,7 @@ impl Ground {
                 false
             }
             Source::Map(map, Costs(rules)) => {
-                price(map, rules, area, costs, words);
+                rules.classifier.classify(map, area, costs, words);
                 let mut unloaded = false;
                 for part in survey::unloaded(map, area) {
                     for y in part.y0..part.y1 {
@@ -149,11 +148,7 @@ impl Ground {
             Source::Function(_) => self.stamp.hash(&mut hasher),
             Source::Map(map, Costs(rules)) => {
                 rules.stamp.hash(&mut hasher);
-                let counts = |layer: &&Layer| rules.empty.is_some() || rules.of(layer).is_some();
-                for layer in map.layers().iter().filter(counts) {
-                    let cells = cells_under(map, layer, area);
-                    (layer.id(), layer.kind(), cells, survey::signature(layer, cells)).hash(&mut hasher);
-                }
+                rules.classifier.hash_cells(map, area, &mut hasher);
                 survey::unloaded(map, area).for_each(|part| part.hash(&mut hasher));
             }
         }

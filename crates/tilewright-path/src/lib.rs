@@ -16,7 +16,6 @@ mod lattice;
 mod node;
 mod options;
 mod outcome;
-mod price;
 mod queue;
 mod scout;
 mod searcher;

@@ -1,10 +1,11 @@
 //! Chooses an engine, runs it in slices with the scout between them, and words the answer.
 
+use tilewright_core::topology::Topology;
 use tilewright_core::{Cell, Error};
 
 use crate::flood::{Aim, Course, Flood};
 use crate::jump::{Board, Jump};
-use crate::lattice::{Lattice, Shape};
+use crate::lattice::Lattice;
 use crate::node::{Node, Place};
 use crate::queue::Queue;
 use crate::scout::Scout;
@@ -82,7 +83,7 @@ impl Searcher {
         (self.steps, self.peak_bytes) = (0, 0);
         self.search = Some(Search {
             ground: ground.clone(),
-            lattice: Lattice::new(ground.shape, self.options.moves),
+            lattice: Lattice::new(ground.topology, self.options.moves),
             start: point_of(from),
             goal: point_of(to),
             engine: Engine::NotStarted,
@@ -148,7 +149,7 @@ impl Searcher {
         reach: f64,
     ) -> Result<DistanceField, Error> {
         self.cancel();
-        let lattice = Lattice::new(ground.shape, self.options.moves);
+        let lattice = Lattice::new(ground.topology, self.options.moves);
         // The slack keeps a cell whose exact cost is the reach, though diagonals are counted a little long.
         let reach = (reach * f64::from(lattice.unit()) * (1.0 + 2e-6)) as u64;
         let course = Course { ground, lattice: &lattice, aim: Aim::Field(reach) };
@@ -235,8 +236,9 @@ impl Searcher {
         search.scout = Scout::new(*start, *goal, at_goal.is_none());
         search.obstacle = at_goal;
         self.board.begin();
-        let jumps =
-            ground.is_uniform && ground.shape == Shape::Squares && self.options.moves == Moves::Diagonals;
+        let jumps = ground.is_uniform
+            && ground.topology == Topology::Squares
+            && self.options.moves == Moves::Diagonals;
         if jumps && at_goal.is_none() {
             search.engine = Engine::Jump(Jump::new(&mut self.board, ground, &mut self.queue, *start, *goal));
         } else {

@@ -95,18 +95,11 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) column: vec4f, @locati
 //
 // It reads one mip level, because a second sample makes the whole frame a third slower on a software driver.
 fn sample_tile(slot: vec3f, within: vec2f, footprint: vec2f) -> vec4f {
-    var size = vec2(TILE_WIDTH, TILE_HEIGHT);
-    var corner = vec2(0.0);
+    var mip = vec4(0.0, 0.0, TILE_WIDTH, TILE_HEIGHT);
     for (var level = 0; level < LAST_LEVEL; level++) {
-        let is_too_fine = any(footprint * size > vec2(WIDEST_PIXEL));
-        corner = select(corner, vec2(TILE_WIDTH, select(corner.y + size.y, 0.0, level == 0)), is_too_fine);
-        size = select(size, ceil(size * 0.5), is_too_fine);
+        mip = select(mip, next_mip(mip, TILE_WIDTH), any(footprint * mip.zw > vec2(WIDEST_PIXEL)));
     }
-    // Magnified texels are flat, and blend only where their edge falls inside a pixel.
-    let edge = round(within * size);
-    let width = select(vec2(1.0), min(footprint * size, vec2(1.0)), corner.x == 0.0);
-    let texel = edge + clamp((within * size - edge) / width, vec2(-0.5), vec2(0.5));
-    let at = slot.xy + corner + clamp(texel, vec2(0.5), size - 0.5);
+    let at = slot.xy + sharp_bilinear_uv(mip, within, select(vec2(1.0), footprint * mip.zw, mip.x == 0.0));
     let layer_texel = 1.0 / vec2(f32(SLOT_WIDTH * COLUMNS), f32(SLOT_HEIGHT * ROWS));
     return textureSampleLevel(atlas, bilinear, at * layer_texel, i32(slot.z), 0.0);
 }

@@ -42,7 +42,7 @@ impl Face {
         [[1, 2], [0, 2], [0, 1]][self.axis()]
     }
 
-    /// Which of a [look](crate::stack::Look)'s pictures it has.
+    /// Which of a [look](crate::stack::BlockStyle)'s pictures it has.
     pub fn picture(self) -> usize {
         [1, 1, 0, 1, 1, 2][self as usize]
     }

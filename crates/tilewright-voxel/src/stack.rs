@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 use tilewright_core::area::Area;
-use tilewright_core::plan::{ANIMATED, Bank, Cover};
-use tilewright_core::survey::{bank, picture_of, signature, tile_number};
+use tilewright_core::plan::{ANIMATED, Coverage, TileAtlasData};
+use tilewright_core::survey::{atlas_data, picture_of, signature, tile_number};
 use tilewright_core::{Layer, Map};
 
 use crate::{Blocks, Opacity};
 
 /// A kind of block in the atlas's terms.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Look {
+pub struct BlockStyle {
     /// The slot or the animation on the top, the sides and the bottom.
     pub pictures: [u32; 3],
     /// How much shows through.
@@ -25,14 +25,14 @@ pub struct Stack {
     /// From the bottom up.
     layers: Vec<Layer>,
     blocks: Blocks,
-    bank: Arc<Bank>,
+    atlas_data: Arc<TileAtlasData>,
 }
 
 impl Stack {
     /// The lowest `height` layers.
     pub fn new(map: &Map, blocks: &Blocks, height: usize) -> Self {
         let layers = blocks.layers().iter().take(height).map(|&id| map.layer(id).clone()).collect();
-        Self { layers, blocks: blocks.clone(), bank: bank(map).clone() }
+        Self { layers, blocks: blocks.clone(), atlas_data: atlas_data(map).clone() }
     }
 
     /// Changes whenever a block of `area` does. Layers that have nothing near it make no difference.
@@ -50,14 +50,14 @@ impl Stack {
     }
 
     /// Of the tile with this number, unless there is nothing to draw.
-    pub fn look(&self, number: u32) -> Option<Look> {
+    pub fn look(&self, number: u32) -> Option<BlockStyle> {
         if let Some(block) = self.blocks.kinds.get(&number) {
-            let pictures = block.faces.map(|tile| picture_of(&self.bank, tile_number(tile)));
-            return Some(Look { pictures, opacity: block.opacity });
+            let pictures = block.faces.map(|tile| picture_of(&self.atlas_data, tile_number(tile)));
+            return Some(BlockStyle { pictures, opacity: block.opacity });
         }
-        let picture = picture_of(&self.bank, number);
-        let is_opaque = picture & ANIMATED == 0 && self.bank.cover(picture) == Cover::Opaque;
+        let picture = picture_of(&self.atlas_data, number);
+        let is_opaque = picture & ANIMATED == 0 && self.atlas_data.cover(picture) == Coverage::Opaque;
         let opacity = if is_opaque { Opacity::Opaque } else { Opacity::CutOut };
-        (picture != 0).then_some(Look { pictures: [picture; 3], opacity })
+        (picture != 0).then_some(BlockStyle { pictures: [picture; 3], opacity })
     }
 }

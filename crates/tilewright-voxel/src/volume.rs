@@ -9,7 +9,7 @@ use tilewright_core::survey::{TILE_WITHOUT_FLIPS, read_words};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::column::{Column, SIDE};
-use crate::stack::{Look, Stack};
+use crate::stack::{BlockStyle, Stack};
 
 /// A row has a sample of the neighbouring column at each end.
 pub(crate) const PADDED: usize = SIDE + 2;
@@ -19,13 +19,13 @@ const SLAB: usize = PADDED * PADDED;
 pub struct Volume {
     /// Indices into `looks`, by z, y and x. 0 is empty.
     pub(crate) kinds: Vec<u32>,
-    pub(crate) looks: Vec<Look>,
+    pub(crate) looks: Vec<BlockStyle>,
 }
 
 impl Volume {
     /// A coarse sample is the cell in its middle, the same one in every layer, so that grass stays on its soil.
     pub fn read(stack: &Stack, column: Column) -> Self {
-        let mut volume = Self { kinds: vec![0; SLAB], looks: vec![Look::default()] };
+        let mut volume = Self { kinds: vec![0; SLAB], looks: vec![BlockStyle::default()] };
         let (mut known, mut latest) = (FxHashMap::default(), (0, 0));
         let mut words = [0; SLAB];
         for (z, layer, _) in stack.layers_in(column.surroundings()) {
@@ -46,7 +46,7 @@ impl Volume {
         volume
     }
 
-    fn add(&mut self, look: Option<Look>) -> u32 {
+    fn add(&mut self, look: Option<BlockStyle>) -> u32 {
         let Some(look) = look else { return 0 };
         self.looks.push(look);
         self.looks.len() as u32 - 1

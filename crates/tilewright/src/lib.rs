@@ -33,8 +33,8 @@
 pub use tilewright_core::{
     Blend, Camera, Cell, CellRect, CellValue, Color, ColorSpace, DrawOrder, Error, Filter, Flip, FreeTile,
     Generator, GeneratorId, GridKind, Image, ImageOptions, Interest, Layer, LayerId, LayerKind, LayerMut,
-    Layout, Map, MapPoint, Pick, Samples, ScreenPoint, Sprite, SpriteImage, Sprites, Stagger, StreamEvent,
-    StreamOptions, Streamer, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, Value,
+    Layout, Map, MapPoint, Pick, Samples, ScreenPoint, Sprite, SpriteImage, Sprites, StackedTile, Stagger,
+    StreamEvent, StreamOptions, Streamer, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, Value,
 };
 pub use tilewright_core::{Edge, EdgeStyle, WangColor, WangKind, WangSet};
 pub use tilewright_core::{Group, Id, Metadata, Object, Properties, Property, Reference, Shape};

@@ -35,7 +35,8 @@ impl Tilemap {
     /// The z of a layer in the entity's space: 0 for the lowest, 1 for the next, and so on. What lies at the same
     /// z is drawn over it.
     pub fn layer_z(&self, layer: LayerId) -> f32 {
-        self.layers().partition_point(|below| below.id() < layer) as f32
+        let added_before = || self.layers().iter().filter(|other| other.id() < layer).count();
+        self.layer_position(layer).unwrap_or_else(added_before) as f32
     }
 
     fn pivot_for(&self, anchor: Option<&Anchor>) -> MapPoint {

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::area::Area;
+use crate::basics::area::Area;
 
 /// A place on the map's grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

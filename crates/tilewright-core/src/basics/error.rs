@@ -1,6 +1,6 @@
 //! What the library refuses, and why.
 
-use crate::{CellRect, LayerKind};
+use crate::{CellRect, Id, LayerId, LayerKind};
 
 /// Why a call was refused. A call that fails has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -32,4 +32,38 @@ pub enum Error {
     /// Something is larger than a limit, which the message states.
     #[error("{0}")]
     TooLarge(String),
+    /// The layer has been removed, or is of another map.
+    #[error("the map has no such layer: it was removed, or is of another map")]
+    NoSuchLayer(LayerId),
+    /// The layer has no object with this id.
+    #[error("the layer has no object with the id {:?}", .0.to_string())]
+    NoSuchObject(Id),
+    /// The layer has an object with this id already.
+    #[error("the layer has an object with the id {:?} already", .0.to_string())]
+    DuplicateId(Id),
+    /// A tile, tileset or terrain is of another map.
+    #[error("{0}")]
+    ForeignArt(String),
+    /// A slice does not have one element for each cell.
+    #[error("{0}")]
+    WrongLength(String),
+    /// A number is outside the range that the message states.
+    #[error("{0}")]
+    OutOfRange(String),
+    /// An image cannot take another's place, for the reason that the message states.
+    #[error("{0}")]
+    ImageMismatch(String),
+}
+
+impl Error {
+    /// For the calls that have always given these faults as [`Invalid`](Self::Invalid), which programs match on.
+    #[cold]
+    pub(crate) fn into_invalid(self) -> Self {
+        match self {
+            Self::ForeignArt(message) | Self::WrongLength(message) | Self::OutOfRange(message) => {
+                Self::Invalid(message)
+            }
+            other => other,
+        }
+    }
 }

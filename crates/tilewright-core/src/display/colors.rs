@@ -6,12 +6,12 @@
 
 use glam::{DVec2, I64Vec2, Vec2, Vec4};
 
-use super::Resolved;
-use crate::area::Area;
-use crate::cells::Grid;
-use crate::color::{premultiplied, straight};
-use crate::geometry::Geometry;
-use crate::value::Stored;
+use super::tiles::DisplayTile;
+use crate::basics::area::Area;
+use crate::basics::color::{premultiplied, straight};
+use crate::basics::geometry::Geometry;
+use crate::model::cells::Grid;
+use crate::model::value::Stored;
 use crate::{Color, ColorSpace, Layer};
 
 /// How a pixel gets its colour from the four nodes around it.
@@ -72,7 +72,7 @@ pub struct Node {
 impl Node {
     /// From the display tile whose top left corner it is.
     #[inline]
-    pub fn new(tile: Resolved, space: ColorSpace) -> Self {
+    pub fn new(tile: DisplayTile, space: ColorSpace) -> Self {
         let [word, outside] = bytemuck::cast(tile);
         Self { color: premultiplied(Color::from_word(word), space), outside: outside != 0u32 }
     }
@@ -85,7 +85,7 @@ impl Node {
 
 /// A colour layer's nodes.
 #[derive(Clone, Copy)]
-pub(super) struct Nodes<'a> {
+pub(crate) struct Nodes<'a> {
     pub geometry: &'a Geometry,
     pub cells: Area,
 }
@@ -111,7 +111,7 @@ impl Nodes<'_> {
     }
 
     /// Writes `nodes` to `out` in reading order. `words` is working space.
-    pub fn resolve(&self, grid: &Grid, nodes: Area, out: &mut [Resolved], words: &mut Vec<u32>) {
+    pub fn resolve(&self, grid: &Grid, nodes: Area, out: &mut [DisplayTile], words: &mut Vec<u32>) {
         let Area { x0, y0, x1, y1 } = self.cells;
         let clamped = |cell: I64Vec2| cell.clamp(I64Vec2::new(x0, y0), I64Vec2::new(x1 - 1, y1 - 1));
         let [least, .., most] = self.cells_of(nodes).corner_points().map(|cell| clamped(cell.into()));

@@ -1,4 +1,4 @@
-//! From cells to the pictures that their display tiles show. The dual grid's rules are here.
+//! From cells to the atlas slots that their display tiles show. The dual grid's rules are here.
 
 use std::cmp::Reverse;
 
@@ -6,28 +6,28 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
 
 use super::colors::Nodes;
-use super::{ANIMATED, Bank, Cover};
-
-use crate::area::Area;
-use crate::art::chance::hash;
-use crate::art::terrain::FULL;
-use crate::art::terrain::picker::Picker;
-use crate::cells::Grid;
-use crate::geometry::Geometry;
-use crate::value::{MIRRORS, TILE_NUMBER};
-use crate::{Flip, Layer, LayerKind};
+use crate::basics::area::Area;
+use crate::basics::geometry::Geometry;
+use crate::basics::stamp::Stamp;
+use crate::model::art::chance::hash;
+use crate::model::art::terrain::FULL;
+use crate::model::art::terrain::picker::Picker;
+use crate::model::art::tile_atlas::{ANIMATED, Coverage, TileAtlasData};
+use crate::model::cells::CellPlanes;
+use crate::model::value::{MIRRORS, TILE_NUMBER, tint_of_word};
+use crate::{Color, Flip, Layer, LayerKind};
 
 /// What one display tile shows. All zero is nothing.
 ///
 /// For a tile, the first word is a slot, or [`ANIMATED`] and an animation, under three bits of flips. For
 /// terrain the words are up to four 16-bit slots, the topmost in the lowest bits. For colours they are those
-/// of a [`Node`](super::Node).
+/// of a [`Node`](super::colors::Node). For a tint the first is the inverse of its bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
-pub struct Resolved([u32; 2]);
+pub struct DisplayTile([u32; 2]);
 
-impl Resolved {
-    /// One picture as it is.
+impl DisplayTile {
+    /// One slot, with no flips.
     #[inline]
     pub fn of_slot(slot: u32) -> Self {
         Self([slot, 0])
@@ -50,6 +50,12 @@ impl Resolved {
     #[inline]
     pub fn is_animated(self) -> bool {
         self.0[0] & ANIMATED != 0
+    }
+
+    /// A tint.
+    #[inline]
+    pub fn tint(self) -> Color {
+        tint_of_word(self.0[0])
     }
 
     /// A tile's flips.
@@ -79,34 +85,71 @@ impl Resolved {
     }
 }
 
-/// A layer as display tiles.
+/// Which of the things that cells hold is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Slice {
+    /// Their values, which for stacks are the top tiles.
+    Values,
+    /// The tiles that lie this far under the top of their stacks, from 1.
+    Below(usize),
+    /// Their tints, each in the display tile of its cell's number.
+    Tints,
+}
+
+/// One slice of a layer as display tiles.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub(super) grid: &'a Grid,
-    pub(super) bank: &'a Bank,
-    /// The cells that the layer has.
-    pub(super) cells: Area,
-    pub(super) geometry: &'a Geometry,
+pub struct DisplayLayer<'a> {
+    pub(crate) planes: &'a CellPlanes,
+    pub(crate) slice: Slice,
+    pub(crate) atlas_data: &'a TileAtlasData,
+    /// The cells that exist in the layer.
+    cells: Area,
+    pub(crate) geometry: &'a Geometry,
     kind: LayerKind,
 }
 
-impl<'a> Source<'a> {
-    /// `grid` has the layer's cells.
-    pub(crate) fn new(layer: &'a Layer, grid: &'a Grid, bank: &'a Bank) -> Self {
-        Self { grid, bank, cells: layer.cells, geometry: &layer.geometry, kind: layer.kind() }
+impl<'a> DisplayLayer<'a> {
+    /// The values of a layer whose cells are in `planes`.
+    pub(crate) fn new(layer: &'a Layer, planes: &'a CellPlanes, atlas_data: &'a TileAtlasData) -> Self {
+        let (slice, cells, geometry) = (Slice::Values, layer.cells, &layer.geometry);
+        Self { planes, slice, atlas_data, cells, geometry, kind: layer.kind() }
+    }
+
+    /// From the bottom up, the slices that together show these display tiles.
+    pub(crate) fn bottom_up(self, tiles: Area) -> impl Iterator<Item = Self> {
+        let height = self.planes.stacks.chunks_in(tiles).map(|(_, chunk)| chunk.height()).max().unwrap_or(0);
+        let slices = (1..height).rev().map(Slice::Below).chain([Slice::Values]);
+        slices.map(move |slice| Self { slice, ..self })
+    }
+
+    /// The tints, if any lie near these display tiles.
+    pub fn tints_near(self, tiles: Area) -> Option<Self> {
+        (self.planes.tints.signature(tiles.grown(0, 1)) != 0).then_some(Self { slice: Slice::Tints, ..self })
+    }
+
+    /// Names the slice's content in the chunk numbered `x`, `y`.
+    #[inline]
+    pub(crate) fn chunk_stamp(&self, x: i64, y: i64) -> Stamp {
+        match self.slice {
+            Slice::Values => self.planes.words.chunk(x, y).stamp,
+            Slice::Below(depth) => {
+                self.planes.stacks.tree.chunk(x, y).map_or(Stamp::EMPTY, |it| it.depth_stamp(depth))
+            }
+            Slice::Tints => self.planes.tints.chunk(x, y).stamp,
+        }
     }
 
     /// If it is a colour layer.
     #[inline]
-    pub(super) fn nodes(&self) -> Option<Nodes<'a>> {
+    pub(crate) fn nodes(&self) -> Option<Nodes<'a>> {
         (self.kind == LayerKind::Colors).then_some(Nodes { geometry: self.geometry, cells: self.cells })
     }
 
     /// What a cell shows among cells like itself.
     #[inline]
-    pub(crate) fn alone(&self, word: u32) -> Resolved {
+    pub(crate) fn alone(&self, word: u32) -> DisplayTile {
         if self.is_terrain() {
-            Resolved::of_slot(self.bank.pickers.terrains[word as usize].plain_slot())
+            DisplayTile::of_slot(self.atlas_data.pickers.terrains[word as usize].plain_slot())
         } else {
             self.tile(word)
         }
@@ -115,7 +158,7 @@ impl<'a> Source<'a> {
     /// Whether its display tiles are stacks of terrain parts.
     #[inline]
     pub fn is_terrain(&self) -> bool {
-        self.kind == LayerKind::Terrain
+        self.kind == LayerKind::Terrain && self.slice == Slice::Values
     }
 
     /// The corners of what is drawn of it, in display tiles.
@@ -130,24 +173,31 @@ impl<'a> Source<'a> {
     }
 
     /// Replaces `out` with the display tiles of `area` in reading order. `scratch` is working space.
-    pub fn resolve(&self, area: Area, out: &mut Vec<Resolved>, scratch: &mut Vec<u32>) {
+    pub fn resolve(&self, area: Area, out: &mut Vec<DisplayTile>, scratch: &mut Vec<u32>) {
         out.clear();
-        out.resize(area.count() as usize, Resolved::default());
+        out.resize(area.count() as usize, DisplayTile::default());
         if let Some(nodes) = self.nodes().filter(|_| !area.is_empty()) {
-            return nodes.resolve(self.grid, area, out, scratch);
+            return nodes.resolve(&self.planes.words, area, out, scratch);
         }
         let shown = area.intersection(self.tiles());
         if shown.is_empty() {
             return;
         }
         let needed = shown.grown(0, self.is_terrain().into());
-        self.read_clamped(needed, scratch);
+        scratch.resize(needed.count() as usize, 0);
+        match self.slice {
+            Slice::Values => self.read_clamped(needed, scratch),
+            Slice::Below(depth) => self.planes.stacks.read_depth(depth, needed, scratch),
+            Slice::Tints => self.planes.tints.read(needed, scratch, needed.width()),
+        }
         let stride = needed.width();
         for (row, y) in (shown.y0..shown.y1).enumerate() {
             let out = &mut out[area.index(shown.x0, y)..][..shown.width()];
             let cells = &scratch[row * stride..];
             if self.is_terrain() {
                 self.resolve_terrain(&cells[..stride], &cells[stride..2 * stride], shown.x0, y, out);
+            } else if self.slice == Slice::Tints {
+                out.iter_mut().zip(cells).for_each(|(out, &word)| *out = DisplayTile([word, 0]));
             } else {
                 out.iter_mut().zip(cells).for_each(|(out, &word)| *out = self.tile(word));
             }
@@ -155,10 +205,9 @@ impl<'a> Source<'a> {
     }
 
     /// Reads `area`, which reaches at most one cell past the map. There the nearest cell repeats.
-    fn read_clamped(&self, area: Area, words: &mut Vec<u32>) {
+    fn read_clamped(&self, area: Area, words: &mut [u32]) {
         let (inside, stride) = (area.intersection(self.cells), area.width());
-        words.resize(area.count() as usize, 0);
-        self.grid.read(inside, &mut words[area.index(inside.x0, inside.y0)..], stride);
+        self.planes.words.read(inside, &mut words[area.index(inside.x0, inside.y0)..], stride);
         for row in words.chunks_exact_mut(stride) {
             if area.x0 < inside.x0 {
                 row[0] = row[1];
@@ -177,14 +226,14 @@ impl<'a> Source<'a> {
     }
 
     #[inline]
-    fn tile(&self, word: u32) -> Resolved {
-        let picture = self.bank.tiles[(word & TILE_NUMBER) as usize];
-        Resolved([if picture == 0 { 0 } else { picture | word & MIRRORS }, 0])
+    fn tile(&self, word: u32) -> DisplayTile {
+        let slot = self.atlas_data.tiles[(word & TILE_NUMBER) as usize];
+        DisplayTile([if slot == 0 { 0 } else { slot | word & MIRRORS }, 0])
     }
 
-    fn resolve_terrain(&self, above: &[u32], below: &[u32], x0: i64, y: i64, out: &mut [Resolved]) {
+    fn resolve_terrain(&self, above: &[u32], below: &[u32], x0: i64, y: i64, out: &mut [DisplayTile]) {
         // Neighbours mostly have the same corners, and then the same parts unless those vary by place.
-        let (pickers, mut last) = (&self.bank.pickers, ([0; 4], Resolved::default()));
+        let (pickers, mut last) = (&self.atlas_data.pickers, ([0; 4], DisplayTile::default()));
         for (((out, above), below), x) in out.iter_mut().zip(above.windows(2)).zip(below.windows(2)).zip(x0..)
         {
             let corners = [above[0], above[1], below[0], below[1]];
@@ -199,8 +248,8 @@ impl<'a> Source<'a> {
     /// One part for each terrain among the corners, in falling priority. If no corner is empty the lowest is
     /// drawn whole, so that no hole can show. A Wang tile stands for all the terrains of its set at once.
     #[inline]
-    fn junction(&self, corners: [u32; 4], x: i64, y: i64) -> Resolved {
-        let terrains = corners.map(|corner| &self.bank.pickers.terrains[corner as usize]);
+    fn junction(&self, corners: [u32; 4], x: i64, y: i64) -> DisplayTile {
+        let terrains = corners.map(|corner| &self.atlas_data.pickers.terrains[corner as usize]);
         let has_hole = corners.contains(&0);
         let mut ranks = terrains.map(|terrain| terrain.rank);
         let (mut stack, mut depth) = (0u64, 0);
@@ -211,16 +260,16 @@ impl<'a> Source<'a> {
                 ranks = ranks.map(|other| if other == rank { 0 } else { other });
                 terrains[top].slot(if ranks == [0; 4] && !has_hole { FULL } else { mask }, x, y)
             });
-            let cover = self.bank.cover(slot);
-            if cover != Cover::Clear {
+            let cover = self.atlas_data.cover(slot);
+            if cover != Coverage::Clear {
                 stack |= u64::from(slot) << depth;
                 depth += 16;
             }
-            if cover == Cover::Opaque {
+            if cover == Coverage::Opaque {
                 break;
             }
         }
-        Resolved([stack as u32, (stack >> 32) as u32])
+        DisplayTile([stack as u32, (stack >> 32) as u32])
     }
 
     /// The tile for the corners that are in the `top` one's Wang set, if there is one. Their `ranks` become 0, which
@@ -241,7 +290,7 @@ impl<'a> Source<'a> {
         let rest = std::array::from_fn(|at| if colors[at].is_some() { 0 } else { ranks[at] });
         let elsewhere = if rest == [0; 4] && !has_hole { top_color } else { 0 };
         let tiles =
-            self.bank.pickers.junctions.get(&(set, colors.map(|color| color.unwrap_or(elsewhere))))?;
+            self.atlas_data.pickers.junctions.get(&(set, colors.map(|color| color.unwrap_or(elsewhere))))?;
         *ranks = rest;
         Some(tiles.pick(hash(x, y)))
     }

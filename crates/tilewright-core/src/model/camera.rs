@@ -2,7 +2,8 @@
 
 use glam::{DMat2, DVec2};
 
-use crate::{Cell, Layer, LayerId, Map, MapPoint, ScreenPoint};
+use crate::basics::area::Area;
+use crate::{Cell, Error, Layer, LayerId, Map, MapPoint, ScreenPoint};
 
 /// How the art's pixels become the screen's. Zooming out averages under either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -135,7 +136,36 @@ impl Camera {
 
     /// The map pixel in the middle of the viewport, for what scrolls as `layer` does.
     pub(crate) fn center_with_parallax(&self, layer: &Layer) -> DVec2 {
-        self.center * layer.parallax + layer.common.parallax_origin * (1.0 - layer.parallax)
+        self.center * layer.appearance.parallax
+            + layer.common.parallax_origin * (1.0 - layer.appearance.parallax)
+    }
+
+    /// Refuses a camera that cannot be drawn with.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let (step, center) = (self.map_from_screen(), self.center());
+        if step.is_finite() && step.determinant().is_normal() && center.x.is_finite() && center.y.is_finite()
+        {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "the camera needs a finite place and angle and a zoom that is not 0, but has place {},{}, angle {} and \
+         zoom {:e}",
+            center.x,
+            center.y,
+            self.rotation(),
+            self.zoom()
+        )))
+    }
+
+    /// All pixels of the viewport.
+    pub(crate) fn window(&self) -> Area {
+        Area::new(0, 0, self.viewport[0].into(), self.viewport[1].into())
+    }
+
+    /// The box around what the screen pixels of `window` show, when `center` is in the middle of the viewport.
+    pub(crate) fn seen_pixels(&self, center: DVec2, window: Area) -> Area {
+        let seen = |corner: DVec2| center + self.map_from_screen() * (corner - self.half_viewport());
+        Area::around(window.grown(1, 1).corners().map(seen))
     }
 
     pub(crate) fn half_viewport(&self) -> DVec2 {

@@ -1,20 +1,15 @@
-//! The map: layers, and the art that they are drawn with.
+//! The map: its bounds, and what belongs to it as a whole.
 
-use std::num::NonZeroU16;
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::area::Area;
-use crate::art::Art;
-use crate::art::terrain::TerrainArt;
-use crate::geometry::Geometry;
-use crate::layer::Common;
-use crate::stream::Generation;
-use crate::{
-    CellRect, Color, Error, GridKind, Image, Layer, LayerId, LayerKind, LayerMut, MapPoint, Metadata,
-    Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, WangColor,
-};
+use crate::basics::area::Area;
+use crate::basics::geometry::Geometry;
+use crate::model::art::Art;
+use crate::model::layer::Common;
+use crate::model::stream::Generation;
+use crate::{CellRect, Color, Error, GridKind, Layer, MapPoint, Metadata};
 
 /// Layers of cells on one grid, with their tilesets and terrains.
 ///
@@ -25,7 +20,10 @@ pub struct Map {
     pub(crate) art: Arc<Art>,
     bounds: Option<CellRect>,
     pub(crate) common: Common,
+    /// From bottom to top.
     pub(crate) layers: Vec<Layer>,
+    /// How many layers it has ever had, which is the next one's id.
+    pub(crate) layers_added: usize,
     pub(crate) generation: Option<Arc<Generation>>,
     background: Color,
     start: Option<MapPoint>,
@@ -45,6 +43,7 @@ impl Map {
             bounds: None,
             common: Common::default(),
             layers: Vec::new(),
+            layers_added: 0,
             generation: None,
             background: Color::TRANSPARENT,
             start: None,
@@ -118,166 +117,9 @@ impl Map {
         self.clip = corners.map(|corners| corners.map(from_origin));
         self
     }
-
-    /// Adds an empty layer on top of the others.
-    pub fn add_layer(&mut self, name: &str, kind: LayerKind) -> LayerId {
-        self.push_layer(name, kind, self.art.geometry, self.area())
-    }
-
-    /// Adds an empty layer whose cells have a size and bounds of their own, as in LDtk.
-    ///
-    /// # Errors
-    /// If it is a terrain layer, or no map of this grid could have such cells.
-    pub fn add_layer_with_cells(
-        &mut self,
-        name: &str,
-        kind: LayerKind,
-        cell_size: [u32; 2],
-        bounds: CellRect,
-    ) -> Result<LayerId, Error> {
-        check_bounds(bounds)?;
-        if kind == LayerKind::Terrain {
-            return Err(Error::Invalid(format!("terrain layer \"{name}\" must have the map's own cells")));
-        }
-        Ok(self.push_layer(name, kind, Geometry::new(self.grid(), cell_size)?, bounds.into()))
-    }
-
-    fn push_layer(&mut self, name: &str, kind: LayerKind, geometry: Geometry, cells: Area) -> LayerId {
-        let id = LayerId(self.layers.len());
-        self.layers.push(Layer::new(id, name, kind, geometry, cells, self.common));
-        id
-    }
-
-    /// The layers from bottom to top.
-    pub fn layers(&self) -> &[Layer] {
-        &self.layers
-    }
-
-    /// The lowest layer with exactly this name.
-    pub fn find_layer(&self, name: &str) -> Option<LayerId> {
-        self.layers.iter().find(|layer| layer.name() == name).map(Layer::id)
-    }
-
-    /// A layer to read.
-    ///
-    /// # Panics
-    /// If `id` comes from a map with more layers.
-    #[inline]
-    pub fn layer(&self, id: LayerId) -> &Layer {
-        &self.layers[id.0]
-    }
-
-    /// A layer to change.
-    ///
-    /// # Panics
-    /// If `id` comes from a map with more layers.
-    #[inline]
-    pub fn layer_mut(&mut self, id: LayerId) -> LayerMut<'_> {
-        LayerMut { layer: &mut self.layers[id.0], art: &self.art, generation: self.generation.as_ref() }
-    }
-
-    /// Cuts `image` into tiles, which any tile layer can then use.
-    ///
-    /// # Errors
-    /// If no whole tile fits, an animation is not valid, or the map's art would pass 268 million pixels.
-    pub fn add_tileset(
-        &mut self,
-        name: &str,
-        image: &Image,
-        options: &TilesetOptions,
-    ) -> Result<Tileset, Error> {
-        self.push_tileset(Tileset::cut(name, image, options, &self.art)?)
-    }
-
-    /// Adds a tileset in which each tile is an image of its own size. Indices may have gaps.
-    ///
-    /// # Errors
-    /// As [`add_tileset`](Self::add_tileset), and if two images have one index or a side of one is not from 1 to
-    /// 16,384 pixels.
-    pub fn add_collection(
-        &mut self,
-        name: &str,
-        images: impl IntoIterator<Item = (u32, Image)>,
-        options: &TilesetOptions,
-    ) -> Result<Tileset, Error> {
-        self.push_tileset(Tileset::collect(name, images.into_iter().collect(), options, &self.art)?)
-    }
-
-    fn push_tileset(&mut self, tileset: Tileset) -> Result<Tileset, Error> {
-        self.art = Arc::new(self.art.with_tileset(tileset.clone())?);
-        Ok(tileset)
-    }
-
-    /// The tilesets in the order added.
-    pub fn tilesets(&self) -> &[Tileset] {
-        &self.art.tilesets
-    }
-
-    /// Whether any of its tiles or terrains is animated, so that a still view needs drawing again as time passes.
-    pub fn is_animated(&self) -> bool {
-        self.tilesets().iter().any(|tileset| !tileset.options().animations.is_empty())
-            || self.art.terrains.iter().any(|terrain| terrain.animations().next().is_some())
-    }
-
-    /// The tileset that `tile` comes from, and its index there.
-    pub fn tile_source(&self, tile: Tile) -> Option<(&Tileset, u32)> {
-        let tileset = self.art.tileset_of(tile.number())?;
-        Some((tileset, tileset.index_of(tile)?))
-    }
-
-    /// Adds a terrain, which any terrain layer can then use.
-    ///
-    /// # Errors
-    /// If the name is taken, the grid is neither orthogonal nor isometric, a side of the cell is odd, `image` does
-    /// not fit the layout, or the map's terrains would need more than 65,535 parts. A sheet needs 15, and a
-    /// `plain` texture 15 for each tile that it spans, and as many again for each frame and variant.
-    pub fn add_terrain(
-        &mut self,
-        name: &str,
-        image: &Image,
-        options: &TerrainOptions,
-    ) -> Result<Terrain, Error> {
-        self.push_terrain(TerrainArt::new(name, image, options, &self.art)?)
-    }
-
-    /// Adds a colour of a corner Wang set as a terrain. Where it meets the set's other colours, or no colour, the
-    /// set's own tiles are drawn. Where the set has none, it is a [plain](crate::Layout::Plain) terrain of its
-    /// fullest tile, so the layout in `options` is not used.
-    ///
-    /// # Errors
-    /// As [`add_terrain`](Self::add_terrain), and if the colour is of another map, of another kind of set, or on no
-    /// tile.
-    pub fn add_wang_terrain(
-        &mut self,
-        name: &str,
-        color: &WangColor,
-        options: &TerrainOptions,
-    ) -> Result<Terrain, Error> {
-        self.push_terrain(color.terrain(name, options, &self.art)?)
-    }
-
-    fn push_terrain(&mut self, art: TerrainArt) -> Result<Terrain, Error> {
-        if self.find_terrain(&art.name).is_some() {
-            return Err(Error::Invalid(format!("there is already a terrain named \"{}\"", art.name)));
-        }
-        let terrain = Terrain(NonZeroU16::MIN.saturating_add(self.art.terrains.len() as u16));
-        self.art = Arc::new(self.art.with_terrain(art)?);
-        Ok(terrain)
-    }
-
-    /// The terrains and their names, in the order added.
-    pub fn terrains(&self) -> impl ExactSizeIterator<Item = (Terrain, &str)> {
-        let id = |index: usize| Terrain(NonZeroU16::MIN.saturating_add(index as u16));
-        self.art.terrains.iter().enumerate().map(move |(index, terrain)| (id(index), terrain.name.as_str()))
-    }
-
-    /// The terrain with exactly this name.
-    pub fn find_terrain(&self, name: &str) -> Option<Terrain> {
-        self.terrains().find(|&(_, other)| other == name).map(|(terrain, _)| terrain)
-    }
 }
 
-fn check_bounds(bounds: CellRect) -> Result<(), Error> {
+pub(super) fn check_bounds(bounds: CellRect) -> Result<(), Error> {
     let area = Area::from(bounds);
     if area.is_empty() || !Area::ALL_CELLS.covers(area) {
         return Err(Error::Invalid(format!(

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::I64Vec2;
-
-use super::Geometry;
-use crate::art::Art;
-use crate::layer::Common;
+use crate::basics::geometry::Geometry;
+use crate::basics::geometry::topology::Topology;
+use crate::model::art::Art;
+use crate::model::layer::Common;
 use crate::{Cell, DrawOrder, Error, GridKind, Map, MapPoint};
 
 impl Map {
@@ -86,8 +85,8 @@ impl Map {
     #[inline]
     pub fn neighbors(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
         let cells = self.area();
-        let all = self.art.geometry.neighbors(cell.x.into(), cell.y.into());
-        all.filter(move |at| cells.contains(at.x, at.y)).map(|I64Vec2 { x, y }| Cell::new(x as i32, y as i32))
+        let all = Topology::of(self.grid()).neighbors((cell.x.into(), cell.y.into()));
+        all.filter(move |&(x, y)| cells.contains(x, y)).map(|(x, y)| Cell::new(x as i32, y as i32))
     }
 
     /// The top left and bottom right corners of the box around its cells, unless it is endless. Tiles may reach

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use crate::area::Area;
-use crate::art::bank::Bank;
-use crate::cells::CHUNK_SHIFT;
-pub use crate::stamp::Stamp;
+use crate::basics::area::Area;
+pub use crate::basics::stamp::Stamp;
+use crate::model::art::tile_atlas::TileAtlasData;
+use crate::model::cells::CHUNK_SHIFT;
 use crate::{Layer, Map, Tile};
 
-/// Writes the [words](crate::store::word_of) of `area` to `out` in reading order.
+/// Writes the [words](crate::model::store::word_of) of `area` to `out` in reading order.
 pub fn read_words(layer: &Layer, area: Area, out: &mut [u32]) {
-    layer.grid.read(area, out, area.width());
+    layer.content.planes.words.read(area, out, area.width());
 }
 
 /// Changes whenever a cell of `area` does, and is 0 if the layer has nothing near it.
 pub fn signature(layer: &Layer, area: Area) -> u64 {
-    layer.grid.signature(area)
+    layer.content.planes.words.signature(area)
 }
 
 /// The parts of `area` whose generated land is not loaded.
@@ -27,25 +27,25 @@ pub fn unloaded(map: &Map, area: Area) -> impl Iterator<Item = Area> {
 }
 
 /// The bits of a tile's word that say which tile it is.
-pub const TILE_WITHOUT_FLIPS: u32 = crate::value::TILE_NUMBER;
+pub const TILE_WITHOUT_FLIPS: u32 = crate::model::value::TILE_NUMBER;
 
 /// A tile's word without its flips.
 pub fn tile_number(tile: Tile) -> u32 {
     tile.number()
 }
 
-/// Whether the map has this tile, and it is exactly a cell, so that the [`bank`] has it too.
+/// Whether the map has this tile, and it is exactly a cell, so that the [atlas](atlas_data) has it too.
 pub fn fills_cell(map: &Map, tile: Tile) -> bool {
-    map.art.tileset_of(tile.number()).is_some_and(|tileset| tileset.is_snug())
+    map.art.tileset_of(tile.number()).is_some_and(|tileset| tileset.fits_cell())
 }
 
 /// The map's art, ready to draw.
-pub fn bank(map: &Map) -> &Arc<Bank> {
-    map.art.bank()
+pub fn atlas_data(map: &Map) -> &Arc<TileAtlasData> {
+    map.art.atlas_data()
 }
 
 /// The slot of the tile with this number, or [`ANIMATED`](crate::plan::ANIMATED) and its animation. It is 0 if the
 /// tile is clear or does not fill its cell.
-pub fn picture_of(bank: &Bank, number: u32) -> u32 {
-    bank.tiles.get(number as usize).copied().unwrap_or(0)
+pub fn picture_of(atlas_data: &TileAtlasData, number: u32) -> u32 {
+    atlas_data.tiles.get(number as usize).copied().unwrap_or(0)
 }

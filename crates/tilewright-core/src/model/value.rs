@@ -237,3 +237,15 @@ impl Stored for Option<Terrain> {
         self.map_or(0, |terrain| terrain.0.get().into())
     }
 }
+
+/// The stored form of a cell's tint. It is inverted, so that white, which changes nothing, is 0.
+#[inline]
+pub fn word_of_tint(Color { r, g, b, a }: Color) -> u32 {
+    !u32::from_le_bytes([r, g, b, a])
+}
+
+/// The inverse of [`word_of_tint`].
+#[inline]
+pub fn tint_of_word(word: u32) -> Color {
+    Color::from_word(!word)
+}

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::page::{PAGE_SIDE, Page, PageId, PageJob};
+use super::page::{FAR_PAGE_SIDE, Page, PageId, PageJob};
 use super::run::Run;
-use crate::workers::{Job, Workers, spare_threads};
+use crate::basics::workers::{Job, Workers, spare_threads};
 
-const PAGE_BYTES: u64 = (4 * PAGE_SIDE * PAGE_SIDE) as u64;
+const PAGE_BYTES: u64 = (4 * FAR_PAGE_SIDE * FAR_PAGE_SIDE) as u64;
 /// Without threads, a frame does this many jobs itself.
 const JOBS_TO_A_FRAME: usize = 4;
 /// More than the workers do in a frame. It bounds the pages that they can finish while no frame takes them in.
@@ -192,15 +192,26 @@ impl Overview {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::{Plan, Shot};
-    use crate::{Camera, CellRect, Color, ColorSpace, LayerKind, Map};
+    use crate::overview::{FarView, OverviewStyle};
+    use crate::raster::filtering::MipBlend;
+    use crate::{Blend, Camera, CellRect, Color, ColorSpace, LayerKind, Map};
 
     /// Draws a frame at one texel of level 0 to a pixel, and gives the number of pages pending.
     fn frame(overview: &mut Overview, map: &Map, viewport: [u32; 2]) -> usize {
         let camera = *Camera::new(viewport).set_zoom(0.25);
-        let plan = Plan::new(Shot::new(map, &camera, ColorSpace::Gamma)).unwrap();
+        let view = FarView {
+            layer: map.layers()[0].id(),
+            run: Arc::new(Run::new(map, map.layers(), OverviewStyle::Colors, ColorSpace::Gamma)),
+            camera,
+            center: camera.center().vector(),
+            window: camera.window(),
+            levels: MipBlend { level: 0, coarser: 0.0 },
+            weight: 1.0,
+            blend: Blend::Normal,
+            only: None,
+        };
         overview.begin_frame();
-        overview.cover(&plan.runs[0].overlay().unwrap(), false, |_, _, _| Some(((), true))).unwrap().pending
+        overview.cover(&view, false, |_, _, _| Some(((), true))).unwrap().pending
     }
 
     fn fog() -> Map {

@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use super::painter::Painter;
-use super::run::{Member, Run};
-use crate::area::Area;
-use crate::cells::{CHUNK_SHIFT, Grid};
+use super::rasterizer::Rasterizer;
+use super::run::{Run, RunLayer};
+use crate::basics::area::Area;
+use crate::model::cells::{CHUNK_SHIFT, CellBuffer, CellPlanes};
 
 /// Samples are painted in pieces of at most this many a side, which fit a core's cache.
 const PIECE_SIDE: i64 = 128;
 
 /// The premultiplied texels of `area` on `level`, in reading order.
 pub(super) fn draw(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
-    let grids = grids(run, area.scaled(level), failure);
+    let planes = planes(run, area.scaled(level), failure);
     let finer = run.style.levels_of_samples(run.texel).saturating_sub(level);
     let mut sums = Sums {
         run,
-        grids: &grids,
-        painter: Painter::new(run, finer),
+        planes: &planes,
+        rasterizer: Rasterizer::new(run, finer),
         area,
         level: level + finer,
         finer,
@@ -30,26 +30,28 @@ pub(super) fn draw(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<s
 }
 
 /// Each member's cells, with generated land that is not loaded made for the occasion.
-fn grids(run: &Run, area: Area, failure: &mut Option<Arc<str>>) -> Vec<Grid> {
-    let lacking = |member: &Member| {
-        let (cells, loaded) = (run.cells_under(member, area), &member.layer.generated.as_ref()?.loaded);
+fn planes(run: &Run, area: Area, failure: &mut Option<Arc<str>>) -> Vec<CellPlanes> {
+    let lacking = |member: &RunLayer| {
+        let (cells, loaded) =
+            (run.cells_under(member, area), &member.layer.content.generated.as_ref()?.loaded);
         (!cells.blocks(CHUNK_SHIFT).points().all(|chunk| loaded.contains(&chunk))).then_some(cells)
     };
-    let grid = |(member, made): (&Member, Option<(Area, Vec<u32>)>)| match (made, &member.layer.generated) {
-        (Some((cells, mut words)), Some(generated)) => {
-            generated.overlay(cells, &mut words);
-            Grid::from_words(cells, &words)
-        }
-        _ => member.layer.grid.clone(),
-    };
-    run.members.iter().zip(run.generate(1, lacking, failure)).map(grid).collect()
+    let planes =
+        |(member, made): (&RunLayer, Option<CellBuffer>)| match (made, &member.layer.content.generated) {
+            (Some(mut cells), Some(generated)) => {
+                generated.overlay(&mut cells);
+                CellPlanes::new(&cells)
+            }
+            _ => member.layer.content.planes.clone(),
+        };
+    run.members.iter().zip(run.generate(1, lacking, failure)).map(planes).collect()
 }
 
 /// Texels, as the samples under them are added up.
 struct Sums<'a> {
     run: &'a Run,
-    grids: &'a [Grid],
-    painter: Painter<'a>,
+    planes: &'a [CellPlanes],
+    rasterizer: Rasterizer<'a>,
     area: Area,
     /// A texel is `1 << level` samples across.
     level: u32,
@@ -62,22 +64,19 @@ impl Sums<'_> {
     /// Halves `part` until it is a piece, and skips what is empty, so that a sparse world costs its cells.
     fn visit(&mut self, part: Area) {
         let (run, texels) = (self.run, part.blocks(self.finer));
-        let shows = |(member, grid): &(&Member, &Grid)| {
-            grid.signature(run.cells_under(member, texels)) != 0 || run.scatter_signature(member, texels) != 0
+        let shows = |&(index, planes): &(usize, &CellPlanes)| {
+            let member = &run.members[index];
+            planes.words.signature(run.cells_under(member, texels)) != 0
+                || run.loose_signature(member, planes, texels) != 0
         };
-        let mut showing = run
-            .members
-            .iter()
-            .enumerate()
-            .zip(self.grids)
-            .filter(|((_, member), grid)| shows(&(member, grid)));
+        let mut showing = self.planes.iter().enumerate().filter(shows);
         if part.is_empty() {
             return;
         }
         let (width, height) = (part.x1 - part.x0, part.y1 - part.y0);
         if width.max(height) <= PIECE_SIDE + 2 {
-            self.painter.start(part);
-            showing.for_each(|((index, _), grid)| self.painter.paint(index, grid));
+            self.rasterizer.start(part);
+            showing.for_each(|(index, planes)| self.rasterizer.paint(index, planes));
             return self.add(part);
         }
         if showing.next().is_none() {
@@ -104,7 +103,7 @@ impl Sums<'_> {
         // Summed by row and then by piece, so that `f32` does not lose single cells in a large total.
         for (x, y) in part.blocks(self.level).points() {
             let within = Area::block(x, y, self.level).intersection(part);
-            let rows = (within.y0..within.y1).map(|y| self.painter.row(within.x0, y, within.width()));
+            let rows = (within.y0..within.y1).map(|y| self.rasterizer.row(within.x0, y, within.width()));
             self.texels[self.area.index(x, y)] +=
                 rows.map(|row| row.iter().sum::<Vec4>()).sum::<Vec4>() * weight;
         }

@@ -5,25 +5,28 @@ use std::sync::Arc;
 use glam::{DVec2, I64Vec2};
 
 use super::cache::{Found, Overview};
-use super::page::{PAGE_SHIFT, Page, PageId};
+use super::page::{FAR_PAGE_SHIFT, Page, PageId};
 use super::{Run, TOP_LEVEL};
 
-use crate::area::Area;
-use crate::plan::{Levels, Placement};
-use crate::{Blend, Camera, Error};
+use crate::basics::area::Area;
+use crate::raster::filtering::MipBlend;
+use crate::raster::placement::Placement;
+use crate::{Blend, Camera, Error, LayerId};
 
 /// Levels this far above the one shown are drafted first, so that the picture sharpens in steps.
 const STEP_UP: u32 = 2;
 
 /// A run of layers as one camera sees it from afar.
 pub struct FarView {
+    /// The layer with which it is drawn.
+    pub layer: LayerId,
     pub(crate) run: Arc<Run>,
     pub(crate) camera: Camera,
     /// The map pixel of the run in the middle of the view.
     pub(crate) center: DVec2,
     /// The screen pixels to draw.
     pub(crate) window: Area,
-    pub(crate) levels: Levels,
+    pub(crate) levels: MipBlend,
     pub(crate) weight: f32,
     pub(crate) blend: Blend,
     /// Disjoint areas of level 0, if only those are to be drawn.
@@ -31,7 +34,7 @@ pub struct FarView {
 }
 
 /// What to draw for a [`FarView`]. `T` is a back end's handle on a page.
-pub struct Cover<T> {
+pub struct FarDraw<T> {
     /// Its "display tiles" are the texels of the level that the view wants.
     pub placement: Placement,
     /// The weight of each patch's coarse page.
@@ -51,7 +54,7 @@ pub struct Cover<T> {
     pub failure: Option<Arc<str>>,
 }
 
-impl<T> Cover<T> {
+impl<T> FarDraw<T> {
     /// Fails if a page in view lacks its land.
     pub fn check(&self) -> Result<(), Error> {
         self.failure
@@ -65,14 +68,14 @@ pub struct Patch<T> {
     /// Where it is, in the placement's texels.
     pub texels: Area,
     /// The wanted page, or the nearest one above it.
-    pub fine: Held<T>,
+    pub fine: PageRef<T>,
     /// The page above, or the same again.
-    pub coarse: Held<T>,
+    pub coarse: PageRef<T>,
 }
 
 /// A page, and how to get from a position in a placement to one in the page's own texels.
 #[derive(Clone)]
-pub struct Held<T> {
+pub struct PageRef<T> {
     /// What the back end gave for it.
     pub handle: T,
     /// 1 for the level that the view wants, and less for those above.
@@ -91,7 +94,7 @@ impl FarView {
 
     /// The parts of a page to draw.
     fn parts(&self, placement: &Placement, id: PageId) -> Vec<Area> {
-        let page = Area::block(id.x, id.y, PAGE_SHIFT).intersection(placement.visible);
+        let page = Area::block(id.x, id.y, FAR_PAGE_SHIFT).intersection(placement.visible);
         let Some(only) = &self.only else { return vec![page] };
         // Rounding every edge the same way keeps the areas disjoint.
         let edge = |at: i64| (at + (1 << id.level >> 1)) >> id.level;
@@ -107,11 +110,11 @@ impl FarView {
     /// The pages of `level` in view or within `margin` texels of it, those nearest the middle first.
     fn pages(&self, level: u32, margin: i64) -> Vec<PageId> {
         let Some(placement) = self.placement(level).filter(|_| level <= TOP_LEVEL) else { return Vec::new() };
-        let pages = placement.visible.grown(margin, margin).blocks(PAGE_SHIFT).points();
+        let pages = placement.visible.grown(margin, margin).blocks(FAR_PAGE_SHIFT).points();
         let shown =
-            pages.filter(|&(x, y)| placement.shows(Area::block(x, y, PAGE_SHIFT).grown(margin, margin)));
+            pages.filter(|&(x, y)| placement.shows(Area::block(x, y, FAR_PAGE_SHIFT).grown(margin, margin)));
         let mut pages: Vec<_> = shown.map(|(x, y)| PageId { run: self.run.id, level, x, y }).collect();
-        let middle = placement.origin >> PAGE_SHIFT;
+        let middle = placement.origin >> FAR_PAGE_SHIFT;
         pages.sort_by_key(|id| (I64Vec2::new(id.x, id.y) - middle).abs().element_sum());
         pages
     }
@@ -119,7 +122,7 @@ impl FarView {
     /// The first level from `level` up at which the view is no larger than a page.
     fn floor_above(&self, level: u32) -> u32 {
         let side = |placement: Placement| placement.visible.width().max(placement.visible.height()) as u64;
-        let pages_across = self.placement(level).map_or(1, side).div_ceil(1 << PAGE_SHIFT);
+        let pages_across = self.placement(level).map_or(1, side).div_ceil(1 << FAR_PAGE_SHIFT);
         (level + pages_across.next_power_of_two().ilog2()).min(TOP_LEVEL)
     }
 }
@@ -136,8 +139,8 @@ impl Overview {
         view: &FarView,
         wait: bool,
         mut hold: impl FnMut(PageId, &Arc<Page>, bool) -> Option<(T, bool)>,
-    ) -> Option<Cover<T>> {
-        let (Levels { level, coarser }, pages) = self.choose_level(view, wait);
+    ) -> Option<FarDraw<T>> {
+        let (MipBlend { level, coarser }, pages) = self.choose_level(view, wait);
         let placement = view.placement(level)?;
         let pages: Vec<_> = pages
             .into_iter()
@@ -163,7 +166,7 @@ impl Overview {
             floor.max(level + 1)
         };
 
-        let mut cover = Cover {
+        let mut cover = FarDraw {
             placement,
             coarser,
             weight: view.weight,
@@ -214,11 +217,11 @@ impl Overview {
     }
 
     /// The level that the view wants, or unless it waits, the first above that fits the budget.
-    fn choose_level(&mut self, view: &FarView, wait: bool) -> (Levels, Vec<PageId>) {
+    fn choose_level(&mut self, view: &FarView, wait: bool) -> (MipBlend, Vec<PageId>) {
         let mut levels = if view.levels.level < TOP_LEVEL {
             view.levels
         } else {
-            Levels { level: TOP_LEVEL, coarser: 0.0 }
+            MipBlend { level: TOP_LEVEL, coarser: 0.0 }
         };
         loop {
             let pages = view.pages(levels.level, 0);
@@ -229,7 +232,7 @@ impl Overview {
                 self.claimed += claim;
                 return (levels, pages);
             }
-            levels = Levels { level: levels.level + 1, coarser: 0.0 };
+            levels = MipBlend { level: levels.level + 1, coarser: 0.0 };
         }
     }
 
@@ -254,9 +257,9 @@ impl Overview {
     }
 }
 
-fn held<T>(handle: T, id: PageId, wanted_level: u32, placement: &Placement) -> Held<T> {
+fn held<T>(handle: T, id: PageId, wanted_level: u32, placement: &Placement) -> PageRef<T> {
     let (scale, texels) = (f64::from(wanted_level as i32 - id.level as i32).exp2(), id.texels());
-    Held {
+    PageRef {
         handle,
         scale,
         offset: placement.origin.as_dvec2() * scale - I64Vec2::new(texels.x0, texels.y0).as_dvec2(),

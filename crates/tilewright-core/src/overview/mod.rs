@@ -1,7 +1,7 @@
 //! The overview: what a map looks like from so far that a cell is a few pixels or less.
 //!
 //! It is a pyramid of averaged colours, in pages. A texel of level 0 is a fraction of a cell, which depends on the
-//! `Style`, and each level is half as fine as the one before. There is one pyramid to each `Run` of layers,
+//! `OverviewStyle`, and each level is half as fine as the one before. There is one pyramid to each `Run` of layers,
 //! which are composited before they are averaged: averaged apart, two layers that complement each other would
 //! let the background through.
 //!
@@ -9,20 +9,20 @@
 //! a near one, and an edit is mended by redrawing one block of each page that shows it.
 
 mod cache;
-mod cover;
 mod exact;
+mod far_view;
 mod page;
-mod painter;
+mod rasterizer;
 mod run;
 mod sampled;
-mod stencils;
+mod splats;
 mod style;
 
 pub use self::cache::Overview;
-pub use self::cover::{Cover, FarView, Held, Patch};
-pub use self::page::{PAGE_SIDE, Page, PageId};
+pub use self::far_view::{FarDraw, FarView, PageRef, Patch};
+pub use self::page::{FAR_PAGE_SIDE, Page, PageId};
 pub(crate) use self::run::Run;
-pub(crate) use self::style::Style;
+pub(crate) use self::style::OverviewStyle;
 
 /// At this level the whole `i32` range is a few texels.
 const TOP_LEVEL: u32 = 32;

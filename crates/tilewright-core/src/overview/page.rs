@@ -5,18 +5,18 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::run::{Run, RunId};
-use super::{Style, exact, sampled};
-use crate::area::Area;
-use crate::color::texel;
-use crate::stamp::Stamp;
-use crate::workers::Job;
+use super::{OverviewStyle, exact, sampled};
+use crate::basics::area::Area;
+use crate::basics::color::texel;
+use crate::basics::stamp::Stamp;
+use crate::basics::workers::Job;
 
-/// Pages are `1 << PAGE_SHIFT` texels apart.
-pub(super) const PAGE_SHIFT: u32 = 7;
+/// Pages are `1 << FAR_PAGE_SHIFT` texels apart.
+pub(super) const FAR_PAGE_SHIFT: u32 = 7;
 /// The texels along a page's side, with one of each neighbour's so that filtering needs no second page.
-pub const PAGE_SIDE: usize = (1 << PAGE_SHIFT) + 2;
+pub const FAR_PAGE_SIDE: usize = (1 << FAR_PAGE_SHIFT) + 2;
 /// A page is mended in 4x4 blocks.
-const BLOCK_SHIFT: u32 = PAGE_SHIFT - 2;
+const BLOCK_SHIFT: u32 = FAR_PAGE_SHIFT - 2;
 const BLOCKS: usize = 16;
 /// A background job stops after about this many cells, a few milliseconds, so that urgent ones need not wait.
 const CELLS_TO_A_JOB: u64 = 1 << 19;
@@ -33,7 +33,7 @@ pub struct PageId {
 impl PageId {
     /// The texels that it holds, its border included.
     pub(super) fn texels(self) -> Area {
-        Area::block(self.x, self.y, PAGE_SHIFT).grown(1, 1)
+        Area::block(self.x, self.y, FAR_PAGE_SHIFT).grown(1, 1)
     }
 
     pub(super) fn parent(self) -> Self {
@@ -42,7 +42,7 @@ impl PageId {
 
     /// The blocks at the page's edge take in its border.
     fn block(self, index: usize) -> Area {
-        let (own, all) = (Area::block(self.x, self.y, PAGE_SHIFT), self.texels());
+        let (own, all) = (Area::block(self.x, self.y, FAR_PAGE_SHIFT), self.texels());
         let block = Area::block(index as i64 % 4, index as i64 / 4, BLOCK_SHIFT).moved(own.x0, own.y0);
         let widen = |edge: i64, own: i64, all: i64| if edge == own { all } else { edge };
         Area {
@@ -90,7 +90,7 @@ impl Page {
         Self { blocks, retries: self.retries.saturating_add(1), ..self.clone() }
     }
 
-    /// Premultiplied RGBA in reading order, [`PAGE_SIDE`] to a row.
+    /// Premultiplied RGBA in reading order, [`FAR_PAGE_SIDE`] to a row.
     pub fn texels(&self) -> &[[u8; 4]] {
         &self.texels
     }
@@ -121,7 +121,7 @@ impl PageJob {
         let Self { id, run, .. } = &self;
         let mut page = self.base.as_deref().cloned().unwrap_or_else(|| Page {
             stamp: Stamp::EMPTY,
-            texels: vec![[0; 4]; PAGE_SIDE * PAGE_SIDE],
+            texels: vec![[0; 4]; FAR_PAGE_SIDE * FAR_PAGE_SIDE],
             signature: None,
             finished: false,
             failures: Default::default(),
@@ -146,7 +146,8 @@ impl PageJob {
         let level = if self.is_sampled() {
             1
         } else {
-            id.level.max(run.style.levels_of_samples(run.texel)) + u32::from(run.style != Style::Aligned)
+            id.level.max(run.style.levels_of_samples(run.texel))
+                + u32::from(run.style != OverviewStyle::Aligned)
         };
         let block_cells = Area::block(0, 0, BLOCK_SHIFT + level).count() / 4;
         let mut affordable = (cell_budget / block_cells).max(1);

@@ -2,15 +2,19 @@
 
 use glam::{DAffine2, DVec2, Vec4};
 
-use super::Style;
-use super::run::{Member, Run};
-use super::stencils::Stencils;
-use crate::area::Area;
-use crate::cells::Grid;
-use crate::plan::quads::lay_out;
-use crate::plan::{Node, Quarters, Resolved, Shading, Source};
+use super::OverviewStyle;
+use super::run::{Run, RunLayer};
+use super::splats::SplatCache;
+use crate::basics::area::Area;
+use crate::basics::color::premultiplied;
+use crate::display::colors::{Node, Shading};
+use crate::display::layout::lay_out;
+use crate::display::tiles::{DisplayLayer, DisplayTile};
+use crate::model::cells::CellPlanes;
+use crate::model::value::tint_of_word;
+use crate::raster::quarters::Quarters;
 
-pub(super) struct Painter<'a> {
+pub(super) struct Rasterizer<'a> {
     run: &'a Run,
     /// A texel of level 0 is `1 << finer` samples across.
     finer: u32,
@@ -18,21 +22,24 @@ pub(super) struct Painter<'a> {
     /// The part's samples, with a border of one into which aligned tiles may overhang.
     samples: Vec<Vec4>,
     /// For each member.
-    stencils: Vec<Stencils>,
-    tiles: Vec<Resolved>,
+    splats: Vec<SplatCache>,
+    /// Made when it is first needed.
+    quarters: Option<Quarters<'a>>,
+    tiles: Vec<DisplayTile>,
     words: Vec<u32>,
 }
 
-impl<'a> Painter<'a> {
+impl<'a> Rasterizer<'a> {
     pub fn new(run: &'a Run, finer: u32) -> Self {
         let spacing = run.texel / f64::from(1 << finer);
-        let stencils = run.members.iter().map(|member| Stencils::new(run, member, spacing)).collect();
+        let splats = run.members.iter().map(|member| SplatCache::new(run, member, spacing)).collect();
         Self {
             run,
             finer,
             part: Area::default(),
             samples: Vec::new(),
-            stencils,
+            splats,
+            quarters: None,
             tiles: Vec::new(),
             words: Vec::new(),
         }
@@ -51,39 +58,57 @@ impl<'a> Painter<'a> {
         &self.samples[self.part.grown(1, 1).index(x, y)..][..length]
     }
 
-    /// Lays the member at `index`, with the cells of `grid`, over the piece.
-    pub fn paint(&mut self, index: usize, grid: &Grid) {
+    /// Lays the member at `index`, with the cells of `planes`, over the piece.
+    pub fn paint(&mut self, index: usize, planes: &CellPlanes) {
         let (run, bordered) = (self.run, self.part.grown(1, 1));
         let member = &run.members[index];
         match run.style {
-            Style::Aligned => self.paint_quarters(member, grid),
-            Style::Colors => self.paint_colors(member, grid),
-            Style::Upright | Style::Sloped => {
+            OverviewStyle::Aligned => self.paint_quarters(member, planes),
+            OverviewStyle::Colors => self.paint_colors(member, planes),
+            OverviewStyle::Upright | OverviewStyle::Sloped => {
                 let pixels = run.pixels_under(member, self.part.blocks(self.finer));
-                for laid in lay_out(&member.layer, grid, &run.art, pixels) {
-                    self.stencils[index].lay(run, &laid, bordered, &mut self.samples);
+                for placed in lay_out(&member.layer, planes, &run.art, pixels) {
+                    self.splats[index].lay(run, &placed, bordered, &mut self.samples);
                 }
             }
         }
     }
 
-    fn paint_quarters(&mut self, member: &Member, grid: &Grid) {
+    fn paint_quarters(&mut self, member: &RunLayer, planes: &CellPlanes) {
         let (run, part, bordered) = (self.run, self.part, self.part.grown(1, 1));
-        let source = Source::new(&member.layer, grid, run.art.bank());
+        let source = DisplayLayer::new(&member.layer, planes, run.art.atlas_data());
         let shown = part.intersection(member.extent(run.texel, run.style));
         let corner = member.whole_shift() + i64::from(source.is_terrain());
         let tiles = shown.moved(-corner.x, -corner.y).blocks(1);
         if tiles.is_empty() {
             return;
         }
-        source.resolve(tiles, &mut self.tiles, &mut self.words);
         let covered = tiles.scaled(1).moved(corner.x, corner.y);
         // Terrain overhangs the map by half a cell. Where that is inside the piece, it is put back after.
         let before = (covered.intersection(part) != shown).then(|| self.samples.clone());
-        let quarters = run.art.bank().quarters(run.space);
-        for (row, y) in self.tiles.chunks_exact(tiles.width()).zip((covered.y0..).step_by(2)) {
-            let (upper, lower) = self.samples[bordered.index(covered.x0, y)..].split_at_mut(bordered.width());
-            lay_row(&source, quarters, member.tint, row, upper, lower);
+        let quarters = self.quarters.get_or_insert_with(|| Quarters::new(run.art.atlas_data(), run.space));
+        let cells = tiles.grown(0, 1);
+        let tints = source.tints_near(tiles).map(|_| {
+            let tints = planes.tints.to_words(cells).into_iter();
+            tints.map(|word| premultiplied(tint_of_word(word), run.space)).collect::<Vec<_>>()
+        });
+        for slice in source.bottom_up(tiles) {
+            slice.resolve(tiles, &mut self.tiles, &mut self.words);
+            for (row, y) in self.tiles.chunks_exact(tiles.width()).zip(tiles.y0..) {
+                let samples = &mut self.samples[bordered.index(covered.x0, 2 * y + corner.y)..];
+                let rows = samples.split_at_mut(bordered.width()).into();
+                let Some(tints) = &tints else {
+                    lay_row(&slice, quarters, member.tint, row, rows, |_, quarters| quarters);
+                    continue;
+                };
+                // The quarters of a terrain's display tile lie in four cells, and a tile's in one.
+                let (tints, step) = (&tints[cells.index(cells.x0, y)..], usize::from(slice.is_terrain()));
+                lay_row(&slice, quarters, member.tint, row, rows, |x, quarters| {
+                    std::array::from_fn(|at| {
+                        quarters[at] * tints[x + step * (at % 2 + at / 2 * cells.width())]
+                    })
+                });
+            }
         }
         for (before, (x, y)) in before.iter().flatten().zip(bordered.points()) {
             if !shown.contains(x, y) {
@@ -93,15 +118,15 @@ impl<'a> Painter<'a> {
     }
 
     /// A colour layer is alone in its run, so it is not shifted and there is nothing under it.
-    fn paint_colors(&mut self, member: &Member, grid: &Grid) {
+    fn paint_colors(&mut self, member: &RunLayer, planes: &CellPlanes) {
         let (run, layer, bordered) = (self.run, &member.layer, self.part.grown(1, 1));
-        let source = Source::new(layer, grid, run.art.bank());
+        let source = DisplayLayer::new(layer, planes, run.art.atlas_data());
         let node_from_sample = layer.geometry.pixel_from_node().inverse() * DAffine2::from_scale(run.texel);
         let area =
             Area::around(self.part.corners().map(|at| node_from_sample.transform_point2(at))).grown(0, 1);
         source.resolve(area, &mut self.tiles, &mut self.words);
-        let mut last = (Resolved::default(), Node::default());
-        let node = |&tile: &Resolved| {
+        let mut last = (DisplayTile::default(), Node::default());
+        let node = |&tile: &DisplayTile| {
             if tile != last.0 {
                 last = (tile, Node::new(tile, run.space));
             }
@@ -122,26 +147,26 @@ impl<'a> Painter<'a> {
     }
 }
 
+/// Lays a row of display tiles over two rows of samples. `tinted` is given each one's column and quarters.
 #[inline]
 fn lay_row(
-    source: &Source,
+    source: &DisplayLayer,
     quarters: &Quarters,
     tint: Vec4,
-    tiles: &[Resolved],
-    upper: &mut [Vec4],
-    lower: &mut [Vec4],
+    tiles: &[DisplayTile],
+    [upper, lower]: [&mut [Vec4]; 2],
+    tinted: impl Fn(usize, [Vec4; 4]) -> [Vec4; 4],
 ) {
-    let mut last = (Resolved::default(), [Vec4::ZERO; 4]);
-    for ((&tile, upper), lower) in
-        tiles.iter().zip(upper.as_chunks_mut::<2>().0).zip(lower.as_chunks_mut::<2>().0)
-    {
+    let mut last = (DisplayTile::default(), [Vec4::ZERO; 4]);
+    let samples = upper.as_chunks_mut::<2>().0.iter_mut().zip(lower.as_chunks_mut::<2>().0);
+    for (x, (&tile, (upper, lower))) in tiles.iter().zip(samples).enumerate() {
         if tile.is_empty() {
             continue;
         }
         if tile != last.0 {
             last = (tile, quarters.of(tile, source.is_terrain()).map(|quarter| quarter * tint));
         }
-        for (below, above) in upper.iter_mut().chain(lower).zip(last.1) {
+        for (below, above) in upper.iter_mut().chain(lower).zip(tinted(x, last.1)) {
             *below = above + *below * (1.0 - above.w);
         }
     }

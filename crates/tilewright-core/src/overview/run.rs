@@ -6,13 +6,12 @@ use std::sync::Arc;
 use glam::{DVec2, I64Vec2, Vec4};
 use rustc_hash::FxBuildHasher;
 
-use super::Style;
-use crate::area::Area;
-use crate::art::Art;
-use crate::cells::Grid;
-use crate::plan::tint;
-use crate::stamp::Stamp;
-use crate::stream::Generation;
+use super::OverviewStyle;
+use crate::basics::area::Area;
+use crate::basics::stamp::Stamp;
+use crate::model::art::Art;
+use crate::model::cells::{CellBuffer, CellPlanes};
+use crate::model::stream::Generation;
 use crate::{ColorSpace, Layer, LayerKind, Map};
 
 /// A layer that is further from the rest than this many texels is left out.
@@ -27,7 +26,7 @@ pub(crate) struct RunId {
     texel: [u64; 2],
 }
 
-pub(super) struct Member {
+pub(super) struct RunLayer {
     pub layer: Layer,
     pub tint: Vec4,
     /// Its offset from the run's anchor, in texels. On an orthogonal grid it is whole, so that cells stay on texels.
@@ -37,7 +36,7 @@ pub(super) struct Member {
 /// Adjacent layers with the same parallax. Areas here count texels of level 0 unless they come with a level.
 pub(crate) struct Run {
     pub(super) id: RunId,
-    pub(super) style: Style,
+    pub(super) style: OverviewStyle,
     /// The offset of the lowest layer that shows, from which positions are counted.
     pub anchor: DVec2,
     /// The size of a texel of level 0, in map pixels.
@@ -45,7 +44,7 @@ pub(crate) struct Run {
     /// The level at which a texel is about a cell.
     pub cell_level: u32,
     /// The layers that show.
-    pub(super) members: Vec<Member>,
+    pub(super) members: Vec<RunLayer>,
     pub(super) art: Arc<Art>,
     pub(super) space: ColorSpace,
     /// If any member is generated.
@@ -63,26 +62,29 @@ fn hash(value: impl Hash) -> u64 {
 
 impl Run {
     /// At least one of `layers` shows.
-    pub fn new(map: &Map, layers: &[Layer], style: Style, space: ColorSpace) -> Self {
-        let shown = layers.iter().filter_map(|layer| Some((layer, tint(layer, space)?)));
-        let anchor = shown.clone().next().map_or(DVec2::ZERO, |(layer, _)| layer.offset);
+    pub fn new(map: &Map, layers: &[Layer], style: OverviewStyle, space: ColorSpace) -> Self {
+        let shown = layers.iter().filter_map(|layer| Some((layer, layer.shown_tint(space)?)));
+        let anchor = shown.clone().next().map_or(DVec2::ZERO, |(layer, _)| layer.appearance.offset);
         let texel = style.texel_of(shown.clone().map(|(layer, _)| layer));
         let member = |(layer, tint): (&Layer, Vec4)| {
-            let shift = (layer.offset - anchor) / texel;
-            let shift = if style == Style::Sloped { shift } else { shift.round() };
-            (shift.length() < FARTHEST_SHIFT).then(|| Member { layer: layer.clone(), tint, shift })
+            let shift = (layer.appearance.offset - anchor) / texel;
+            let shift = if style == OverviewStyle::Sloped { shift } else { shift.round() };
+            (shift.length() < FARTHEST_SHIFT).then(|| RunLayer { layer: layer.clone(), tint, shift })
         };
-        let members: Vec<Member> = shown.filter_map(member).collect();
-        let look = members.iter().fold(
-            hash((map.art.bank().stamp(), style)),
-            |look, Member { layer, tint, shift }| {
+        let members: Vec<RunLayer> = shown.filter_map(member).collect();
+        let look =
+            members.iter().fold(hash((map.art.stamp, style)), |look, RunLayer { layer, tint, shift }| {
                 let numbers = (tint.to_array().map(f32::to_bits), shift.to_array().map(f64::to_bits));
-                hash((look, layer.lineage, numbers, layer.common.order, layer.y_sorted(), layer.smooth()))
-            },
-        );
-        let stamps =
-            members.iter().flat_map(|it| it.own_grids().map(Grid::stamp).chain([it.layer.scatter.stamp]));
-        let generated = members.iter().any(|member| member.layer.generated.is_some());
+                hash((
+                    look,
+                    layer.lineage,
+                    numbers,
+                    layer.common.order,
+                    [layer.y_sorted(), layer.column_sorted(), layer.smooth()],
+                ))
+            });
+        let stamps = members.iter().map(RunLayer::stamps);
+        let generated = members.iter().any(|member| member.layer.content.generated.is_some());
         let (first, last) = (layers[0].lineage, layers[layers.len() - 1].lineage);
         let cell_area = members.iter().map(|it| it.layer.geometry.cell_area()).fold(f64::INFINITY, f64::min);
         Self {
@@ -110,26 +112,36 @@ impl Run {
     }
 
     /// The pixels of a member under `area`.
-    pub(super) fn pixels_under(&self, member: &Member, area: Area) -> Area {
+    pub(super) fn pixels_under(&self, member: &RunLayer, area: Area) -> Area {
         Area::around(area.corners().map(|corner| (corner - member.shift) * self.texel))
     }
 
     /// The cells of a member that the picture of `area` depends on.
-    pub(super) fn cells_under(&self, member: &Member, area: Area) -> Area {
+    pub(super) fn cells_under(&self, member: &RunLayer, area: Area) -> Area {
         let cells = match self.style {
             // Terrain needs its neighbours, and tiles get them too so that all layers ask a generator for the same.
-            Style::Aligned => {
+            OverviewStyle::Aligned => {
                 area.moved(-member.whole_shift().x, -member.whole_shift().y).blocks(1).grown(1, 1)
             }
-            _ => member.layer.cells_showing_in(self.pixels_under(member, area)).grown(0, 1),
+            _ => {
+                let showing = member.layer.cells_showing_in(self.pixels_under(member, area));
+                member.layer.with_columns_below(showing).grown(0, 1)
+            }
         };
         cells.intersection(member.layer.cells)
     }
 
-    /// Changes with a member's free tiles and objects in `area`, and is 0 if there are none.
-    pub(super) fn scatter_signature(&self, member: &Member, area: Area) -> u64 {
-        let scatter = &member.layer.scatter;
-        if scatter.is_empty() { 0 } else { scatter.signature(self.pixels_under(member, area)) }
+    /// Changes with what may reach into `area` from afar: a member's objects, and the stacked tiles of `planes` that have
+    /// offsets. It is 0 if there are none.
+    pub(super) fn loose_signature(&self, member: &RunLayer, planes: &CellPlanes, area: Area) -> u64 {
+        let layer = &member.layer;
+        if layer.kind() != LayerKind::Objects && layer.hints.offsets == Area::default() {
+            return 0;
+        }
+        let pixels = self.pixels_under(member, area);
+        let cells = layer.stacks_showing_in(pixels);
+        let stacked = if planes.stacks.signature(cells) == 0 { 0 } else { planes.signature(cells) };
+        layer.content.objects.signature(pixels).wrapping_add(stacked)
     }
 
     /// A number that changes when the picture of `area` may have, or nothing if that is clear. Loading and
@@ -138,26 +150,29 @@ impl Run {
         let (mut signature, mut shows) = (self.look, false);
         for member in &self.members {
             let cells = self.cells_under(member, area);
-            let grids = member.own_grids().map(|grid| grid.signature(cells));
-            for own in grids.chain([self.scatter_signature(member, area)]) {
+            let content = &member.layer.content;
+            let (own, planes) = match &content.generated {
+                Some(generated) => (generated.signature(cells), &generated.edits),
+                None => (content.planes.signature(cells), &content.planes),
+            };
+            for own in [own, self.loose_signature(member, planes, area)] {
                 signature = hash((signature, own));
-                shows |= own != 0 || (member.layer.generated.is_some() && !cells.is_empty());
+                shows |= own != 0 || (member.layer.content.generated.is_some() && !cells.is_empty());
             }
         }
         shows.then_some(signature)
     }
 
-    /// Asks the generator once for all the members, in steps, and without edits. Gives the area that covers what
-    /// they asked for, and each one's words there. Those that are not generated, or whose generator failed, have
-    /// none. Members that lie far apart are asked apart.
+    /// Asks the generator once for all the members, in steps, and without edits. Each gets cells that cover what it asked
+    /// for, unless it is not generated or the generator failed. Members that lie far apart are asked apart.
     pub(super) fn generate(
         &self,
         step: u32,
-        area_of: impl Fn(&Member) -> Option<Area>,
+        area_of: impl Fn(&RunLayer) -> Option<Area>,
         failure: &mut Option<Arc<str>>,
-    ) -> Vec<Option<(Area, Vec<u32>)>> {
+    ) -> Vec<Option<CellBuffer>> {
         let Some(generation) = &self.generation else { return vec![None; self.members.len()] };
-        let wish = |member: &Member| {
+        let wish = |member: &RunLayer| {
             let index = generation.layers().position(|id| id == member.layer.id())?;
             Some((index, area_of(member).filter(|area| !area.is_empty())?))
         };
@@ -166,7 +181,7 @@ impl Run {
         let all = areas.clone().fold(Area::default(), Area::union);
         let together = all.count() <= areas.map(Area::count).max().unwrap_or(0).saturating_mul(2);
 
-        let mut answers: Vec<(Area, Vec<Vec<u32>>)> = Vec::new();
+        let mut answers: Vec<(Area, Vec<CellBuffer>)> = Vec::new();
         let mut answer = |(index, area): (usize, Area)| {
             let area = if together { all } else { area };
             if !answers.iter().any(|(asked, _)| *asked == area) {
@@ -174,20 +189,20 @@ impl Run {
                 answers.push((area, layers.unwrap_or_default()));
             }
             let (_, layers) = answers.iter_mut().find(|(asked, _)| *asked == area)?;
-            Some((area, std::mem::take(layers.get_mut(index)?)))
+            Some(std::mem::take(layers.get_mut(index)?))
         };
         wishes.into_iter().map(|wish| answer(wish?)).collect()
     }
 }
 
-impl Member {
-    /// The grids that hold what no generator can tell.
-    fn own_grids(&self) -> impl Iterator<Item = &Grid> {
-        let grids = match &self.layer.generated {
-            Some(generated) => [Some(&generated.edited), Some(&generated.edits)],
-            None => [Some(&self.layer.grid), None],
-        };
-        grids.into_iter().flatten()
+impl RunLayer {
+    /// One of these changes with anything that no generator can tell.
+    fn stamps(&self) -> ([Stamp; 3], [Stamp; 2]) {
+        let content = &self.layer.content;
+        match &content.generated {
+            Some(it) => (it.edits.stamps(), [it.edited.stamp(), it.tinted.stamp()]),
+            None => (content.planes.stamps(), [content.objects.stamp(), Stamp::EMPTY]),
+        }
     }
 
     pub fn whole_shift(&self) -> I64Vec2 {
@@ -195,14 +210,14 @@ impl Member {
     }
 
     /// The texels in which it can show.
-    pub fn extent(&self, texel: DVec2, style: Style) -> Area {
+    pub fn extent(&self, texel: DVec2, style: OverviewStyle) -> Area {
         let layer = &self.layer;
         let pixels = match (style, layer.kind()) {
-            (Style::Aligned, _) => {
+            (OverviewStyle::Aligned, _) => {
                 return layer.cells.scaled(1).moved(self.whole_shift().x, self.whole_shift().y);
             }
-            (_, LayerKind::Objects) => layer.scatter.extent,
-            _ => layer.geometry.feet(layer.cells).spread(layer.cell_reach()).union(layer.scatter.extent),
+            (_, LayerKind::Objects) => layer.content.objects.extent(),
+            _ => layer.geometry.feet(layer.cells).spread(layer.cell_reach()).spread(layer.hints.offsets),
         };
         Area::around(pixels.corners().map(|corner| corner / texel + self.shift))
     }

@@ -6,14 +6,16 @@ use std::time::Duration;
 use glam::{DVec2, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::Style;
-use super::run::{Member, Run};
-use crate::area::Area;
-use crate::art::gallery::part_number;
-use crate::cells::{CHUNK_SHIFT, Grid};
-use crate::color::premultiplied;
-use crate::plan::Source;
-use crate::value::{Stored, TILE_NUMBER};
+use super::OverviewStyle;
+use super::run::{Run, RunLayer};
+use crate::basics::area::Area;
+use crate::basics::color::premultiplied;
+use crate::display::quad::PlacedQuad;
+use crate::display::tiles::DisplayLayer;
+use crate::model::art::image_table::part_number;
+use crate::model::cells::{CHUNK_SHIFT, CellBuffer, CellPlanes, Grid, by_cell};
+use crate::model::value::{Stored, TILE_NUMBER, tint_of_word};
+use crate::raster::quarters::Quarters;
 use crate::{Color, LayerKind};
 
 /// The premultiplied texels of `area` on `level`, in reading order. A texel is at least a cell there. Generated
@@ -30,7 +32,7 @@ pub(super) fn draft(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<
 fn paint(run: &Run, area: Area, level: u32, counts_all: bool, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
     // A sample stands for a square of `1 << shift` cells a side, and is the first of them.
     let shift = level.saturating_sub(run.cell_level).min(31);
-    let samples_of = |member: &Member| {
+    let samples_of = |member: &RunLayer| {
         let Area { x0, y0, .. } = member.layer.cells.moved((1 << shift) - 1, (1 << shift) - 1).blocks(shift);
         let existing = Area { x0, y0, ..member.layer.cells.blocks(shift) };
         let pixels = run.pixels_under(member, area.scaled(level));
@@ -39,21 +41,22 @@ fn paint(run: &Run, area: Area, level: u32, counts_all: bool, failure: &mut Opti
     let generated = run.generate(1 << shift, |member| Some(samples_of(member)), failure);
     let mut texels = vec![Vec4::ZERO; area.count() as usize];
     for (member, generated) in run.members.iter().zip(generated) {
-        let (layer, mut palette) =
-            (&member.layer, Palette { run, member, last: (0, Vec4::ZERO), known: Default::default() });
-        let (samples, words) = generated.unwrap_or_else(|| {
-            let samples = samples_of(member);
-            let is_sampled = layer.generated.is_none() && !counts_all;
-            let word =
-                |(x, y): (i64, i64)| if is_sampled { layer.grid.get(x << shift, y << shift) } else { 0 };
-            (samples, samples.points().map(word).collect())
+        let (layer, content) = (&member.layer, &member.layer.content);
+        let mut palette =
+            Palette { run, member, quarters: None, last: (0, Vec4::ZERO), known: Default::default() };
+        let cells = generated.unwrap_or_else(|| match content.generated.is_none() && !counts_all {
+            true => content.planes.sample(samples_of(member), shift),
+            false => CellBuffer::empty(samples_of(member)),
         });
-        let mut colors: Vec<Vec4> = words.into_iter().map(|word| palette.color(word)).collect();
-        match &layer.generated {
-            Some(it) => mix_in([&it.edited, &it.edits], samples, shift, &mut colors, &mut palette),
-            None if counts_all => mix_in([&layer.grid; 2], samples, shift, &mut colors, &mut palette),
-            None => {}
-        }
+        let (samples, land) = (cells.area, palette.colors(&cells));
+        let counted = match &content.generated {
+            Some(it) => Some((&it.edits, [&it.edited, &it.tinted])),
+            None => counts_all.then_some((&content.planes, [&content.planes.words, &content.planes.tints])),
+        };
+        let colors = match counted {
+            Some((planes, marks)) => mix_in(planes, marks, &land, shift, &mut palette),
+            None => land.tinted(),
+        };
         let size = run.texel * f64::from(level).exp2();
         for (below, (x, y)) in texels.iter_mut().zip(area.points()) {
             let at = layer
@@ -72,44 +75,64 @@ fn paint(run: &Run, area: Area, level: u32, counts_all: bool, failure: &mut Opti
     texels
 }
 
-/// The cells of `words` where `marked` is not 0 each count by their share of their sample.
-fn mix_in(
-    [marked, words]: [&Grid; 2],
-    samples: Area,
-    shift: u32,
-    colors: &mut [Vec4],
-    palette: &mut Palette,
-) {
-    let cells = samples.scaled(shift);
-    let chunks = marked.chunks_in(cells);
-    if chunks.is_empty() {
-        return;
+/// The premultiplied colours of an area's cells or samples, with their tints kept apart.
+struct Colors {
+    area: Area,
+    colors: Vec<Vec4>,
+    /// Empty if there are none.
+    tints: Vec<Vec4>,
+}
+
+impl Colors {
+    #[inline]
+    fn tint(&self, at: usize) -> Vec4 {
+        self.tints.get(at).copied().unwrap_or(Vec4::ONE)
     }
-    let (land, share) = (colors.to_vec(), 0.25f32.powi(shift as i32));
-    for (x, y) in chunks {
-        let [marked, words] = [marked, words].map(|grid| grid.chunk(x, y).to_words());
-        for (((x, y), marked), word) in Area::block(x, y, CHUNK_SHIFT).points().zip(marked).zip(words) {
-            if marked != 0 && cells.contains(x, y) {
-                let at = samples.index(x >> shift, y >> shift);
-                colors[at] += (palette.color(word) - land[at]) * share;
-            }
-        }
+
+    fn tinted(&self) -> Vec<Vec4> {
+        self.colors.iter().enumerate().map(|(at, color)| color * self.tint(at)).collect()
     }
 }
 
+/// The sampled `land`, with the cells of `planes` mixed in, each by its share of its sample. The two `marks` are not 0
+/// where a cell's value counts, and where its tint does.
+fn mix_in(
+    planes: &CellPlanes,
+    marks: [&Grid; 2],
+    land: &Colors,
+    shift: u32,
+    palette: &mut Palette,
+) -> Vec<Vec4> {
+    let (cells, share, mut colors) = (land.area.scaled(shift), 0.25f32.powi(shift as i32), land.tinted());
+    let mut chunks = marks.map(|marks| marks.chunks_in(cells)).concat();
+    chunks.sort_unstable_by_key(|&(x, y)| (y, x));
+    chunks.dedup();
+    for (x, y) in chunks {
+        let area = Area::block(x, y, CHUNK_SHIFT).intersection(cells);
+        let ([written, tinted], own) =
+            (marks.map(|marks| marks.to_words(area)), palette.colors(&planes.read(area)));
+        for (cell, (x, y)) in area.points().enumerate().filter(|&(cell, _)| written[cell] | tinted[cell] != 0)
+        {
+            let at = land.area.index(x >> shift, y >> shift);
+            let color = if written[cell] == 0 { land.colors[at] } else { own.colors[cell] };
+            let tint = if tinted[cell] == 0 { land.tint(at) } else { own.tint(cell) };
+            colors[at] += (color * tint - land.colors[at] * land.tint(at)) * share;
+        }
+    }
+    colors
+}
+
 /// Spreads each object's mean colour over the texels that its box touches.
-fn add_objects(run: &Run, member: &Member, area: Area, level: u32, texels: &mut [Vec4]) {
+fn add_objects(run: &Run, member: &RunLayer, area: Area, level: u32, texels: &mut [Vec4]) {
     let size = run.texel * f64::from(level).exp2();
-    let mut items: Vec<_> =
-        member.layer.scatter.near(run.pixels_under(member, area.scaled(level)), Area::default()).collect();
-    items.sort_unstable_by_key(|item| item.order);
-    for laid in items.into_iter().map(|item| &item.laid) {
+    let objects = member.layer.content.objects.drawn_in(run.pixels_under(member, area.scaled(level)));
+    for placed in objects.filter_map(|(key, object)| PlacedQuad::of_object(key, object, &run.art)) {
         let touched =
-            Area::around(laid.pixels().corners().map(|corner| (corner + member.shift * run.texel) / size));
-        let share = (laid.half.as_dvec2() * 2.0 / size).element_product().abs() / touched.count() as f64;
-        let above = mean_of(run, laid.picture)
+            Area::around(placed.pixels().corners().map(|corner| (corner + member.shift * run.texel) / size));
+        let share = (placed.half.as_dvec2() * 2.0 / size).element_product().abs() / touched.count() as f64;
+        let above = mean_of(run, placed.image)
             * member.tint
-            * (share.min(1.0) as f32 * f32::from(laid.opacity) / 255.0);
+            * (share.min(1.0) as f32 * f32::from(placed.tint.a) / 255.0);
         for (x, y) in touched.intersection(area).points() {
             let below = &mut texels[area.index(x, y)];
             *below = above + *below * (1.0 - above.w);
@@ -117,22 +140,33 @@ fn add_objects(run: &Run, member: &Member, area: Area, level: u32, texels: &mut 
     }
 }
 
-fn mean_of(run: &Run, picture: u32) -> Vec4 {
-    let gallery = run.art.gallery();
-    gallery
-        .picture(gallery.frame(picture, Duration::ZERO), run.space)
-        .map_or(Vec4::ZERO, |picture| picture.mean())
+fn mean_of(run: &Run, image: u32) -> Vec4 {
+    run.art.image_table().image_at(image, Duration::ZERO, run.space).map_or(Vec4::ZERO, |image| image.mean())
 }
 
 /// The mean colour of a cell among cells like itself.
 struct Palette<'a> {
     run: &'a Run,
-    member: &'a Member,
+    member: &'a RunLayer,
+    /// Made when it is first needed.
+    quarters: Option<Quarters<'a>>,
     last: (u32, Vec4),
     known: FxHashMap<u32, Vec4>,
 }
 
 impl Palette<'_> {
+    fn colors(&mut self, cells: &CellBuffer) -> Colors {
+        let mut colors: Vec<Vec4> = cells.words.iter().map(|&word| self.color(word)).collect();
+        for stack in by_cell(&cells.stacks) {
+            let tiles = stack.iter().map(|(_, it)| self.color(it.tile().0.get()) * it.opacity());
+            colors[cells.index(stack[0].0)] =
+                tiles.fold(Vec4::ZERO, |below, above| above + below * (1.0 - above.w));
+        }
+        let tints =
+            cells.tints.iter().map(|&word| premultiplied(tint_of_word(word), self.run.space)).collect();
+        Colors { area: cells.area, colors, tints }
+    }
+
     #[inline]
     fn color(&mut self, word: u32) -> Vec4 {
         if word == 0 {
@@ -147,11 +181,12 @@ impl Palette<'_> {
 
     fn work_out(&mut self, word: u32) -> Vec4 {
         let (Run { art, space, style, .. }, layer) = (self.run, &self.member.layer);
-        let source = Source::new(layer, &layer.grid, art.bank());
-        let (picture, size) = match (style, layer.kind()) {
-            (Style::Colors, _) => return premultiplied(Color::from_word(word), *space),
-            (Style::Aligned, _) => {
-                return art.bank().quarters(*space).mean(source.alone(word), source.is_terrain());
+        let source = DisplayLayer::new(layer, &layer.content.planes, art.atlas_data());
+        let (image, size) = match (style, layer.kind()) {
+            (OverviewStyle::Colors, _) => return premultiplied(Color::from_word(word), *space),
+            (OverviewStyle::Aligned, _) => {
+                let quarters = self.quarters.get_or_insert_with(|| Quarters::new(art.atlas_data(), *space));
+                return quarters.mean(source.alone(word), source.is_terrain());
             }
             (_, LayerKind::Terrain) => (
                 part_number(art, source.alone(word).parts()[0], glam::UVec2::ZERO),
@@ -160,7 +195,7 @@ impl Palette<'_> {
             _ => (word & TILE_NUMBER, art.pose(word, layer.geometry.size).half.abs() * 2.0),
         };
         // What reaches past the cell is counted in it, as its neighbours do the same.
-        let color = mean_of(self.run, picture) * (size.element_product() / layer.geometry.cell_area() as f32);
+        let color = mean_of(self.run, image) * (size.element_product() / layer.geometry.cell_area() as f32);
         *self.known.entry(word).or_insert(color / color.w.max(1.0))
     }
 }

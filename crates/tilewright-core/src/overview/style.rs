@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::Geometry;
+use crate::basics::geometry::Geometry;
 use crate::{Layer, LayerKind};
 
 /// Off the orthogonal grid, quads give way to the overview before a cell has fewer pixels than this, which keeps
@@ -12,7 +12,7 @@ const TEXELS_TO_A_SLOPED_CELL: f64 = 32.0;
 const MOST_SAMPLE_LEVELS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Style {
+pub(crate) enum OverviewStyle {
     /// Every tile fills a cell of an orthogonal grid. A texel is a quarter of a cell, because terrain lies half a
     /// cell off the grid, and takes that quarter's mean colour.
     Aligned,
@@ -24,7 +24,7 @@ pub(crate) enum Style {
     Colors,
 }
 
-impl Style {
+impl OverviewStyle {
     /// For the layers of a run that show. An image needs no overview, as it has mipmaps of its own.
     pub fn of<'a>(mut layers: impl Iterator<Item = &'a Layer> + Clone) -> Option<Self> {
         let first = layers.clone().next()?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DAffine2, DVec2};
 
-use crate::area::Area;
+use crate::basics::area::Area;
 use crate::{Camera, Map};
 
 /// In screen pixels. Rounding must not give a level one more column.

@@ -4,7 +4,7 @@ use std::ops::{Bound, Range, RangeBounds};
 
 /// Quads that follow each other in one list.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stretch {
+pub enum QuadRun {
     /// Of the layer's tiles.
     Tiles(Range<usize>),
     /// Of its sprites.
@@ -18,7 +18,7 @@ pub fn interleave<'a>(
     tile_shift: f64,
     sprites: &'a [f64],
     band: &impl RangeBounds<f64>,
-) -> impl Iterator<Item = Stretch> + 'a {
+) -> impl Iterator<Item = QuadRun> + 'a {
     let within = |bases: &[f64], shift: f64| {
         let start =
             bases.partition_point(|base| !(band.start_bound(), Bound::Unbounded).contains(&(base + shift)));
@@ -36,17 +36,17 @@ pub fn interleave<'a>(
         let next_sprite = sprites.first().copied().unwrap_or(f64::INFINITY);
         let behind = tiles.partition_point(|base| base + tile_shift <= next_sprite);
         if behind > 0 {
-            return Some(Stretch::Tiles(take(&mut tiles_left, behind)));
+            return Some(QuadRun::Tiles(take(&mut tiles_left, behind)));
         }
         let next_tile = tiles.first().map_or(f64::INFINITY, |base| base + tile_shift);
         let behind = sprites.partition_point(|&base| base < next_tile);
-        (behind > 0).then(|| Stretch::Sprites(take(&mut sprites_left, behind)))
+        (behind > 0).then(|| QuadRun::Sprites(take(&mut sprites_left, behind)))
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Stretch::{Sprites, Tiles};
+    use super::QuadRun::{Sprites, Tiles};
     use super::*;
 
     #[test]

@@ -1,44 +1,50 @@
-//! What a view shows: which layers, which of their tiles, at what level of detail, and how those are sampled.
-//! The back ends decide only how to draw it.
-//!
-//! A *display tile* is a square of the picture that one lookup serves. In a tile layer it is a cell. In a
-//! terrain layer, display tile x,y lies half a cell right of and below cell x,y, between four cells' centres.
+//! What a view shows, as a flat list of [steps](Step) that each back end runs in order. The back ends decide only how
+//! to draw each one.
 
 mod clip;
-mod colors;
 mod detail;
+mod grid;
+mod interleave;
+mod layer_order;
 mod page;
-mod placement;
-pub mod quads;
-mod resolve;
+pub(crate) mod pick;
+mod quad_list;
+mod radix_sort;
 mod run;
+mod sprite_batch;
 
 use std::sync::Arc;
 
-use glam::Vec4;
-
 pub use self::clip::Clip;
-pub use self::colors::{Node, Shading};
-pub(crate) use self::detail::cells_in_view;
-pub use self::detail::{Levels, is_aligned, least_zoom_of_tiles};
+pub use self::detail::{is_aligned, least_zoom_of_tiles};
+pub use self::grid::GridPlan;
+pub use self::interleave::{QuadRun, interleave};
+pub use self::layer_order::LayerOrder;
 pub use self::page::{PAGE_SHIFT, PAGE_SIDE, PageKey, PageShape};
-pub use self::placement::{Placement, Sampling, TIE_BREAK};
-pub use self::resolve::{Resolved, Source};
-pub use self::run::{Drawing, RunPlan};
-use crate::area::Area;
-pub use crate::art::bank::{ANIMATED, Bank, Cover, Mip};
-pub use crate::art::gallery::Gallery;
-pub use crate::art::picture::Picture;
-pub(crate) use crate::art::quarters::Quarters;
-pub use crate::blend::blended;
-pub use crate::color::{premultiplied, texel};
-pub use crate::sprites::batch::{SpriteBatch, SpritePlan};
-pub use crate::stamp::Stamp;
-use crate::{Blend, Camera, ColorSpace, Error, Layer, LayerId, LayerKind, Map, Sprites};
+pub use self::quad_list::{ListKey, QuadPlan, TileList};
+pub use self::run::Fallback;
+pub use self::sprite_batch::{SpriteBatch, SpritePlan};
+use crate::basics::area::Area;
+pub use crate::basics::blend::blended;
+pub use crate::basics::color::{premultiplied, texel};
+pub use crate::basics::stamp::Stamp;
+pub use crate::display::colors::{Node, Shading};
+pub use crate::display::quad::{ADDITIVE, Quad};
+pub use crate::display::tiles::{DisplayLayer, DisplayTile};
+pub use crate::model::art::image_table::ImageTable;
+pub use crate::model::art::mipped_image::MippedImage;
+pub use crate::model::art::mips::{MipRect, copy_sheet, mip_rects, sheet_size};
+pub use crate::model::art::tile_atlas::{ANIMATED, AtlasLevel, Coverage, TileAtlasData};
+use crate::overview::FarView;
+pub use crate::raster::filtering::sharp_bilinear;
+pub use crate::raster::placement::{Placement, Sampling, TIE_BREAK};
+pub use crate::raster::quad_frame::QuadFrame;
+pub use crate::raster::quad_sampler::QuadSampler;
+use crate::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
 
 /// What to plan.
 #[derive(Clone, Copy)]
-pub struct Shot<'a> {
+pub struct ViewParams<'a> {
     /// What is seen.
     pub map: &'a Map,
     /// What moves on it.
@@ -53,96 +59,52 @@ pub struct Shot<'a> {
     pub splits: &'a [LayerId],
 }
 
-impl<'a> Shot<'a> {
+impl<'a> ViewParams<'a> {
     /// The whole viewport, with no sprites and no splits.
     pub fn new(map: &'a Map, camera: &'a Camera, space: ColorSpace) -> Self {
-        Self { map, sprites: None, camera, window: Self::viewport(camera), space, splits: &[] }
-    }
-
-    fn viewport(camera: &Camera) -> Area {
-        let [width, height] = camera.viewport().map(i64::from);
-        Area::new(0, 0, width, height)
+        Self { map, sprites: None, camera, window: camera.window(), space, splits: &[] }
     }
 }
 
 /// One view of one map.
 pub struct Plan<'a> {
-    /// The pictures that the grid layers refer to.
-    pub bank: &'a Arc<Bank>,
+    /// The images that the grid steps refer to.
+    pub atlas_data: &'a Arc<TileAtlasData>,
     /// Where the layers may draw. Sprites may draw anywhere, since they walk from level to level.
     pub clip: Clip,
-    /// From bottom to top.
-    pub runs: Vec<RunPlan<'a>>,
+    /// From back to front.
+    pub steps: Vec<Step<'a>>,
 }
 
-/// One layer's display tiles in a view.
-pub struct LayerPlan<'a> {
-    /// Which layer it is.
-    pub id: LayerId,
-    /// What its display tiles show.
-    pub source: Source<'a>,
-    /// Where they land.
-    pub placement: Placement,
-    /// Its tint and opacity, premultiplied.
-    pub tint: Vec4,
-    /// How it combines with what is under it.
-    pub blend: Blend,
-    /// If it is a colour layer.
-    pub shading: Option<Shading>,
-}
-
-impl<'a> LayerPlan<'a> {
-    /// Gives nothing if the layer is out of sight.
-    fn new(shot: Shot<'a>, layer: &'a Layer, tint: Vec4, under_overview: bool) -> Option<Self> {
-        let Shot { map, camera, window, .. } = shot;
-        let (source, center) = (Source::new(layer, &layer.grid, map.art.bank()), camera.center_over(layer));
-        let shading = (layer.kind() == LayerKind::Colors).then(|| Shading::of(layer));
-        let placement = match shading {
-            Some(_) => Placement::nodes(camera, window, center, &source),
-            None => Placement::tiles(camera, window, center, &source, under_overview),
-        };
-        Some(Self { id: layer.id(), source, placement: placement?, tint, blend: layer.blend(), shading })
-    }
+/// Something to draw over what came before.
+pub enum Step<'a> {
+    /// Display tiles that each pixel looks up.
+    Grid(GridPlan<'a>),
+    /// A layer's quads, with the sprites that are sorted among them.
+    Quads(QuadPlan<'a>, Option<SpritePlan<'a>>),
+    /// Sprites over their layer.
+    Sprites(SpritePlan<'a>),
+    /// A part of the overview.
+    Overview(FarView),
+    /// The overview, wherever the back end lacks pages for the grid steps just before.
+    Fallback(Fallback<'a>),
 }
 
 impl<'a> Plan<'a> {
     /// Fails if the camera is not valid.
-    pub fn new(shot: Shot<'a>) -> Result<Self, Error> {
-        check_camera(shot.camera)?;
-        let clip = Clip::new(shot.map, shot.camera, shot.window);
-        let run = |span| RunPlan::new(shot, &shot.map.layers()[span], !clip.pixels.is_empty());
-        let runs = run::spans(shot).into_iter().filter(|_| !shot.window.is_empty()).map(run);
-        Ok(Self { bank: shot.map.art.bank(), clip, runs: runs.collect() })
+    pub fn new(params: ViewParams<'a>) -> Result<Self, Error> {
+        params.camera.check()?;
+        let (clip, mut steps) = (Clip::new(params.map, params.camera, params.window), Vec::new());
+        if !params.window.is_empty() {
+            for span in run::spans(params) {
+                run::push_steps(params, &params.map.layers()[span], !clip.pixels.is_empty(), &mut steps);
+            }
+        }
+        Ok(Self { atlas_data: params.map.art.atlas_data(), clip, steps })
     }
-}
 
-/// Whether a layer has anything of its own to draw, when it is visible.
-fn is_drawable(layer: &Layer) -> bool {
-    match layer.kind() {
-        LayerKind::Tiles | LayerKind::Terrain | LayerKind::Colors => true,
-        LayerKind::Objects => !layer.scatter.is_empty(),
-        LayerKind::Image => layer.backdrop.is_some(),
-        LayerKind::Numbers => false,
+    /// The steps that are looked up pixel by pixel, in order.
+    pub fn grids(&self) -> impl Iterator<Item = &GridPlan<'a>> {
+        self.steps.iter().filter_map(|step| if let Step::Grid(grid) = step { Some(grid) } else { None })
     }
-}
-
-/// A layer's premultiplied tint and opacity, unless it is not drawn.
-pub(crate) fn tint(layer: &Layer, space: ColorSpace) -> Option<Vec4> {
-    let tint = premultiplied(layer.tint(), space) * layer.opacity();
-    (layer.visible() && is_drawable(layer) && tint.w > 0.0 && layer.shift().is_finite()).then_some(tint)
-}
-
-pub(crate) fn check_camera(camera: &Camera) -> Result<(), Error> {
-    let (step, center) = (camera.map_from_screen(), camera.center());
-    if step.is_finite() && step.determinant().is_normal() && center.x.is_finite() && center.y.is_finite() {
-        return Ok(());
-    }
-    Err(Error::Invalid(format!(
-        "the camera needs a finite place and angle and a zoom that is not 0, but has place {},{}, angle {} and \
-         zoom {:e}",
-        center.x,
-        center.y,
-        camera.rotation(),
-        camera.zoom()
-    )))
 }

@@ -3,9 +3,10 @@
 //! A page also holds the first column and row of its neighbours to the right and below. A pixel belongs to
 //! the page under the top left corner of its footprint, and so never needs a second page.
 
-use super::{LayerPlan, Resolved, Source, Stamp};
-use crate::area::Area;
-use crate::cells::CHUNK_SHIFT;
+use super::{DisplayLayer, DisplayTile, GridPlan, Stamp};
+use crate::basics::area::Area;
+use crate::display::tiles::Slice;
+use crate::model::cells::CHUNK_SHIFT;
 
 /// Pages are `1 << PAGE_SHIFT` display tiles apart.
 pub const PAGE_SHIFT: u32 = CHUNK_SHIFT;
@@ -18,8 +19,9 @@ const BLOCK_SHIFT: u32 = PAGE_SHIFT - 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PageKey {
     place: (i64, i64),
+    slice: Slice,
     chunks: [Stamp; 4],
-    bank: Stamp,
+    atlas_data: Stamp,
 }
 
 impl PageKey {
@@ -29,7 +31,7 @@ impl PageKey {
     }
 }
 
-impl LayerPlan<'_> {
+impl GridPlan<'_> {
     /// The pages in view that are not plainly empty.
     pub fn pages(&self) -> impl Iterator<Item = PageKey> {
         let pages = self.placement.visible.blocks(PAGE_SHIFT).points();
@@ -38,25 +40,39 @@ impl LayerPlan<'_> {
     }
 }
 
-impl Source<'_> {
+impl DisplayLayer<'_> {
     /// Names the content of the page numbered `x`, `y`, unless it is plainly empty.
     #[inline]
-    fn page_key(&self, x: i64, y: i64) -> Option<PageKey> {
+    pub fn page_key(&self, x: i64, y: i64) -> Option<PageKey> {
         // The bounds and the layer's kind need no place here: neither changes in the life of a chunk.
         let tiles = Area::block(x, y, PAGE_SHIFT).grown(0, 1);
         let cells = self.nodes().map_or(tiles, |nodes| nodes.cells_of(tiles));
-        let chunks =
-            cells.corner_points().map(|(x, y)| self.grid.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).stamp);
-        (chunks != [Stamp::EMPTY; 4]).then(|| PageKey { place: (x, y), chunks, bank: self.bank.stamp() })
+        let chunks = cells.corner_points().map(|(x, y)| self.chunk_stamp(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT));
+        (chunks != [Stamp::EMPTY; 4]).then(|| PageKey {
+            place: (x, y),
+            slice: self.slice,
+            chunks,
+            atlas_data: self.atlas_data.stamp(),
+        })
     }
 
     /// Replaces `out` with the display tiles of a page, and says which parts of it need drawing.
-    pub fn resolve_page(&self, key: &PageKey, out: &mut Vec<Resolved>, scratch: &mut Vec<u32>) -> PageShape {
+    pub fn resolve_page(
+        &self,
+        key: &PageKey,
+        out: &mut Vec<DisplayTile>,
+        scratch: &mut Vec<u32>,
+    ) -> PageShape {
         self.resolve(Area::block(key.place.0, key.place.1, PAGE_SHIFT).grown(0, 1), out, scratch);
-        let moves = |tile: &Resolved| tile.parts().into_iter().any(|slot| self.bank.is_animated_part(slot));
+        let moves =
+            |tile: &DisplayTile| tile.parts().into_iter().any(|slot| self.atlas_data.is_animated_part(slot));
         let animated = match self.is_terrain() {
-            true => self.bank.has_animated_parts() && out.iter().any(moves),
-            false => self.nodes().is_none() && out.iter().any(|tile| tile.is_animated()),
+            true => self.atlas_data.has_animated_parts() && out.iter().any(moves),
+            false => {
+                self.nodes().is_none()
+                    && self.slice != Slice::Tints
+                    && out.iter().any(|tile| tile.is_animated())
+            }
         };
         PageShape { animated, stacked: self.is_terrain(), ..PageShape::new(out) }
     }
@@ -76,8 +92,8 @@ pub struct PageShape {
 }
 
 impl PageShape {
-    fn new(tiles: &[Resolved]) -> Self {
-        let row_bits = |row: &[Resolved]| {
+    fn new(tiles: &[DisplayTile]) -> Self {
+        let row_bits = |row: &[DisplayTile]| {
             let own = row[..64]
                 .iter()
                 .enumerate()

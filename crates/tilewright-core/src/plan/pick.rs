@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use glam::{DAffine2, DVec2};
 
-use crate::area::Area;
-use crate::art::animation::nanoseconds;
-use crate::plan::quads::{ADDITIVE, Brush, Owner, Quad, QuadFrame, lay_out};
-use crate::plan::{Gallery, SpritePlan, check_camera, tint};
+use super::{ADDITIVE, ImageTable, Quad, QuadFrame, QuadSampler, SpritePlan};
+use crate::basics::area::Area;
+use crate::display::layout::lay_out;
+use crate::display::quad::Owner;
+use crate::model::art::animation::nanoseconds;
 use crate::{Camera, Cell, ColorSpace, Layer, LayerId, Map, ScreenPoint, Sprites};
 
 /// A thing that [`Map::pick`] found.
@@ -32,7 +33,7 @@ impl Map {
         point: ScreenPoint,
         time: Duration,
     ) -> Option<Pick> {
-        check_camera(camera).ok().filter(|()| point.x.is_finite() && point.y.is_finite())?;
+        camera.check().ok().filter(|()| point.x.is_finite() && point.y.is_finite())?;
         let at = camera.screen_to_map(point).vector();
         let is_clipped = self
             .clip()
@@ -59,13 +60,15 @@ fn pick_tile(
     point: ScreenPoint,
     time: Duration,
 ) -> Option<(f64, Pick)> {
-    tint(layer, ColorSpace::Gamma).filter(|_| layer.backdrop.is_none())?;
+    layer.shown_tint(ColorSpace::Gamma).filter(|_| layer.image().is_none())?;
     let point = Some(camera.screen_to_layer(point, layer)).filter(|point| point.is_finite())?;
-    let laid = lay_out(layer, &layer.grid, &map.art, Area::around([point]).grown(1, 1));
-    let hit = laid.iter().rfind(|laid| is_hit(&laid.quad(point), map.art.gallery(), DVec2::ZERO, time))?;
+    let placed = lay_out(layer, &layer.content.planes, &map.art, Area::around([point]).grown(1, 1));
+    let hit = placed
+        .iter()
+        .rfind(|placed| is_hit(&placed.quad(point), map.art.image_table(), DVec2::ZERO, time))?;
     let pick = match hit.owner {
         Owner::Cell(cell) => Pick::Cell(layer.id(), cell),
-        Owner::Object(index) => Pick::Object(layer.id(), index as usize),
+        Owner::Object(key) => Pick::Object(layer.id(), layer.content.objects.position(key)),
         Owner::Junction => Pick::Cell(layer.id(), nearest_terrain(layer, point)?),
         Owner::Image => return None,
     };
@@ -78,7 +81,7 @@ fn nearest_terrain(layer: &Layer, point: DVec2) -> Option<Cell> {
     let first = at.floor().as_i64vec2();
     let corners = Area::new(first.x, first.y, 2, 2).intersection(layer.cells).points();
     let distance = |&(x, y): &(i64, i64)| at.distance(DVec2::new(x as f64, y as f64));
-    let filled = corners.filter(|&(x, y)| layer.grid.get(x, y) != 0);
+    let filled = corners.filter(|&(x, y)| layer.content.planes.words.get(x, y) != 0);
     filled.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|(x, y)| Cell::new(x as i32, y as i32))
 }
 
@@ -93,17 +96,17 @@ fn pick_sprite(
     let plan = SpritePlan::new(sprites, layer, camera, Area::around([point]))?;
     let at = plan.frame.from_screen.transform_point2(point);
     let hits = plan.sprites.iter().enumerate().filter(|(_, sprite)| {
-        plan.quad(sprite, nanoseconds(time)).is_some_and(|quad| is_hit(&quad, plan.gallery(), at, time))
+        plan.quad(sprite, nanoseconds(time)).is_some_and(|quad| is_hit(&quad, plan.image_table(), at, time))
     });
     let based = hits.map(|(index, sprite)| (plan.base(plan.key(sprite)), Pick::Sprite(layer.id(), index)));
     based.reduce(|top, next| if plan.sorted && top.0 > next.0 { top } else { next })
 }
 
-fn is_hit(quad: &Quad, gallery: &Gallery, at: DVec2, time: Duration) -> bool {
+fn is_hit(quad: &Quad, image_table: &ImageTable, at: DVec2, time: Duration) -> bool {
     // A pixel so small that it shows one texel.
     const PIXEL: f64 = 1.0 / 4096.0;
     let DAffine2 { matrix2, .. } = DAffine2::from_scale(DVec2::splat(PIXEL));
     let frame = QuadFrame::new(matrix2, at);
-    let picture = gallery.picture(gallery.frame(quad.picture & !ADDITIVE, time), ColorSpace::Gamma);
-    quad.tint[3] > 0 && picture.is_some_and(|picture| Brush::new(quad, &picture, &frame).color(0, 0).w >= 0.5)
+    let image = image_table.image_at(quad.image & !ADDITIVE, time, ColorSpace::Gamma);
+    quad.tint[3] > 0 && image.is_some_and(|image| QuadSampler::new(quad, &image, &frame).color(0, 0).w >= 0.5)
 }

@@ -1,15 +1,18 @@
 //! A layer's quads for one view.
+//!
+//! They are [listed](TileList) for a little more than the view, and a back end keeps the list for as long as its
+//! [key](ListKey) stays the same. So a frame in which nothing changed does no work for any cell.
 
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{Quad, QuadFrame, lay_out};
-use crate::area::Area;
-use crate::art::Art;
-use crate::plan::{Gallery, Picture, Shot, Stamp};
-use crate::{Blend, Camera, ColorSpace, DrawOrder, Layer, LayerId};
+use super::{ImageTable, MippedImage, Quad, QuadFrame, Stamp, ViewParams};
+use crate::basics::area::Area;
+use crate::display::layout::lay_out;
+use crate::model::art::Art;
+use crate::{Blend, ColorSpace, DrawOrder, Layer, LayerId};
 
 /// A list's edges lie on a grid with about this many steps across the view.
 const STEPS_ACROSS: u64 = 12;
@@ -20,18 +23,19 @@ const FAR: f64 = (1u64 << 46) as f64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ListKey {
     layer: Stamp,
-    gallery: Stamp,
+    /// Of the map's art and of the image table, which an image layer has of its own.
+    art: [Stamp; 2],
     pixels: Area,
     contents: [u64; 2],
-    order: (DrawOrder, bool),
+    order: (DrawOrder, bool, bool),
 }
 
 /// One layer of quads in a view.
 pub struct QuadPlan<'a> {
     /// Which layer it is.
     pub id: LayerId,
-    /// The pictures that its quads name.
-    pub gallery: &'a Arc<Gallery>,
+    /// The images that its quads name.
+    pub image_table: &'a Arc<ImageTable>,
     /// Its tint and opacity, premultiplied.
     pub tint: Vec4,
     /// How each quad combines with what is under it.
@@ -54,11 +58,11 @@ pub struct TileList {
     pub quads: Vec<Quad>,
     /// In a sorted layer each quad's base, in layer pixels.
     pub bases: Vec<f64>,
-    /// The pictures that the quads name.
-    pub pictures: Vec<u32>,
+    /// The images that the quads name.
+    pub images: Vec<u32>,
     /// The most texels that any quad has to a map pixel.
     pub density: f32,
-    /// Whether any of the pictures is [solid](Picture::solid).
+    /// Whether any of the images is [solid](MippedImage::solid).
     pub has_solids: bool,
     /// Whether any quad is turned by other than a right angle.
     pub has_turned: bool,
@@ -66,20 +70,24 @@ pub struct TileList {
 
 impl<'a> QuadPlan<'a> {
     /// Gives nothing if the layer is out of sight.
-    pub(in crate::plan) fn new(shot: Shot<'a>, layer: &'a Layer, tint: Vec4) -> Option<Self> {
-        let Shot { map, camera, window, space, .. } = shot;
+    pub(super) fn new(params: ViewParams<'a>, layer: &'a Layer, tint: Vec4) -> Option<Self> {
+        let ViewParams { map, camera, window, space, .. } = params;
         let center = camera.center_over(layer);
         if !center.abs().cmplt(DVec2::splat(FAR)).all() {
             return None;
         }
-        let seen = seen_pixels(camera, center, window);
+        let seen = camera.seen_pixels(center, window);
         let step = |side: usize| (side as u64 / STEPS_ACROSS).max(1).ilog2();
         let (across, down) = (step(seen.width()), step(seen.height()));
         let (columns, rows) = (seen.blocks(across).scaled(across), seen.blocks(down).scaled(down));
         let pixels = Area { y0: rows.y0, y1: rows.y1, ..columns };
         Some(Self {
             id: layer.id(),
-            gallery: layer.backdrop.as_ref().map_or(map.art.gallery(), |backdrop| &backdrop.gallery),
+            image_table: layer
+                .content
+                .image
+                .as_ref()
+                .map_or(map.art.image_table(), |image| &image.image_table),
             tint,
             blend: layer.blend(),
             frame: QuadFrame::tiles(camera, center, middle(pixels)),
@@ -99,35 +107,39 @@ impl<'a> QuadPlan<'a> {
     /// Its cost follows the number of chunks in view.
     pub fn key(&self) -> ListKey {
         let Self { layer, pixels, .. } = *self;
-        let cells = layer.cells_showing_in(pixels).intersection(layer.cells).grown(0, 1);
+        let cells =
+            layer.with_columns_below(layer.stacks_showing_in(pixels)).intersection(layer.cells).grown(0, 1);
         ListKey {
             layer: layer.lineage,
-            gallery: self.gallery.stamp(),
+            art: [self.art.stamp, self.image_table.stamp()],
             pixels,
-            contents: [layer.grid.signature(cells), layer.scatter.signature(pixels)],
-            order: (layer.common.order, layer.y_sorted()),
+            contents: [layer.content.planes.signature(cells), layer.content.objects.signature(pixels)],
+            order: (layer.common.order, layer.y_sorted(), layer.column_sorted()),
         }
     }
 
     /// Its cost follows the number of cells in view.
     pub fn list(&self) -> TileList {
-        let laid = lay_out(self.layer, &self.layer.grid, self.art, self.pixels);
+        let placed = lay_out(self.layer, &self.layer.content.planes, self.art, self.pixels);
         let mut least_sizes = FxHashMap::<u32, Vec2>::default();
-        for laid in &laid {
-            let least = least_sizes.entry(laid.picture).or_insert(Vec2::INFINITY);
-            *least = least.min(laid.half.abs() * 2.0);
+        for placed in &placed {
+            let least = least_sizes.entry(placed.image).or_insert(Vec2::INFINITY);
+            *least = least.min(placed.half.abs() * 2.0);
         }
         let mut list = TileList {
-            quads: laid.iter().map(|laid| laid.quad(middle(self.pixels))).collect(),
-            bases: laid.iter().filter(|_| self.is_sorted()).map(|laid| laid.base).collect(),
-            pictures: least_sizes.keys().copied().collect(),
-            has_turned: laid.iter().any(|laid| laid.turn.element_product() != 0.0),
+            quads: placed.iter().map(|placed| placed.quad(middle(self.pixels))).collect(),
+            bases: placed.iter().filter(|_| self.is_sorted()).map(|placed| placed.base).collect(),
+            images: least_sizes.keys().copied().collect(),
+            has_turned: placed.iter().any(|placed| placed.turn.element_product() != 0.0),
             ..TileList::default()
         };
         for (number, size) in least_sizes {
-            let frames =
-                self.gallery.frames(number).filter_map(|frame| self.gallery.picture(frame, self.space));
-            for Picture { full, solid, .. } in frames.collect::<Vec<_>>().iter().map(Arc::as_ref) {
+            let frames = self
+                .image_table
+                .animations
+                .frames(number)
+                .filter_map(|frame| self.image_table.image(frame, self.space));
+            for MippedImage { full, solid, .. } in frames.collect::<Vec<_>>().iter().map(Arc::as_ref) {
                 list.density = list.density.max((full.size.as_vec2() / size).max_element());
                 list.has_solids |= solid;
             }
@@ -138,10 +150,4 @@ impl<'a> QuadPlan<'a> {
 
 fn middle(pixels: Area) -> DVec2 {
     DVec2::new(((pixels.x0 + pixels.x1) >> 1) as f64, ((pixels.y0 + pixels.y1) >> 1) as f64)
-}
-
-/// The box around what the screen pixels of `window` show, when `center` is in the middle of the viewport.
-pub(crate) fn seen_pixels(camera: &Camera, center: DVec2, window: Area) -> Area {
-    let seen = |corner: DVec2| center + camera.map_from_screen() * (corner - camera.half_viewport());
-    Area::around(window.grown(1, 1).corners().map(seen))
 }

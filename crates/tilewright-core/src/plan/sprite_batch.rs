@@ -6,14 +6,13 @@ use std::time::Duration;
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-use super::sort::{Keyed, sort};
-use super::{Images, Sprite, Sprites};
-use crate::area::Area;
-use crate::art::animation::nanoseconds;
-use crate::art::pose::Pose;
-use crate::plan::Gallery;
-use crate::plan::quads::{ADDITIVE, Quad, QuadFrame, seen_pixels};
-use crate::{Camera, Flip, Layer, LayerId};
+use super::radix_sort::{Keyed, sort};
+use super::{ADDITIVE, ImageTable, Quad, QuadFrame};
+use crate::basics::area::Area;
+use crate::model::art::animation::nanoseconds;
+use crate::model::art::pose::Pose;
+use crate::model::sprites::Images;
+use crate::{Camera, Flip, Layer, LayerId, Sprite, Sprites};
 
 /// Filling fewer takes less time than waking a thread.
 const SPRITES_TO_A_TASK: usize = 1 << 15;
@@ -61,7 +60,7 @@ impl<'a> SpritePlan<'a> {
         let list = sprites.list(layer.id()).filter(|list| layer.visible() && !list.is_empty())?;
         let center = Some(camera.center_with_parallax(layer)).filter(|center| center.is_finite())?;
         let origin = center.floor();
-        let [least, .., most] = seen_pixels(camera, center - origin, window).corners();
+        let [least, .., most] = camera.seen_pixels(center - origin, window).corners();
         Some(Self {
             id: layer.id(),
             frame: QuadFrame::sprites(camera, center, origin),
@@ -73,9 +72,9 @@ impl<'a> SpritePlan<'a> {
         })
     }
 
-    /// The pictures that the quads name.
-    pub fn gallery(&self) -> &'a Arc<Gallery> {
-        self.images.gallery()
+    /// The images that the quads name.
+    pub fn image_table(&self) -> &'a Arc<ImageTable> {
+        self.images.image_table()
     }
 
     /// A sprite's base, from the frame's origin.
@@ -116,7 +115,7 @@ impl<'a> SpritePlan<'a> {
             center: shape.xy().into(),
             half: shape.zw().into(),
             turn: turn.into(),
-            picture: frame.picture | if additive { ADDITIVE } else { 0 },
+            image: frame.image | if additive { ADDITIVE } else { 0 },
             tint: [tint.r, tint.g, tint.b, tint.a],
         })
     }

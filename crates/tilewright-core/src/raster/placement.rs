@@ -5,8 +5,9 @@
 
 use glam::{DAffine2, DMat2, DVec2, I64Vec2, UVec2, Vec2};
 
-use super::{Levels, Source};
-use crate::area::Area;
+use super::filtering::MipBlend;
+use crate::basics::area::Area;
+use crate::display::tiles::DisplayLayer;
 use crate::{Camera, Filter};
 
 /// The camera is rounded to this many steps to a map pixel. That is coarser than what `f64` loses at the far
@@ -61,27 +62,27 @@ pub struct Placement {
 impl Placement {
     /// For a layer's display tiles. `center` is the map pixel of the layer in the middle of the view. Under
     /// the overview, as that fades in, one mip level is enough. Gives nothing if the layer is out of sight.
-    pub(super) fn tiles(
+    pub(crate) fn tiles(
         camera: &Camera,
         window: Area,
         center: DVec2,
-        source: &Source,
+        source: &DisplayLayer,
         under_overview: bool,
     ) -> Option<Self> {
-        let (mips, shift) = (source.bank.mips(), if source.is_terrain() { 0.5 } else { 0.0 });
+        let (mips, shift) = (source.atlas_data.mips(), if source.is_terrain() { 0.5 } else { 0.0 });
         let size = mips[0].size.as_dvec2();
         let lattice = DAffine2::from_scale_angle_translation(size, 0.0, size * shift);
         let mut placement = Self::unsampled(camera, center, lattice, source.clip())?;
-        let mut levels = Levels::at((placement.pixel_size() * size).max_element().log2());
+        let mut levels = MipBlend::at((placement.pixel_size() * size).max_element().log2());
         if levels.level as usize >= mips.len() - 1 || under_overview {
-            levels = Levels { level: levels.level.min(mips.len() as u32 - 1), coarser: 0.0 };
+            levels = MipBlend { level: levels.level.min(mips.len() as u32 - 1), coarser: 0.0 };
         }
         placement.sample(levels, mips[levels.level as usize].size.as_dvec2(), camera.filter(), true);
         placement.seen_through(window, source.tiles())
     }
 
     /// For a colour layer's display tiles.
-    pub(super) fn nodes(camera: &Camera, window: Area, center: DVec2, source: &Source) -> Option<Self> {
+    pub(crate) fn nodes(camera: &Camera, window: Area, center: DVec2, source: &DisplayLayer) -> Option<Self> {
         let mut placement =
             Self::unsampled(camera, center, source.geometry.pixel_from_node(), source.clip())?;
         placement.footprint = placement.pixel_size().min(DVec2::ONE).as_vec2();
@@ -101,7 +102,7 @@ impl Placement {
     ) -> Option<Self> {
         let [least, .., most] = extent.corners();
         let mut placement = Self::unsampled(camera, center, DAffine2::from_scale(size), [least, most])?;
-        placement.sample(Levels { level: 0, coarser: 0.0 }, DVec2::ONE, camera.filter(), false);
+        placement.sample(MipBlend { level: 0, coarser: 0.0 }, DVec2::ONE, camera.filter(), false);
         placement.seen_through(window, extent)
     }
 
@@ -136,7 +137,7 @@ impl Placement {
 
     /// Chooses the sampling for tiles of `size` texels on the finer level. Art keeps its pixels sharp when it
     /// is magnified; the overview does not.
-    fn sample(&mut self, Levels { level, coarser }: Levels, size: DVec2, filter: Filter, is_art: bool) {
+    fn sample(&mut self, MipBlend { level, coarser }: MipBlend, size: DVec2, filter: Filter, is_art: bool) {
         let texel_from_screen = DAffine2::from_scale(size) * self.tile_from_screen;
         let (step, screen_from_texel) = (texel_from_screen.matrix2, texel_from_screen.inverse());
         let magnified = is_art && level == 0 && (self.pixel_size() * size).max_element() <= 1.0 + 1e-9;

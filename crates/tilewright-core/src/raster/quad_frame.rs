@@ -2,8 +2,7 @@
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use crate::plan::TIE_BREAK;
-use crate::plan::placement::STEPS_TO_A_PIXEL;
+use super::placement::{STEPS_TO_A_PIXEL, TIE_BREAK};
 use crate::{Camera, Filter};
 
 /// In screen pixels. Sprites are left to the GPU's rasteriser, which rounds more coarsely than a shader does.
@@ -64,7 +63,7 @@ impl QuadFrame {
         // No direction is stretched more than this.
         let DMat2 { x_axis, y_axis } = self.from_screen.matrix2;
         let longest = ((x_axis + y_axis.perp()).length() + (x_axis - y_axis.perp()).length()) / 2.0;
-        longest as f32 * density > super::brush::ONE_TO_ONE
+        longest as f32 * density > super::quad_sampler::ONE_TO_ONE
     }
 }
 

@@ -1,58 +1,46 @@
 //! The colour that a quad gives each pixel, step for step as `quads.wgsl` finds it.
 
-use glam::{DVec2, I64Vec2, Mat2, UVec2, Vec2, Vec4};
+use glam::{DVec2, I64Vec2, Mat2, Vec2, Vec4};
 
-use super::{Quad, QuadFrame};
+use super::filtering::{MipBlend, sharp_bilinear};
+use super::quad_frame::QuadFrame;
 use crate::Filter;
-use crate::area::Area;
-use crate::art::picture::{Level, Picture};
-use crate::art::pose::Pose;
-use crate::color::color_of_texel;
-use crate::plan::Levels;
+use crate::basics::color::color_of_texel;
+use crate::display::quad::Quad;
+use crate::model::art::mipped_image::{MipLevel, MippedImage};
 
-/// Up to this many texels to a pixel, a picture does not count as shrunk.
+/// Up to this many texels to a pixel, an image does not count as shrunk.
 pub(super) const ONE_TO_ONE: f32 = 1.0001;
 
 /// One quad in one frame.
-pub struct Brush<'a> {
-    picture: &'a Picture,
+pub struct QuadSampler<'a> {
+    image: &'a MippedImage,
     frame: &'a QuadFrame,
     center: Vec2,
-    /// From the quad's centre to the picture's texels, counted from its middle.
+    /// From the quad's centre to the image's texels, counted from its middle.
     to_texels: Mat2,
     /// The width and height of a screen pixel in texels.
     footprint: Vec2,
     /// Two levels and the weight of the second, unless one texel is enough.
-    levels: Option<(&'a Level, &'a Level, f32)>,
+    levels: Option<(&'a MipLevel, &'a MipLevel, f32)>,
 }
 
-impl Quad {
-    /// Covers the screen pixels that it can touch. `to_screen` is the inverse of the frame's transform.
+impl<'a> QuadSampler<'a> {
+    /// `image` is the one that `quad` shows now.
     #[inline]
-    pub fn pixels(&self, to_screen: &glam::DAffine2) -> Area {
-        let reach = Pose { center: Vec2::ZERO, half: self.half.into(), turn: self.turn.into() }.reach();
-        let center = to_screen.transform_point2(Vec2::from(self.center).as_dvec2());
-        let reach = to_screen.matrix2.abs() * reach.as_dvec2();
-        Area::around([center - reach, center + reach])
-    }
-}
-
-impl<'a> Brush<'a> {
-    /// `picture` is the one that `quad` shows now.
-    #[inline]
-    pub fn new(quad: &Quad, picture: &'a Picture, frame: &'a QuadFrame) -> Self {
-        let ([cos, sin], scale) = (quad.turn, picture.full.size.as_vec2() / 2.0 / Vec2::from(quad.half));
+    pub fn new(quad: &Quad, image: &'a MippedImage, frame: &'a QuadFrame) -> Self {
+        let ([cos, sin], scale) = (quad.turn, image.full.size.as_vec2() / 2.0 / Vec2::from(quad.half));
         let to_texels = Mat2::from_cols(Vec2::new(cos, -sin) * scale, Vec2::new(sin, cos) * scale);
         let step = to_texels * frame.from_screen.matrix2.as_mat2();
         let footprint = Vec2::new(step.row(0).length(), step.row(1).length());
         let averages = !frame.never_averages && footprint.max_element() > ONE_TO_ONE;
         let levels = (frame.filter != Filter::Nearest || averages).then(|| {
-            let last = picture.last_level();
-            let Levels { level, coarser } =
-                Levels::at(footprint.max_element().log2().min(last as f32).into());
-            (picture.level(level), picture.level(level + u32::from(coarser > 0.0)), coarser)
+            let last = image.last_level();
+            let MipBlend { level, coarser } =
+                MipBlend::at(footprint.max_element().log2().min(last as f32).into());
+            (image.level(level), image.level(level + u32::from(coarser > 0.0)), coarser)
         });
-        Self { picture, frame, center: quad.center.into(), to_texels, footprint, levels }
+        Self { image, frame, center: quad.center.into(), to_texels, footprint, levels }
     }
 
     /// If each pixel shows one texel and the next pixel the next: the texel of pixel 0,0, and the step from pixel
@@ -83,15 +71,15 @@ impl<'a> Brush<'a> {
 
     #[inline(always)]
     fn texel_at(&self, position: Vec2) -> Vec2 {
-        self.to_texels * (position - self.center) + self.picture.full.size.as_vec2() / 2.0
+        self.to_texels * (position - self.center) + self.image.full.size.as_vec2() / 2.0
     }
 
     /// The premultiplied colour of a screen pixel, before any tint.
     #[inline(always)]
     pub fn color(&self, x: i64, y: i64) -> Vec4 {
-        let (position, full) = (self.position(x, y), &self.picture.full);
+        let (position, full) = (self.position(x, y), &self.image.full);
         let (at, size) = (self.texel_at(self.snapped(position)), full.size.as_vec2());
-        let nearest = || color_of_texel(full.at(at.as_uvec2().min(full.size - 1)), self.picture.space);
+        let nearest = || color_of_texel(full.at(at.as_uvec2().min(full.size - 1)), self.image.space);
         let inside = (at.cmpge(Vec2::ZERO) & at.cmplt(size)).all();
         let Some((fine, coarse, coarser)) = self.levels else {
             return if inside { nearest() } else { Vec4::ZERO };
@@ -112,24 +100,17 @@ impl<'a> Brush<'a> {
         if coarser > 0.0 {
             color = color.lerp(self.bilinear(coarse, at / size), coarser);
         }
-        if self.picture.solid && !self.frame.soft_edges {
+        if self.image.solid && !self.frame.soft_edges {
             let nearest = nearest();
             color = if color.w > 0.0 { color * (nearest.w / color.w) } else { nearest };
         }
         color * cover
     }
 
-    /// Magnified texels are blended only over the pixel's footprint.
     #[inline(always)]
-    fn bilinear(&self, level: &Level, within: Vec2) -> Vec4 {
-        let size = level.size.as_vec2();
-        let (at, width) = (within * size, self.footprint.min(Vec2::ONE));
-        let edge = (at + 0.5).floor();
-        let past_edge = ((at - edge) / width + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
-        let [before, after] = [edge - 1.0, edge].map(|texel| texel.clamp(Vec2::ZERO, size - 1.0).as_uvec2());
-        let load = |x: u32, y: u32| color_of_texel(level.at(UVec2::new(x, y)), self.picture.space);
-        let upper = load(before.x, before.y).lerp(load(after.x, before.y), past_edge.x);
-        let lower = load(before.x, after.y).lerp(load(after.x, after.y), past_edge.x);
-        upper.lerp(lower, past_edge.y)
+    fn bilinear(&self, level: &MipLevel, within: Vec2) -> Vec4 {
+        sharp_bilinear(level.size, within, self.footprint, |at| {
+            color_of_texel(level.at(at), self.image.space)
+        })
     }
 }

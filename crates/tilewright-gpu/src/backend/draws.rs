@@ -4,10 +4,10 @@ use std::ops::{Bound, Range};
 use std::sync::Arc;
 
 use tilewright_core::area::Area;
-use tilewright_core::plan::quads::{Stretch, interleave};
+use tilewright_core::plan::{QuadRun, interleave};
 use tilewright_core::{Blend, LayerId};
 
-use super::chain::Records;
+use super::quad_buffer::Records;
 use super::wgpu;
 use crate::groups::Group;
 use crate::records::{LayerRecord, PatchRecord};
@@ -37,7 +37,7 @@ pub(super) enum Work {
 pub(super) struct QuadCalls {
     pub record: usize,
     pub pipelines: PipelineSet,
-    pub pictures: wgpu::BindGroup,
+    pub images: wgpu::BindGroup,
     pub records: Records,
     /// If they are sorted.
     pub bases: Option<Arc<Vec<f64>>>,
@@ -130,7 +130,7 @@ impl QuadCalls {
         for pipeline in self.pipelines.iter() {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, layers, &offset(self.record));
-            pass.set_bind_group(1, &self.pictures, &[]);
+            pass.set_bind_group(1, &self.images, &[]);
             for (link, indices) in self.records.calls(range.clone()) {
                 pass.set_bind_group(2, link, &[]);
                 pass.draw_indexed(indices, 0, 0..1);
@@ -154,7 +154,7 @@ impl Work {
         });
         for stretch in interleave(tile_bases, *tile_shift, sprite_bases, &band) {
             match (stretch, tiles, sprites) {
-                (Stretch::Tiles(range), Some(calls), _) | (Stretch::Sprites(range), _, Some(calls)) => {
+                (QuadRun::Tiles(range), Some(calls), _) | (QuadRun::Sprites(range), _, Some(calls)) => {
                     each(calls, range)
                 }
                 _ => {}

@@ -9,13 +9,13 @@ use crate::records::Screen;
 
 /// One frame's work so far.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct FrameBudget {
     pub stats: Stats,
     /// The bytes that the frame may still upload.
     pub allowance: u64,
 }
 
-impl Tally {
+impl FrameBudget {
     pub fn count_upload(&mut self, bytes: u64) {
         self.stats.pages_uploaded += 1;
         self.stats.bytes_uploaded += bytes;
@@ -27,7 +27,7 @@ pub(super) struct Frame<'a> {
     pub device: &'a wgpu::Device,
     pub queue: &'a wgpu::Queue,
     pub pipelines: &'a mut Pipelines,
-    pub tally: &'a mut Tally,
+    pub budget: &'a mut FrameBudget,
     pub target: Target,
     pub screen: Screen,
     pub time: Duration,

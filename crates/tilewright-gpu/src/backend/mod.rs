@@ -1,20 +1,20 @@
 //! Drawing with wgpu. This is compiled once for each version, as a module of `versions`.
 
-mod atlas;
-mod chain;
 mod compositor;
 mod draws;
 mod frame;
 mod grid_pass;
-pub mod lent;
+mod image_atlas;
 mod overview_pass;
-mod pictures;
+mod page_pool;
 mod pipelines;
+mod quad_buffer;
 mod quad_pass;
 mod renderer;
-mod shelves;
+pub mod shared;
 mod target;
 mod texture;
+mod tile_atlas;
 mod validation;
 mod variant;
 mod view;

@@ -1,37 +1,37 @@
 //! From a run's overview to draw calls.
 
 use rustc_hash::FxHashMap;
-use tilewright_core::overview::{FarView, Overview, PAGE_SIDE, Page, PageId};
+use tilewright_core::overview::{FAR_PAGE_SIDE, FarView, Overview, Page, PageId};
 use tilewright_core::plan::{Sampling, Stamp};
-use tilewright_core::{ColorSpace, Error, LayerId};
+use tilewright_core::{ColorSpace, Error};
 
 use super::frame::Frame;
+use super::page_pool::PagePool;
 use super::pipelines::Pipelines;
-use super::shelves::Shelves;
 use super::texture::color_format;
 use super::variant::{Pass, Variant};
-use crate::places::Places;
+use crate::lru_slots::LruSlots;
 use crate::records::{LayerRecord, PatchRecord};
 
 /// The overview's pages on the GPU, in one colour space.
 pub(super) struct OverviewPass {
-    pub shelves: Shelves,
+    pub shelves: PagePool,
     /// By the stamp of a page's version.
-    pub places: Places<Stamp>,
+    pub places: LruSlots<Stamp>,
     /// The version last uploaded of each page, to show while a newer one waits its turn.
     latest: FxHashMap<PageId, Stamp>,
 }
 
 impl OverviewPass {
     pub fn new(pipelines: &Pipelines, budget: u64, space: ColorSpace) -> Self {
-        let shelves = Shelves::new(
+        let shelves = PagePool::new(
             color_format(space),
-            PAGE_SIDE,
+            FAR_PAGE_SIDE,
             budget,
             &pipelines.overview_layout,
             Some(&pipelines.bilinear),
         );
-        Self { places: Places::new(shelves.capacity()), shelves, latest: FxHashMap::default() }
+        Self { places: LruSlots::new(shelves.capacity()), shelves, latest: FxHashMap::default() }
     }
 
     pub fn begin_frame(&mut self) {
@@ -41,21 +41,20 @@ impl OverviewPass {
         }
     }
 
-    /// Draws `view` along with `layer`. If it waits, it fails when the generator does.
+    /// Draws `view`. If it waits, it fails when the generator does.
     pub fn draw(
         &mut self,
         frame: &mut Frame,
         overview: &mut Overview,
-        view: Option<FarView>,
-        layer: LayerId,
+        view: &FarView,
         wait: bool,
     ) -> Result<(), Error> {
         let hold = |id, page: &std::sync::Arc<Page>, urgent| self.hold(frame, id, page, urgent);
-        let Some(cover) = view.and_then(|view| overview.cover(&view, wait, hold)) else { return Ok(()) };
+        let Some(cover) = overview.cover(view, wait, hold) else { return Ok(()) };
         if wait {
             cover.check()?;
         }
-        let stats = &mut frame.tally.stats;
+        let stats = &mut frame.budget.stats;
         stats.pages_drawn += cover.patches.len();
         stats.pages_missing += cover.missing;
         stats.generator_failed |= cover.failure.is_some();
@@ -71,7 +70,7 @@ impl OverviewPass {
         });
         let clipped = frame.screen.needs_clip_test(cover.placement.tile_from_screen, false);
         let record = LayerRecord::overview(&cover, frame.screen, self.shelves.shelf_size());
-        frame.list.push((layer, cover.blend), record, quads.collect(), |(filtered, shelves)| {
+        frame.list.push((view.layer, cover.blend), record, quads.collect(), |(filtered, shelves)| {
             let variant = Variant {
                 pass: Pass::Overview { fading: cover.weight < 1.0 },
                 filtered,
@@ -89,11 +88,11 @@ impl OverviewPass {
         if let Some(place) = self.places.keep(&page.stamp()) {
             return Some((place, true));
         }
-        if (urgent || frame.tally.allowance > 0)
+        if (urgent || frame.budget.allowance > 0)
             && let Some(place) = self.places.take(page.stamp())
         {
             self.shelves.write(frame.device, frame.queue, place, page.texels());
-            frame.tally.count_upload(self.shelves.page_bytes());
+            frame.budget.count_upload(self.shelves.page_bytes());
             self.latest.insert(id, page.stamp());
             return Some((place, true));
         }

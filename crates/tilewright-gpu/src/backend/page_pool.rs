@@ -1,6 +1,6 @@
 //! The textures that hold pages.
 //!
-//! A shelf is a plain 2D texture of many pages. Shelves are made as they are needed and never resized, so
+//! A shelf is a plain 2D texture of many pages. PagePool are made as they are needed and never resized, so
 //! growing copies nothing and disturbs no prepared view.
 
 use glam::UVec2;
@@ -11,7 +11,7 @@ use super::wgpu;
 /// In pages along a side.
 const LARGEST_SHELF: u64 = 8;
 
-pub(super) struct Shelves {
+pub(super) struct PagePool {
     format: wgpu::TextureFormat,
     page_side: u32,
     /// Columns and rows of pages on a shelf.
@@ -22,8 +22,8 @@ pub(super) struct Shelves {
     shelves: Vec<(Texture, wgpu::BindGroup)>,
 }
 
-impl Shelves {
-    /// Each shelf is bound by `layout`, with the `sampler` if there is one.
+impl PagePool {
+    /// Each shelf is bound by `layout`, followed by the `sampler` if there is one, and else by itself again.
     pub fn new(
         format: wgpu::TextureFormat,
         page_side: usize,
@@ -83,6 +83,14 @@ impl Shelves {
         &self.shelves[shelf].1
     }
 
+    /// Binds two shelves of a pool that has no sampler.
+    pub fn bind_pair(&self, device: &wgpu::Device, shelves: [usize; 2]) -> wgpu::BindGroup {
+        match shelves {
+            [first, second] if first == second => self.bind_group(first).clone(),
+            _ => bind(device, &self.layout, shelves.map(|shelf| self.shelves[shelf].0.binding())),
+        }
+    }
+
     /// Places are first written in order.
     pub fn write<T: bytemuck::Pod>(
         &mut self,
@@ -94,9 +102,8 @@ impl Shelves {
         let shelf = self.shelf_of(place);
         if shelf == self.shelves.len() {
             let texture = Texture::new(device, "tilewright pages", self.format, self.shelf_size(), 1);
-            let resources = [texture.binding()]
-                .into_iter()
-                .chain(self.sampler.iter().map(wgpu::BindingResource::Sampler));
+            let second = self.sampler.as_ref().map_or(texture.binding(), wgpu::BindingResource::Sampler);
+            let resources = [texture.binding(), second];
             let bind_group = bind(device, &self.layout, resources);
             self.shelves.push((texture, bind_group));
         }

@@ -11,7 +11,9 @@ use crate::records::{COLORS_SHADER, GRID_SHADER, LayerRecord, OVERVIEW_SHADER, P
 pub(super) struct Pipelines {
     pub layer_layout: wgpu::BindGroupLayout,
     pub atlas_layout: wgpu::BindGroupLayout,
-    pub shelf_layout: wgpu::BindGroupLayout,
+    pub records_layout: wgpu::BindGroupLayout,
+    /// A texture of pages of cells, and one of pages of their tints.
+    pub pages_layout: wgpu::BindGroupLayout,
     pub bilinear: wgpu::Sampler,
     pub overview_layout: wgpu::BindGroupLayout,
     grid: (wgpu::PipelineLayout, wgpu::ShaderModule),
@@ -49,7 +51,8 @@ impl Pipelines {
             wgpu::ShaderStages::VERTEX_FRAGMENT,
             &[colors(wgpu::TextureViewDimension::D2Array), sampler, words],
         );
-        let shelf_layout = group(wgpu::ShaderStages::VERTEX_FRAGMENT, &[words]);
+        let records_layout = group(wgpu::ShaderStages::VERTEX, &[words]);
+        let pages_layout = group(wgpu::ShaderStages::FRAGMENT, &[words, words]);
         let overview_layout =
             group(wgpu::ShaderStages::FRAGMENT, &[colors(wgpu::TextureViewDimension::D2), sampler]);
         let program = |label, source: &str, groups: [&wgpu::BindGroupLayout; 3]| {
@@ -66,17 +69,17 @@ impl Pipelines {
             grid: program(
                 Some("tilewright grid"),
                 GRID_SHADER,
-                [&layer_layout, &atlas_layout, &shelf_layout],
+                [&layer_layout, &atlas_layout, &pages_layout],
             ),
             colors: program(
                 Some("tilewright colours"),
                 COLORS_SHADER,
-                [&layer_layout, &atlas_layout, &shelf_layout],
+                [&layer_layout, &atlas_layout, &pages_layout],
             ),
             quads: program(
                 Some("tilewright quads"),
                 QUADS_SHADER,
-                [&layer_layout, &atlas_layout, &shelf_layout],
+                [&layer_layout, &atlas_layout, &records_layout],
             ),
             overview: program(
                 Some("tilewright overview"),
@@ -86,7 +89,8 @@ impl Pipelines {
             overview_layout,
             layer_layout,
             atlas_layout,
-            shelf_layout,
+            records_layout,
+            pages_layout,
             bilinear: device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("tilewright atlas"),
                 mag_filter: wgpu::FilterMode::Linear,

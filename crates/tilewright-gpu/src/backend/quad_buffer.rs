@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use glam::UVec2;
-use tilewright_core::plan::quads::Quad;
+use tilewright_core::plan::Quad;
 
 use super::frame::Frame;
 use super::texture::{Texture, bind};
@@ -19,7 +19,7 @@ const TEXELS_TO_A_QUAD: usize = 2;
 /// Also the most that one draw call can have.
 pub(super) const LONGEST_LINK: usize = 128 * QUADS_TO_A_ROW;
 
-pub(super) struct Chain {
+pub(super) struct QuadBuffer {
     /// In quads.
     link_length: usize,
     links: Vec<(Texture, wgpu::BindGroup)>,
@@ -35,7 +35,7 @@ pub(super) struct Records {
     places: Range<usize>,
 }
 
-impl Chain {
+impl QuadBuffer {
     /// With links just long enough for `count` quads, or as long as they can be.
     pub fn new(count: usize) -> Self {
         Self {
@@ -56,7 +56,7 @@ impl Chain {
 
     /// Uploads `quads` after those that it has.
     pub fn append(&mut self, frame: &mut Frame, mut quads: &[Quad]) -> Records {
-        frame.tally.stats.bytes_uploaded += size_of_val(quads) as u64;
+        frame.budget.stats.bytes_uploaded += size_of_val(quads) as u64;
         self.end = self.end.next_multiple_of(QUADS_TO_A_ROW);
         // A list that fits one link is one draw call.
         if quads.len() <= self.link_length && self.end % self.link_length + quads.len() > self.link_length {
@@ -72,7 +72,7 @@ impl Chain {
                 );
                 let texture =
                     Texture::new(frame.device, "tilewright quads", wgpu::TextureFormat::Rgba32Uint, size, 1);
-                let bind_group = bind(frame.device, &frame.pipelines.shelf_layout, [texture.binding()]);
+                let bind_group = bind(frame.device, &frame.pipelines.records_layout, [texture.binding()]);
                 self.links.push((texture, bind_group));
             }
             // Whole rows, and then what is left.

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec4;
 use rustc_hash::FxHashMap;
-use tilewright_core::plan::quads::{ListKey, QuadFrame, QuadPlan, TileList};
-use tilewright_core::plan::{SpriteBatch, SpritePlan, Stamp};
+use tilewright_core::plan::{ListKey, QuadFrame, QuadPlan, SpriteBatch, SpritePlan, Stamp, TileList};
 use tilewright_core::{Blend, ColorSpace, Error, Filter, LayerId};
 
-use super::chain::{Chain, LONGEST_LINK, Records, index_buffer};
 use super::draws::{Draw, QuadCalls, Work};
 use super::frame::Frame;
-use super::pictures::{Pictures, Shown};
+use super::image_atlas::{ImageAtlas, ImageBinding};
+use super::quad_buffer::{LONGEST_LINK, QuadBuffer, Records, index_buffer};
 use super::variant::{Pass, Variant, is_one_step};
 use super::wgpu;
 use crate::groups::{Group, apart};
@@ -20,7 +19,7 @@ use crate::records::{LayerRecord, Screen};
 /// What views share.
 #[derive(Default)]
 pub(super) struct QuadPass {
-    pictures: FxHashMap<ColorSpace, Pictures>,
+    images: FxHashMap<ColorSpace, ImageAtlas>,
     indices: Option<wgpu::Buffer>,
     batch: SpriteBatch,
 }
@@ -28,12 +27,12 @@ pub(super) struct QuadPass {
 /// One view's quads on the GPU.
 pub(super) struct ViewQuads {
     /// Written anew in every frame.
-    sprites: Chain,
+    sprites: QuadBuffer,
     /// Those of this frame, and those of the last that this one has not asked for yet.
-    lists: [FxHashMap<LayerId, HeldList>; 2],
+    lists: [FxHashMap<LayerId, CachedList>; 2],
 }
 
-struct HeldList {
+struct CachedList {
     key: ListKey,
     stamp: Stamp,
     /// Without its quads and bases.
@@ -41,12 +40,12 @@ struct HeldList {
     bases: Arc<Vec<f64>>,
     /// Unless one step blends its quads.
     groups: Option<Vec<Group>>,
-    chain: Chain,
+    buffer: QuadBuffer,
     records: Records,
 }
 
 /// How one list is drawn.
-struct Look<'a> {
+struct QuadStyle<'a> {
     frame: &'a QuadFrame,
     tint: Vec4,
     blend: Blend,
@@ -61,7 +60,7 @@ struct Look<'a> {
 
 impl ViewQuads {
     pub fn new() -> Self {
-        Self { sprites: Chain::new(LONGEST_LINK), lists: Default::default() }
+        Self { sprites: QuadBuffer::new(LONGEST_LINK), lists: Default::default() }
     }
 
     pub fn begin(&mut self) {
@@ -70,32 +69,40 @@ impl ViewQuads {
     }
 
     /// A layer's list, which is made and uploaded only if it has changed.
-    fn list(&mut self, frame: &mut Frame, plan: &QuadPlan) -> &HeldList {
+    fn list(&mut self, frame: &mut Frame, plan: &QuadPlan) -> &CachedList {
         let key = plan.key();
-        let held = match self.lists[1].remove(&plan.id) {
-            Some(held) if held.key == key && held.groups.is_none() == is_one_step(plan.blend) => held,
+        let cached = match self.lists[1].remove(&plan.id) {
+            Some(cached) if cached.key == key && cached.groups.is_none() == is_one_step(plan.blend) => cached,
             old => {
                 let mut list = plan.list();
                 let (quads, bases) = (std::mem::take(&mut list.quads), std::mem::take(&mut list.bases));
-                let chain = old.map(|old| old.chain).filter(|chain| chain.suits(quads.len()));
-                let mut chain = chain.unwrap_or_else(|| Chain::new(quads.len()));
-                chain.empty();
-                let records = chain.append(frame, &quads);
+                let buffer = old.map(|old| old.buffer).filter(|buffer| buffer.suits(quads.len()));
+                let mut buffer = buffer.unwrap_or_else(|| QuadBuffer::new(quads.len()));
+                buffer.empty();
+                let records = buffer.append(frame, &quads);
                 let groups = (!is_one_step(plan.blend)).then(|| apart(&quads));
-                HeldList { key, stamp: Stamp::fresh(), list, bases: Arc::new(bases), groups, chain, records }
+                CachedList {
+                    key,
+                    stamp: Stamp::fresh(),
+                    list,
+                    bases: Arc::new(bases),
+                    groups,
+                    buffer,
+                    records,
+                }
             }
         };
-        self.lists[0].entry(plan.id).insert_entry(held).into_mut()
+        self.lists[0].entry(plan.id).insert_entry(cached).into_mut()
     }
 }
 
 impl QuadPass {
     pub fn begin_frame(&mut self) {
-        self.pictures.values_mut().for_each(Pictures::begin_frame);
+        self.images.values_mut().for_each(ImageAtlas::begin_frame);
     }
 
     pub fn bytes(&self) -> u64 {
-        self.pictures.values().map(Pictures::bytes).sum::<u64>()
+        self.images.values().map(ImageAtlas::bytes).sum::<u64>()
             + self.indices.as_ref().map_or(0, wgpu::Buffer::size)
     }
 
@@ -107,13 +114,13 @@ impl QuadPass {
         plan: &QuadPlan,
         sprites: Option<&SpritePlan>,
     ) -> Result<(), Error> {
-        let HeldList { stamp, list, bases, groups, records, .. } = view.list(frame, plan);
+        let CachedList { stamp, list, bases, groups, records, .. } = view.list(frame, plan);
         let mut tiles = None;
         if !records.all().is_empty() {
-            let shown =
-                self.pictures(frame).show(frame, plan.gallery, *stamp, list.pictures.iter().copied())?;
+            let binding =
+                self.images(frame).show(frame, plan.image_table, *stamp, list.images.iter().copied())?;
             let TileList { density, has_solids, has_turned, .. } = *list;
-            let look = Look {
+            let style = QuadStyle {
                 frame: &plan.frame,
                 tint: plan.tint,
                 blend: plan.blend,
@@ -123,7 +130,8 @@ impl QuadPass {
                 screen: frame.screen,
                 is_loose: false,
             };
-            let calls = calls(frame, look, shown, records.clone(), plan.is_sorted().then(|| bases.clone()));
+            let calls =
+                calls(frame, style, binding, records.clone(), plan.is_sorted().then(|| bases.clone()));
             let to_screen = plan.frame.from_screen.inverse();
             let groups = groups.iter().flatten().map(|group| group.seen(to_screen)).collect();
             tiles = Some(QuadCalls { groups, ..calls });
@@ -154,13 +162,14 @@ impl QuadPass {
         if self.batch.quads().is_empty() {
             return Ok(None);
         }
-        frame.tally.stats.sprites_drawn += self.batch.quads().len();
+        frame.budget.stats.sprites_drawn += self.batch.quads().len();
         // All of the images, which spares finding out those in use.
-        let gallery = plan.gallery();
-        let shown = self.pictures(frame).show(frame, gallery, gallery.stamp(), 0..gallery.count())?;
+        let image_table = plan.image_table();
+        let binding =
+            self.images(frame).show(frame, image_table, image_table.stamp(), 0..image_table.count())?;
         let records = view.sprites.append(frame, self.batch.quads());
         let density = self.batch.density;
-        let look = Look {
+        let style = QuadStyle {
             frame: &plan.frame,
             tint: Vec4::ONE,
             blend: Blend::Normal,
@@ -172,16 +181,16 @@ impl QuadPass {
         };
         Ok(Some(calls(
             frame,
-            look,
-            shown,
+            style,
+            binding,
             records,
             plan.sorted.then(|| Arc::new(std::mem::take(&mut self.batch.bases))),
         )))
     }
 
-    fn pictures(&mut self, frame: &Frame) -> &mut Pictures {
+    fn images(&mut self, frame: &Frame) -> &mut ImageAtlas {
         let space = frame.target.color_space;
-        self.pictures.entry(space).or_insert_with(|| Pictures::new(space))
+        self.images.entry(space).or_insert_with(|| ImageAtlas::new(space))
     }
 
     fn push(
@@ -205,36 +214,36 @@ impl QuadPass {
 
 fn calls(
     frame: &mut Frame,
-    look: Look,
-    shown: Shown,
+    style: QuadStyle,
+    binding: ImageBinding,
     records: Records,
     bases: Option<Arc<Vec<f64>>>,
 ) -> QuadCalls {
-    let filtered = !look.frame.is_unfiltered(look.density);
-    let pass = match look.is_loose && !(filtered || shown.has_spread || frame.screen.multisampled) {
+    let filtered = !style.frame.is_unfiltered(style.density);
+    let pass = match style.is_loose && !(filtered || binding.has_spread || frame.screen.multisampled) {
         true => Pass::PlainSprites,
         false => Pass::Quads {
-            smooth: look.frame.filter == Filter::Smooth,
-            soft_edges: look.frame.soft_edges,
-            solids: look.has_solids && filtered,
-            spread: shown.has_spread,
+            smooth: style.frame.filter == Filter::Smooth,
+            soft_edges: style.frame.soft_edges,
+            solids: style.has_solids && filtered,
+            spread: binding.has_spread,
         },
     };
     let variant = Variant {
         pass,
         filtered,
-        two_levels: filtered && look.frame.shrinks(look.density),
-        clipped: look.screen.needs_clip_test(look.frame.from_screen, look.has_turned),
+        two_levels: filtered && style.frame.shrinks(style.density),
+        clipped: style.screen.needs_clip_test(style.frame.from_screen, style.has_turned),
     };
     QuadCalls {
         record: frame.list.add_record(LayerRecord::quads(
-            look.frame,
-            look.tint,
-            look.screen,
-            shown.atlas_side,
+            style.frame,
+            style.tint,
+            style.screen,
+            binding.atlas_side,
         )),
-        pipelines: frame.pipelines.get(frame.device, frame.target, variant, look.blend),
-        pictures: shown.bind_group,
+        pipelines: frame.pipelines.get(frame.device, frame.target, variant, style.blend),
+        images: binding.bind_group,
         records,
         bases,
         groups: Box::default(),

@@ -1,4 +1,4 @@
-//! The renderer: the caches that views share, and the order in which a plan is drawn.
+//! The renderer: the caches that views share, and the steps of a plan into draws.
 
 use std::collections::hash_map::Entry;
 use std::ops::RangeBounds;
@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use tilewright_core::overview::Overview;
-use tilewright_core::plan::{Drawing, Plan, Shot, Stamp};
+use tilewright_core::plan::{LayerOrder, Plan, Stamp, Step, ViewParams};
 use tilewright_core::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
 
-use super::atlas::Atlas;
 use super::compositor::Compositor;
 use super::draws::{DrawList, WHOLE};
-use super::frame::{Frame, Tally};
+use super::frame::{Frame, FrameBudget};
 use super::grid_pass::GridPass;
 use super::overview_pass::OverviewPass;
 use super::pipelines::Pipelines;
 use super::quad_pass::QuadPass;
+use super::tile_atlas::Atlas;
 use super::validation::{check_target, check_viewport};
 use super::variant::is_fixed_function;
 use super::{Options, Stats, Target, View, wgpu};
@@ -37,7 +37,7 @@ pub struct Renderer {
     overview: Overview,
     overview_passes: FxHashMap<ColorSpace, OverviewPass>,
     time: Duration,
-    tally: Tally,
+    budget: FrameBudget,
 }
 
 impl Renderer {
@@ -61,7 +61,7 @@ impl Renderer {
             overview: Overview::new(options.overview_budget, options.threads),
             overview_passes: FxHashMap::default(),
             time: Duration::ZERO,
-            tally: Tally::default(),
+            budget: FrameBudget::default(),
             options,
             pipelines,
         };
@@ -80,7 +80,7 @@ impl Renderer {
         self.time = time;
         // Even the smallest budget lets one page through.
         let allowance = if self.options.wait { u64::MAX } else { self.options.upload_budget.max(1) };
-        self.tally = Tally { stats: Stats::default(), allowance };
+        self.budget = FrameBudget { stats: Stats::default(), allowance };
         self.grid.pages.begin_frame();
         self.quads.begin_frame();
         self.overview.begin_frame();
@@ -112,18 +112,18 @@ impl Renderer {
             view.is_checked = true;
         }
         let space = view.target.color_space;
-        let plan = Plan::new(Shot {
+        let plan = Plan::new(ViewParams {
             sprites: Some(sprites),
             splits: &view.splits,
-            ..Shot::new(map, camera, space)
+            ..ViewParams::new(map, camera, space)
         })?;
-        let atlas = match self.atlases.entry((plan.bank.stamp(), space)) {
+        let atlas = match self.atlases.entry((plan.atlas_data.stamp(), space)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                entry.insert(Atlas::new(device, queue, &self.pipelines, plan.bank, space)?)
+                entry.insert(Atlas::new(device, queue, &self.pipelines, plan.atlas_data, space)?)
             }
         };
-        atlas.show_frames(queue, plan.bank.frames_at(self.time));
+        atlas.show_frames(queue, plan.atlas_data.frames_at(self.time));
 
         let Options { overview_budget, wait, .. } = self.options;
         let far = self
@@ -135,7 +135,7 @@ impl Renderer {
             device,
             queue,
             pipelines: &mut self.pipelines,
-            tally: &mut self.tally,
+            budget: &mut self.budget,
             target: view.target,
             screen: Screen {
                 viewport: camera.viewport(),
@@ -146,34 +146,31 @@ impl Renderer {
             list: DrawList::default(),
         };
         view.quads.begin();
-        for run in &plan.runs {
-            let grid_layers: Vec<_> = run.grid_layers().collect();
-            let (pages, absent) = self.grid.load(&mut frame, atlas, plan.bank, &grid_layers);
-            let mut pages = pages.into_iter();
-            far.draw(&mut frame, &mut self.overview, run.underlay(), run.bottom, wait)?;
-            for drawing in &run.layers {
-                match drawing {
-                    Drawing::Grid(layer) => {
-                        self.grid.draw(&mut frame, atlas, layer, &pages.next().unwrap_or_default())
-                    }
-                    Drawing::Quads(layer) => {
-                        self.quads.draw_tiles(
-                            &mut frame,
-                            &mut view.quads,
-                            layer,
-                            run.sprites_among(layer),
-                        )?;
+        let (mut pages, mut missing) = (self.grid.load(&mut frame, atlas, &plan).into_iter(), Vec::new());
+        for step in &plan.steps {
+            match step {
+                Step::Grid(layer) => {
+                    self.grid.draw(
+                        &mut frame,
+                        atlas,
+                        (layer, &pages.next().unwrap_or_default()),
+                        &mut missing,
+                    );
+                }
+                Step::Quads(tiles, sprites) => {
+                    self.quads.draw_tiles(&mut frame, &mut view.quads, tiles, sprites.as_ref())?;
+                }
+                Step::Sprites(sprites) => self.quads.draw_sprites(&mut frame, &mut view.quads, sprites)?,
+                Step::Overview(far_view) => far.draw(&mut frame, &mut self.overview, far_view, wait)?,
+                Step::Fallback(fallback) => {
+                    if let Some(far_view) = fallback.far_view(&std::mem::take(&mut missing)) {
+                        far.draw(&mut frame, &mut self.overview, &far_view, wait)?;
                     }
                 }
             }
-            for picture in [run.stand_in(&absent), run.overlay()] {
-                far.draw(&mut frame, &mut self.overview, picture, run.top, wait)?;
-            }
-            if let Some(sprites) = run.sprites_on_top() {
-                self.quads.draw_sprites(&mut frame, &mut view.quads, sprites)?;
-            }
         }
-        let (list, stats) = (frame.list, &mut self.tally.stats);
+        view.order = LayerOrder::of(map);
+        let (list, stats) = (frame.list, &mut self.budget.stats);
         stats.draw_calls += list.draws.iter().map(|draw| draw.work.call_count()).sum::<usize>();
         stats.blend_ignored |= list.draws.iter().any(|draw| !is_fixed_function(draw.blend));
         view.upload(device, queue, &self.pipelines.layer_layout, list);
@@ -181,11 +178,14 @@ impl Renderer {
     }
 
     /// Draws a range of a prepared view's layers, with their sprites, over the pass's viewport, which should be the
-    /// size of the camera's. Give `..` for all, or see [`View::split_below`]. The output is premultiplied.
+    /// size of the camera's. Give `..` for all, or see [`View::split_below`]. The range goes by the layers'
+    /// positions when the view was prepared. The output is premultiplied.
     ///
     /// It replaces the pass's pipeline, its index buffer, its first vertex buffer and its first three bind groups.
     pub fn render(&self, view: &View, layers: impl RangeBounds<LayerId>, pass: &mut wgpu::RenderPass<'_>) {
-        view.record(view.draws.iter().filter(|draw| layers.contains(&draw.layer)), WHOLE, pass);
+        let (positions, order) = (view.order.range(&layers), &view.order);
+        let draws = view.draws.iter().filter(|draw| positions.contains(&order.positions(draw.layer).start));
+        view.record(draws, WHOLE, pass);
     }
 
     /// Draws the tiles and sprites of a [sorted](tilewright_core::Layer::y_sorted) layer whose bases, in map
@@ -233,7 +233,7 @@ impl Renderer {
                     .map(|pass| pass.shelves.bytes())
                     .chain(atlases.map(|atlas| atlas.layout.bytes()))
                     .sum::<u64>(),
-            ..self.tally.stats
+            ..self.budget.stats
         }
     }
 }

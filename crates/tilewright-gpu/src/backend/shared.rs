@@ -3,14 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tilewright_core::plan::Bank;
+use tilewright_core::plan::TileAtlasData;
 use tilewright_core::{ColorSpace, Error};
 
-use super::atlas::Atlas;
 use super::pipelines::Pipelines;
 pub use super::texture::{Texture, bind};
+use super::tile_atlas::Atlas;
 use super::validation::check_target;
 use super::{Target, wgpu};
+
+/// The WGSL functions that read an image's mipmaps from an atlas.
+pub const SAMPLING_WGSL: &str = include_str!("../sampling.wgsl");
 
 /// A [`Target`] that has been checked.
 #[derive(Clone, Copy, Debug)]
@@ -39,16 +42,16 @@ pub struct TileAtlas {
 }
 
 impl TileAtlas {
-    /// Uploads `bank`, unless it does not fit.
+    /// Uploads `atlas_data`, unless it does not fit.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        bank: &Arc<Bank>,
+        atlas_data: &Arc<TileAtlasData>,
         space: ColorSpace,
     ) -> Result<Self, Error> {
         let pipelines = Pipelines::new(device);
         Ok(Self {
-            atlas: Atlas::new(device, queue, &pipelines, bank, space)?,
+            atlas: Atlas::new(device, queue, &pipelines, atlas_data, space)?,
             layout: pipelines.atlas_layout,
         })
     }
@@ -68,8 +71,8 @@ impl TileAtlas {
         self.atlas.layout.grid.into()
     }
 
-    /// Moves the animations of `bank`, which it was made from, to `time`.
-    pub fn animate(&mut self, queue: &wgpu::Queue, bank: &Bank, time: Duration) {
-        self.atlas.show_frames(queue, bank.frames_at(time));
+    /// Moves the animations of `atlas_data`, which it was made from, to `time`.
+    pub fn animate(&mut self, queue: &wgpu::Queue, atlas_data: &TileAtlasData, time: Duration) {
+        self.atlas.show_frames(queue, atlas_data.frames_at(time));
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use glam::UVec2;
-use tilewright_core::plan::{Bank, Mip, Resolved};
+use tilewright_core::plan::{AtlasLevel, DisplayTile, TileAtlasData};
 use tilewright_core::{ColorSpace, Error};
 
 use super::pipelines::Pipelines;
@@ -18,10 +18,10 @@ const JUNCTION_BYTES: u64 = 12 << 20;
 const MOST_JUNCTIONS: u64 = 8192;
 
 pub(super) struct Atlas {
-    bank: Weak<Bank>,
+    atlas_data: Weak<TileAtlasData>,
     space: ColorSpace,
-    /// Kept for flattening. The bank itself has those in gamma.
-    linear_mips: Option<Vec<Mip>>,
+    /// Kept for flattening. The atlas data itself has those in gamma.
+    linear_mips: Option<Vec<AtlasLevel>>,
     pub junctions: Junctions,
     texture: Texture,
     pub layout: AtlasLayout,
@@ -36,17 +36,17 @@ impl Atlas {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         pipelines: &Pipelines,
-        bank: &Arc<Bank>,
+        atlas_data: &Arc<TileAtlasData>,
         space: ColorSpace,
     ) -> Result<Self, Error> {
-        let layout_for = |slots| AtlasLayout::new(bank.mips().iter().map(|mip| mip.size), slots);
-        let slots = bank.slot_count();
+        let layout_for = |slots| AtlasLayout::new(atlas_data.mips()[0].size, slots);
+        let slots = atlas_data.slot_count();
         let slot_bytes = 4 * u64::from(layout_for(slots)?.slot_size.element_product());
-        let spare = bank.most_junctions().min(JUNCTION_BYTES / slot_bytes).min(MOST_JUNCTIONS) as u32;
+        let spare = atlas_data.most_junctions().min(JUNCTION_BYTES / slot_bytes).min(MOST_JUNCTIONS) as u32;
         let layout = layout_for(slots + spare)?;
 
-        let mut linear_mips = (space == ColorSpace::Linear).then(|| bank.linear_mips());
-        let mips = linear_mips.as_deref().unwrap_or(bank.mips());
+        let mut linear_mips = (space == ColorSpace::Linear).then(|| atlas_data.linear_mips());
+        let mips = linear_mips.as_deref().unwrap_or(atlas_data.mips());
         let texture =
             Texture::new(device, "tilewright atlas", color_format(space), layout.layer_size(), layout.layers);
         let (size, slots_to_a_layer) = (layout.layer_size(), layout.grid.element_product());
@@ -64,7 +64,7 @@ impl Atlas {
         }
         linear_mips.take_if(|_| spare == 0);
 
-        let animations = bank.frames_at(Duration::ZERO).len().max(1) as u32;
+        let animations = atlas_data.frames_at(Duration::ZERO).len().max(1) as u32;
         let size = UVec2::new(animations.min(LONGEST_SIDE), animations.div_ceil(LONGEST_SIDE));
         let frame_table = Texture::new(device, "tilewright frames", wgpu::TextureFormat::R32Uint, size, 1);
         let sampler = wgpu::BindingResource::Sampler(&pipelines.bilinear);
@@ -72,7 +72,7 @@ impl Atlas {
             bind(device, &pipelines.atlas_layout, [texture.binding(), sampler, frame_table.binding()]);
         let junctions = Junctions::new(slots..slots + spare);
         Ok(Self {
-            bank: Arc::downgrade(bank),
+            atlas_data: Arc::downgrade(atlas_data),
             space,
             linear_mips,
             junctions,
@@ -85,8 +85,13 @@ impl Atlas {
     }
 
     /// As [`Junctions::flatten`], filling the new slots.
-    pub fn flatten(&mut self, queue: &wgpu::Queue, bank: &Bank, tiles: &mut [Resolved]) -> bool {
-        let (mips, size) = (self.linear_mips.as_deref().unwrap_or(bank.mips()), self.layout.slot_size);
+    pub fn flatten(
+        &mut self,
+        queue: &wgpu::Queue,
+        atlas_data: &TileAtlasData,
+        tiles: &mut [DisplayTile],
+    ) -> bool {
+        let (mips, size) = (self.linear_mips.as_deref().unwrap_or(atlas_data.mips()), self.layout.slot_size);
         self.junctions.flatten(tiles, |slot, parts| {
             let mut texels = vec![[0; 4]; size.element_product() as usize];
             self.layout.draw_slot(
@@ -102,7 +107,7 @@ impl Atlas {
 
     /// Whether any map still has this art.
     pub fn is_in_use(&self) -> bool {
-        self.bank.strong_count() > 0
+        self.atlas_data.strong_count() > 0
     }
 
     /// Writes four bytes to an animation, and only when one has moved on.

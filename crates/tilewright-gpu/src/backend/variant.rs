@@ -15,7 +15,7 @@ pub(super) struct Variant {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Pass {
-    Grid { stacked: bool, animated: bool, sharp: bool, across_tiles: bool },
+    Grid { stacked: bool, animated: bool, sharp: bool, across_tiles: bool, tinted: bool },
     Colors { smooth: bool, diagonal: bool },
     Overview { fading: bool },
     Quads { smooth: bool, soft_edges: bool, solids: bool, spread: bool },
@@ -25,12 +25,13 @@ pub(super) enum Pass {
 impl Variant {
     pub fn constants(self, linear: bool) -> Vec<(&'static str, f64)> {
         let own = match self.pass {
-            Pass::Grid { stacked, animated, sharp, across_tiles } => {
+            Pass::Grid { stacked, animated, sharp, across_tiles, tinted } => {
                 vec![
                     ("STACKED", stacked),
                     ("ANIMATED", animated),
                     ("SHARP", sharp),
                     ("ACROSS_TILES", across_tiles),
+                    ("TINTED", tinted),
                 ]
             }
             Pass::Colors { smooth, diagonal } => vec![("SMOOTH", smooth), ("DIAGONAL", diagonal)],

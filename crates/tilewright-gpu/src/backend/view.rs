@@ -1,6 +1,7 @@
 //! One camera's buffers and draw calls.
 
 use tilewright_core::LayerId;
+use tilewright_core::plan::LayerOrder;
 
 use super::draws::{Band, Draw, DrawList, Part};
 use super::quad_pass::ViewQuads;
@@ -17,6 +18,7 @@ pub struct View {
     pub(super) splits: Vec<LayerId>,
     pub(super) viewport: [u32; 2],
     pub(super) draws: Vec<Draw>,
+    pub(super) order: LayerOrder,
     layers: Option<(wgpu::Buffer, wgpu::BindGroup)>,
     patches: Option<wgpu::Buffer>,
     pub(super) quads: ViewQuads,
@@ -30,6 +32,7 @@ impl View {
             splits: Vec::new(),
             viewport: [0; 2],
             draws: Vec::new(),
+            order: LayerOrder::default(),
             layers: None,
             patches: None,
             quads: ViewQuads::new(),

@@ -62,7 +62,7 @@ impl Contents {
         records.for_each(&mut |key, bytes, checksum| {
             sum = sum.wrapping_add(checksum);
             match key.kind {
-                Kind::Cells => cells(key, bytes)?,
+                Kind::Cells | Kind::Stacks | Kind::Tints => cells(key, bytes)?,
                 Kind::Data => drop(data.insert(key.name.into(), Data::split(bytes)?.0)),
                 Kind::Head | Kind::Image | Kind::Note | Kind::Level => {}
             }

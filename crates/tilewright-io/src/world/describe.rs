@@ -38,6 +38,7 @@ impl Describer<'_> {
             order: ORDERS.write_unless_default(map.draw_order())?,
             origin: [map.origin().x, map.origin().y],
             parallax_origin: [map.parallax_origin().x, map.parallax_origin().y],
+            clip: map.clip().map(|corners| corners.map(|at| [at.x - map.origin().x, at.y - map.origin().y])),
             note: None,
             project: self.old.project.clone(),
             generator: map.generator_id().map(|id| GeneratorEntry {
@@ -164,6 +165,7 @@ impl Describer<'_> {
                 parallax: layer.parallax(),
                 blend: BLENDS.write_unless_default(layer.blend())?,
                 y_sorted: layer.y_sorted(),
+                column_sorted: layer.column_sorted(),
                 smooth: layer.smooth(),
                 autotiled: layer.autotiled(),
                 cells: own_cells(layer),

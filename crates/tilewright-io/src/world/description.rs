@@ -33,6 +33,8 @@ pub(super) struct Description {
     pub origin: [f64; 2],
     #[serde(default, skip_serializing_if = "is_default")]
     pub parallax_origin: [f64; 2],
+    /// The corners of the clip rectangle, from the origin.
+    pub clip: Option<[[f64; 2]; 2]>,
     pub note: Option<NoteName>,
     /// Only in the head.
     pub project: Option<NoteName>,
@@ -163,6 +165,8 @@ pub(super) struct LayerEntry {
     pub blend: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub y_sorted: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub column_sorted: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub smooth: bool,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 use tilewright_core::area::Area;
-use tilewright_core::store::{BLOCK_SHIFT, Block, Cells, PackedBlock};
+use tilewright_core::store::{BLOCK_SHIFT, Block, Cells, PackedBlock, Plane};
 use tilewright_core::{GeneratorId, LayerId, LayerKind, Map, MapPoint};
 
 use super::block::BlockReader;
@@ -13,13 +13,16 @@ use super::contents::Contents;
 use super::description::{ByName, Description, Id, color};
 use super::error::{Fault, Result};
 use super::notes::{self, LayerNote, MetadataNote};
-use super::record::{Key, Store, cells_name};
+use super::record::{Key, Kind, Store, cells_name};
 use super::save::Baseline;
+use super::stacks;
 use crate::error::excerpt;
 use crate::words::{BLENDS, LAYER_KINDS, ORDERS};
 
 /// The blocks that are decoded at a time, which bounds a load's memory.
 const BATCH: usize = 2048;
+/// The same for blocks of stacks, which are far larger unpacked.
+const STACKS_BATCH: usize = 32;
 
 /// Where the cells of a saved layer go.
 #[derive(Clone, Copy)]
@@ -35,7 +38,7 @@ struct Target {
 /// For each saved layer: its target, or what the map lacks for it.
 type Targets = Vec<std::result::Result<Target, String>>;
 
-/// Gives `maps` the saved cells, looks and notes, and completes `contents`. They stand for the first level and the
+/// Gives `maps` the saved cells, appearance and notes, and completes `contents`. They stand for the first level and the
 /// `later` ones. After an error they are of no use.
 pub(super) fn cells(
     records: &dyn Store,
@@ -55,7 +58,7 @@ pub(super) fn cells(
         levels.push(targets);
     }
 
-    let mut reader = Reader { decoders, waiting: Vec::new(), layers: BTreeMap::new() };
+    let mut reader = Reader { decoders, waiting: Vec::new(), stacks: Vec::new(), layers: BTreeMap::new() };
     let skips_later = later.is_empty() && contents.description.project.is_some();
     contents.scan(records, |key, bytes| match by_name.get(key.name) {
         Some(target) => reader.add(*target.as_ref().map_err(|what| lacking(what))?, key, bytes),
@@ -63,7 +66,9 @@ pub(super) fn cells(
         None => Err(key.damaged("belongs to no layer")),
     })?;
     reader.flush()?;
+    reader.add_stacks(maps)?;
 
+    let mut baseline = Baseline::default();
     for (level, (description, map)) in
         [&contents.description].into_iter().chain(later).zip(&mut *maps).enumerate()
     {
@@ -72,11 +77,15 @@ pub(super) fn cells(
             map,
             matched.map(|it| (it.layer, reader.layers.remove(&(level, it.id)).unwrap_or_default())),
         );
-        restore_looks(description, &levels[level], map)?;
+        if level == 0 {
+            // Before the notes, because the stacks that format 1 keeps in those have no records yet.
+            baseline.layers =
+                levels[0].iter().flatten().map(|it| (it.id, Cells::of(map.layer(it.layer)))).collect();
+        }
+        restore_appearance(description, &levels[level], map)?;
         restore_notes(records, description, &levels[level], &reader.decoders[level], map)?;
     }
-    let layers = levels[0].iter().flatten().map(|it| (it.id, Cells::of(maps[0].layer(it.layer)))).collect();
-    Ok(Baseline { layers, ..Baseline::default() })
+    Ok(baseline)
 }
 
 fn check_generator(saved: Option<&GeneratorId>, given: Option<&GeneratorId>) -> Result<()> {
@@ -107,7 +116,7 @@ fn match_layers(level: usize, description: &Description, map: &Map) -> Result<Ta
     targets.collect()
 }
 
-fn restore_looks(description: &Description, targets: &Targets, map: &mut Map) -> Result<()> {
+fn restore_appearance(description: &Description, targets: &Targets, map: &mut Map) -> Result<()> {
     // New art may have larger cells, and what is measured in pixels must stay over the same ones.
     let scale = [0, 1].map(|axis| f64::from(map.cell_size()[axis]) / f64::from(description.cell_size[axis]));
     let scaled = |[x, y]: [f64; 2]| [x * scale[0], y * scale[1]];
@@ -127,6 +136,7 @@ fn restore_looks(description: &Description, targets: &Targets, map: &mut Map) ->
             .set_parallax(entry.parallax)
             .set_blend(BLENDS.read_or_default(entry.blend.as_ref())?)
             .set_y_sorted(entry.y_sorted)
+            .set_column_sorted(entry.column_sorted)
             .set_smooth(entry.smooth)
             .set_autotiled(entry.autotiled)
             .map_err(Fault::mismatch)?;
@@ -155,10 +165,15 @@ fn restore_notes(
     Ok(())
 }
 
+/// A record that is yet to be decoded, and its block's number.
+type Waiting = (Target, (i64, i64), Vec<u8>);
+
 struct Reader {
     /// By level.
     decoders: Vec<Decoder>,
-    waiting: Vec<(Target, (i64, i64), Vec<u8>)>,
+    waiting: Vec<(Plane, Waiting)>,
+    /// They are checked against the values, which may come later.
+    stacks: Vec<Waiting>,
     layers: BTreeMap<(usize, Id), Cells>,
 }
 
@@ -167,23 +182,46 @@ impl Reader {
         if !Area::ALL_CELLS.blocks(BLOCK_SHIFT).contains(key.x, key.y) {
             return Err(key.damaged("lies outside every map"));
         }
-        self.waiting.push((target, (key.x, key.y), record.into()));
+        let waiting = (target, (key.x, key.y), record.into());
+        match (key.kind, target.kind) {
+            (Kind::Cells, _) => self.waiting.push((Plane::Values, waiting)),
+            (Kind::Tints, LayerKind::Tiles | LayerKind::Terrain) => {
+                self.waiting.push((Plane::Tints, waiting))
+            }
+            (Kind::Stacks, LayerKind::Tiles) => self.stacks.push(waiting),
+            _ => return Err(key.damaged("does not suit its layer")),
+        }
         if self.waiting.len() == BATCH { self.flush() } else { Ok(()) }
     }
 
     fn flush(&mut self) -> Result<()> {
-        let blocks =
-            self.waiting.par_iter().map_init(BlockReader::new, |reader, &(target, (x, y), ref record)| {
-                let block = reader.decode(record, target.generated, |code| {
-                    self.decoders[target.level].word(target.kind, code)
-                })?;
-                check_inside(&block, Area::block(x, y, BLOCK_SHIFT), target.bounds)?;
-                Ok(((target.level, target.id), block.pack(x, y)))
-            });
-        for (id, block) in blocks.collect::<Result<Vec<(_, PackedBlock)>>>()? {
-            self.layers.entry(id).or_default().put(block);
+        let decode = |reader: &mut BlockReader, &(plane, (target, (x, y), ref record)): &(Plane, Waiting)| {
+            // A tint's code is its word, as a number's is.
+            let kind = if plane == Plane::Tints { LayerKind::Numbers } else { target.kind };
+            let block = reader
+                .decode(record, target.generated, |code| self.decoders[target.level].word(kind, code))?;
+            check_inside(&block, Area::block(x, y, BLOCK_SHIFT), target.bounds)?;
+            Ok(((target.level, target.id), plane, block.pack(x, y)))
+        };
+        let blocks = self.waiting.par_iter().map_init(BlockReader::new, decode);
+        for (id, plane, block) in blocks.collect::<Result<Vec<(_, _, PackedBlock)>>>()? {
+            self.layers.entry(id).or_default().put(plane, block);
         }
         self.waiting.clear();
+        Ok(())
+    }
+
+    fn add_stacks(&mut self, maps: &[Map]) -> Result<()> {
+        for batch in self.stacks.chunks(STACKS_BATCH) {
+            let decode =
+                |(target, at, record): &Waiting| stacks::decode(record, *at, &self.decoders[target.level]);
+            for (list, &(target, (x, y), _)) in
+                batch.par_iter().map(decode).collect::<Vec<_>>().into_iter().zip(batch)
+            {
+                let cells = self.layers.entry((target.level, target.id)).or_default();
+                cells.put_stacks(&maps[target.level], x, y, &list?).map_err(Fault::damaged)?;
+            }
+        }
         Ok(())
     }
 }

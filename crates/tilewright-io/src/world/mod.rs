@@ -32,6 +32,7 @@ mod record;
 #[cfg(feature = "world")]
 mod rename;
 mod save;
+mod stacks;
 
 pub use bytes::WorldBytes;
 pub use error::{WorldError, WorldErrorKind};

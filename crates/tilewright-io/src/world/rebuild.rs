@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use tilewright_core::{
-    CellRect, Edge, GridKind, Image, ImageOptions, LayerId, Map, Samples, TerrainOptions, store,
+    CellRect, Edge, GridKind, Image, ImageOptions, LayerId, Map, MapPoint, Samples, TerrainOptions, store,
 };
 
 use super::description::{
@@ -37,6 +37,7 @@ pub(super) fn empty_maps(
             Some(bounds) => store::art_alone(art, rect(bounds)).map_err(Fault::damaged)?,
             None => art.clone(),
         };
+        map.set_clip(description.clip.map(|corners| corners.map(|[x, y]| MapPoint::new(x, y))));
         let mut generated = Vec::new();
         for entry in &description.layers {
             let layer = builder.add_layer(entry, &mut map)?;

@@ -9,7 +9,7 @@ use super::error::{Fault, Result};
 use super::options::Data;
 
 /// Of the records, whatever holds them.
-pub(super) const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 2;
 
 /// Refuses the format of a later release.
 pub(super) fn check_version(version: i64) -> Result<()> {
@@ -53,11 +53,22 @@ pub(super) enum Kind {
     Note = 4,
     /// The description of a level after the first.
     Level = 5,
+    Stacks = 6,
+    Tints = 7,
 }
 
 impl Kind {
     pub fn from_number(number: i64) -> Result<Self> {
-        let kinds = [Self::Head, Self::Image, Self::Cells, Self::Data, Self::Note, Self::Level];
+        let kinds = [
+            Self::Head,
+            Self::Image,
+            Self::Cells,
+            Self::Data,
+            Self::Note,
+            Self::Level,
+            Self::Stacks,
+            Self::Tints,
+        ];
         let kind = kinds.into_iter().find(|&kind| kind as i64 == number);
         kind.ok_or_else(|| Fault::damaged("a record is of no known kind"))
     }
@@ -93,14 +104,14 @@ impl<'a> Key<'a> {
             Kind::Level => "a level's description",
             Kind::Image => "an image",
             Kind::Note => "a list of objects or properties",
-            Kind::Cells => "a block of cells",
+            Kind::Cells | Kind::Stacks | Kind::Tints => "a block of cells",
             Kind::Data => "an entry of the game's data",
         };
         Fault::damaged(format!("{what} {how}"))
     }
 }
 
-/// The name of a layer's records of cells.
+/// The name of a layer's records of cells, stacks and tints.
 pub(super) fn cells_name(level: usize, layer: Id) -> String {
     if level == 0 { layer.to_string() } else { format!("{level}/{layer}") }
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tilewright_core::Map;
-use tilewright_core::store::Cells;
+use tilewright_core::store::{Cells, Plane};
+use tilewright_core::{LayerKind, Map};
 
 use super::SaveOptions;
 use super::attachments::{Attachments, ImageNames};
@@ -20,6 +20,7 @@ use super::error::{Fault, Result};
 use super::notes::ProjectNote;
 use super::options::Data;
 use super::record::{Key, Kind, StoreMut, cells_name};
+use super::stacks;
 use crate::Project;
 
 /// The blocks that are encoded at a time, which bounds a save's memory.
@@ -126,27 +127,48 @@ impl Writer<'_> {
         let (encoder, mut layers) = (Encoder::new(map, new), BTreeMap::new());
         for (layer, entry) in map.layers().iter().zip(&new.layers) {
             let cells = Cells::of(layer);
-            self.cells(&cells_name(level, entry.id), &cells, baseline.layers.get(&entry.id), |word| {
-                encoder.code(layer.kind(), word)
-            })?;
+            let saved = baseline.layers.get(&entry.id);
+            self.cells(&cells_name(level, entry.id), (&cells, saved), layer.kind(), &encoder)?;
             layers.insert(entry.id, cells);
         }
         for (&id, gone) in baseline.layers.iter().filter(|(id, _)| !layers.contains_key(id)) {
-            self.cells(&cells_name(level, id), &Cells::default(), Some(gone), |_| Ok(0))?;
+            self.cells(
+                &cells_name(level, id),
+                (&Cells::default(), Some(gone)),
+                LayerKind::Numbers,
+                &encoder,
+            )?;
         }
         Ok(layers)
     }
 
-    fn cells(
+    /// Writes the blocks of a layer of `kind` that differ from those `saved`.
+    fn cells<'a>(
         &mut self,
-        name: &str,
-        cells: &Cells,
-        saved: Option<&Cells>,
-        code: impl Fn(u32) -> Result<u64> + Sync,
+        name: &'a str,
+        (cells, saved): (&Cells, Option<&Cells>),
+        kind: LayerKind,
+        encoder: &Encoder,
     ) -> Result<()> {
-        let changed = cells.changed_blocks(saved.unwrap_or(&Cells::default()));
-        let encode = |writer: &mut BlockWriter, &(x, y): &(i64, i64)| {
-            Ok((Key { kind: Kind::Cells, name, x, y }, writer.encode(&cells.block(x, y), &code)?))
+        let none = Cells::default();
+        let old = saved.unwrap_or(&none);
+        let changed = [
+            (Kind::Cells, cells.changed_in(Plane::Values, old)),
+            (Kind::Stacks, cells.changed_stacks(old)),
+            (Kind::Tints, cells.changed_in(Plane::Tints, old)),
+        ];
+        let keys = changed
+            .into_iter()
+            .flat_map(|(kind, all)| all.into_iter().map(move |(x, y)| Key { kind, name, x, y }));
+        let changed: Vec<Key> = keys.collect();
+        let encode = |writer: &mut BlockWriter, &key: &Key<'a>| {
+            let Key { x, y, .. } = key;
+            let record = match key.kind {
+                Kind::Stacks => stacks::encode(cells.stacks(x, y), encoder),
+                Kind::Tints => writer.encode(&cells.block(Plane::Tints, x, y), |word| Ok(word.into())),
+                _ => writer.encode(&cells.block(Plane::Values, x, y), |word| encoder.code(kind, word)),
+            };
+            Ok((key, record?))
         };
         let mut write = |(key, bytes): (Key, Option<Vec<u8>>)| match (saved, bytes) {
             (None, Some(bytes)) => self.store.insert(key, &bytes).map(|checksum| self.total += checksum),

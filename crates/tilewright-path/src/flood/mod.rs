@@ -2,9 +2,11 @@
 
 mod pages;
 
+use tilewright_core::topology::{SQUARE_STEPS, Topology};
+
 use self::pages::Pages;
 pub use self::pages::page_and_index;
-use crate::lattice::{Lattice, SQUARE_STEPS, Shape};
+use crate::lattice::Lattice;
 use crate::node::{Node, Place};
 use crate::queue::{Queue, bits};
 use crate::{BLOCKED, CELLS, Ground, Path, Point, Progress, SIDE, Tally, cell_of};
@@ -58,7 +60,7 @@ impl Flood {
     /// Works until its tally has this many steps.
     pub fn run(&mut self, course: &Course, queue: &mut Queue, until: u64) -> Progress {
         self.pages.tidy();
-        match (course.lattice.shape() == Shape::Squares, course.aim) {
+        match (course.lattice.topology() == Topology::Squares, course.aim) {
             (true, Aim::Goal(_)) => self.run_as::<true, false>(course, queue, until),
             (false, Aim::Goal(_)) => self.run_as::<false, false>(course, queue, until),
             (true, Aim::Field(_)) => self.run_as::<true, true>(course, queue, until),

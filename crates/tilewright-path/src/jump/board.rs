@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
 use tilewright_core::survey::Stamp;
+use tilewright_core::topology::SQUARE_STEPS;
 
-use crate::lattice::SQUARE_STEPS;
 use crate::node::{Node, Place};
 use crate::{BLOCKED, CELLS, Ground, PAGE_STEPS, Point, SIDE, Tally, table_bytes, vec_bytes};
 

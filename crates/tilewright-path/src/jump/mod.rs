@@ -11,8 +11,10 @@ mod board;
 use std::f64::consts::SQRT_2;
 
 pub use self::board::Board;
+use tilewright_core::topology::SQUARE_STEPS;
+
 use self::board::OWNED;
-use crate::lattice::{DIAGONAL, SQUARE_STEPS, STRAIGHT, octile};
+use crate::lattice::{DIAGONAL, STRAIGHT, octile};
 use crate::node::{Node, Place};
 use crate::queue::Queue;
 use crate::{Ground, Path, Point, Progress, SIDE, cell_of};

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use tilewright_core::plan::{Bank, Stamp};
+use tilewright_core::plan::{Stamp, TileAtlasData};
 use tilewright_core::{ColorSpace, Error};
 
-use super::lent::{Attachments, TileAtlas};
 use super::records::RunRecord;
+use super::shared::{Attachments, SAMPLING_WGSL, TileAtlas};
 use super::wgpu;
 use crate::Opacity;
 use crate::draws::OPACITIES;
@@ -49,7 +49,7 @@ impl Layouts {
 pub(super) const LABEL: Option<&str> = Some("tilewright blocks");
 
 pub(super) struct Art {
-    /// Of the bank.
+    /// Of the tile atlas.
     pub stamp: Stamp,
     pub atlas: TileAtlas,
     /// By opacity.
@@ -62,10 +62,11 @@ impl Art {
         queue: &wgpu::Queue,
         layouts: &Layouts,
         target: Attachments,
-        bank: &Arc<Bank>,
+        atlas_data: &Arc<TileAtlasData>,
     ) -> Result<Self, Error> {
-        let atlas = TileAtlas::new(device, queue, bank, target.color_space)?;
-        let source = wgpu::ShaderSource::Wgsl(include_str!("../blocks.wgsl").into());
+        let atlas = TileAtlas::new(device, queue, atlas_data, target.color_space)?;
+        let source =
+            wgpu::ShaderSource::Wgsl([SAMPLING_WGSL, include_str!("../blocks.wgsl")].concat().into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: LABEL, source });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: LABEL,
@@ -76,9 +77,9 @@ impl Art {
             let constants = [
                 ("OPACITY", opacity as u32),
                 ("LINEAR", u32::from(target.color_space == ColorSpace::Linear)),
-                ("TILE_WIDTH", bank.mips()[0].size.x),
-                ("TILE_HEIGHT", bank.mips()[0].size.y),
-                ("LAST_LEVEL", bank.mips().len() as u32 - 1),
+                ("TILE_WIDTH", atlas_data.mips()[0].size.x),
+                ("TILE_HEIGHT", atlas_data.mips()[0].size.y),
+                ("LAST_LEVEL", atlas_data.mips().len() as u32 - 1),
                 ("SLOT_WIDTH", atlas.slot_size()[0]),
                 ("SLOT_HEIGHT", atlas.slot_size()[1]),
                 ("COLUMNS", atlas.grid()[0]),
@@ -128,6 +129,6 @@ impl Art {
                 cache: None,
             })
         };
-        Ok(Self { stamp: bank.stamp(), pipelines: OPACITIES.map(pipeline), atlas })
+        Ok(Self { stamp: atlas_data.stamp(), pipelines: OPACITIES.map(pipeline), atlas })
     }
 }

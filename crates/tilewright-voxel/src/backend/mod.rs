@@ -5,4 +5,4 @@ mod records;
 mod renderer;
 
 pub use self::renderer::Renderer;
-use super::gpu::{self, Target, lent, wgpu};
+use super::gpu::{self, Target, shared, wgpu};

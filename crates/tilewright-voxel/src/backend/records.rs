@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
-use super::lent::{Texture, bind};
+use super::shared::{Texture, bind};
 use super::wgpu;
 use crate::mesh::Quad;
 

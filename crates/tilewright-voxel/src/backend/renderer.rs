@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use tilewright_core::plan::premultiplied;
-use tilewright_core::survey::bank;
+use tilewright_core::survey::atlas_data;
 use tilewright_core::{Error, Map};
 
 use super::art::{Art, LABEL, Layouts};
-use super::lent::{Attachments, bind};
 use super::records::{EyeRecord, QUADS_TO_A_CALL, QuadRecords, RunRecord, indices};
+use super::shared::{Attachments, bind};
 use super::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use super::{Target, wgpu};
 use crate::draws::{self, Draw};
@@ -91,16 +91,16 @@ impl Renderer {
         self.calls.clear();
         self.stats = Stats::default();
         camera.check()?;
-        let bank = bank(map);
-        let art = match self.art.take().filter(|art| art.stamp == bank.stamp()) {
+        let atlas_data = atlas_data(map);
+        let art = match self.art.take().filter(|art| art.stamp == atlas_data.stamp()) {
             Some(art) => art,
             None => {
                 // Quads name slots of the old atlas.
                 self.meshes = Meshes::new(self.options.clone());
-                Art::new(device, queue, &self.layouts, self.target, bank)?
+                Art::new(device, queue, &self.layouts, self.target, atlas_data)?
             }
         };
-        self.art.insert(art).atlas.animate(queue, bank, time);
+        self.art.insert(art).atlas.animate(queue, atlas_data, time);
 
         let height = blocks.layers().len();
         let wanted = column::wanted(camera, height, self.options.detail);

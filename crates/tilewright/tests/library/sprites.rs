@@ -405,3 +405,22 @@ fn shared_lists_are_copied_only_when_both_sides_need_them() {
     assert_eq!(before_clear.layer(layer), [first, second]);
     assert_eq!(sprites.layer(layer), []);
 }
+
+#[test]
+fn a_removed_image_leaves_its_room_to_the_next() {
+    let mut map = Map::new([8, 8]).unwrap();
+    let (layer, camera) = (map.add_layer("actors", LayerKind::Tiles), Camera::new([8, 8]));
+    for mut gpu in crate::support::Gpu::all() {
+        let mut sprites = Sprites::new();
+        sprites.add_image(&Image::from_fn(90, 90, |_, _| Color::WHITE)).unwrap();
+        let uploads = (0..40).map(|shade| {
+            let image = sprites.add_image(&Image::from_fn(64, 64, |_, _| Color::rgb(shade, 0, 0))).unwrap();
+            *sprites.layer_mut(layer) = vec![Sprite::new(image, MapPoint::new(4.0, 8.0))];
+            assert_eq!(gpu.draw_with(&map, &sprites, &camera, Duration::ZERO).at(4, 4), [shade, 0, 0, 255]);
+            sprites.remove_image(image);
+            gpu.renderer.stats().bytes_uploaded
+        });
+        // An atlas that had filled up would upload the first image again.
+        assert!(uploads.skip(1).all(|bytes| bytes == 96 * 64 * 4 + 32));
+    }
+}

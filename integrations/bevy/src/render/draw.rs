@@ -12,7 +12,7 @@ use bevy::render::render_resource::CachedRenderPipelineId;
 use tilewright::LayerId;
 use tilewright::wgpu29::{Target, View};
 
-use super::prepare::Painter;
+use super::prepare::MapRenderer;
 
 /// A phase keys its items by entity, and a map has many items. They take indices down from this one, which no
 /// world reaches.
@@ -65,7 +65,7 @@ impl Draw<Transparent2d> for DrawSlot {
         camera: Entity,
         item: &Transparent2d,
     ) -> Result<(), DrawError> {
-        let Painter { renderer, drawings } = world.resource::<Painter>();
+        let MapRenderer { renderer, drawings } = world.resource::<MapRenderer>();
         let drawing = drawings.get(&camera).ok_or(DrawError::ViewEntityNotFound)?;
         let slot = &drawing.slots[(FIRST_KEY - item.entity.0.index_u32()) as usize];
         // Past the near or far plane, as a sprite would be clipped.

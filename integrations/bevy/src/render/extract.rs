@@ -7,7 +7,7 @@ use bevy::camera::visibility::VisibleEntities;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use bevy::render::Extract;
-use tilewright::{Filter, Layer, LayerId, LayerKind, Sprites};
+use tilewright::{Filter, Layer, LayerId, Sprites};
 
 use crate::{Tilemap, TilemapFilter, TilemapSprites, YSort};
 
@@ -16,9 +16,9 @@ use crate::{Tilemap, TilemapFilter, TilemapSprites, YSort};
 pub(super) struct Scene {
     pub time: Duration,
     pub maps: EntityHashMap<SceneMap>,
-    pub cameras: EntityHashMap<Sight>,
+    pub cameras: EntityHashMap<CameraView>,
     /// Each entity with a [`YSort`], and each of its descendants.
-    pub y_sorted: EntityHashMap<Footing>,
+    pub y_sorted: EntityHashMap<SortAnchor>,
 }
 
 pub(super) struct SceneMap {
@@ -35,7 +35,7 @@ pub(super) struct SceneMap {
 }
 
 /// What a camera sees.
-pub(super) struct Sight {
+pub(super) struct CameraView {
     /// From back to front.
     pub maps: Vec<Entity>,
     /// The z of each mesh. Opaque ones are not in the sorted phase.
@@ -44,7 +44,7 @@ pub(super) struct Sight {
 
 /// Where a y-sorted entity stands.
 #[derive(Clone, Copy)]
-pub(super) struct Footing {
+pub(super) struct SortAnchor {
     pub root: Entity,
     pub base: Vec3,
 }
@@ -57,13 +57,8 @@ impl SceneMap {
 
     /// The layers that may draw anything.
     pub fn shown(&self) -> impl Iterator<Item = &Layer> {
-        let has_content = |layer: &Layer| match layer.kind() {
-            LayerKind::Numbers => false,
-            LayerKind::Objects => layer.objects().iter().any(|object| object.tile().is_some()),
-            _ => true,
-        };
         let visible = self.tilemap.layers().iter().filter(|layer| layer.visible());
-        visible.filter(move |layer| !self.sprites.layer(layer.id()).is_empty() || has_content(layer))
+        visible.filter(|layer| layer.is_drawable() || !self.sprites.layer(layer.id()).is_empty())
     }
 }
 
@@ -104,7 +99,7 @@ pub(super) fn cameras(
     cameras: Extract<Query<(Entity, &VisibleEntities), With<Camera2d>>>,
     transforms: Extract<Query<&GlobalTransform>>,
 ) {
-    let sight = |visible: &VisibleEntities| {
+    let camera_view = |visible: &VisibleEntities| {
         let mut maps = visible.get(TypeId::of::<Tilemap>()).to_vec();
         maps.retain(|map| scene.maps.contains_key(map));
         maps.sort_by(|a, b| {
@@ -114,7 +109,7 @@ pub(super) fn cameras(
         maps.dedup();
         let meshes =
             transforms.iter_many(visible.get(TypeId::of::<Mesh2d>())).map(|mesh| mesh.translation().z);
-        Sight { meshes: if maps.is_empty() { Vec::new() } else { meshes.collect() }, maps }
+        CameraView { meshes: if maps.is_empty() { Vec::new() } else { meshes.collect() }, maps }
     };
     scene.cameras = cameras.iter().map(|(camera, visible)| (camera, sight(visible))).collect();
 }
@@ -127,10 +122,10 @@ pub(super) fn y_sorted(
     scene.y_sorted.clear();
     let mut family = Vec::new();
     for (root, sort, transform) in &roots {
-        let footing = Footing { root, base: sort.base(transform) };
+        let anchor = SortAnchor { root, base: sort.base(transform) };
         family.push(root);
         while let Some(entity) = family.pop() {
-            scene.y_sorted.insert(entity, footing);
+            scene.y_sorted.insert(entity, anchor);
             family
                 .extend(children.get(entity).into_iter().flatten().filter(|&&child| !roots.contains(child)));
         }

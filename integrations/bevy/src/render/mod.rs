@@ -18,7 +18,7 @@ use bevy::render::renderer::RenderDevice;
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 use tilewright::wgpu29::{Options, Renderer, Stats};
 
-use self::prepare::Painter;
+use self::prepare::MapRenderer;
 
 /// A resource that tells what the latest drawn frame cost.
 #[derive(Resource, Clone, Debug, Default)]
@@ -48,14 +48,14 @@ pub(crate) fn build(app: &mut App, options: &Options) {
         device.wgpu_device(),
         options.clone(),
     ) {
-        Ok(renderer) => commands.insert_resource(Painter::new(renderer)),
+        Ok(renderer) => commands.insert_resource(MapRenderer::new(renderer)),
         Err(error) => {
             error!("maps cannot be drawn: {error}");
-            commands.remove_resource::<Painter>();
+            commands.remove_resource::<MapRenderer>();
         }
     };
     let prepare =
-        prepare::prepare.run_if(resource_exists::<Painter>).after(sort_phase_system::<Transparent2d>);
+        prepare::prepare.run_if(resource_exists::<MapRenderer>).after(sort_phase_system::<Transparent2d>);
     render_app
         .insert_resource(stats)
         .init_resource::<extract::Scene>()

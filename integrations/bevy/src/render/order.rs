@@ -16,7 +16,7 @@ use tilewright::LayerId;
 use tilewright::wgpu29::View;
 
 use super::draw::Slot;
-use super::extract::{Footing, SceneMap, Sight};
+use super::extract::{SortAnchor, SceneMap, CameraView};
 use crate::space::{Lens, box_around};
 
 type Phase = SortedRenderPhase<Transparent2d>;
@@ -25,7 +25,7 @@ type ItemKey = (Entity, MainEntity);
 
 /// A layer in view.
 #[derive(Clone, Copy)]
-struct Sheet {
+struct VisibleLayer {
     map: Entity,
     layer: LayerId,
     z: FloatOrd,
@@ -33,111 +33,111 @@ struct Sheet {
 }
 
 /// A y-sorted item of the phase.
-struct Walker {
+struct YSortedItem {
     item: ItemKey,
     own_z: FloatOrd,
     /// That of the layer which it joins.
     z: FloatOrd,
-    footing: Footing,
+    anchor: SortAnchor,
     /// How near the front it is among those of its z.
     nearness: f64,
 }
 
 /// The sorted layers at one z.
-struct Floor {
+struct SortingPlane {
     z: FloatOrd,
-    /// The one whose pixels measure its walkers.
+    /// The one whose pixels measure its y-sorted items.
     map: Entity,
     /// What each layer's map covers of the world, unless it is endless.
     grounds: Vec<Option<Rect>>,
 }
 
-impl Floor {
-    fn all(sheets: &[Sheet], maps: &Maps) -> Vec<Self> {
-        let sorted: Vec<&Sheet> = sheets.iter().filter(|sheet| sheet.is_sorted).collect();
-        let ground = |sheet: &&Sheet| {
-            let SceneMap { tilemap, transform, .. } = &maps[&sheet.map];
+impl SortingPlane {
+    fn all(layers: &[VisibleLayer], maps: &Maps) -> Vec<Self> {
+        let sorted: Vec<&VisibleLayer> = layers.iter().filter(|visible| visible.is_sorted).collect();
+        let ground = |visible: &&VisibleLayer| {
+            let SceneMap { tilemap, transform, .. } = &maps[&visible.map];
             Some(box_around(tilemap.extent()?, |corner| tilemap.map_to_world(transform, corner)))
         };
-        let floor = |level: &[&Sheet]| Self {
+        let plane = |level: &[&VisibleLayer]| Self {
             z: level[0].z,
             map: level[0].map,
             grounds: level.iter().map(ground).collect(),
         };
-        sorted.chunk_by(|a, b| a.z == b.z).map(floor).collect()
+        sorted.chunk_by(|a, b| a.z == b.z).map(plane).collect()
     }
 
-    fn under(floors: &[Self], base: Vec3) -> Option<&Self> {
+    fn under(planes: &[Self], base: Vec3) -> Option<&Self> {
         let lacks = |ground: &Option<Rect>| ground.is_some_and(|ground| !ground.contains(base.xy()));
-        let is_elsewhere = |floor: &Self| floors.len() > 1 && floor.grounds.iter().all(lacks);
-        floors.iter().min_by_key(|floor| (is_elsewhere(floor), FloatOrd((floor.z.0 - base.z).abs())))
+        let is_elsewhere = |plane: &Self| planes.len() > 1 && plane.grounds.iter().all(lacks);
+        planes.iter().min_by_key(|plane| (is_elsewhere(plane), FloatOrd((plane.z.0 - base.z).abs())))
     }
 }
 
 pub(super) struct Order {
     /// From back to front.
-    sheets: Vec<Sheet>,
+    layers: Vec<VisibleLayer>,
     /// From back to front.
-    walkers: Vec<Walker>,
+    sorted_items: Vec<YSortedItem>,
     /// The z of everything but the maps, rising.
     others: Vec<f32>,
 }
 
 impl Order {
-    pub fn new(phase: &Phase, sight: &Sight, maps: &Maps, y_sorted: &EntityHashMap<Footing>) -> Self {
-        let mut sheets = Vec::new();
-        for (&map, shown) in sight.maps.iter().map(|map| (map, &maps[map])) {
-            sheets.extend(shown.shown().map(|layer| Sheet {
+    pub fn new(phase: &Phase, camera_view: &CameraView, maps: &Maps, y_sorted: &EntityHashMap<SortAnchor>) -> Self {
+        let mut layers = Vec::new();
+        for (&map, shown) in camera_view.maps.iter().map(|map| (map, &maps[map])) {
+            layers.extend(shown.shown().map(|layer| VisibleLayer {
                 map,
                 layer: layer.id(),
                 z: FloatOrd(shown.z(layer.id())),
                 is_sorted: layer.y_sorted(),
             }));
         }
-        sheets.sort_by_key(|sheet| sheet.z);
-        let floors = Floor::all(&sheets, maps);
+        layers.sort_by_key(|visible| visible.z);
+        let planes = SortingPlane::all(&layers, maps);
 
-        let (mut walkers, mut others) = (Vec::new(), sight.meshes.clone());
+        let (mut sorted_items, mut others) = (Vec::new(), camera_view.meshes.clone());
         for (&item, Transparent2d { sort_key, .. }) in &phase.items {
-            let Some(&footing) = y_sorted.get(&item.1.id()) else {
+            let Some(&anchor) = y_sorted.get(&item.1.id()) else {
                 others.push(sort_key.0);
                 continue;
             };
-            let Vec3 { y, z, .. } = footing.base;
-            let (z, nearness) = match Floor::under(&floors, footing.base) {
-                Some(floor) => (floor.z, base_in(&maps[&floor.map], footing)),
+            let Vec3 { y, z, .. } = anchor.base;
+            let (z, nearness) = match SortingPlane::under(&planes, anchor.base) {
+                Some(plane) => (plane.z, base_in(&maps[&plane.map], anchor)),
                 None => (FloatOrd(z), -f64::from(y)),
             };
             others.push(z.0);
-            walkers.push(Walker { item, own_z: *sort_key, z, footing, nearness });
+            sorted_items.push(YSortedItem { item, own_z: *sort_key, z, anchor, nearness });
         }
-        let within_family = |walker: &Walker| (walker.footing.root, walker.own_z, tie_break(walker.item));
-        walkers.sort_by(|a, b| {
+        let within_family = |sorted_item: &YSortedItem| (sorted_item.anchor.root, sorted_item.own_z, tie_break(sorted_item.item));
+        sorted_items.sort_by(|a, b| {
             a.z.cmp(&b.z)
                 .then(a.nearness.total_cmp(&b.nearness))
                 .then(within_family(a).cmp(&within_family(b)))
         });
         others.dedup();
         others.sort_by(f32::total_cmp);
-        Self { sheets, walkers, others }
+        Self { layers, sorted_items, others }
     }
 
     /// The layers of `map`, not yet split, that have something else between them and the layer below. Maps at its own
     /// z do not count: they are levels that lie side by side.
-    pub fn splits(&self, map: &SceneMap, sight: &Sight, maps: &Maps) -> Vec<LayerId> {
+    pub fn splits(&self, map: &SceneMap, camera_view: &CameraView, maps: &Maps) -> Vec<LayerId> {
         let base = |map: &SceneMap| map.transform.translation().z;
         let is_level = sight
             .maps
             .first()
             .into_iter()
-            .chain(sight.maps.last())
+            .chain(camera_view.maps.last())
             .all(|other| base(&maps[other]) == base(map));
         let has_between = |below: f32, above: f32| {
             let first = self.others.get(self.others.partition_point(|&z| z < below));
-            let mut sheets = self.sheets.iter().take_while(|_| !is_level);
+            let mut layers = self.layers.iter().take_while(|_| !is_level);
             first.is_some_and(|&z| z < above)
-                || sheets
-                    .any(|sheet| (below..=above).contains(&sheet.z.0) && base(&maps[&sheet.map]) != base(map))
+                || layers
+                    .any(|visible| (below..=above).contains(&visible.z.0) && base(&maps[&visible.map]) != base(map))
         };
         let pairs = map.tilemap.layers().windows(2).map(|pair| (pair[0].id(), pair[1].id()));
         let apart = pairs.filter(|&(below, above)| {
@@ -156,12 +156,12 @@ impl Order {
         lens: &Lens,
     ) -> Vec<Slot> {
         let (mut slots, mut places) = (Vec::new(), HashMap::<ItemKey, (FloatOrd, usize)>::new());
-        let mut add = |sheet: &Sheet, band: (Bound<f64>, Bound<f64>)| {
-            let map = &maps[&sheet.map];
-            let depth = lens.depth(&map.transform, map.tilemap.layer_z(sheet.layer));
-            let item = Slot::item(slots.len(), sheet.z, draw_function);
+        let mut add = |visible: &VisibleLayer, band: (Bound<f64>, Bound<f64>)| {
+            let map = &maps[&visible.map];
+            let depth = lens.depth(&map.transform, map.tilemap.layer_z(visible.layer));
+            let item = Slot::item(slots.len(), visible.z, draw_function);
             let key = item.entity;
-            slots.push(Slot { map: sheet.map, layer: sheet.layer, band, depth });
+            slots.push(Slot { map: visible.map, layer: visible.layer, band, depth });
             phase.add_transient(item);
             key
         };
@@ -170,32 +170,32 @@ impl Order {
             places.insert(item, (z, rank));
         };
 
-        let has_walkers = |z: FloatOrd| self.walkers.binary_search_by_key(&z, |walker| walker.z).is_ok();
-        let (banded, whole): (Vec<&Sheet>, Vec<&Sheet>) = (self.sheets.iter())
-            .filter(|sheet| views.contains_key(&sheet.map))
-            .partition(|sheet| sheet.is_sorted && has_walkers(sheet.z));
-        whole.into_iter().for_each(|sheet| place(add(sheet, (Unbounded, Unbounded)), sheet.z));
-        for walkers in self.walkers.chunk_by(|a, b| a.z == b.z) {
-            let z = walkers[0].z;
-            // For each layer: where its next band starts, and the first base in that. Walkers that come before
+        let has_sorted_items = |z: FloatOrd| self.sorted_items.binary_search_by_key(&z, |sorted_item| sorted_item.z).is_ok();
+        let (banded, whole): (Vec<&VisibleLayer>, Vec<&VisibleLayer>) = (self.layers.iter())
+            .filter(|visible| views.contains_key(&visible.map))
+            .partition(|visible| visible.is_sorted && has_sorted_items(visible.z));
+        whole.into_iter().for_each(|visible| place(add(visible, (Unbounded, Unbounded)), visible.z));
+        for sorted_items in self.sorted_items.chunk_by(|a, b| a.z == b.z) {
+            let z = sorted_items[0].z;
+            // For each layer: where its next band starts, and the first base in that. Items that come before
             // that base stay together, so that Bevy can batch them.
             let mut rests: Vec<_> = banded
                 .iter()
-                .filter(|sheet| sheet.z == z)
-                .map(|&sheet| (sheet, Unbounded, Some(f64::NEG_INFINITY)))
+                .filter(|visible| visible.z == z)
+                .map(|&visible| (visible, Unbounded, Some(f64::NEG_INFINITY)))
                 .collect();
-            for walker in walkers {
-                for (sheet, start, next_base) in &mut rests {
-                    let y = base_in(&maps[&sheet.map], walker.footing);
+            for sorted_item in sorted_items {
+                for (visible, start, next_base) in &mut rests {
+                    let y = base_in(&maps[&visible.map], sorted_item.anchor);
                     if next_base.is_some_and(|base| base <= y) {
-                        place(add(sheet, (*start, Included(y))), z);
-                        (*start, *next_base) = (Excluded(y), views[&sheet.map].next_base(sheet.layer, y));
+                        place(add(visible, (*start, Included(y))), z);
+                        (*start, *next_base) = (Excluded(y), views[&visible.map].next_base(visible.layer, y));
                     }
                 }
-                place(walker.item, z);
+                place(sorted_item.item, z);
             }
-            for (sheet, start, _) in rests.into_iter().filter(|(.., next_base)| next_base.is_some()) {
-                place(add(sheet, (start, Unbounded)), z);
+            for (visible, start, _) in rests.into_iter().filter(|(.., next_base)| next_base.is_some()) {
+                place(add(visible, (start, Unbounded)), z);
             }
         }
         phase.items.sort_by_cached_key(|&key, item| {
@@ -212,6 +212,6 @@ fn tie_break((render, main): ItemKey) -> Option<Entity> {
 }
 
 /// In map pixels.
-fn base_in(map: &SceneMap, footing: Footing) -> f64 {
-    map.tilemap.world_to_map(&map.transform, footing.base.xy()).y
+fn base_in(map: &SceneMap, anchor: SortAnchor) -> f64 {
+    map.tilemap.world_to_map(&map.transform, anchor.base.xy()).y
 }

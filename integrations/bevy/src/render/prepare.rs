@@ -20,13 +20,13 @@ use super::order::Order;
 use crate::space::Lens;
 
 #[derive(Resource)]
-pub(super) struct Painter {
+pub(super) struct MapRenderer {
     pub renderer: Renderer,
     /// By the camera's entity in the render world.
     pub drawings: EntityHashMap<Drawing>,
 }
 
-impl Painter {
+impl MapRenderer {
     pub fn new(renderer: Renderer) -> Self {
         Self { renderer, drawings: default() }
     }
@@ -49,36 +49,36 @@ impl Phases<'_> {
 }
 
 pub(super) fn prepare(
-    mut painter: ResMut<Painter>,
+    mut map_renderer: ResMut<MapRenderer>,
     mut scene: ResMut<Scene>,
     mut phases: Phases,
     cameras: Query<(Entity, &ExtractedCamera, &ExtractedView, &Msaa)>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     stats: Res<TilemapStats>,
 ) {
-    let (Painter { renderer, drawings }, Scene { time, maps, cameras: sights, y_sorted }) =
-        (&mut *painter, &mut *scene);
+    let (MapRenderer { renderer, drawings }, Scene { time, maps, cameras: camera_views, y_sorted }) =
+        (&mut *map_renderer, &mut *scene);
     let (mut earlier, draw_function) =
         (std::mem::take(drawings), phases.draw_functions.read().id::<DrawSlot>());
     renderer.begin_frame(*time);
     for (entity, camera, extracted, msaa) in &cameras {
         let tests_depth = phases.write_depth(extracted);
-        let Some(sight) = sights.get(&extracted.retained_view_entity.main_entity.id()) else { continue };
+        let Some(camera_view) = camera_views.get(&extracted.retained_view_entity.main_entity.id()) else { continue };
         let Some(phase) = phases.sorted.get_mut(&extracted.retained_view_entity) else { continue };
-        if sight.maps.is_empty() && y_sorted.is_empty() {
+        if camera_view.maps.is_empty() && y_sorted.is_empty() {
             continue;
         }
         let Some(target) = target(camera, extracted, msaa, tests_depth) else { continue };
         let lens = Lens::new(extracted.clip_from_view, &extracted.world_from_view, extracted.viewport.zw());
-        let order = Order::new(phase, sight, maps, y_sorted);
+        let order = Order::new(phase, camera_view, maps, y_sorted);
         let mut old_views = earlier
             .remove(&entity)
             .filter(|old| old.target == target)
             .map(|old| old.views)
             .unwrap_or_default();
         let mut views = EntityHashMap::<View>::new();
-        for &map_entity in &sight.maps {
-            let splits = order.splits(&maps[&map_entity], sight, maps);
+        for &map_entity in &camera_view.maps {
+            let splits = order.splits(&maps[&map_entity], camera_view, maps);
             let Some(map) = maps.get_mut(&map_entity) else { continue };
             let Some(mut camera) = lens.camera(&map.tilemap, &map.transform) else { continue };
             let mut view = old_views.remove(&map_entity).unwrap_or_else(|| renderer.view(target));

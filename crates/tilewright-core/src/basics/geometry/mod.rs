@@ -1,18 +1,18 @@
-//! The kinds of grid: where cells lie, which touch, and in what order they are drawn.
+//! The kinds of grid: where cells lie, and in what order they are drawn.
 //!
 //! There are two families. In a [sheared](sheared) grid every cell is the same parallelogram, and in a
 //! [staggered](staggered) one every other row or column is moved by half a cell. Positions here are *layer pixels*:
 //! map pixels before the map's origin and the layer's offset are added.
 
-mod of_map;
 mod sheared;
 mod staggered;
+pub mod topology;
 
 use glam::{DAffine2, DVec2, I64Vec2, UVec2};
 
 use self::sheared::Sheared;
 pub(crate) use self::staggered::Staggered;
-use crate::area::Area;
+use crate::basics::area::Area;
 use crate::{Cell, Error};
 
 /// A tile and its mipmaps must fit the 2048 texels that every GPU offers.
@@ -144,22 +144,25 @@ impl Geometry {
         cells.contains(x, y).then(|| Cell::new(x as i32, y as i32))
     }
 
-    /// The cells that share an edge with one.
-    #[inline]
-    pub fn neighbors(&self, x: i64, y: i64) -> impl Iterator<Item = I64Vec2> + use<> {
-        let (steps, count) = either!(self, grid => grid.steps(I64Vec2::new(x, y)));
-        steps.into_iter().take(count).map(move |step| step + I64Vec2::new(x, y))
-    }
-
     /// Cells are drawn in rising order of this.
     #[inline]
-    pub fn turn(&self, x: i64, y: i64, order: DrawOrder) -> (i64, i64) {
+    pub fn draw_order_key(&self, x: i64, y: i64, order: DrawOrder) -> (i64, i64) {
         let (row, along) = either!(self, grid => grid.row_and_place(I64Vec2::new(x, y)));
         match order {
             DrawOrder::RightDown => (row, along),
             DrawOrder::RightUp => (-row, along),
             DrawOrder::LeftDown => (row, -along),
             DrawOrder::LeftUp => (-row, -along),
+        }
+    }
+
+    /// From a cell to the next one straight down the screen.
+    pub fn step_down(&self) -> I64Vec2 {
+        match self.kind {
+            GridKind::Isometric => I64Vec2::ONE,
+            GridKind::Staggered(Stagger::OddRows | Stagger::EvenRows)
+            | GridKind::Hexagonal(Stagger::OddRows | Stagger::EvenRows, _) => I64Vec2::new(0, 2),
+            _ => I64Vec2::Y,
         }
     }
 

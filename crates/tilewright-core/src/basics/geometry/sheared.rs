@@ -61,11 +61,6 @@ impl Sheared {
     }
 
     #[inline]
-    pub fn steps(&self, _: I64Vec2) -> ([I64Vec2; 6], usize) {
-        ([I64Vec2::NEG_Y, I64Vec2::X, I64Vec2::Y, I64Vec2::NEG_X, I64Vec2::ZERO, I64Vec2::ZERO], 4)
-    }
-
-    #[inline]
     pub fn row_and_place(&self, cell: I64Vec2) -> (i64, i64) {
         (if self.diamonds { cell.x + cell.y } else { cell.y }, cell.x)
     }

@@ -6,7 +6,8 @@
 use glam::{DAffine2, DMat2, DVec2, I64Vec2, UVec2, Vec2, Vec2Swizzles};
 
 use super::Stagger;
-use crate::area::Area;
+use super::topology::Shift;
+use crate::basics::area::Area;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Staggered {
@@ -22,7 +23,7 @@ pub(crate) struct Staggered {
 
 impl Staggered {
     pub(super) fn new(size: UVec2, stagger: Stagger, side: u32) -> Result<Self, String> {
-        let columns = matches!(stagger, Stagger::OddColumns | Stagger::EvenColumns);
+        let Shift { columns, even } = Shift::of(stagger);
         let size = if columns { size.yx() } else { size };
         if size.min_element() < 2 || side > size.y {
             return Err("a cell needs two pixels each way, and a side cannot be longer than the cell".into());
@@ -30,7 +31,7 @@ impl Staggered {
         let slope = (size.y - side) / 2;
         Ok(Self {
             columns,
-            even: matches!(stagger, Stagger::EvenRows | Stagger::EvenColumns).into(),
+            even: even.into(),
             half_width: (size.x / 2).into(),
             slope: slope.into(),
             step: (slope + side).into(),
@@ -86,13 +87,6 @@ impl Staggered {
             row -= 1;
         }
         self.swapped(I64Vec2::new(along(row).floor() as i64, row))
-    }
-
-    #[inline]
-    pub(super) fn steps(&self, cell: I64Vec2) -> ([I64Vec2; 6], usize) {
-        let right = self.shift(self.swapped(cell).y);
-        let steps = [(right - 1, -1), (right, -1), (right, 1), (right - 1, 1), (1, 0), (-1, 0)];
-        (steps.map(|step| self.swapped(I64Vec2::from(step))), if self.step > self.slope { 6 } else { 4 })
     }
 
     #[inline]

@@ -1,23 +1,23 @@
-//! One tile while it is being made: premultiplied floats, so that it is rounded only once.
+//! One image while it is being baked: premultiplied floats, so that it is rounded only once.
 
 use glam::{IVec2, UVec2, Vec4};
+use rayon::prelude::*;
 
 use super::part_shape::PartShape;
-use crate::color::premultiplied;
+use crate::basics::color::{premultiplied, texel};
 use crate::{ColorSpace, Image};
 
-pub(super) struct Canvas {
+/// Fewer pixels than this are not worth another thread.
+const PIXELS_TO_A_TASK: usize = 1 << 16;
+
+pub(super) struct FloatImage {
     pub size: UVec2,
     pub pixels: Vec<Vec4>,
 }
 
-impl Canvas {
-    pub fn from_fn(size: UVec2, pixel: impl Fn(UVec2) -> Vec4) -> Self {
-        let mut pixels = Vec::with_capacity(size.element_product() as usize);
-        for y in 0..size.y {
-            pixels.extend((0..size.x).map(|x| pixel(UVec2::new(x, y))));
-        }
-        Self { size, pixels }
+impl FloatImage {
+    pub fn from_fn(size: UVec2, pixel: impl Fn(UVec2) -> Vec4 + Sync) -> Self {
+        Self { size, pixels: in_reading_order(size, pixel) }
     }
 
     /// A part of `image`, which repeats past its edges.
@@ -43,14 +43,44 @@ impl Canvas {
     }
 
     pub fn shrunk(&self, size: UVec2) -> Self {
-        Self::from_fn(size, |at| mean_under(at, size, self.size, |at| self.at(at)))
+        Self::averaged(self.size, size, |at| self.at(at))
     }
+
+    /// An image of size `from`, averaged down to `size`.
+    pub fn averaged(from: UVec2, size: UVec2, pixel: impl Fn(UVec2) -> Vec4 + Sync) -> Self {
+        Self::from_fn(size, |at| mean_under(at, size, from, &pixel))
+    }
+
+    pub fn texels(&self, space: ColorSpace) -> Vec<[u8; 4]> {
+        in_reading_order(self.size, |at| texel(self.at(at), space))
+    }
+}
+
+/// Every pixel of an image of `size`. A large one uses all cores.
+pub(super) fn in_reading_order<T: Copy + Default + Send>(
+    size: UVec2,
+    pixel: impl Fn(UVec2) -> T + Sync,
+) -> Vec<T> {
+    let (mut pixels, width) = (vec![T::default(); size.element_product() as usize], size.x as usize);
+    let fill = |(y, row): (usize, &mut [T])| {
+        row.iter_mut().zip(0..).for_each(|(out, x)| *out = pixel(UVec2::new(x, y as u32)));
+    };
+    if pixels.len() <= PIXELS_TO_A_TASK {
+        pixels.chunks_mut(width).enumerate().for_each(fill);
+    } else {
+        pixels
+            .par_chunks_mut(width)
+            .with_min_len(PIXELS_TO_A_TASK.div_ceil(width))
+            .enumerate()
+            .for_each(fill);
+    }
+    pixels
 }
 
 /// The pixel `at` of a picture of size `from` that is averaged down to `size`. Going by area keeps the mean
 /// colour when a side is odd.
 #[inline]
-pub(super) fn mean_under(at: UVec2, size: UVec2, from: UVec2, pixel: impl Fn(UVec2) -> Vec4) -> Vec4 {
+fn mean_under(at: UVec2, size: UVec2, from: UVec2, pixel: impl Fn(UVec2) -> Vec4) -> Vec4 {
     // In units of 1/`to` of a source pixel, so that every edge is a whole number.
     let shares = |at: u32, from: u32, to: u32| {
         let (start, end) = (at * from, (at + 1) * from);

@@ -1,6 +1,6 @@
-//! Numbered pictures for quads to show, each made on first use.
+//! Numbered images for quads to show, each baked on first use.
 //!
-//! In a map's gallery a tile has its own number, and the terrains' parts follow.
+//! In a map's image table a tile has its own number, and the terrains' parts follow.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -9,57 +9,59 @@ use glam::{DVec2, UVec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::Art;
-use super::animation::Animation;
-use super::canvas::Canvas;
-use super::picture::Picture;
-use crate::stamp::Stamp;
+use super::animation::{Animation, AnimationTable};
+use super::float_image::FloatImage;
+use super::mipped_image::MippedImage;
+use crate::basics::stamp::Stamp;
 use crate::{ColorSpace, Image};
 
 /// A part is whole, or cut to its first or its second half, along each of the grid's two axes.
 const CUTS: u32 = 9;
 
-/// An image that makes its picture once for each colour space.
-pub(crate) struct Artwork {
-    image: Image,
-    pictures: [OnceLock<Arc<Picture>>; 2],
+/// An image that is baked once for each colour space.
+pub(crate) struct SourceImage {
+    source: Image,
+    baked: [OnceLock<Arc<MippedImage>>; 2],
 }
 
-impl Artwork {
-    pub fn new(image: Image) -> Arc<Self> {
-        Arc::new(Self { image, pictures: Default::default() })
+impl SourceImage {
+    pub fn new(source: Image) -> Arc<Self> {
+        Arc::new(Self { source, baked: Default::default() })
     }
 
-    pub fn picture(&self, space: ColorSpace) -> Arc<Picture> {
-        let made = &self.pictures[usize::from(space == ColorSpace::Linear)];
-        made.get().cloned().unwrap_or_else(|| {
-            let picture = Arc::new(Picture::cut(&self.image, UVec2::ZERO, self.image.size().into(), space));
-            made.get_or_init(|| picture).clone()
+    pub fn image(&self, space: ColorSpace) -> Arc<MippedImage> {
+        let baked = &self.baked[usize::from(space == ColorSpace::Linear)];
+        baked.get().cloned().unwrap_or_else(|| {
+            let image =
+                Arc::new(MippedImage::cut(&self.source, UVec2::ZERO, self.source.size().into(), space));
+            baked.get_or_init(|| image).clone()
         })
     }
 }
 
-type Made = Mutex<FxHashMap<(u32, ColorSpace), Arc<Picture>>>;
+type Baked = Mutex<FxHashMap<(u32, ColorSpace), Arc<MippedImage>>>;
 
 enum Contents {
-    Artworks(Vec<Option<Arc<Artwork>>>),
-    Map(Box<Art>, Made),
+    Images(Vec<Option<Arc<SourceImage>>>),
+    Map(Box<Art>, Baked),
 }
 
-/// Pictures by number. It never changes.
-pub struct Gallery {
+/// Images by number. It never changes.
+pub struct ImageTable {
     stamp: Stamp,
     count: u32,
     contents: Contents,
-    animations: FxHashMap<u32, Animation<u32>>,
+    /// Which of its images change with time.
+    pub animations: AnimationTable,
 }
 
-impl Gallery {
-    pub(crate) fn of_artworks(artworks: Vec<Option<Arc<Artwork>>>) -> Self {
-        let count = artworks.len() as u32;
+impl ImageTable {
+    pub(crate) fn of_images(sources: Vec<Option<Arc<SourceImage>>>) -> Self {
+        let count = sources.len() as u32;
         Self {
             stamp: Stamp::fresh(),
             count,
-            contents: Contents::Artworks(artworks),
+            contents: Contents::Images(sources),
             animations: Default::default(),
         }
     }
@@ -75,61 +77,47 @@ impl Gallery {
                 .flat_map(|tileset| tileset.animations())
                 .chain(part_animations(art))
                 .collect(),
-            contents: Contents::Map(Box::new(art.unbuilt()), Made::default()),
+            contents: Contents::Map(Box::new(art.unbaked()), Baked::default()),
         }
     }
 
-    /// Differs between any two galleries.
+    /// Differs between any two tables.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
 
-    /// Every picture's number is less than this.
+    /// Every image's number is less than this.
     pub fn count(&self) -> u32 {
         self.count
     }
 
-    /// Whether another picture shows in place of this one as time passes.
-    pub fn is_animated(&self, number: u32) -> bool {
-        self.animations.contains_key(&number)
+    /// The image that shows for `number` at `time`.
+    pub fn image_at(&self, number: u32, time: Duration, space: ColorSpace) -> Option<Arc<MippedImage>> {
+        self.image(self.animations.frame(number, time), space)
     }
 
-    /// Every picture that can show for `number`.
-    pub fn frames(&self, number: u32) -> impl Iterator<Item = u32> {
-        let animation = self.animations.get(&number);
-        animation
-            .into_iter()
-            .flat_map(Animation::frames)
-            .copied()
-            .chain(animation.is_none().then_some(number))
-    }
-
-    /// The picture that shows for `number` at `time`.
-    pub fn frame(&self, number: u32, time: Duration) -> u32 {
-        self.animations.get(&number).map_or(number, |animation| *animation.at(time))
-    }
-
-    /// The picture itself, whether or not it is animated.
-    pub fn picture(&self, number: u32, space: ColorSpace) -> Option<Arc<Picture>> {
-        let (art, made) = match &self.contents {
-            Contents::Artworks(artworks) => {
-                return Some(artworks.get(number as usize)?.as_ref()?.picture(space));
+    /// The image itself, whether or not it is animated.
+    pub fn image(&self, number: u32, space: ColorSpace) -> Option<Arc<MippedImage>> {
+        let (art, baked) = match &self.contents {
+            Contents::Images(sources) => {
+                return Some(sources.get(number as usize)?.as_ref()?.image(space));
             }
-            Contents::Map(art, made) => (art, made),
+            Contents::Map(art, baked) => (art, baked),
         };
-        let lock = || made.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(picture) = lock().get(&(number, space)) {
-            return Some(picture.clone());
+        let lock = || baked.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(image) = lock().get(&(number, space)) {
+            return Some(image.clone());
         }
-        let picture = match number.checked_sub(art.tile_count() + 1) {
-            Some(part) => part_picture(art, part, space)?,
-            None => tile_picture(art, number, space)?,
+        let image = match number.checked_sub(art.tile_count() + 1) {
+            Some(_) if number >= self.count => return None,
+            Some(part) => part_image(art, part, space),
+            None => tile_image(art, number, space)?,
         };
-        Some(lock().entry((number, space)).or_insert(Arc::new(picture)).clone())
+        Some(lock().entry((number, space)).or_insert(Arc::new(image)).clone())
     }
 }
 
-/// The number of the terrain part in a bank's `slot`. Along each axis `cut` is 0 for all of it, 1 for its first
+/// The number of the terrain part in the tile atlas's `slot`. Along each axis `cut` is 0 for all of it, 1 for its first
 /// half and 2 for its second.
 #[inline]
 pub(crate) fn part_number(art: &Art, slot: u32, cut: UVec2) -> u32 {
@@ -147,34 +135,30 @@ fn part_animations(art: &Art) -> impl Iterator<Item = (u32, Animation<u32>)> {
     })
 }
 
-fn part_picture(art: &Art, number: u32, space: ColorSpace) -> Option<Picture> {
-    let (cut, mut part) = (UVec2::new(number % 3, number % CUTS / 3), u64::from(number / CUTS));
-    let terrain = art
-        .terrains
-        .iter()
-        .find(|terrain| part.checked_sub(terrain.part_count()).map(|rest| part = rest).is_none())?;
-    let whole = terrain.part(part as u32, space);
+fn part_image(art: &Art, number: u32, space: ColorSpace) -> MippedImage {
+    let (cut, whole) = (UVec2::new(number % 3, number % CUTS / 3), art.part(number / CUTS + 1, space));
+    let shape = art.terrains[0].shape;
     let kept = |cut: u32, within: f32| cut == 0 || (cut == 1) == (within < 0.5);
-    let canvas = Canvas::from_fn(whole.size, |at| match terrain.shape.within(at) {
+    let kept_part = FloatImage::from_fn(whole.size, |at| match shape.within(at) {
         within if kept(cut.x, within.x) && kept(cut.y, within.y) => whole.at(at),
         _ => Vec4::ZERO,
     });
-    let mut picture = Picture::of_canvas(&canvas, space);
-    picture.solid = !art.geometry.is_orthogonal();
-    Some(picture)
+    let mut image = MippedImage::of_floats(&kept_part, space);
+    image.solid = !art.geometry.is_orthogonal();
+    image
 }
 
-fn tile_picture(art: &Art, number: u32, space: ColorSpace) -> Option<Picture> {
-    let (image, corner, size) = art.tileset_of(number)?.pixels(number);
-    let mut picture = Picture::cut(image, corner, size, space);
-    picture.solid = !art.geometry.is_orthogonal() && !picture.opaque && fills_cell(art, number, &picture);
-    Some(picture)
+fn tile_image(art: &Art, number: u32, space: ColorSpace) -> Option<MippedImage> {
+    let (sheet, corner, size) = art.tileset_of(number)?.pixels(number);
+    let mut image = MippedImage::cut(sheet, corner, size, space);
+    image.solid = !art.geometry.is_orthogonal() && !image.opaque && fills_cell(art, number, &image);
+    Some(image)
 }
 
 /// Whether the tile shows in the middle of its cell and well out towards every corner and side.
-fn fills_cell(art: &Art, number: u32, picture: &Picture) -> bool {
+fn fills_cell(art: &Art, number: u32, image: &MippedImage) -> bool {
     const OUTWARDS: [f64; 3] = [0.0, 0.4, 0.8];
-    let (geometry, size) = (&art.geometry, picture.full.size);
+    let (geometry, size) = (&art.geometry, image.full.size);
     let (center, outline) = (geometry.center(0, 0), geometry.outline(0, 0));
     let sides = outline.iter().zip(outline.iter().cycle().skip(1));
     let rim = sides.flat_map(|(&corner, &next)| [corner, corner.midpoint(next)]);
@@ -182,7 +166,7 @@ fn fills_cell(art: &Art, number: u32, picture: &Picture) -> bool {
     let shows = |point: DVec2| {
         let within = ((point - geometry.foot(0, 0)).as_vec2() - pose.center) / pose.half / 2.0 + 0.5;
         let at = (within * size.as_vec2()).floor();
-        at.min_element() >= 0.0 && at.as_uvec2().cmplt(size).all() && picture.full.at(at.as_uvec2())[3] >= 32
+        at.min_element() >= 0.0 && at.as_uvec2().cmplt(size).all() && image.full.at(at.as_uvec2())[3] >= 32
     };
     rim.flat_map(|rim| OUTWARDS.map(|share| center.lerp(rim, share))).all(shows)
 }

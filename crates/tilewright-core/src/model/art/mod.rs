@@ -1,32 +1,38 @@
-//! A map's tilesets and terrains, and the premultiplied tiles that are made from them for drawing.
+//! A map's tilesets and terrains, and the premultiplied images that are baked from them.
+//!
+//! Art is baked in two forms, which share [`mips`] and [`animation`]. The [tile atlas](tile_atlas) has every image that
+//! fills a cell, for layers that are looked up pixel by pixel. The [image table](image_table) has any image, for quads.
 
 pub(crate) mod animation;
-pub(crate) mod bank;
-mod canvas;
 pub(crate) mod chance;
-pub(crate) mod gallery;
+mod float_image;
+pub(crate) mod image_table;
+pub(crate) mod mipped_image;
+pub(crate) mod mips;
 mod part_shape;
-pub(crate) mod picture;
-
 pub(crate) mod pose;
-pub(crate) mod quarters;
 mod sheet;
 pub(crate) mod terrain;
+pub(crate) mod tile_atlas;
 pub(crate) mod tileset;
+pub(crate) mod tileset_options;
 pub(crate) mod wang;
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 
-use self::bank::Bank;
-use self::gallery::Gallery;
+use self::float_image::FloatImage;
+use self::image_table::ImageTable;
 use self::pose::Pose;
 use self::terrain::TerrainArt;
+use self::tile_atlas::TileAtlasData;
 use self::wang::autotiles::Autotiles;
-use crate::geometry::Geometry;
-use crate::value::{DIAGONAL, TILE_NUMBER, TURNS};
-use crate::{Error, Flip, Tileset};
+use crate::basics::geometry::Geometry;
+use crate::basics::stamp::Stamp;
+use crate::model::value::{DIAGONAL, TILE_NUMBER, TURNS};
+use crate::{ColorSpace, Error, Flip, Tileset};
 
 /// A gibibyte of pixels, before mipmaps.
 const MOST_PIXELS: u64 = 1 << 28;
@@ -37,39 +43,63 @@ const MOST_PARTS: u64 = u16::MAX as u64;
 
 /// Never changed once made: adding to a map's art replaces it.
 pub(crate) struct Art {
+    /// Differs between any two versions of any map's art.
+    pub stamp: Stamp,
     pub geometry: Geometry,
     pub tilesets: Vec<Tileset>,
     pub terrains: Vec<Arc<TerrainArt>>,
-    /// Whether every tileset is snug.
-    all_snug: bool,
-    bank: OnceLock<Arc<Bank>>,
-    gallery: OnceLock<Arc<Gallery>>,
+    /// In rising order, the end of each range of tile numbers, and the place of the tileset that has it.
+    owners: Vec<(u32, usize)>,
+    /// Whether every tile is exactly a cell.
+    all_fit_cell: bool,
+    atlas_data: OnceLock<Arc<TileAtlasData>>,
+    image_table: OnceLock<Arc<ImageTable>>,
     autotiles: OnceLock<Autotiles>,
 }
 
 impl Art {
     pub fn new(geometry: Geometry) -> Self {
-        let (tilesets, terrains) = Default::default();
+        Self::of(geometry, Vec::new(), Vec::new())
+    }
+
+    fn of(geometry: Geometry, tilesets: Vec<Tileset>, terrains: Vec<Arc<TerrainArt>>) -> Self {
+        let ranges = tilesets.iter().enumerate().flat_map(|(place, tileset)| {
+            tileset
+                .number_ranges()
+                .iter()
+                .filter(|range| !range.is_empty())
+                .map(move |range| (range.end, place))
+        });
+        let mut owners: Vec<_> = ranges.collect();
+        owners.sort_unstable();
         Self {
+            stamp: Stamp::fresh(),
             geometry,
+            owners,
+            all_fit_cell: tilesets.iter().all(Tileset::fits_cell),
             tilesets,
             terrains,
-            all_snug: true,
-            bank: OnceLock::new(),
-            gallery: OnceLock::new(),
+            atlas_data: OnceLock::new(),
+            image_table: OnceLock::new(),
             autotiles: OnceLock::new(),
         }
     }
 
     #[inline]
     pub fn tile_count(&self) -> u32 {
-        self.tilesets.last().map_or(0, |tileset| tileset.numbers().end - 1)
+        self.owners.last().map_or(0, |(end, _)| end - 1)
     }
 
-    /// The place among the tilesets of the one that has a tile.
+    /// The numbers for `count` more tiles.
+    fn unused_numbers(&self, count: u32) -> Range<u32> {
+        self.tile_count() + 1..self.tile_count() + 1 + count
+    }
+
+    /// The place among the tilesets of the one that has a tile, or one past the last.
     #[inline]
     pub fn tileset_place(&self, number: u32) -> usize {
-        self.tilesets.partition_point(|tileset| tileset.numbers().end <= number)
+        let owner = self.owners.get(self.owners.partition_point(|&(end, _)| end <= number));
+        owner.map_or(self.tilesets.len(), |&(_, place)| place)
     }
 
     #[inline]
@@ -88,64 +118,103 @@ impl Art {
 
     /// Whether the grid pass can draw any tile that has no flips but those in `word`.
     #[inline]
-    pub fn all_are_snug(&self, word: u32) -> bool {
-        self.all_snug && self.flips_are_snug(word)
+    pub fn all_fit_cell(&self, word: u32) -> bool {
+        self.all_fit_cell && self.flips_fit_cell(word)
     }
 
     /// Whether the grid pass can draw a stored tile.
     #[inline]
-    pub fn is_snug(&self, word: u32) -> bool {
-        self.flips_are_snug(word) && self.tileset_of(word & TILE_NUMBER).is_none_or(Tileset::is_snug)
+    pub fn fits_cell(&self, word: u32) -> bool {
+        self.flips_fit_cell(word) && self.tileset_of(word & TILE_NUMBER).is_none_or(Tileset::fits_cell)
     }
 
     #[inline]
-    fn flips_are_snug(&self, word: u32) -> bool {
+    fn flips_fit_cell(&self, word: u32) -> bool {
         word & TURNS == 0 && (word & DIAGONAL == 0 || self.geometry.size.x == self.geometry.size.y)
     }
 
-    /// The tiles as the grid pass wants them, made on first use.
-    pub fn bank(&self) -> &Arc<Bank> {
+    /// The images that fill a cell, baked on first use.
+    pub fn atlas_data(&self) -> &Arc<TileAtlasData> {
         // Not `get_or_init`: building uses the thread pool, whose threads may be the ones waiting here.
-        if let Some(bank) = self.bank.get() {
-            return bank;
+        if let Some(atlas_data) = self.atlas_data.get() {
+            return atlas_data;
         }
-        let bank = Arc::new(Bank::new(self));
-        self.bank.get_or_init(|| bank)
+        let atlas_data = Arc::new(TileAtlasData::new(self));
+        self.atlas_data.get_or_init(|| atlas_data)
     }
 
-    /// The tiles as quads want them.
-    pub fn gallery(&self) -> &Arc<Gallery> {
-        self.gallery.get_or_init(|| Arc::new(Gallery::of_map(self)))
+    /// Every image by number, each baked on first use.
+    pub fn image_table(&self) -> &Arc<ImageTable> {
+        self.image_table.get_or_init(|| Arc::new(ImageTable::of_map(self)))
     }
 
     pub fn autotiles(&self) -> &Autotiles {
         self.autotiles.get_or_init(|| Autotiles::new(self))
     }
 
-    /// With the slot of each one's first part.
+    /// The terrains, each with the atlas slot of its first part.
     pub fn slotted_terrains(&self) -> impl Iterator<Item = (u32, &Arc<TerrainArt>)> + Clone {
         self.terrains.iter().scan(1, |next, terrain| {
             Some((std::mem::replace(next, *next + terrain.part_count() as u32), terrain))
         })
     }
 
+    /// The terrain part in one of their slots.
+    fn part(&self, slot: u32, space: ColorSpace) -> FloatImage {
+        let (first, terrain) =
+            self.slotted_terrains().take_while(|&(first, _)| first <= slot).last().expect("slot 1 is a part");
+        terrain.part(slot - first, space)
+    }
+
     pub fn with_tileset(&self, tileset: Tileset) -> Result<Self, Error> {
-        let mut art = self.unbuilt();
-        art.all_snug &= tileset.is_snug();
-        art.tilesets.push(tileset);
-        art.within_limits()
+        Self::of(self.geometry, [&self.tilesets[..], &[tileset]].concat(), self.terrains.clone())
+            .within_limits()
     }
 
     pub fn with_terrain(&self, terrain: TerrainArt) -> Result<Self, Error> {
-        let mut art = self.unbuilt();
+        let mut art = self.unbaked();
         art.terrains.push(Arc::new(terrain));
         art.within_limits()
     }
 
-    /// The same art without what has been made from it.
-    pub fn unbuilt(&self) -> Self {
-        let (tilesets, terrains) = (self.tilesets.clone(), self.terrains.clone());
-        Self { tilesets, terrains, all_snug: self.all_snug, ..Self::new(self.geometry) }
+    pub fn with_terrain_replaced(&self, index: usize, terrain: TerrainArt) -> Result<Self, Error> {
+        let mut art = self.unbaked();
+        art.replace_terrain(index, terrain);
+        art.within_limits()
+    }
+
+    /// With a later version of one of its tilesets, and the terrains that are cut from that.
+    pub fn with_repainted(&self, tileset: Tileset) -> Result<Self, Error> {
+        let mut art = self.with_version_of(&tileset);
+        for (index, old) in self.terrains.iter().enumerate() {
+            if let Some(color) = old.wang.as_ref().filter(|color| color.tileset.is_same(&tileset)) {
+                art.replace_terrain(index, color.terrain(&old.name, &old.options, &art)?);
+            }
+        }
+        art.within_limits()
+    }
+
+    /// With a version of one of its tilesets that has the same images, so nothing is baked again.
+    pub fn with_metadata_of(&self, tileset: Tileset) -> Self {
+        let (atlas_data, image_table) = (self.atlas_data.clone(), self.image_table.clone());
+        Self { atlas_data, image_table, ..self.with_version_of(&tileset) }
+    }
+
+    fn with_version_of(&self, tileset: &Tileset) -> Self {
+        let tilesets =
+            self.tilesets.iter().map(|own| if own.is_same(tileset) { tileset } else { own }.clone());
+        Self::of(self.geometry, tilesets.collect(), self.terrains.clone())
+    }
+
+    fn replace_terrain(&mut self, index: usize, mut terrain: TerrainArt) {
+        // The default priority is the terrain's place in the order added.
+        terrain.priority = self.terrains[index].priority;
+        self.terrains[index] = Arc::new(terrain);
+    }
+
+    /// The same art without what has been baked from it.
+    pub fn unbaked(&self) -> Self {
+        Self::of(self.geometry, self.tilesets.clone(), self.terrains.clone())
     }
 
     fn within_limits(self) -> Result<Self, Error> {

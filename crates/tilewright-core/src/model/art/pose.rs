@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::Flip;
-use crate::area::Area;
+use crate::basics::area::Area;
 
 /// A turned rectangle, placed from the foot of its cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::canvas::Canvas;
+use super::float_image::FloatImage;
 use crate::{ColorSpace, Error, Image};
 
 /// An image and the grid of tiles on it.
@@ -44,7 +44,7 @@ impl Sheet {
         place * self.tile_size.saturating_add(UVec2::splat(self.spacing)) + self.margin
     }
 
-    pub fn tile(&self, index: u32, space: ColorSpace) -> Canvas {
-        Canvas::cut(&self.image, self.corner(index), self.tile_size, space)
+    pub fn tile(&self, index: u32, space: ColorSpace) -> FloatImage {
+        FloatImage::cut(&self.image, self.corner(index), self.tile_size, space)
     }
 }

@@ -1,29 +1,28 @@
-//! Every picture that fills one of a map's cells, each in a numbered slot with its own mipmaps.
+//! Every image that fills one of a map's cells, each in a numbered slot with its own mipmaps.
 //!
 //! Slot 0 is clear. Terrain parts come next, so that their numbers fit 16 bits, and then the tiles.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 
 use super::Art;
-use super::animation::Animation;
-use super::canvas::Canvas;
-use super::quarters::Quarters;
-use super::terrain::TerrainArt;
+use super::animation::AnimationTable;
+use super::float_image::FloatImage;
+use super::mips::{mip_rects, smaller_levels};
 use super::terrain::picker::Pickers;
-use crate::color::{color_of_texel, texel};
-use crate::stamp::Stamp;
+use crate::basics::color::{color_of_texel, texel};
+use crate::basics::stamp::Stamp;
 use crate::{ColorSpace, Tileset};
 
-/// Set in a resolved tile that names an animation instead of a slot.
+/// Set in a display tile that names an animation instead of a slot.
 pub const ANIMATED: u32 = 1 << 28;
 
-/// How much of its cell a picture hides.
+/// How much of its cell an image hides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cover {
+pub enum Coverage {
     /// No pixel shows.
     Clear,
     /// Anything between.
@@ -33,14 +32,14 @@ pub enum Cover {
 }
 
 /// One level of every slot's mipmaps.
-pub struct Mip {
+pub struct AtlasLevel {
     /// Of one slot, in texels.
     pub size: UVec2,
     /// Premultiplied RGBA, slot after slot.
     texels: Vec<[u8; 4]>,
 }
 
-impl Mip {
+impl AtlasLevel {
     /// A slot's texels in reading order.
     #[inline]
     pub fn slot(&self, slot: u32) -> &[[u8; 4]] {
@@ -67,109 +66,100 @@ impl Mip {
     }
 }
 
-/// A map's art, ready to draw.
-pub struct Bank {
+/// The texels of a map's tile atlas, and the tables that lead from cells to its slots.
+pub struct TileAtlasData {
     stamp: Stamp,
     sources: Sources,
-    mips: Vec<Mip>,
-    covers: Vec<Cover>,
+    mips: Vec<AtlasLevel>,
+    covers: Vec<Coverage>,
     pub(crate) pickers: Pickers,
-    /// By tile number: its slot, 0 if it is clear or not snug, or [`ANIMATED`] and its animation.
+    /// By tile number: its slot, 0 if it is clear or does not fit a cell, or [`ANIMATED`] and its animation.
     pub(crate) tiles: Vec<u32>,
-    /// By slot, or empty if no terrain is animated.
-    parts: Vec<Option<Animation<u32>>>,
-    animations: Vec<Animation<u32>>,
+    /// By row of the [frame table](Self::frames_at). The frames are slots.
+    animations: AnimationTable,
+    /// If any terrain is animated the first rows are its parts' slots, and else there are none of those.
+    part_rows: u32,
+    rows: u32,
     /// In gamma and in linear light, made on first use.
-    quarters: [OnceLock<Quarters>; 2],
+    quarters: [OnceLock<Vec<[Vec4; 4]>>; 2],
 }
 
-impl Bank {
+impl TileAtlasData {
     pub(super) fn new(art: &Art) -> Self {
         let pickers = Pickers::new(art.slotted_terrains().map(|(slot, terrain)| (slot, &**terrain)));
         let first_tile_slot = 1 + art.terrains.iter().map(|terrain| terrain.part_count() as u32).sum::<u32>();
 
-        let (mut tilesets, mut slots, mut slot_count) = (Vec::new(), vec![0], first_tile_slot);
-        for tileset in &art.tilesets {
-            if tileset.is_snug() {
-                tilesets.push((slot_count, tileset.clone()));
-                slots.extend(slot_count..slot_count + tileset.tile_count());
-                slot_count += tileset.tile_count();
-            }
-            slots.resize(tileset.numbers().end as usize, 0);
-        }
-        let sources = Sources {
-            size: art.geometry.size,
-            terrains: art.slotted_terrains().map(|(slot, terrain)| (slot, terrain.clone())).collect(),
-            tilesets,
-            slot_count,
-        };
+        let numbers: Vec<u32> =
+            art.tilesets.iter().filter(|it| it.fits_cell()).flat_map(Tileset::numbers).collect();
+        let mut slots = vec![0; art.tile_count() as usize + 1];
+        numbers.iter().zip(first_tile_slot..).for_each(|(&number, slot)| slots[number as usize] = slot);
+        let sources = Sources { art: art.unbaked(), first_tile_slot, numbers };
         let mips = sources.mips(ColorSpace::Gamma);
-        let mut covers: Vec<Cover> = (0..sources.slot_count).map(|slot| cover(mips[0].slot(slot))).collect();
+        let mut covers: Vec<Coverage> =
+            (0..sources.slot_count()).map(|slot| cover(mips[0].slot(slot))).collect();
 
-        let mut parts = Vec::new();
-        for (first, terrain) in &sources.terrains {
+        let mut animations = Vec::new();
+        for (first, terrain) in art.slotted_terrains() {
             for (number, animation) in terrain.animations() {
-                let (slot, animation) = ((first + number) as usize, animation.map(|frame| first + frame));
-                // A stack is resolved once for all time.
-                if animation.frames().any(|&frame| covers[frame as usize] != covers[slot]) {
-                    covers[slot] = Cover::Partial;
+                let (slot, animation) = (first + number, animation.map(|frame| first + frame));
+                // A display tile's parts are chosen once for all time, so one that changes its coverage hides nothing.
+                if animation.frames().any(|&frame| covers[frame as usize] != covers[slot as usize]) {
+                    covers[slot as usize] = Coverage::Partial;
                 }
-                parts.resize(first_tile_slot as usize, None);
-                parts[slot] = Some(animation);
+                animations.push((slot, animation));
             }
         }
 
-        let drawn = |&slot: &u32| if covers[slot as usize] == Cover::Clear { 0 } else { slot };
+        let drawn = |&slot: &u32| if covers[slot as usize] == Coverage::Clear { 0 } else { slot };
         let mut tiles: Vec<u32> = slots.iter().map(drawn).collect();
-        let mut animations = Vec::new();
-        for (number, animation) in sources.tilesets.iter().flat_map(|(_, tileset)| tileset.animations()) {
-            tiles[number as usize] = ANIMATED | (parts.len() + animations.len()) as u32;
-            animations.push(animation.map(|frame| slots[frame as usize]));
+        let part_rows = if animations.is_empty() { 0 } else { first_tile_slot };
+        let mut rows = part_rows;
+        for (number, animation) in
+            art.tilesets.iter().filter(|it| it.fits_cell()).flat_map(Tileset::animations)
+        {
+            tiles[number as usize] = ANIMATED | rows;
+            animations.push((rows, animation.map(|frame| slots[frame as usize])));
+            rows += 1;
         }
 
-        Self {
-            stamp: Stamp::fresh(),
-            sources,
-            mips,
-            covers,
-            pickers,
-            tiles,
-            parts,
-            animations,
-            quarters: Default::default(),
-        }
+        let (stamp, animations, quarters) =
+            (Stamp::fresh(), animations.into_iter().collect(), Default::default());
+        Self { stamp, sources, mips, covers, pickers, tiles, animations, part_rows, rows, quarters }
     }
 
-    /// Differs between any two banks.
+    /// Differs between any two atlases.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
 
     /// The number of slots, the clear one included.
     pub fn slot_count(&self) -> u32 {
-        self.sources.slot_count
+        self.sources.slot_count()
     }
 
     /// From the tile's own size down to one texel, averaged as stored sRGB values.
     #[inline]
-    pub fn mips(&self) -> &[Mip] {
+    pub fn mips(&self) -> &[AtlasLevel] {
         &self.mips
     }
 
     /// The same levels, premultiplied and averaged in linear light and stored on the sRGB curve.
-    pub fn linear_mips(&self) -> Vec<Mip> {
+    pub fn linear_mips(&self) -> Vec<AtlasLevel> {
         self.sources.mips(ColorSpace::Linear)
     }
 
-    pub(crate) fn quarters(&self, space: ColorSpace) -> &Quarters {
-        self.quarters[usize::from(space == ColorSpace::Linear)].get_or_init(|| {
+    /// For each slot, the premultiplied mean colours of its top left, top right, bottom left and bottom right quarters.
+    pub(crate) fn quarters(&self, space: ColorSpace) -> &[[Vec4; 4]] {
+        let made = &self.quarters[usize::from(space == ColorSpace::Linear)];
+        // Not `get_or_init`: baking a large tile uses the thread pool, whose threads may be the ones waiting here.
+        made.get().unwrap_or_else(|| {
             let quarters = |slot| {
-                let pixels = self.sources.picture(slot, space).shrunk(UVec2::splat(2)).pixels;
+                let pixels = self.sources.image(slot, space).shrunk(UVec2::splat(2)).pixels;
                 std::array::from_fn(|at| pixels[at])
             };
             let slots =
                 [Default::default()].into_iter().chain((1..self.slot_count()).map(quarters)).collect();
-            Quarters { slots, first_frames: self.frames_at(Duration::ZERO) }
+            made.get_or_init(|| slots)
         })
     }
 
@@ -180,87 +170,84 @@ impl Bank {
 
     /// How much of its cell a slot hides.
     #[inline]
-    pub fn cover(&self, slot: u32) -> Cover {
+    pub fn cover(&self, slot: u32) -> Coverage {
         self.covers[slot as usize]
     }
 
     /// Whether any terrain changes with time.
     #[inline]
     pub fn has_animated_parts(&self) -> bool {
-        !self.parts.is_empty()
+        self.part_rows > 0
     }
 
     #[inline]
     pub(crate) fn is_animated_part(&self, slot: u32) -> bool {
-        self.parts.get(slot as usize).is_some_and(Option::is_some)
+        slot < self.part_rows && self.animations.is_animated(slot)
     }
 
     /// The slot that each animation shows at `time`. If [any terrain moves](Self::has_animated_parts), every terrain
     /// part comes first, under the number of its slot.
     pub fn frames_at(&self, time: Duration) -> Vec<u32> {
-        let parts =
-            self.parts.iter().zip(0..).map(|(part, slot)| part.as_ref().map_or(slot, |it| *it.at(time)));
-        parts.chain(self.animations.iter().map(|animation| *animation.at(time))).collect()
+        self.animations.frames_at(self.rows, time)
     }
 }
 
-fn cover(texels: &[[u8; 4]]) -> Cover {
+fn cover(texels: &[[u8; 4]]) -> Coverage {
     match texels.iter().fold((u8::MAX, 0), |(least, most), texel| (least.min(texel[3]), most.max(texel[3]))) {
-        (_, 0) => Cover::Clear,
-        (u8::MAX, _) => Cover::Opaque,
-        _ => Cover::Partial,
+        (_, 0) => Coverage::Clear,
+        (u8::MAX, _) => Coverage::Opaque,
+        _ => Coverage::Partial,
     }
 }
 
-/// Where each slot's picture comes from.
+/// Where each slot's image comes from.
 struct Sources {
-    size: UVec2,
-    /// With the slot of each one's first part.
-    terrains: Vec<(u32, Arc<TerrainArt>)>,
-    /// The snug ones, with the slot of each one's first tile.
-    tilesets: Vec<(u32, Tileset)>,
-    slot_count: u32,
+    art: Art,
+    first_tile_slot: u32,
+    /// The tile in each slot from there on.
+    numbers: Vec<u32>,
 }
 
 impl Sources {
-    fn picture(&self, slot: u32, space: ColorSpace) -> Canvas {
-        if let Some((first, tileset)) =
-            self.tilesets[..self.tilesets.partition_point(|&(first, _)| first <= slot)].last()
-        {
-            let (image, corner, size) = tileset.pixels(tileset.numbers().start + slot - first);
-            return Canvas::cut(image, corner, size, space);
-        }
-        let (first, terrain) = &self.terrains[self.terrains.partition_point(|&(first, _)| first <= slot) - 1];
-        terrain.part(slot - first, space)
+    fn slot_count(&self) -> u32 {
+        self.first_tile_slot + self.numbers.len() as u32
     }
 
-    fn mips(&self, space: ColorSpace) -> Vec<Mip> {
+    fn image(&self, slot: u32, space: ColorSpace) -> FloatImage {
+        let number = slot.checked_sub(self.first_tile_slot).map(|nth| self.numbers[nth as usize]);
+        match number.and_then(|number| Some(self.art.tileset_of(number)?.pixels(number))) {
+            Some((image, corner, size)) => FloatImage::cut(image, corner, size, space),
+            None => self.art.part(slot, space),
+        }
+    }
+
+    fn mips(&self, space: ColorSpace) -> Vec<AtlasLevel> {
         const SLOTS_TO_A_TASK: usize = 64;
-        let sizes =
-            std::iter::successors(Some(self.size), |&size| (size != UVec2::ONE).then(|| (size + 1) / 2));
-        let blank = |size: UVec2| vec![[0; 4]; self.slot_count as usize * size.element_product() as usize];
-        let mut mips: Vec<Mip> = sizes.map(|size| Mip { size, texels: blank(size) }).collect();
+        let count = self.slot_count() as usize;
+        let blank =
+            |size: UVec2| AtlasLevel { size, texels: vec![[0; 4]; count * size.element_product() as usize] };
+        let mut mips: Vec<AtlasLevel> =
+            mip_rects(self.art.geometry.size).map(|level| blank(level.size)).collect();
 
         let mut tasks: Vec<Vec<_>> = Vec::new();
-        tasks.resize_with((self.slot_count as usize - 1).div_ceil(SLOTS_TO_A_TASK), Vec::new);
-        for Mip { size, texels } in &mut mips {
+        tasks.resize_with((count - 1).div_ceil(SLOTS_TO_A_TASK), Vec::new);
+        for AtlasLevel { size, texels } in &mut mips {
             let length = size.element_product() as usize;
             for (task, texels) in tasks.iter_mut().zip(texels[length..].chunks_mut(SLOTS_TO_A_TASK * length))
             {
-                task.push((*size, texels.chunks_mut(length)));
+                task.push(texels.chunks_mut(length));
             }
         }
         tasks.into_par_iter().enumerate().for_each(|(task, mut levels)| {
-            let first = (1 + task * SLOTS_TO_A_TASK) as u32;
-            for slot in (first..self.slot_count).take(SLOTS_TO_A_TASK) {
-                let mut picture = self.picture(slot, space);
-                for (size, slots) in &mut levels {
-                    if *size != picture.size {
-                        picture = picture.shrunk(*size);
-                    }
+            for slot in (1 + task * SLOTS_TO_A_TASK..count).take(SLOTS_TO_A_TASK) {
+                let (full, mut slots) =
+                    (self.image(slot as u32, space), levels.iter_mut().filter_map(Iterator::next));
+                let mut store = |level: &FloatImage| {
                     let out = slots.next().into_iter().flatten();
-                    out.zip(&picture.pixels).for_each(|(out, &pixel)| *out = texel(pixel, space));
-                }
+                    out.zip(&level.pixels).for_each(|(out, &pixel)| *out = texel(pixel, space));
+                };
+                store(&full);
+                smaller_levels(full.size, |at| full.at(at)).for_each(|level| store(&level));
             }
         });
         mips

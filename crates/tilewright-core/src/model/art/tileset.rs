@@ -1,137 +1,54 @@
-//! Tilesets and their animations.
+//! Tilesets, and the numbers that their tiles have in a map.
 
-use std::collections::BTreeMap;
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::{IVec2, UVec2, Vec2};
 
 use super::animation::Animation;
-use super::picture::check_picture_size;
+use super::mipped_image::check_image_size;
 use super::pose::Pose;
 use super::sheet::Sheet;
+use super::tileset_options::TilesetOptions;
 use super::{Art, check_amount};
-use crate::{Error, Flip, Image, Metadata, Tile, WangSet};
+use crate::basics::stamp::Stamp;
+use crate::{Error, Flip, Image, Metadata, Property, Tile};
 
 const FARTHEST_OFFSET: u32 = 16384;
-
-/// How a tileset's tiles are cut and placed, and which of them move.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TilesetOptions {
-    pub(crate) margin: u32,
-    pub(crate) spacing: u32,
-    pub(crate) tile_size: Option<[u32; 2]>,
-    pub(crate) offset: [i32; 2],
-    pub(crate) fit_to_cell: bool,
-    pub(crate) keep_aspect: bool,
-    pub(crate) animations: BTreeMap<u32, Vec<(u32, Duration)>>,
-    pub(crate) metadata: Metadata,
-    pub(crate) tile_metadata: BTreeMap<u32, Metadata>,
-    pub(crate) wang_sets: Vec<WangSet>,
-}
-
-impl TilesetOptions {
-    /// Pixels above and to the left of the first tile.
-    #[must_use]
-    pub fn margin(mut self, pixels: u32) -> Self {
-        self.margin = pixels;
-        self
-    }
-
-    /// Pixels between tiles.
-    #[must_use]
-    pub fn spacing(mut self, pixels: u32) -> Self {
-        self.spacing = pixels;
-        self
-    }
-
-    /// The width and height of a tile, by default the cell's. A tile stands on its cell's bottom left corner,
-    /// so a larger one reaches up and to the right.
-    #[must_use]
-    pub fn tile_size(mut self, pixels: [u32; 2]) -> Self {
-        self.tile_size = Some(pixels);
-        self
-    }
-
-    /// Draws every tile this many pixels further right and down.
-    #[must_use]
-    pub fn offset(mut self, pixels: [i32; 2]) -> Self {
-        self.offset = pixels;
-        self
-    }
-
-    /// Scales every tile, and its offset, to the size of the cell.
-    #[must_use]
-    pub fn fit_to_cell(mut self, fit: bool) -> Self {
-        self.fit_to_cell = fit;
-        self
-    }
-
-    /// Where a tile is scaled to a cell or an object, keeps its proportions and centres it.
-    #[must_use]
-    pub fn keep_aspect(mut self, keep: bool) -> Self {
-        self.keep_aspect = keep;
-        self
-    }
-
-    /// The tileset's own id, class and properties.
-    #[must_use]
-    pub fn metadata(mut self, metadata: Metadata) -> Self {
-        self.metadata = metadata;
-        self
-    }
-
-    /// The class, properties and collision shapes of the tile at `index`.
-    #[must_use]
-    pub fn tile_metadata(mut self, index: u32, metadata: Metadata) -> Self {
-        self.tile_metadata.insert(index, metadata);
-        self
-    }
-
-    /// Adds a set of tiles that join by colour.
-    #[must_use]
-    pub fn wang_set(mut self, set: WangSet) -> Self {
-        self.wang_sets.push(set);
-        self
-    }
-
-    /// Draws the tile at `index` as a loop of `frames`: each the index of a tile and how long it shows.
-    #[must_use]
-    pub fn animation(mut self, index: u32, frames: impl IntoIterator<Item = (u32, Duration)>) -> Self {
-        self.animations.insert(index, frames.into_iter().collect());
-        self
-    }
-}
+/// The property that gives a tile its [sort offset](crate::Map::set_sort_offset).
+const SORT_OFFSET: &str = "sort_offset";
 
 /// An image cut into tiles, or a collection of images, from [`Map::add_tileset`](crate::Map::add_tileset) or
 /// [`Map::add_collection`](crate::Map::add_collection). Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct Tileset(Arc<TilesetArt>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Images {
     Sheet(Sheet),
     /// By rising index.
     Collection(Vec<(u32, Image)>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct TilesetArt {
     name: String,
     images: Images,
     options: TilesetOptions,
-    /// The number, in the map, of its first tile.
-    first_number: u32,
+    /// Stays when its images are replaced.
+    identity: Stamp,
+    /// The numbers of its tiles in the map. A sheet that grows gets one more range, so that no other tile's changes.
+    numbers: Vec<Range<u32>>,
     count: u32,
     pixel_count: u64,
-    snug: bool,
+    fits_cell: bool,
 }
 
 impl Tileset {
     pub(crate) fn cut(name: &str, image: &Image, options: &TilesetOptions, art: &Art) -> Result<Self, Error> {
         let size = options.tile_size.unwrap_or(art.geometry.size.into());
-        check_picture_size(size)?;
+        check_image_size(size)?;
         let sheet = Sheet::new(image, size.into(), options.margin, options.spacing)?;
         Self::new(name, Images::Sheet(sheet), options, art)
     }
@@ -146,7 +63,7 @@ impl Tileset {
         if let Some(pair) = images.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             return Err(Error::Invalid(format!("two images have the index {}", pair[0].0)));
         }
-        images.iter().try_for_each(|(_, image)| check_picture_size(image.size()))?;
+        images.iter().try_for_each(|(_, image)| check_image_size(image.size()))?;
         Self::new(name, Images::Collection(images), options, art)
     }
 
@@ -165,10 +82,11 @@ impl Tileset {
             name: name.into(),
             images,
             options: options.clone(),
-            first_number: art.tile_count() + 1,
+            identity: Stamp::fresh(),
+            numbers: vec![art.unused_numbers(count as u32)],
             count: count as u32,
             pixel_count,
-            snug: art.geometry.is_orthogonal()
+            fits_cell: art.geometry.is_orthogonal()
                 && options.offset == [0, 0]
                 && sizes.iter().all(|&(size, _)| size == art.geometry.size),
         }));
@@ -187,6 +105,57 @@ impl Tileset {
         }
         options.wang_sets.iter().try_for_each(|set| set.check(&tileset))?;
         Ok(tileset)
+    }
+
+    /// The same tileset, cut from another sheet.
+    pub(crate) fn with_sheet(&self, image: &Image, art: &Art) -> Result<Self, Error> {
+        let old =
+            self.sheet().ok_or_else(|| self.mismatch("it is a collection, so replace one tile's image"))?;
+        let sheet = Sheet::new(image, old.tile_size, self.0.options.margin, self.0.options.spacing);
+        let sheet = sheet.map_err(|why| self.mismatch(why))?;
+        if sheet.grid.x != old.grid.x || sheet.grid.y < old.grid.y {
+            let ([columns, rows], UVec2 { x, y }) = (old.grid.to_array(), sheet.grid);
+            return Err(self
+                .mismatch(format!("it needs {columns} columns and at least {rows} rows, not {x} and {y}")));
+        }
+        let (count, mut numbers) = (sheet.tile_count(), self.0.numbers.clone());
+        let pixel_count = count * u64::from(sheet.tile_size.element_product());
+        check_amount(count, pixel_count)?;
+        numbers.extend(Some(art.unused_numbers(count as u32 - self.0.count)).filter(|more| !more.is_empty()));
+        let (images, count) = (Images::Sheet(sheet), count as u32);
+        Ok(Self(Arc::new(TilesetArt { images, numbers, count, pixel_count, ..(*self.0).clone() })))
+    }
+
+    /// The same collection with another image for the tile at `index`, which it has.
+    pub(crate) fn with_tile_image(&self, index: u32, image: &Image) -> Result<Self, Error> {
+        let mut new = (*self.0).clone();
+        let Images::Collection(images) = &mut new.images else {
+            return Err(self.mismatch("its tiles are cut from a sheet, so replace that"));
+        };
+        for (_, old) in images.iter_mut().filter(|(other, _)| *other == index) {
+            let ([width, height], [x, y]) = (std::mem::replace(old, image.clone()).size(), image.size());
+            if [width, height] != [x, y] {
+                return Err(self.mismatch(format!("the tile is {width}x{height} pixels, not {x}x{y}")));
+            }
+        }
+        Ok(Self(Arc::new(new)))
+    }
+
+    fn mismatch(&self, why: impl std::fmt::Display) -> Error {
+        Error::ImageMismatch(format!("tileset \"{}\" cannot take this image: {why}", self.name()))
+    }
+
+    pub(crate) fn with_sort_offset(&self, index: u32, pixels: f64) -> Self {
+        let mut new = (*self.0).clone();
+        let metadata = new.options.tile_metadata.entry(index).or_default();
+        metadata.properties_mut().insert(SORT_OFFSET, Property::Float(pixels));
+        Self(Arc::new(new))
+    }
+
+    /// How far below its cell one of its tiles sorts, if it says.
+    pub(crate) fn sort_offset(&self, number: u32) -> Option<f64> {
+        let metadata = self.tile_metadata(self.index_of(Tile(NonZeroU32::new(number)?))?)?;
+        metadata.properties().get(SORT_OFFSET)?.as_float().filter(|pixels| pixels.is_finite())
     }
 
     /// The name that it was added with.
@@ -223,13 +192,19 @@ impl Tileset {
     /// The tile at `index`, counted from 0 in reading order, or as a collection was given.
     #[inline]
     pub fn tile(&self, index: u32) -> Option<Tile> {
-        let place = match &self.0.images {
-            Images::Sheet(_) => Some(index).filter(|&index| index < self.0.count)?,
+        let mut place = match &self.0.images {
+            Images::Sheet(_) => index,
             Images::Collection(images) => {
                 images.binary_search_by_key(&index, |&(index, _)| index).ok()? as u32
             }
         };
-        NonZeroU32::new(self.0.first_number + place).map(Tile)
+        for range in &self.0.numbers {
+            match place.checked_sub(range.end - range.start) {
+                Some(rest) => place = rest,
+                None => return NonZeroU32::new(range.start + place).map(Tile),
+            }
+        }
+        None
     }
 
     /// Every tile with its index, in rising order.
@@ -258,14 +233,15 @@ impl Tileset {
         &self.0.options
     }
 
-    /// Whether every tile is exactly the map's cell, and so has a slot in the bank.
+    /// Whether every tile is exactly the map's cell, and so has a slot in the tile atlas.
     #[inline]
-    pub(crate) fn is_snug(&self) -> bool {
-        self.0.snug
+    pub(crate) fn fits_cell(&self) -> bool {
+        self.0.fits_cell
     }
 
+    /// Whether both come from one call that added a tileset.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.0.identity == other.0.identity
     }
 
     pub(crate) fn pixel_count(&self) -> u64 {
@@ -281,23 +257,43 @@ impl Tileset {
     }
 
     pub(crate) fn index_of(&self, tile: Tile) -> Option<u32> {
-        let place = tile.number().checked_sub(self.0.first_number).filter(|&place| place < self.0.count)?;
+        let place = self.place_of(tile.number())?;
         match &self.0.images {
             Images::Sheet(_) => Some(place),
             Images::Collection(images) => Some(images[place as usize].0),
         }
     }
 
-    /// Those of its tiles in the map.
+    /// How many of its tiles come before the one with this number in the map.
     #[inline]
-    pub(crate) fn numbers(&self) -> std::ops::Range<u32> {
-        self.0.first_number..self.0.first_number + self.0.count
+    fn place_of(&self, number: u32) -> Option<u32> {
+        let mut before = 0;
+        for range in &self.0.numbers {
+            if range.contains(&number) {
+                return Some(before + number - range.start);
+            }
+            before += range.end - range.start;
+        }
+        None
+    }
+
+    /// The numbers of its tiles in the map, rising.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.0.numbers.iter().cloned().flatten()
+    }
+
+    pub(super) fn number_ranges(&self) -> &[Range<u32>] {
+        &self.0.numbers
+    }
+
+    pub(crate) fn first_number(&self) -> u32 {
+        self.0.numbers[0].start
     }
 
     /// The image that has one of its tiles, and the tile's corner and size there.
     #[inline]
     pub(crate) fn pixels(&self, number: u32) -> (&Image, UVec2, UVec2) {
-        let place = number - self.0.first_number;
+        let place = self.place_of(number).unwrap_or(0);
         match &self.0.images {
             Images::Sheet(sheet) => (&sheet.image, sheet.corner(place), sheet.tile_size),
             Images::Collection(images) => {

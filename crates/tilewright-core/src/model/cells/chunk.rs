@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use super::packed::Packed;
 use super::packer::pack;
-use super::{ARC_HEADER_BYTES, CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, Words};
-use crate::area::Area;
-use crate::stamp::Stamp;
-use crate::value::Stored;
+use super::{ARC_HEADER_BYTES, CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, Stamped, Words};
+use crate::basics::area::Area;
+use crate::basics::stamp::Stamp;
+use crate::model::value::Stored;
 
 /// Edits are merged into the body when there are this many, so that each pays a small part of one packing.
 const MOST_EDITS: usize = 64;
+/// Up to this many cells of a chunk are written as edits instead of packing it.
+pub(super) const FEW_CELLS: usize = 16;
 
 #[derive(Clone)]
 enum Body {
@@ -30,6 +32,19 @@ pub(crate) struct Chunk {
     edits: Option<Arc<[Edit]>>,
 }
 
+impl Default for Chunk {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl Stamped for Chunk {
+    #[inline]
+    fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+}
+
 impl Chunk {
     pub const EMPTY: Self = Self::uniform(0, Stamp::EMPTY);
 
@@ -43,6 +58,16 @@ impl Chunk {
         } else {
             Self { stamp, body: Body::Packed(pack(words)), edits: None }
         }
+    }
+
+    /// A chunk that is empty but for `cells`, which are in reading order.
+    pub fn from_cells(cells: Vec<Edit>, stamp: Stamp) -> Self {
+        if (1..=FEW_CELLS).contains(&cells.len()) {
+            return Self { stamp, body: Body::Uniform(0), edits: Some(cells.into()) };
+        }
+        let mut words = [0; CHUNK_CELLS];
+        cells.into_iter().for_each(|(index, word)| words[usize::from(index)] = word);
+        Self::from_words(&words, stamp)
     }
 
     pub fn to_words(&self) -> Words {

@@ -2,22 +2,20 @@
 
 use rayon::prelude::*;
 
-use super::chunk::Chunk;
+use super::chunk::{Chunk, FEW_CELLS};
 use super::tree::Tree;
 use super::{CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, Words, index_in_chunk};
-use crate::area::Area;
-use crate::stamp::Stamp;
-use crate::value::Stored;
+use crate::basics::area::Area;
+use crate::basics::stamp::Stamp;
+use crate::model::value::Stored;
 
 /// Below this many chunks, handing work to other threads costs more than it saves.
 const CHUNKS_TO_A_TASK: usize = 16;
-/// Up to this many cells of a chunk are written as edits instead of packing it again.
-const FEW_CELLS: u64 = 16;
 
 /// A sparse, endless grid of words. Clones share everything until one of them changes.
 #[derive(Clone, Default)]
 pub(crate) struct Grid {
-    tree: Tree,
+    tree: Tree<Chunk>,
 }
 
 impl Grid {
@@ -38,25 +36,24 @@ impl Grid {
 
     #[inline]
     pub fn get(&self, x: i64, y: i64) -> u32 {
-        self.tree.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).get(index_in_chunk(x, y))
+        self.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT).get(index_in_chunk(x, y))
     }
 
     /// The chunk numbered `x`, `y`.
     #[inline]
     pub fn chunk(&self, x: i64, y: i64) -> &Chunk {
-        self.tree.chunk(x, y)
+        static EMPTY: Chunk = Chunk::EMPTY;
+        self.tree.chunk(x, y).unwrap_or(&EMPTY)
     }
 
     /// Replaces the chunk numbered `x`, `y`. A chunk's stamp must never have stood for other cells there.
     pub fn put_chunk(&mut self, x: i64, y: i64, chunk: Chunk) {
-        if chunk.stamp != self.chunk(x, y).stamp {
-            self.tree.update(x, y, Stamp::fresh(), |old| *old = chunk);
-        }
+        self.tree.put(x, y, chunk);
     }
 
     /// The numbers of the chunks that `area` touches and that are not empty, in reading order.
     pub fn chunks_in(&self, area: Area) -> Vec<(i64, i64)> {
-        self.tree.differences(&Tree::default(), area.blocks(CHUNK_SHIFT))
+        self.tree.occupied(area.blocks(CHUNK_SHIFT))
     }
 
     /// The numbers of the chunks that may differ in `other`, in reading order.
@@ -91,19 +88,32 @@ impl Grid {
                 let block = Area::block(x, y, CHUNK_SHIFT);
                 let part = block.intersection(area);
                 let out = &mut out[(part.y0 - area.y0) as usize * stride + (part.x0 - area.x0) as usize..];
-                self.tree.chunk(x, y).read(part.moved(-block.x0, -block.y0), out, stride);
+                self.chunk(x, y).read(part.moved(-block.x0, -block.y0), out, stride);
             }
         }
     }
 
+    /// The words of `area` in reading order.
+    pub fn to_words(&self, area: Area) -> Vec<u32> {
+        let mut words = vec![0; area.count() as usize];
+        self.read(area, &mut words, area.width());
+        words
+    }
+
     /// Replaces the cells of `area` with `cells`, which are in reading order.
     pub fn write<T: Stored>(&mut self, area: Area, cells: &[T]) {
+        if let [only] = cells {
+            return self.set(area.x0, area.y0, only.to_word());
+        }
         self.rewrite(area, area.blocks(CHUNK_SHIFT).points().collect(), None, |x, y, row| {
             row.iter_mut().zip(&cells[area.index(x, y)..]).for_each(|(word, cell)| *word = cell.to_word());
         });
     }
 
     pub fn fill(&mut self, area: Area, word: u32) {
+        if area.count() == 1 {
+            return self.set(area.x0, area.y0, word);
+        }
         // Erasing visits only what exists, so it may be asked of any area.
         let chunks =
             if word == 0 { self.chunks_in(area) } else { area.blocks(CHUNK_SHIFT).points().collect() };
@@ -121,10 +131,10 @@ impl Grid {
         let stamp = Stamp::fresh();
         let rewritten = |&(x, y): &(i64, i64)| {
             let block = Area::block(x, y, CHUNK_SHIFT);
-            let (part, old) = (block.intersection(area), self.tree.chunk(x, y));
+            let (part, old) = (block.intersection(area), self.chunk(x, y));
             match uniform {
                 Some(word) if part == block => Chunk::uniform(word, stamp),
-                _ if part.count() <= FEW_CELLS => edited(old, part, stamp, &row_at),
+                _ if part.count() <= FEW_CELLS as u64 => edited(old, part, stamp, &row_at),
                 _ => {
                     let mut words: Words = if part == block { [0; CHUNK_CELLS] } else { old.to_words() };
                     for y in part.y0..part.y1 {
@@ -141,7 +151,7 @@ impl Grid {
     /// For each chunk whose cells differ from those of `other`, the box around the differences.
     pub fn changes(&self, other: &Self) -> Vec<Area> {
         let boxed = |(x, y): (i64, i64)| {
-            let (ours, theirs) = (self.tree.chunk(x, y).to_words(), other.tree.chunk(x, y).to_words());
+            let (ours, theirs) = (self.chunk(x, y).to_words(), other.chunk(x, y).to_words());
             let differing = (0..CHUNK_CELLS).filter(|&at| ours[at] != theirs[at]);
             let cells =
                 differing.map(|at| Area::new((at % CHUNK_SIDE) as i64, (at / CHUNK_SIDE) as i64, 1, 1));
@@ -151,7 +161,7 @@ impl Grid {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.tree.heap_bytes()
+        self.tree.heap_bytes(Chunk::heap_bytes)
     }
 }
 

@@ -4,10 +4,18 @@ mod chunk;
 mod grid;
 mod packed;
 mod packer;
+mod planes;
+mod stack_chunk;
+mod stack_grid;
 mod tree;
 
 pub(crate) use chunk::Chunk;
 pub(crate) use grid::Grid;
+pub(crate) use planes::{CellBuffer, CellPlanes};
+pub(crate) use stack_chunk::StackChunk;
+pub use stack_grid::StackList;
+pub(crate) use stack_grid::{StackGrid, by_cell};
+pub(crate) use tree::{Stamped, Tree};
 
 /// A chunk's side is `1 << CHUNK_SHIFT` cells.
 pub(crate) const CHUNK_SHIFT: u32 = 6;
@@ -19,7 +27,7 @@ const ARC_HEADER_BYTES: usize = 2 * size_of::<usize>();
 /// A chunk's cells, unpacked, in reading order.
 pub(crate) type Words = [u32; CHUNK_CELLS];
 
-/// Where a cell comes in its chunk.
+/// The place of a cell among those of its chunk, in reading order.
 #[inline]
 fn index_in_chunk(x: i64, y: i64) -> usize {
     y as usize % CHUNK_SIDE * CHUNK_SIDE + x as usize % CHUNK_SIDE

@@ -14,8 +14,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use super::{ARC_HEADER_BYTES, CHUNK_CELLS, CHUNK_SIDE};
-use crate::area::Area;
-use crate::value::Stored;
+use crate::basics::area::Area;
+use crate::model::value::Stored;
 
 pub(super) const BAND_CELLS: usize = 256;
 pub(super) const BANDS: usize = CHUNK_CELLS / BAND_CELLS;

@@ -132,7 +132,7 @@ fn assemble(form: Form, entries: &[u16], values: &[u32], coding: &Coding, backgr
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::area::Area;
+    use crate::basics::area::Area;
 
     /// Checks every way of reading `words` back, and returns how they were packed.
     fn round_trip(words: &Words, rng: &mut fastrand::Rng) -> Packed {

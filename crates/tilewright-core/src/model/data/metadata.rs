@@ -1,40 +1,9 @@
 //! The data that hangs on a map, a layer, a group, a tileset or a tile.
 
-use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use super::{Object, Properties};
-
-/// What an editor calls a thing so that others can refer to it, whatever its name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Id {
-    /// A number, as Tiled gives. It is unique among things of one kind in one map.
-    Number(u32),
-    /// A text, such as LDtk's `iid`, which is unique in a project.
-    Text(String),
-}
-
-impl From<u32> for Id {
-    fn from(number: u32) -> Self {
-        Self::Number(number)
-    }
-}
-
-impl From<&str> for Id {
-    fn from(text: &str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => text.fmt(f),
-        }
-    }
-}
+use crate::Id;
 
 /// The id, class and properties of a map, a layer, a group, a tileset or a tile.
 #[derive(Clone, Debug, Default, PartialEq)]

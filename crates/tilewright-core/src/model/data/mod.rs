@@ -7,6 +7,6 @@ mod object;
 mod of_map;
 mod properties;
 
-pub use metadata::{Group, Id, Metadata};
+pub use metadata::{Group, Metadata};
 pub use object::{Object, Shape};
 pub use properties::{Properties, Property, Reference};

@@ -1,12 +1,16 @@
 //! Things that lie anywhere on a layer: Tiled's objects and LDtk's entities.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
-use super::{Id, Properties};
-use crate::{MapPoint, Tile};
+use super::Properties;
+use crate::model::art::Art;
+use crate::model::art::pose::Pose;
+use crate::{Id, MapPoint, Tile};
 
 /// The straight pieces in the outline of half a circle.
 const HALF_CIRCLE_STEPS: u32 = 16;
+/// In pixels. An object that is further out or larger is not drawn.
+const FAR: f64 = (1u64 << 42) as f64;
 
 /// The form of an [`Object`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -156,6 +160,25 @@ impl Object {
         let turn = DVec2::from_angle(self.rotation);
         let place = |point: DVec2| MapPoint::new(self.position.x + point.x, self.position.y + point.y);
         points.into_iter().map(|point| place(turn.rotate(point))).collect()
+    }
+
+    /// The least and greatest corners of the upright box around its [outline](Self::outline).
+    pub(crate) fn bounding_box(&self) -> [DVec2; 2] {
+        let mut points = self.outline().into_iter().map(MapPoint::vector);
+        let first = points.next().unwrap_or(self.position.vector());
+        points.fold([first; 2], |[least, most], at| [least.min(at), most.max(at)])
+    }
+
+    /// How its tile lies around its position, if it is drawn.
+    pub(crate) fn tile_pose(&self, art: &Art) -> Option<Pose> {
+        let (tile, size) = (self.tile.filter(|_| self.visible)?, DVec2::from(self.size).as_vec2());
+        let upright = art.tileset_of(tile.number())?.pose(tile.number(), tile.flip(), Some(size));
+        let foot = (Vec2::Y - DVec2::from(self.anchor).as_vec2()) * size;
+        let turn = DVec2::from_angle(self.rotation).as_vec2();
+        let pose =
+            Pose { center: turn.rotate(foot + upright.center), turn: turn.rotate(upright.turn), ..upright };
+        let farthest = (self.position.vector() + pose.center.as_dvec2()).abs() + pose.reach().as_dvec2();
+        (farthest.cmplt(DVec2::splat(FAR)).all() && size.element_product() != 0.0).then_some(pose)
     }
 
     /// Sets the [name](Self::name).

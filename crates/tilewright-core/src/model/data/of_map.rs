@@ -25,6 +25,6 @@ impl Map {
     /// The object with this id, and its layer.
     pub fn find_object(&self, id: &Id) -> Option<(LayerId, &Object)> {
         let mut layers = self.layers().iter();
-        layers.find_map(|layer| Some((layer.id(), layer.objects().iter().find(|object| object.id() == id)?)))
+        layers.find_map(|layer| Some((layer.id(), layer.object(id)?)))
     }
 }

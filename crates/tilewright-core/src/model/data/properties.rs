@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use indexmap::IndexMap;
 
-use super::Id;
+use crate::Id;
 use crate::{Cell, Color};
 
 /// Values by name, in the order in which they were first given.

@@ -1,9 +1,9 @@
 //! Keeping an autotiled layer's tiles joined to their neighbours.
 
 use super::edit::LayerMut;
-use crate::area::Area;
-use crate::art::chance::hash;
-use crate::cells::{CHUNK_SHIFT, Grid};
+use crate::basics::area::Area;
+use crate::model::art::chance::hash;
+use crate::model::cells::{CHUNK_SHIFT, Grid};
 
 /// Clockwise from the top.
 const NEIGHBORS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
@@ -32,9 +32,9 @@ impl LayerMut<'_> {
 
     fn retile_in(&mut self, area: Area, written: Area) {
         let area = area.intersection(self.cells);
-        let chunks = match self.generated {
+        let chunks = match self.content.generated {
             Some(_) => area.blocks(CHUNK_SHIFT).points().collect(),
-            None => self.grid.chunks_in(area),
+            None => self.content.planes.words.chunks_in(area),
         };
         for (x, y) in chunks {
             self.retile_chunk(Area::block(x, y, CHUNK_SHIFT).intersection(area), written);
@@ -43,21 +43,21 @@ impl LayerMut<'_> {
 
     /// The cells of `area` as they will be once it has loaded, if some of it has not and the generator works.
     fn generate_unloaded(&self, area: Area) -> Option<Grid> {
-        let (generated, generation) = (self.generated.as_ref()?, self.generation?);
+        let (generated, generation) = (self.content.generated.as_ref()?, self.generation?);
         area.blocks(CHUNK_SHIFT).points().find(|chunk| !generated.loaded.contains(chunk))?;
         let index = generation.layers().position(|id| id == self.id)?;
-        let mut words = generation.run(area, 1).ok()?.swap_remove(index);
-        generated.overlay(area, &mut words);
-        Some(Grid::from_words(area, &words))
+        let mut cells = generation.run(area, 1).ok()?.swap_remove(index);
+        generated.overlay(&mut cells);
+        Some(Grid::from_words(area, &cells.words))
     }
 
     fn retile_chunk(&mut self, area: Area, written: Area) {
         let (autotiles, around) = (self.art.autotiles(), area.grown(1, 1));
         let (inside, mut words) = (around.intersection(self.cells), vec![0u32; around.count() as usize]);
         let unloaded = self.generate_unloaded(inside);
-        let grid = unloaded.as_ref().unwrap_or(&self.grid);
+        let grid = unloaded.as_ref().unwrap_or(&self.content.planes.words);
         grid.read(inside, &mut words[around.index(inside.x0, inside.y0)..], around.width());
-        let unknown = self.generated.as_ref().filter(|_| unloaded.is_none());
+        let unknown = self.content.generated.as_ref().filter(|_| unloaded.is_none());
         let owner = |((x, y), &word)| match word {
             _ if !inside.contains(x, y) => OUTSIDE,
             0 if unknown.is_some_and(|generated| !generated.knows(x, y)) => UNKNOWN,
@@ -86,13 +86,16 @@ impl LayerMut<'_> {
             }
         }
 
-        // A whole write would make edits of generated cells that did not change, and remove free tiles.
-        if changes.len() <= MOST_SINGLE_CHANGES || self.generated.is_some() || !self.scatter.is_empty() {
+        // A whole write would make edits of generated cells that did not change, and flatten stacks.
+        if changes.len() <= MOST_SINGLE_CHANGES
+            || self.content.generated.is_some()
+            || !self.content.planes.stacks.is_empty()
+        {
             return changes.into_iter().for_each(|(x, y, word)| self.store(x, y, word));
         }
         changes.into_iter().for_each(|(x, y, word)| words[around.index(x, y)] = word);
         let cells: Vec<u32> = area.points().map(|(x, y)| words[around.index(x, y)]).collect();
-        self.layer.make_room_for(self.art, cells.iter().copied());
-        self.layer.grid.write(area, &cells);
+        self.note_written(cells.iter().copied());
+        self.write_words(area, |grid| grid.write(area, &cells));
     }
 }

@@ -2,17 +2,14 @@
 
 use std::sync::Arc;
 
-use super::backdrop::Backdrop;
-use super::scatter::Scatter;
-use crate::area::Area;
-use crate::art::Art;
-use crate::cells::CHUNK_SHIFT;
-use crate::rules::{Rules, check_kind};
-use crate::stream::Generation;
-use crate::stream::generated::Generated;
+use super::image::LayerImage;
+use crate::basics::area::Area;
+use crate::model::art::Art;
+use crate::model::cells::{CHUNK_SHIFT, Grid, StackGrid};
+use crate::model::stream::Generation;
+use crate::model::validator::{Validator, check_kind};
 use crate::{
-    Blend, Cell, CellRect, CellValue, Color, Error, FreeTile, Group, Image, ImageOptions, Layer, LayerKind,
-    Metadata, Object, Value,
+    Cell, CellRect, CellValue, Error, Group, Image, ImageOptions, Layer, LayerKind, Metadata, Value,
 };
 
 /// One fill may touch this many chunks: a square of 131,072 cells a side.
@@ -33,14 +30,14 @@ pub struct LayerMut<'a> {
 }
 
 impl LayerMut<'_> {
-    /// Writes one cell. [`Value::Empty`] erases it.
+    /// Writes one cell, in place of its whole [stack](Layer::stack). [`Value::Empty`] erases it. Its tint stays.
     #[inline]
     pub fn set(&mut self, cell: Cell, value: impl Into<Value>) -> Result<(), Error> {
-        let word = self.rules().word(value.into())?;
+        let word = self.validator().word(value.into())?;
         self.check_inside(CellRect::new(cell.x, cell.y, 1, 1))?;
         let (x, y) = (cell.x.into(), cell.y.into());
         self.store(x, y, word);
-        if self.autotiled {
+        if self.autotiled() {
             self.retile(Area::new(x, y, 1, 1));
         }
         Ok(())
@@ -48,40 +45,27 @@ impl LayerMut<'_> {
 
     #[inline]
     pub(super) fn store(&mut self, x: i64, y: i64, word: u32) {
-        self.note_written(Area::new(x, y, 1, 1), [word].into_iter());
-        self.layer.grid.set(x, y, word);
-        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
-            edited.set(x, y, 1);
-            edits.set(x, y, word);
-        }
+        self.note_written([word].into_iter());
+        self.write_words(Area::new(x, y, 1, 1), |grid| grid.set(x, y, word));
     }
 
     /// Writes one value to every cell of `rect`. One call can fill about 17 billion cells, a square of
     /// 131,072 a side, and erase any area of a layer that is not generated.
     pub fn fill(&mut self, rect: CellRect, value: impl Into<Value>) -> Result<(), Error> {
-        let word = self.rules().word(value.into())?;
+        let word = self.validator().word(value.into())?;
         self.check_inside(rect)?;
-        let takes_memory = word != 0 || self.generated.is_some();
-        if takes_memory && Area::from(rect).blocks(CHUNK_SHIFT).count() > MOST_CHUNKS_FILLED {
-            return Err(Error::TooLarge(format!(
-                "{rect:?} are too many for one fill: 131072x131072 is the most"
-            )));
-        }
-        let is_autotile = self.autotiled && self.art.autotiles().owner(word) != 0;
+        self.check_fill(rect, word)?;
+        let is_autotile = self.autotiled() && self.art.autotiles().owner(word) != 0;
         if is_autotile && Area::from(rect).count() > MOST_CELLS_AUTOTILED {
             return Err(Error::TooLarge(format!(
                 "{rect:?} are too many to autotile at once: 16384x16384 is the most"
             )));
         }
-        self.note_written(rect.into(), [word].into_iter());
-        self.layer.grid.fill(rect.into(), word);
-        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
-            edited.fill(rect.into(), 1);
-            edits.fill(rect.into(), word);
-        }
+        self.note_written([word].into_iter());
+        self.write_words(rect.into(), |grid| grid.fill(rect.into(), word));
         if is_autotile {
             self.retile(rect.into());
-        } else if self.autotiled {
+        } else if self.autotiled() {
             self.retile_around(rect.into());
         }
         Ok(())
@@ -89,60 +73,13 @@ impl LayerMut<'_> {
 
     /// Writes `cells`, in reading order, to `rect`. Large rectangles use all cores.
     pub fn write<T: CellValue>(&mut self, rect: CellRect, cells: &[T]) -> Result<(), Error> {
-        self.rules().check_slice(rect, cells)?;
+        self.validator().check_slice(rect, cells)?;
         self.check_inside(rect)?;
-        self.note_written(rect.into(), cells.iter().map(|cell| cell.to_word()));
-        self.layer.grid.write(rect.into(), cells);
-        if let Some(Generated { edited, edits, .. }) = &mut self.layer.generated {
-            edited.fill(rect.into(), 1);
-            edits.write(rect.into(), cells);
-        }
-        if self.autotiled {
+        self.note_written(cells.iter().map(|cell| cell.to_word()));
+        self.write_words(rect.into(), |grid| grid.write(rect.into(), cells));
+        if self.autotiled() {
             self.retile(rect.into());
         }
-        Ok(())
-    }
-
-    /// Replaces a tile layer's free tiles. They are drawn in the order given, after its plain cells. A cell that
-    /// has any reads as its last, and writing to the cell removes them.
-    ///
-    /// # Errors
-    /// As a write does, and if the layer is generated.
-    pub fn set_free_tiles(&mut self, tiles: impl IntoIterator<Item = FreeTile>) -> Result<(), Error> {
-        let tiles: Vec<FreeTile> = tiles.into_iter().collect();
-        check_kind(&self.name, self.kind, LayerKind::Tiles)?;
-        if self.generated.is_some() {
-            return Err(Error::Invalid(format!(
-                "layer \"{}\" is generated, so it cannot have free tiles",
-                self.name
-            )));
-        }
-        for free in &tiles {
-            self.rules().word(free.tile().into())?;
-            self.check_inside(CellRect::new(free.cell().x, free.cell().y, 1, 1))?;
-            free.check()?;
-        }
-        let erased = self.free_tiles().into_iter().map(|free| (free.cell(), 0));
-        for (cell, word) in erased.chain(tiles.iter().map(|free| (free.cell(), free.tile().0.get()))) {
-            self.layer.grid.set(cell.x.into(), cell.y.into(), word);
-        }
-        self.layer.make_room_for(self.art, tiles.iter().map(|free| free.tile().0.get()));
-        self.layer.scatter = Scatter::of_free_tiles(&tiles, &self.layer.geometry, self.art);
-        Ok(())
-    }
-
-    /// Replaces an object layer's objects. Those with a tile are drawn in the order given, or if the layer is
-    /// [sorted](Layer::y_sorted), by the y of their position.
-    ///
-    /// # Errors
-    /// If the layer is of another kind, or a tile is not one of the map's.
-    pub fn set_objects(&mut self, objects: impl IntoIterator<Item = Object>) -> Result<(), Error> {
-        check_kind(&self.name, self.kind, LayerKind::Objects)?;
-        let objects: Vec<_> = objects.into_iter().collect();
-        let rules = Rules { kind: LayerKind::Tiles, ..self.rules() };
-        objects.iter().try_for_each(|object| rules.word(object.tile().into()).map(drop))?;
-        self.layer.scatter = Scatter::of_objects(&objects, self.art);
-        self.layer.objects = objects.into();
         Ok(())
     }
 
@@ -153,7 +90,7 @@ impl LayerMut<'_> {
     /// a sensible number.
     pub fn set_image(&mut self, image: &Image, options: &ImageOptions) -> Result<(), Error> {
         check_kind(&self.name, self.kind, LayerKind::Image)?;
-        self.layer.backdrop = Some(Arc::new(Backdrop::new(image, options)?));
+        self.layer.content.image = Some(Arc::new(LayerImage::new(image, options)?));
         Ok(())
     }
 
@@ -171,8 +108,14 @@ impl LayerMut<'_> {
                 )));
             }
         }
-        self.layer.autotiled = autotiled;
+        self.layer.content.autotiled = autotiled;
         Ok(self)
+    }
+
+    /// Renames it.
+    pub fn set_name(&mut self, name: &str) -> &mut Self {
+        self.layer.name = name.into();
+        self
     }
 
     /// Sets its [metadata](Layer::metadata).
@@ -187,70 +130,52 @@ impl LayerMut<'_> {
         self
     }
 
-    /// Sets its [blend mode](Layer::blend).
-    pub fn set_blend(&mut self, blend: Blend) -> &mut Self {
-        self.layer.blend = blend;
-        self
-    }
-
-    /// Sets whether it is [sorted by y](Layer::y_sorted).
-    pub fn set_y_sorted(&mut self, y_sorted: bool) -> &mut Self {
-        self.layer.y_sorted = y_sorted;
-        self
-    }
-
-    /// Sets whether its colours are [smooth](Layer::smooth).
-    pub fn set_smooth(&mut self, smooth: bool) -> &mut Self {
-        self.layer.smooth = smooth;
-        self
-    }
-
-    /// Shows or hides it.
-    pub fn set_visible(&mut self, visible: bool) -> &mut Self {
-        self.layer.visible = visible;
-        self
-    }
-
-    /// Sets its [opacity](Layer::opacity), which is kept between 0 and 1.
-    pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
-        self.layer.opacity = if opacity.is_nan() { 0.0 } else { opacity.clamp(0.0, 1.0) };
-        self
-    }
-
-    /// Sets its [tint](Layer::tint).
-    pub fn set_tint(&mut self, tint: Color) -> &mut Self {
-        self.layer.tint = tint;
-        self
-    }
-
-    /// Sets its [offset](Layer::offset). A layer whose place is not finite is not drawn.
-    pub fn set_offset(&mut self, offset: [f64; 2]) -> &mut Self {
-        self.layer.offset = offset.into();
-        self
-    }
-
-    /// Sets its [parallax](Layer::parallax). Layers line up when the camera's centre is at the map's
-    /// [parallax origin](crate::Map::parallax_origin).
-    pub fn set_parallax(&mut self, parallax: [f64; 2]) -> &mut Self {
-        self.layer.parallax = parallax.into();
-        self
-    }
-
+    /// Has `write` replace the cells of `area` with plain ones.
     #[inline]
-    fn note_written(&mut self, cells: Area, words: impl Iterator<Item = u32> + Clone) {
-        if self.kind == LayerKind::Tiles {
-            self.layer.make_room_for(self.art, words);
-            self.layer.scatter.remove_free_tiles(cells, &self.layer.geometry);
+    pub(super) fn write_words(&mut self, area: Area, write: impl Fn(&mut Grid)) {
+        self.write_cells(area, |words, stacks| {
+            write(words);
+            if !stacks.is_empty() {
+                stacks.replace(area, &[]);
+            }
+        });
+    }
+
+    /// Has `write` replace the cells of `area`, and in a generated layer the edits there too.
+    #[inline]
+    pub(super) fn write_cells(&mut self, area: Area, write: impl Fn(&mut Grid, &mut StackGrid)) {
+        let content = &mut self.layer.content;
+        write(&mut content.planes.words, &mut content.planes.stacks);
+        if let Some(generated) = &mut content.generated {
+            generated.edited.fill(area, 1);
+            write(&mut generated.edits.words, &mut generated.edits.stacks);
         }
     }
 
     #[inline]
-    fn rules(&self) -> Rules<'_> {
-        Rules { name: &self.name, kind: self.kind, art: self.art }
+    pub(super) fn note_written(&mut self, words: impl Iterator<Item = u32> + Clone) {
+        if self.kind == LayerKind::Tiles {
+            self.layer.note_tiles(self.art, words);
+        }
     }
 
     #[inline]
-    fn check_inside(&self, written: CellRect) -> Result<(), Error> {
+    pub(super) fn validator(&self) -> Validator<'_> {
+        Validator { name: &self.name, kind: self.kind, art: self.art }
+    }
+
+    pub(super) fn check_fill(&self, rect: CellRect, word: u32) -> Result<(), Error> {
+        let takes_memory = word != 0 || self.content.generated.is_some();
+        if takes_memory && Area::from(rect).blocks(CHUNK_SHIFT).count() > MOST_CHUNKS_FILLED {
+            return Err(Error::TooLarge(format!(
+                "{rect:?} are too many for one fill: 131072x131072 is the most"
+            )));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn check_inside(&self, written: CellRect) -> Result<(), Error> {
         if self.cells.covers(written.into()) {
             return Ok(());
         }

@@ -1,21 +1,40 @@
-//! How far a layer's tiles reach past their cells. That decides how it is drawn, and which cells a view needs.
+//! What a layer's tiles have been like so far. That decides how it is drawn, and which cells a view needs.
+//!
+//! Hints only ever widen, so keeping them costs a write nothing but a look at its own tiles.
+
+use glam::Vec2;
 
 use super::Layer;
-use crate::area::Area;
-use crate::art::Art;
-use crate::cells::Grid;
-use crate::value::{DIAGONAL, TURNS};
-use crate::{GridKind, LayerKind};
+use crate::basics::area::Area;
+use crate::model::art::Art;
+use crate::model::cells::{CHUNK_SHIFT, CellPlanes, StackGrid};
+use crate::model::value::{DIAGONAL, TURNS};
+use crate::{GridKind, LayerKind, StackedTile};
+
+/// The grid pass draws once for each depth of a stack, so taller stacks are drawn as quads.
+const TALLEST_STACK_ON_GRID: usize = 8;
+/// A [column](Layer::column_sorted) is followed down for this many cells.
+pub(crate) const TALLEST_COLUMN: i64 = 64;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct DrawHints {
+    /// The pixels, from a cell's foot, that any tile may cover before its offset. None while every tile fits its cell.
+    /// In a generated layer it also counts the tiles that may yet load.
+    pub reach: Option<Area>,
+    /// The least and greatest offsets of stacked tiles, in whole pixels.
+    pub offsets: Area,
+    /// The height of the tallest stack.
+    pub stack_height: usize,
+    /// Whether it has held a tile that the grid pass cannot draw.
+    has_loose_tiles: bool,
+}
 
 impl Layer {
     /// Whether it is drawn as quads, and not by looking each pixel up.
     pub(crate) fn needs_quads(&self) -> bool {
         match self.kind {
             LayerKind::Tiles => {
-                self.has_held_loose_tile
-                    || self.y_sorted
-                    || !self.scatter.is_empty()
-                    || !self.geometry.is_orthogonal()
+                self.hints.has_loose_tiles || self.y_sorted() || !self.geometry.is_orthogonal()
             }
             LayerKind::Terrain => !self.geometry.is_orthogonal(),
             LayerKind::Objects | LayerKind::Image => true,
@@ -23,56 +42,87 @@ impl Layer {
         }
     }
 
-    /// The same, with all of its land loaded.
+    /// Whether it could [need quads](Self::needs_quads) once more of its generated cells have loaded.
     pub(crate) fn may_need_quads(&self) -> bool {
-        self.needs_quads() || self.reach.is_some()
+        self.needs_quads() || self.hints.reach.is_some()
     }
 
-    /// The pixels, from a cell's foot, that the cell's picture may cover or change.
+    /// The pixels, from a cell's foot, that the cell's picture may cover or change, but for offsets.
     pub(crate) fn cell_reach(&self) -> Area {
         let (foot, size) = (self.geometry.foot(0, 0), self.geometry.size.as_i64vec2());
         let own_box = Area::new(0, -size.y, size.x, size.y);
         match self.kind {
-            LayerKind::Tiles => own_box.union(self.reach.unwrap_or_default()),
-            // These join up with their neighbours.
+            LayerKind::Tiles => own_box.union(self.hints.reach.unwrap_or_default()),
+            // Terrain and colours join up with their neighbours.
             _ => Area::around(self.geometry.extent(Area::new(-1, -1, 3, 3)).map(|corner| corner - foot)),
         }
     }
 
-    /// Covers the cells that may show in `pixels`, whether or not it has them.
+    /// Covers the cells that may show in `pixels`, but for offsets. Some may lie outside the layer.
     pub(crate) fn cells_showing_in(&self, pixels: Area) -> Area {
         self.geometry.cells_under(pixels.spread(self.cell_reach().opposite()))
     }
 
-    /// Widens the reach for these stored tiles.
+    /// Covers the cells whose stacks may show in `pixels`. Offsets can make that vast, so visit only the stacks.
+    pub(crate) fn stacks_showing_in(&self, pixels: Area) -> Area {
+        self.cells_showing_in(pixels.spread(self.hints.offsets.opposite()))
+    }
+
+    /// `cells`, and those below them that decide how they sort.
+    pub(crate) fn with_columns_below(&self, cells: Area) -> Area {
+        let down =
+            self.geometry.step_down() * TALLEST_COLUMN * i64::from(self.y_sorted() && self.column_sorted());
+        cells.union(cells.moved(down.x, down.y))
+    }
+
+    /// Widens the hints for these stored tiles.
     #[inline]
-    pub(crate) fn make_room_for(&mut self, art: &Art, words: impl Iterator<Item = u32> + Clone) {
+    pub(crate) fn note_tiles(&mut self, art: &Art, words: impl Iterator<Item = u32> + Clone) {
         let is_map_cell = self.geometry.size == art.geometry.size;
-        if is_map_cell && art.all_are_snug(words.clone().fold(0, |all, word| all | word)) {
+        if is_map_cell && art.all_fit_cell(words.clone().fold(0, |all, word| all | word)) {
             return;
         }
         let mut seen = [0; 64];
         for word in words.filter(|&word| word != 0) {
             let is_new = std::mem::replace(&mut seen[word as usize % 64], word) != word;
-            if is_new && !(is_map_cell && art.is_snug(word)) {
-                self.has_held_loose_tile = true;
-                self.reach =
-                    Some(art.pose(word, self.geometry.size).pixels().union(self.reach.unwrap_or_default()));
+            if is_new && !(is_map_cell && art.fits_cell(word)) {
+                let (pixels, hints) = (art.pose(word, self.geometry.size).pixels(), &mut self.hints);
+                (hints.has_loose_tiles, hints.reach) =
+                    (true, Some(pixels.union(hints.reach.unwrap_or_default())));
             }
         }
     }
 
-    /// Widens the reach for cells that come from a file.
-    pub(crate) fn make_room_for_grid(&mut self, art: &Art, grid: &Grid) {
+    /// Widens the hints for `tiles`, which lie in stacks of up to `height`.
+    pub(crate) fn note_stacked(&mut self, art: &Art, tiles: &[StackedTile], height: usize) {
+        self.note_tiles(art, tiles.iter().map(|stacked| stacked.tile().0.get()));
+        let hints = &mut self.hints;
+        hints.stack_height = hints.stack_height.max(height);
+        hints.has_loose_tiles |= height > TALLEST_STACK_ON_GRID;
+        for stacked in tiles.iter().filter(|stacked| !stacked.is_in_place()) {
+            let [least, .., most] = hints.offsets.corners();
+            hints.offsets = Area::around([least, most, Vec2::from(stacked.offset()).as_dvec2()]);
+            hints.has_loose_tiles = true;
+        }
+    }
+
+    /// Widens the hints for the chunks of `stacks` that `area` touches.
+    pub(crate) fn note_stacks(&mut self, art: &Art, stacks: &StackGrid, area: Area) {
+        stacks.chunks_in(area).for_each(|(_, chunk)| self.note_stacked(art, chunk.palette(), chunk.height()));
+    }
+
+    /// Widens the hints for cells that come from a file.
+    pub(crate) fn note_planes(&mut self, art: &Art, planes: &CellPlanes) {
         if self.kind == LayerKind::Tiles {
-            for (x, y) in grid.chunks_in(Area::ALL_CELLS) {
-                self.make_room_for(art, grid.chunk(x, y).to_words().iter().copied());
+            for (x, y) in planes.words.chunks_in(Area::ALL_CELLS) {
+                self.note_tiles(art, planes.words.chunk(x, y).to_words().iter().copied());
             }
+            self.note_stacks(art, &planes.stacks, Area::ALL_CELLS);
         }
     }
 
     /// Widens the reach for whatever a generator may write. Only on hexagons may it turn tiles by sixths.
-    pub(crate) fn make_room_for_any_tile(&mut self, art: &Art) {
+    pub(crate) fn note_any_tile(&mut self, art: &Art) {
         let turns: &[u32] = match self.geometry.kind {
             GridKind::Hexagonal(..) => &[0, TURNS & TURNS >> 1],
             _ => &[0],
@@ -81,16 +131,18 @@ impl Layer {
         let flipped = numbers.flat_map(|number| [number, number | DIAGONAL]);
         let words: Vec<u32> = flipped.flat_map(|word| turns.iter().map(move |turn| word | turn)).collect();
         if self.kind == LayerKind::Tiles {
-            let had_held = self.has_held_loose_tile;
-            self.make_room_for(art, words.into_iter());
-            self.has_held_loose_tile = had_held;
+            let had_loose_tiles = self.hints.has_loose_tiles;
+            self.note_tiles(art, words.into_iter());
+            self.hints.has_loose_tiles = had_loose_tiles;
         }
     }
 
-    /// Looks through a chunk that has loaded, so that a layer whose own tiles all fit keeps to the grid pass.
-    pub(crate) fn note_loaded(&mut self, art: &Art, x: i64, y: i64) {
-        if self.reach.is_some() && !self.needs_quads() {
-            self.make_room_for(art, self.grid.chunk(x, y).to_words().iter().copied());
+    /// Looks through the chunk numbered `x`, `y` as it loads, so that a generated layer keeps to the grid pass for as
+    /// long as its own tiles fit.
+    pub(crate) fn note_loaded(&mut self, art: &Art, planes: &CellPlanes, x: i64, y: i64) {
+        if self.hints.reach.is_some() && !self.needs_quads() {
+            self.note_tiles(art, planes.words.chunk(x, y).to_words().iter().copied());
         }
+        self.note_stacks(art, &planes.stacks, Area::block(x, y, CHUNK_SHIFT));
     }
 }

@@ -1,62 +1,33 @@
-//! A layer: its cells and its look.
+//! A layer: its content, its appearance, and hints for drawing it.
 
+mod appearance;
 mod autotile;
-pub(crate) mod backdrop;
 pub(crate) mod edit;
-mod reach;
-pub(crate) mod scatter;
+pub(crate) mod free_tiles;
+pub(crate) mod hints;
+pub(crate) mod image;
+mod objects;
+mod stacks;
+mod tints;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use self::backdrop::Backdrop;
-use self::scatter::Scatter;
-use crate::area::Area;
-use crate::cells::Grid;
-use crate::geometry::Geometry;
-use crate::rules::{check_kind, check_length};
-use crate::stamp::Stamp;
-use crate::stream::generated::Generated;
+use self::appearance::Appearance;
+use self::hints::DrawHints;
+use self::image::LayerImage;
+use crate::basics::area::Area;
+use crate::basics::geometry::Geometry;
+use crate::basics::stamp::Stamp;
+use crate::model::cells::{CHUNK_SHIFT, CellPlanes};
+use crate::model::objects::ObjectTable;
+use crate::model::stream::generated::Generated;
+use crate::model::validator::{check_kind, check_length};
 use crate::{
-    Blend, Cell, CellRect, CellValue, Color, DrawOrder, Error, FreeTile, Group, Image, ImageOptions,
-    MapPoint, Metadata, Object, Value,
+    Cell, CellRect, CellValue, DrawOrder, Error, Group, Image, ImageOptions, LayerId, LayerKind, MapPoint,
+    Metadata, Value,
 };
-
-/// Names a layer in its map and in that map's clones. Of two layers as they were added, the lower compares less.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LayerId(pub(crate) usize);
-
-/// What a layer's cells hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum LayerKind {
-    /// A [`Tile`](crate::Tile) from any of the map's tilesets.
-    Tiles,
-    /// A [`Terrain`](crate::Terrain), which joins itself to its neighbours.
-    Terrain,
-    /// A `u32` for the game's own use, such as collision or cost. It is not drawn.
-    Numbers,
-    /// A [`Color`], for fog, light or a heat map.
-    Colors,
-    /// No cells, but a list of [`Object`]s.
-    Objects,
-    /// No cells, but one [`Image`].
-    Image,
-}
-
-impl std::fmt::Display for LayerKind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Tiles => "tiles",
-            Self::Terrain => "terrain",
-            Self::Numbers => "numbers",
-            Self::Colors => "colours",
-            Self::Objects => "objects",
-            Self::Image => "an image",
-        })
-    }
-}
 
 /// What all of a map's layers share. Each has a copy, so that a layer can be drawn without its map.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,34 +43,27 @@ pub struct Layer {
     id: LayerId,
     name: Arc<str>,
     kind: LayerKind,
-    /// Shared with its clones, and with no other layer.
-    pub(crate) lineage: Stamp,
-    pub(crate) grid: Grid,
-    pub(crate) generated: Option<Generated>,
-    pub(crate) geometry: Geometry,
-    /// The cells that it has.
-    pub(crate) cells: Area,
-    pub(crate) common: Common,
-    /// The pixels, from a cell's foot, that any tile ever written may cover. None while the grid pass can draw
-    /// them all.
-    pub(crate) reach: Option<Area>,
-    /// Whether it has held such a tile. The reach of a generated layer also counts those that may yet load.
-    has_held_loose_tile: bool,
-    /// Its free tiles, or its objects' tiles.
-    pub(crate) scatter: Scatter,
-    objects: Arc<[Object]>,
     metadata: Arc<Metadata>,
     groups: Arc<[Group]>,
-    pub(crate) backdrop: Option<Arc<Backdrop>>,
-    blend: Blend,
-    y_sorted: bool,
-    smooth: bool,
+    /// Shared with its clones and with no other layer, so that caches can tell layers apart.
+    pub(crate) lineage: Stamp,
+    pub(crate) geometry: Geometry,
+    /// The cells that exist in it.
+    pub(crate) cells: Area,
+    pub(crate) common: Common,
+    pub(crate) content: Content,
+    pub(crate) appearance: Appearance,
+    pub(crate) hints: DrawHints,
+}
+
+/// What a layer holds. Its kind decides which parts are in use.
+#[derive(Clone, Default)]
+pub(crate) struct Content {
+    pub planes: CellPlanes,
+    pub generated: Option<Generated>,
+    pub objects: ObjectTable,
+    pub image: Option<Arc<LayerImage>>,
     autotiled: bool,
-    visible: bool,
-    opacity: f32,
-    tint: Color,
-    pub(crate) offset: DVec2,
-    pub(crate) parallax: DVec2,
 }
 
 impl Layer {
@@ -115,28 +79,15 @@ impl Layer {
             id,
             name: name.into(),
             kind,
+            metadata: Arc::default(),
+            groups: Arc::default(),
             lineage: Stamp::fresh(),
-            grid: Grid::default(),
-            generated: None,
             geometry,
             cells,
             common,
-            reach: None,
-            has_held_loose_tile: false,
-            scatter: Scatter::default(),
-            objects: Arc::default(),
-            metadata: Arc::default(),
-            groups: Arc::default(),
-            backdrop: None,
-            blend: Blend::Normal,
-            y_sorted: false,
-            smooth: false,
-            autotiled: false,
-            visible: true,
-            opacity: 1.0,
-            tint: Color::WHITE,
-            offset: DVec2::ZERO,
-            parallax: DVec2::ONE,
+            content: Content::default(),
+            appearance: Appearance::default(),
+            hints: DrawHints::default(),
         }
     }
 
@@ -165,52 +116,10 @@ impl Layer {
         self.kind
     }
 
-    /// Whether it is drawn.
-    pub fn visible(&self) -> bool {
-        self.visible
-    }
-
-    /// From 0 (clear) to 1.
-    pub fn opacity(&self) -> f32 {
-        self.opacity
-    }
-
-    /// The colour by which its pixels are multiplied.
-    pub fn tint(&self) -> Color {
-        self.tint
-    }
-
-    /// How far it is moved, in map pixels.
-    pub fn offset(&self) -> [f64; 2] {
-        self.offset.into()
-    }
-
-    /// How fast it scrolls along x and y: 1 is with the map, and 0 stays on the screen.
-    pub fn parallax(&self) -> [f64; 2] {
-        self.parallax.into()
-    }
-
-    /// How it combines with what is under it.
-    pub fn blend(&self) -> Blend {
-        self.blend
-    }
-
-    /// Whether its tiles and its [sprites](crate::Sprites) are drawn together, in rising order of their base's y
-    /// in map pixels. A tile's base is the bottom of its cell, and a sprite's is its position. On a tie the
-    /// sprite is in front.
-    pub fn y_sorted(&self) -> bool {
-        self.y_sorted
-    }
-
-    /// Whether a colour layer fades from the centre of each cell to the next, instead of filling the cell.
-    pub fn smooth(&self) -> bool {
-        self.smooth
-    }
-
     /// Whether writing a tile of an edge or mixed [Wang set](crate::WangSet) paints that tile's colour: the cell and
     /// its neighbours get the tiles that join them. Other tiles are written as they are.
     pub fn autotiled(&self) -> bool {
-        self.autotiled
+        self.content.autotiled
     }
 
     /// The width and height of its cells: the map's, unless it has [its own](crate::Map::add_layer_with_cells).
@@ -235,29 +144,30 @@ impl Layer {
 
     /// From layer pixels to map pixels.
     pub(crate) fn shift(&self) -> DVec2 {
-        self.common.origin + self.offset
+        self.common.origin + self.appearance.offset
     }
 
-    /// A tile layer's [free tiles](crate::LayerMut::set_free_tiles), in the order drawn.
-    pub fn free_tiles(&self) -> Vec<FreeTile> {
-        self.scatter.free_tiles()
-    }
-
-    /// An object layer's objects.
-    pub fn objects(&self) -> &[Object] {
-        &self.objects
+    /// Whether it has anything of its own to draw while it is visible. A number layer has not, nor has an object layer
+    /// that shows no tile.
+    pub fn is_drawable(&self) -> bool {
+        match self.kind {
+            LayerKind::Tiles | LayerKind::Terrain | LayerKind::Colors => true,
+            LayerKind::Objects => self.content.objects.has_drawn(),
+            LayerKind::Image => self.content.image.is_some(),
+            LayerKind::Numbers => false,
+        }
     }
 
     /// An image layer's image, and how it is placed.
     pub fn image(&self) -> Option<(&Image, &ImageOptions)> {
-        self.backdrop.as_ref().map(|backdrop| (&backdrop.image, &backdrop.options))
+        self.content.image.as_ref().map(|it| (&it.image, &it.options))
     }
 
-    /// The content of a cell. Cells outside the map are empty.
+    /// The content of a cell, or the top tile of its [stack](Self::stack). Cells outside the map are empty.
     #[inline]
     pub fn get(&self, cell: Cell) -> Value {
         let (x, y) = (cell.x.into(), cell.y.into());
-        match (self.grid.get(x, y), &self.generated) {
+        match (self.content.planes.words.get(x, y), &self.content.generated) {
             (0, Some(generated)) if !generated.knows(x, y) => Value::NotLoaded,
             (word, _) => Value::from_word(self.kind, word),
         }
@@ -271,28 +181,40 @@ impl Layer {
     #[inline]
     pub fn read<T: CellValue>(&self, rect: CellRect, out: &mut [T]) -> Result<(), Error> {
         check_kind(&self.name, self.kind, T::KIND)?;
-        check_length(rect, out.len())?;
-        self.grid.read(rect.into(), out, rect.width() as usize);
+        check_length(rect, out.len()).map_err(Error::into_invalid)?;
+        self.content.planes.words.read(rect.into(), out, rect.width() as usize);
         Ok(())
     }
 
-    /// Rectangles that cover every cell that differs in `earlier`, such as this layer in a snapshot.
+    /// Rectangles that cover every cell whose value, stack or tint differs in `earlier`, such as this layer in a snapshot.
     ///
     /// The cost follows the amount of change, not the size of the layer.
     pub fn changes_since(&self, earlier: &Layer) -> Vec<CellRect> {
-        self.grid.changes(&earlier.grid).into_iter().map(CellRect::from_area).collect()
+        let [now, then] = [self, earlier].map(|layer| &layer.content.planes);
+        let mut boxes = [
+            now.words.changes(&then.words),
+            now.stacks.changes(&then.stacks),
+            now.tints.changes(&then.tints),
+        ]
+        .concat();
+        let chunk = |area: &Area| (area.y0 >> CHUNK_SHIFT, area.x0 >> CHUNK_SHIFT);
+        boxes.sort_by_key(chunk);
+        let merged = boxes
+            .chunk_by(|a, b| chunk(a) == chunk(b))
+            .filter_map(|it| it.iter().copied().reduce(Area::union));
+        merged.map(CellRect::from_area).collect()
     }
 
     /// The heap that its cells hold, index included. Clones share most of it.
     pub fn cell_bytes(&self) -> usize {
-        let edits = self.generated.as_ref().map_or(0, |it| it.edited.heap_bytes() + it.edits.heap_bytes());
-        self.grid.heap_bytes() + edits
+        self.content.planes.heap_bytes() + self.content.generated.as_ref().map_or(0, Generated::heap_bytes)
     }
 }
 
 /// The part of a layer's [`cell_bytes`](Layer::cell_bytes) that is edits waiting to be merged.
 pub fn pending_edit_bytes(layer: &Layer) -> usize {
-    layer.grid.chunks_in(Area::ALL_CELLS).into_iter().map(|(x, y)| layer.grid.chunk(x, y).edit_bytes()).sum()
+    let words = &layer.content.planes.words;
+    words.chunks_in(Area::ALL_CELLS).into_iter().map(|(x, y)| words.chunk(x, y).edit_bytes()).sum()
 }
 
 impl std::fmt::Debug for Layer {

@@ -1,8 +1,6 @@
 //! Sprites: their images, and a list of them for each layer.
 
-pub(crate) mod batch;
 mod list;
-mod sort;
 mod sprite;
 
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -10,12 +8,13 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
+use slab::Slab;
 
 use self::list::List;
 pub use self::sprite::Sprite;
-use crate::art::animation::Animation;
-use crate::art::gallery::{Artwork, Gallery};
-use crate::art::picture::check_picture_size;
+use crate::model::art::animation::Animation;
+use crate::model::art::image_table::{ImageTable, SourceImage};
+use crate::model::art::mipped_image::check_image_size;
 use crate::{Error, Image, LayerId, Map, Tile};
 
 /// An image or animation in a [`Sprites`], and in its clones.
@@ -27,27 +26,24 @@ pub struct SpriteImage {
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
-    /// In the gallery.
-    picture: u32,
-    size: Vec2,
+pub(crate) struct Frame {
+    /// Its number in the image table.
+    pub image: u32,
+    pub size: Vec2,
 }
 
 #[derive(Clone)]
-struct Entry {
-    /// 0 if the image has been removed.
+pub(crate) struct Entry {
     serial: u32,
-    first: Frame,
-    animation: Option<Arc<Animation<Frame>>>,
+    pub first: Frame,
+    pub animation: Option<Arc<Animation<Frame>>>,
 }
 
 #[derive(Clone, Default)]
-struct Images {
-    entries: Vec<Entry>,
-    artworks: Vec<Option<Arc<Artwork>>>,
-    vacant_entries: Vec<u32>,
-    vacant_artworks: Vec<u32>,
-    gallery: OnceLock<Arc<Gallery>>,
+pub(crate) struct Images {
+    entries: Slab<Entry>,
+    sources: Slab<Arc<SourceImage>>,
+    image_table: OnceLock<Arc<ImageTable>>,
 }
 
 /// Things that move freely over a map: their images, and the sprites that go with each layer.
@@ -59,7 +55,7 @@ struct Images {
 /// Keep the lists from frame to frame, or [clear](Self::clear) and fill them again: it costs the same.
 #[derive(Clone, Default)]
 pub struct Sprites {
-    images: Arc<Images>,
+    pub(crate) images: Arc<Images>,
     /// A list stays when it is emptied, so that far views do not regroup the layers as sprites come and go.
     lists: Vec<Option<List>>,
 }
@@ -91,17 +87,16 @@ impl Sprites {
         if frames.is_empty() {
             return Err(Error::Invalid("an animation needs at least one frame".into()));
         }
-        frames.iter().try_for_each(|(image, _)| check_picture_size(image.size()))?;
+        frames.iter().try_for_each(|(image, _)| check_image_size(image.size()))?;
         let images = self.images_mut();
         let animation = Animation::new(frames).map(|image| Frame {
             size: UVec2::from(image.size()).as_vec2(),
-            picture: occupy(&mut images.artworks, &mut images.vacant_artworks, Some(Artwork::new(image))),
+            image: images.sources.insert(SourceImage::new(image)) as u32,
         });
-        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1;
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
         let first = *animation.first();
         let animation = Some(animation).filter(|animation| animation.frames().len() > 1).map(Arc::new);
-        let index =
-            occupy(&mut images.entries, &mut images.vacant_entries, Entry { serial, first, animation });
+        let index = images.entries.insert(Entry { serial, first, animation }) as u32;
         Ok(SpriteImage { index, serial })
     }
 
@@ -125,14 +120,10 @@ impl Sprites {
             return;
         }
         let images = self.images_mut();
-        let entry = &mut images.entries[image.index as usize];
-        let animation = entry.animation.take();
-        for frame in [&entry.first].into_iter().chain(animation.iter().flat_map(|it| it.frames().skip(1))) {
-            images.artworks[frame.picture as usize] = None;
-            images.vacant_artworks.push(frame.picture);
+        let Entry { first, animation, .. } = images.entries.remove(image.index as usize);
+        for frame in [&first].into_iter().chain(animation.iter().flat_map(|it| it.frames().skip(1))) {
+            images.sources.remove(frame.image as usize);
         }
-        entry.serial = 0;
-        images.vacant_entries.push(image.index);
     }
 
     /// The sprites that go with a layer.
@@ -166,40 +157,31 @@ impl Sprites {
 
     fn images_mut(&mut self) -> &mut Images {
         let images = Arc::make_mut(&mut self.images);
-        images.gallery = OnceLock::new();
+        images.image_table = OnceLock::new();
         images
     }
 }
 
 impl Images {
     #[inline]
-    fn entry(&self, image: SpriteImage) -> Option<&Entry> {
+    pub fn entry(&self, image: SpriteImage) -> Option<&Entry> {
         self.entries.get(image.index as usize).filter(|entry| entry.serial == image.serial)
     }
 
-    fn gallery(&self) -> &Arc<Gallery> {
-        self.gallery.get_or_init(|| Arc::new(Gallery::of_artworks(self.artworks.clone())))
-    }
-}
-
-/// Puts `value` in a vacant place or a new one, and gives its index.
-fn occupy<T>(places: &mut Vec<T>, vacant: &mut Vec<u32>, value: T) -> u32 {
-    match vacant.pop() {
-        Some(index) => {
-            places[index as usize] = value;
-            index
-        }
-        None => {
-            places.push(value);
-            places.len() as u32 - 1
-        }
+    pub fn image_table(&self) -> &Arc<ImageTable> {
+        self.image_table.get_or_init(|| {
+            let count = self.sources.iter().next_back().map_or(0, |(last, _)| last + 1);
+            Arc::new(ImageTable::of_images(
+                (0..count).map(|number| self.sources.get(number).cloned()).collect(),
+            ))
+        })
     }
 }
 
 impl std::fmt::Debug for Sprites {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Sprites")
-            .field("images", &(self.images.entries.len() - self.images.vacant_entries.len()))
+            .field("images", &self.images.entries.len())
             .field("sprites", &self.lists.iter().flatten().map(|list| list.sprites().len()).sum::<usize>())
             .finish()
     }

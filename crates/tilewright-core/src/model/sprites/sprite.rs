@@ -5,22 +5,22 @@ use std::time::Duration;
 use glam::Vec2;
 
 use super::SpriteImage;
-use crate::art::animation::nanoseconds;
+use crate::model::art::animation::nanoseconds;
 use crate::{Color, Flip, MapPoint};
 
 /// An image at a place on the map. One with any number that is not finite is not drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprite {
-    pub(super) position: MapPoint,
-    pub(super) image: SpriteImage,
+    pub(crate) position: MapPoint,
+    pub(crate) image: SpriteImage,
     /// In nanoseconds.
-    pub(super) started: u64,
-    pub(super) anchor: Vec2,
-    pub(super) scale: Vec2,
-    pub(super) rotation: f32,
-    pub(super) tint: Color,
-    pub(super) flip: Flip,
-    pub(super) additive: bool,
+    pub(crate) started: u64,
+    pub(crate) anchor: Vec2,
+    pub(crate) scale: Vec2,
+    pub(crate) rotation: f32,
+    pub(crate) tint: Color,
+    pub(crate) flip: Flip,
+    pub(crate) additive: bool,
 }
 
 impl Sprite {

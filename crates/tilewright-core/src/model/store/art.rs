@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-pub use crate::art::wang::WangTile;
+pub use crate::model::art::wang::WangTile;
 use crate::{
     Color, Edge, EdgeStyle, Image, ImageOptions, Layout, Map, Metadata, TerrainOptions, Tile, Tileset,
     TilesetOptions, WangKind, WangSet,
@@ -117,7 +117,7 @@ pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
         let wang = terrain.wang.as_ref().map(|color| {
             let earlier = color.tileset.options().wang_sets[..color.set].iter().map(|set| set.colors.len());
             (
-                map.art.tileset_place(color.tileset.numbers().start),
+                map.art.tileset_place(color.tileset.first_number()),
                 earlier.sum::<usize>() + usize::from(color.number()) - 1,
             )
         });

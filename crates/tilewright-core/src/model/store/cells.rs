@@ -1,9 +1,13 @@
 //! The cells that a save keeps, in square blocks.
 
-use crate::area::Area;
-use crate::cells::{CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, Chunk, Grid};
-use crate::stamp::Stamp;
-use crate::{Layer, LayerId, LayerKind, Map, Value};
+use crate::basics::area::Area;
+use crate::basics::stamp::Stamp;
+use crate::model::cells::{
+    CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, CellPlanes, Chunk, Grid, StackList, by_cell,
+};
+use crate::model::stream::generated::Generated;
+use crate::model::validator::Validator;
+use crate::{Error, Layer, LayerId, LayerKind, LayerMut, Map, Value};
 
 /// A block's side is `1 << BLOCK_SHIFT` cells. Saved files depend on it, so it stays whatever chunks become.
 pub const BLOCK_SHIFT: u32 = 6;
@@ -22,7 +26,16 @@ pub fn word_of(value: Value) -> u32 {
     value.to_word().map_or(0, |(_, word)| word)
 }
 
-/// Cells in reading order.
+/// One of the things that a cell can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plane {
+    /// Its value, which for a stack is the top tile.
+    Values,
+    /// Its tint, as a word that is the inverse of the red, green, blue and alpha bytes.
+    Tints,
+}
+
+/// One plane's cells in reading order.
 pub struct Block {
     /// See [`value_of`].
     pub words: Vec<u32>,
@@ -55,17 +68,29 @@ impl Block {
 /// All of a plain layer's cells, or only the edits of a generated one. Clones are snapshots.
 #[derive(Clone, Default)]
 pub struct Cells {
-    words: Grid,
-    edited: Grid,
+    planes: CellPlanes,
+    /// For each [`Plane`] of a generated layer, 1 where the game has written.
+    marks: [Grid; 2],
     generated: bool,
+}
+
+/// From the numbers of chunks to those of their blocks, in reading order.
+fn blocks_of(chunks: &[Vec<(i64, i64)>]) -> Vec<(i64, i64)> {
+    const SHIFT: u32 = BLOCK_SHIFT - CHUNK_SHIFT;
+    let mut blocks: Vec<_> = chunks.iter().flatten().map(|&(x, y)| (x >> SHIFT, y >> SHIFT)).collect();
+    blocks.sort_unstable_by_key(|&(x, y)| (y, x));
+    blocks.dedup();
+    blocks
 }
 
 impl Cells {
     /// Those that `layer` has now.
     pub fn of(layer: &Layer) -> Self {
-        match &layer.generated {
-            Some(it) => Self { words: it.edits.clone(), edited: it.edited.clone(), generated: true },
-            None => Self { words: layer.grid.clone(), ..Self::default() },
+        match layer.content.generated.clone() {
+            Some(Generated { edited, tinted, edits, .. }) => {
+                Self { planes: edits, marks: [edited, tinted], generated: true }
+            }
+            None => Self { planes: layer.content.planes.clone(), ..Self::default() },
         }
     }
 
@@ -74,50 +99,86 @@ impl Cells {
         self.generated
     }
 
-    /// The numbers of the blocks that may differ in `other`, in reading order.
+    /// A plane's words and its marks.
+    fn grids(&self, plane: Plane) -> [&Grid; 2] {
+        [[&self.planes.words, &self.planes.tints][plane as usize], &self.marks[plane as usize]]
+    }
+
+    /// The numbers of the blocks in which anything may differ in `other`, in reading order.
     pub fn changed_blocks(&self, other: &Self) -> Vec<(i64, i64)> {
-        const SHIFT: u32 = BLOCK_SHIFT - CHUNK_SHIFT;
-        let chunks = [self.words.changed_chunks(&other.words), self.edited.changed_chunks(&other.edited)];
-        let mut blocks: Vec<_> = chunks.iter().flatten().map(|&(x, y)| (x >> SHIFT, y >> SHIFT)).collect();
+        let [values, tints] = [Plane::Values, Plane::Tints].map(|plane| self.changed_in(plane, other));
+        let mut blocks = [values, tints, self.changed_stacks(other)].concat();
         blocks.sort_unstable_by_key(|&(x, y)| (y, x));
         blocks.dedup();
         blocks
     }
 
-    /// The block numbered `x`, `y`.
-    pub fn block(&self, x: i64, y: i64) -> Block {
-        let read = |grid: &Grid| {
-            let mut words = vec![0; BLOCK_CELLS];
-            grid.read(Area::block(x, y, BLOCK_SHIFT), &mut words, 1 << BLOCK_SHIFT);
-            words
-        };
-        Block { words: read(&self.words), edited: self.generated.then(|| read(&self.edited)) }
+    /// The numbers of the blocks in which `plane` may differ in `other`, in reading order.
+    pub fn changed_in(&self, plane: Plane, other: &Self) -> Vec<(i64, i64)> {
+        blocks_of(&[0, 1].map(|nth| self.grids(plane)[nth].changed_chunks(other.grids(plane)[nth])))
     }
 
-    /// Replaces a block.
-    pub fn put(&mut self, block: PackedBlock) {
-        for ((x, y), words, edited) in block.0 {
-            self.words.put_chunk(x, y, words);
-            self.edited.put_chunk(x, y, edited);
+    /// The numbers of the blocks whose stacks may differ in `other`, in reading order.
+    pub fn changed_stacks(&self, other: &Self) -> Vec<(i64, i64)> {
+        blocks_of(&[self.planes.stacks.changed_chunks(&other.planes.stacks)])
+    }
+
+    /// One plane of the block numbered `x`, `y`.
+    pub fn block(&self, plane: Plane, x: i64, y: i64) -> Block {
+        let ([words, marks], area) = (self.grids(plane), Area::block(x, y, BLOCK_SHIFT));
+        Block { words: words.to_words(area), edited: self.generated.then(|| marks.to_words(area)) }
+    }
+
+    /// The stacks of the block numbered `x`, `y`.
+    pub fn stacks(&self, x: i64, y: i64) -> StackList {
+        self.planes.stacks.list(Area::block(x, y, BLOCK_SHIFT))
+    }
+
+    /// Replaces one plane of a block.
+    pub fn put(&mut self, plane: Plane, block: PackedBlock) {
+        for ((x, y), words, marks) in block.0 {
+            [&mut self.planes.words, &mut self.planes.tints][plane as usize].put_chunk(x, y, words);
+            self.marks[plane as usize].put_chunk(x, y, marks);
         }
     }
 
-    /// Gives each of these layers its cells, which must suit it, in place of its own and its free tiles. Generated land is
-    /// unloaded, since it shows the edits that were there before.
-    pub fn install(map: &mut Map, layers: impl IntoIterator<Item = (LayerId, Self)>) {
-        for (id, cells) in layers {
-            let layer = &mut map.layers[id.0];
-            layer.make_room_for_grid(&map.art, &cells.words);
-            layer.scatter = Default::default();
-            match &mut layer.generated {
-                Some(generated) => (generated.edits, generated.edited) = (cells.words, cells.edited),
-                None => layer.grid = cells.words,
+    /// Replaces the stacks of the block numbered `x`, `y`, whose values must have been [put](Self::put) already.
+    ///
+    /// # Errors
+    /// If a stack is not one that a layer of `map` could have under those values.
+    pub fn put_stacks(&mut self, map: &Map, x: i64, y: i64, list: &StackList) -> Result<(), Error> {
+        let (area, validator) =
+            (Area::block(x, y, BLOCK_SHIFT), Validator { name: "", kind: LayerKind::Tiles, art: &map.art });
+        list.iter().try_for_each(|(_, tile)| validator.check_stacked(tile))?;
+        for stack in by_cell(list) {
+            let (cell, top) = stack[stack.len() - 1];
+            let (x, y) = (cell.x.into(), cell.y.into());
+            let is_under_its_top = area.contains(x, y) && self.planes.words.get(x, y) == top.tile().0.get();
+            if !(is_under_its_top && stack.is_sorted_by_key(|(_, tile)| tile.order())) {
+                return Err(Error::Invalid(format!("the stack at {x},{y} does not fit its cell")));
             }
         }
-        for layer in &mut map.layers {
-            if let Some(generated) = &mut layer.generated {
+        self.planes.stacks.replace(area, list);
+        Ok(())
+    }
+
+    /// Gives each of these layers its cells, which must suit it, in place of its own. Generated cells are unloaded,
+    /// since they show the edits that were there before.
+    pub fn install(map: &mut Map, layers: impl IntoIterator<Item = (LayerId, Self)>) {
+        for (id, Self { planes, marks: [edited, tinted], .. }) in layers {
+            let LayerMut { layer, art, .. } = map.layer_mut(id);
+            layer.note_planes(art, &planes);
+            match &mut layer.content.generated {
+                Some(generated) => {
+                    (generated.edits, generated.edited, generated.tinted) = (planes, edited, tinted)
+                }
+                None => layer.content.planes = planes,
+            }
+        }
+        for Layer { content, .. } in &mut map.layers {
+            if let Some(generated) = &mut content.generated {
                 generated.loaded = Default::default();
-                layer.grid = generated.edits.clone();
+                content.planes = generated.edits.clone();
             }
         }
     }

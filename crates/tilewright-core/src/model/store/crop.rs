@@ -3,10 +3,13 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
-use crate::area::Area;
-use crate::cells::{CHUNK_CELLS, CHUNK_SHIFT, Chunk, Grid};
-use crate::stamp::Stamp;
+use crate::basics::area::Area;
+use crate::basics::stamp::Stamp;
+use crate::model::cells::{CHUNK_CELLS, CHUNK_SHIFT, CellPlanes};
 use crate::{CellRect, Error, Map};
+
+/// The chunks that are generated at a time, which bounds the memory of those that wait.
+const BATCH: usize = 1024;
 
 /// The part of `map` within `bounds`, at the same coordinates, with generated land made into plain cells.
 /// `progress` is told of each number of cells that has been generated.
@@ -17,6 +20,7 @@ pub fn cropped(map: &Map, bounds: CellRect, progress: impl Fn(u64) + Sync) -> Re
     let area = Area::from(bounds);
     let mut part = Map::bounded(map.cell_size(), bounds)?;
     (part.art, part.common, part.layers) = (map.art.clone(), map.common, map.layers.clone());
+    part.layers_added = map.layers_added;
     part.set_background(map.background());
     (part.metadata, part.clip) = (map.metadata.clone(), map.clip);
     if part.cell_at(map.start()).is_some() {
@@ -34,49 +38,48 @@ pub fn cropped(map: &Map, bounds: CellRect, progress: impl Fn(u64) + Sync) -> Re
         };
         // A layer with cells of its own keeps its bounds, as none of them may be left.
         layer.cells = if has_map_cells { area } else { layer.cells };
-        layer.grid = if layer.generated.take().is_some() { Grid::default() } else { cut(&layer.grid, kept) };
-        layer.scatter.keep_free_tiles(kept);
+        let content = &mut layer.content;
+        content.planes = if content.generated.take().is_some() {
+            CellPlanes::default()
+        } else {
+            cut(&content.planes, kept)
+        };
     }
     let Some(generation) = &map.generation else { return Ok(part) };
-    let generate = |(x, y): (i64, i64)| {
-        let inside = Area::block(x, y, CHUNK_SHIFT).intersection(area);
-        let layers = generation.layers().zip(generation.run(inside, 1).map_err(Error::Invalid)?);
-        let chunks = layers.map(|(id, mut words)| {
-            map.layer(id).generated.iter().for_each(|generated| generated.overlay(inside, &mut words));
-            (id, x, y, chunk_with(inside, &words))
-        });
-        progress(inside.count());
-        Ok(chunks.collect())
+    let generate = |&(x, y): &(i64, i64)| {
+        let chunk = generation.chunk(x, y, area).map_err(Error::Invalid)?;
+        progress(Area::block(x, y, CHUNK_SHIFT).intersection(area).count());
+        Ok((x, y, chunk))
     };
-    let chunks: Vec<_> = area.blocks(CHUNK_SHIFT).points().collect();
-    let land: Vec<Vec<_>> = chunks.into_par_iter().map(generate).collect::<Result<_, Error>>()?;
-    land.into_iter().flatten().for_each(|(id, x, y, chunk)| part.layers[id.0].grid.put_chunk(x, y, chunk));
+    for batch in area.blocks(CHUNK_SHIFT).points().collect::<Vec<_>>().chunks(BATCH) {
+        for (x, y, chunk) in batch.par_iter().map(generate).collect::<Result<Vec<_>, Error>>()? {
+            for (layer, original) in part.layers.iter_mut().zip(&map.layers) {
+                let Some((generated, planes)) =
+                    original.content.generated.as_ref().zip(chunk.planes(layer.id()))
+                else {
+                    continue;
+                };
+                let mut edited = CellPlanes::default();
+                generated.show(&mut edited, x, y, Some(planes));
+                layer.content.planes.copy_chunk(&cut(&edited, area), x, y);
+                layer.note_loaded(&map.art, planes, x, y);
+            }
+        }
+    }
     Ok(part)
 }
 
-fn cut(grid: &Grid, area: Area) -> Grid {
-    let mut part = Grid::default();
-    for (x, y) in grid.chunks_in(area) {
+fn cut(planes: &CellPlanes, area: Area) -> CellPlanes {
+    let mut part = CellPlanes::default();
+    for (x, y) in [&planes.words, &planes.tints].into_iter().flat_map(|grid| grid.chunks_in(area)) {
         let inside = Area::block(x, y, CHUNK_SHIFT).intersection(area);
         if inside.count() == CHUNK_CELLS as u64 {
-            part.put_chunk(x, y, grid.chunk(x, y).clone());
+            part.copy_chunk(planes, x, y);
         } else {
-            let mut words = vec![0; inside.count() as usize];
-            grid.read(inside, &mut words, inside.width());
-            part.put_chunk(x, y, chunk_with(inside, &words));
+            part.copy_chunk(&CellPlanes::new(&planes.read(inside)), x, y);
         }
     }
     part
-}
-
-/// The chunk that has `cells` in its part `inside`, and is empty around them.
-fn chunk_with(inside: Area, cells: &[u32]) -> Chunk {
-    let whole = Area::block(inside.x0 >> CHUNK_SHIFT, inside.y0 >> CHUNK_SHIFT, CHUNK_SHIFT);
-    let mut words = [0; CHUNK_CELLS];
-    for (row, y) in cells.chunks(inside.width()).zip(inside.y0..) {
-        words[whole.index(inside.x0, y)..][..row.len()].copy_from_slice(row);
-    }
-    Chunk::from_words(&words, Stamp::fresh())
 }
 
 /// The box around the map's cells that lie under `pixels`, or whose tiles may show there. `pixels` is not empty.
@@ -88,7 +91,7 @@ pub fn cells_under(map: &Map, pixels: Area) -> Area {
         cells.map(|cell| Area::new(cell.x, cell.y, 1, 1)).fold(Area::default(), Area::union)
     };
     let of_layers =
-        map.layers.iter().filter(|layer| layer.shift().is_finite()).map(|layer| match layer.reach {
+        map.layers.iter().filter(|layer| layer.shift().is_finite()).map(|layer| match layer.hints.reach {
             Some(reach) => under(pixels.spread(reach.opposite()), layer.shift()).grown(1, 1),
             None => under(pixels, layer.shift()),
         });

@@ -4,9 +4,10 @@ mod art;
 mod cells;
 mod crop;
 
+pub use super::cells::StackList;
 pub use art::{
     EdgeRecipe, TerrainRecipe, TilesetRecipe, WangRecipe, WangTile, image_recipe, terrain_recipes,
     tile_place, tileset_recipes,
 };
-pub use cells::{BLOCK_CELLS, BLOCK_SHIFT, Block, Cells, PackedBlock, value_of, word_of};
+pub use cells::{BLOCK_CELLS, BLOCK_SHIFT, Block, Cells, PackedBlock, Plane, value_of, word_of};
 pub use crop::{art_alone, cells_under, cropped};

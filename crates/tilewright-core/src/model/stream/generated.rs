@@ -1,15 +1,14 @@
 //! What a generated layer keeps beside the cells that it shows.
 //!
-//! The layer's own grid has the generated cells of loaded chunks, with every edit over them, loaded or not.
+//! The layer's own planes have the generated cells of loaded chunks, with every edit over them, loaded or not.
 //! The edits are also kept here, so that they can be laid over a chunk that loads, and saved alone.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::area::Area;
-use crate::cells::{CHUNK_SHIFT, Chunk, Grid};
-use crate::stamp::Stamp;
+use crate::basics::area::Area;
+use crate::model::cells::{CHUNK_SHIFT, CellBuffer, CellPlanes, Grid};
 
 /// The numbers of the chunks that are loaded. A map's generated layers share one set.
 pub(crate) type Loaded = Arc<FxHashSet<(i64, i64)>>;
@@ -18,8 +17,10 @@ pub(crate) type Loaded = Arc<FxHashSet<(i64, i64)>>;
 pub(crate) struct Generated {
     /// 1 where the game has written, if only to erase.
     pub edited: Grid,
-    /// What it wrote there, and 0 elsewhere.
-    pub edits: Grid,
+    /// 1 where it has set a tint, if only to white. The cell under a tint may still be the generator's.
+    pub tinted: Grid,
+    /// What it wrote and tinted there, and nothing elsewhere.
+    pub edits: CellPlanes,
     pub loaded: Loaded,
 }
 
@@ -30,29 +31,47 @@ impl Generated {
         self.loaded.contains(&(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)) || self.edited.get(x, y) != 0
     }
 
-    /// Lays the edits over `words`, which are the generated cells of `area`.
-    pub fn overlay(&self, area: Area, words: &mut [u32]) {
-        if self.edited.signature(area) == 0 {
-            return;
+    /// Changes whenever an edit near `area` does, and is 0 if there is none.
+    pub fn signature(&self, area: Area) -> u64 {
+        let marks = self.edited.signature(area).wrapping_add(self.tinted.signature(area));
+        marks.wrapping_add(self.edits.signature(area))
+    }
+
+    /// Lays the edits over generated `cells`.
+    pub fn overlay(&self, cells: &mut CellBuffer) {
+        let area = cells.area;
+        let lay = |marks: &Grid, edits: &Grid, words: &mut Vec<u32>| {
+            words.resize(area.count() as usize, 0);
+            for ((word, mark), edit) in words.iter_mut().zip(marks.to_words(area)).zip(edits.to_words(area)) {
+                *word = if mark == 0 { *word } else { edit };
+            }
+        };
+        if self.edited.signature(area) != 0 {
+            lay(&self.edited, &self.edits.words, &mut cells.words);
+            cells.stacks.retain(|(cell, _)| self.edited.get(cell.x.into(), cell.y.into()) == 0);
+            cells.stacks.extend(self.edits.stacks.list(area));
         }
-        let [mut edited, mut edits] = [vec![0u32; words.len()], vec![0u32; words.len()]];
-        self.edited.read(area, &mut edited, area.width());
-        self.edits.read(area, &mut edits, area.width());
-        for ((word, edited), edit) in words.iter_mut().zip(edited).zip(edits) {
-            *word = if edited == 0 { *word } else { edit };
+        if self.tinted.signature(area) != 0 {
+            lay(&self.tinted, &self.edits.tints, &mut cells.tints);
         }
     }
 
-    /// What the layer shows of the chunk numbered `x`, `y`, given what the generator made of it, if it is loaded.
-    pub fn shown(&self, x: i64, y: i64, generated: Option<&Chunk>) -> Chunk {
+    /// Gives `shown` the chunk numbered `x`, `y`: its edits, over what the generator made of it if it is loaded.
+    pub fn show(&self, shown: &mut CellPlanes, x: i64, y: i64, generated: Option<&CellPlanes>) {
         match generated {
-            None => self.edits.chunk(x, y).clone(),
-            Some(chunk) if self.edited.chunk(x, y).is_empty() => chunk.clone(),
-            Some(chunk) => {
-                let mut words = chunk.to_words();
-                self.overlay(Area::block(x, y, CHUNK_SHIFT), &mut words);
-                Chunk::from_words(&words, Stamp::fresh())
+            None => shown.copy_chunk(&self.edits, x, y),
+            Some(planes) if self.edited.chunk(x, y).is_empty() && self.tinted.chunk(x, y).is_empty() => {
+                shown.copy_chunk(planes, x, y);
+            }
+            Some(planes) => {
+                let mut cells = planes.read(Area::block(x, y, CHUNK_SHIFT));
+                self.overlay(&mut cells);
+                shown.copy_chunk(&CellPlanes::new(&cells), x, y);
             }
         }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.edited.heap_bytes() + self.tinted.heap_bytes() + self.edits.heap_bytes()
     }
 }

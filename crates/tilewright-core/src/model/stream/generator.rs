@@ -3,10 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use crate::area::Area;
-use crate::art::Art;
-use crate::rules::Rules;
-use crate::{Cell, CellRect, CellValue, Error, Layer, LayerId, LayerKind, Value};
+use crate::basics::area::Area;
+use crate::model::art::Art;
+use crate::model::cells::CellBuffer;
+use crate::model::validator::{Validator, check_length, check_tintable};
+use crate::model::value::word_of_tint;
+use crate::{Cell, CellRect, CellValue, Color, Error, Layer, LayerId, LayerKind, StackedTile, Value};
 
 /// Makes the cells of an endless world. Closures of the same shape are generators too.
 ///
@@ -62,8 +64,8 @@ pub struct Samples {
     area: Area,
     step: u32,
     generation: Arc<Generation>,
-    /// For each of the generator's layers, in reading order.
-    words: Vec<Vec<u32>>,
+    /// One for each of the generator's layers. Their cells count steps too.
+    layers: Vec<CellBuffer>,
 }
 
 impl Samples {
@@ -99,11 +101,12 @@ impl Samples {
         layer: LayerId,
         mut value_at: impl FnMut(Cell) -> V,
     ) -> Result<(), Error> {
-        let (index, rules) = self.generation.rules(layer)?;
+        let (index, validator) = self.generation.validator(layer).map_err(|_| not_generated())?;
         let [width, height] = self.size();
         let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        self.words[index] =
-            cells.map(|(x, y)| rules.word(value_at(self.cell(x, y)).into())).collect::<Result<_, _>>()?;
+        self.layers[index].words =
+            cells.map(|(x, y)| validator.word(value_at(self.cell(x, y)).into())).collect::<Result<_, _>>()?;
+        self.layers[index].stacks.clear();
         Ok(())
     }
 
@@ -112,12 +115,52 @@ impl Samples {
     /// # Errors
     /// As [`fill_with`](Self::fill_with), and if there is not one value for each sample.
     pub fn write<T: CellValue>(&mut self, layer: LayerId, values: &[T]) -> Result<(), Error> {
-        let (index, rules) = self.generation.rules(layer)?;
-        let ([width, height], origin) = (self.size(), self.origin());
-        rules.check_slice(CellRect::new(origin.x, origin.y, width, height), values)?;
-        self.words[index].iter_mut().zip(values).for_each(|(word, value)| *word = value.to_word());
+        let (index, validator) = self.generation.validator(layer).map_err(|_| not_generated())?;
+        validator.check_slice(self.rect(), values)?;
+        let cells = &mut self.layers[index];
+        cells.words.iter_mut().zip(values).for_each(|(word, value)| *word = value.to_word());
+        cells.stacks.clear();
         Ok(())
     }
+
+    /// Gives each sample of a tile layer a [stack](crate::LayerMut::set_stack), in reading order.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchLayer`] if the layer is not one of the generator's, and as
+    /// [`LayerMut::write_stacks`](crate::LayerMut::write_stacks).
+    pub fn write_stacks(
+        &mut self,
+        layer: LayerId,
+        stacks: &[impl AsRef<[StackedTile]>],
+    ) -> Result<(), Error> {
+        let (index, validator) = self.generation.validator(layer)?;
+        validator.check_stacks(self.rect(), stacks)?;
+        self.layers[index].set_stacks(stacks);
+        Ok(())
+    }
+
+    /// Gives each sample of a tile or terrain layer a [tint](crate::Layer::cell_tint), in reading order.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchLayer`] if the layer is not one of the generator's, and as
+    /// [`LayerMut::write_tints`](crate::LayerMut::write_tints).
+    pub fn write_tints(&mut self, layer: LayerId, tints: &[Color]) -> Result<(), Error> {
+        let (index, Validator { name, kind, .. }) = self.generation.validator(layer)?;
+        check_tintable(name, kind)?;
+        check_length(self.rect(), tints.len())?;
+        self.layers[index].tints = tints.iter().copied().map(word_of_tint).collect();
+        Ok(())
+    }
+
+    /// A rectangle with one cell for each sample.
+    fn rect(&self) -> CellRect {
+        let ([width, height], origin) = (self.size(), self.origin());
+        CellRect::new(origin.x, origin.y, width, height)
+    }
+}
+
+fn not_generated() -> Error {
+    Error::Invalid("a generator wrote to a layer that is not one of its own".into())
 }
 
 impl std::fmt::Debug for Samples {
@@ -144,7 +187,7 @@ impl Generation {
         art: &Art,
     ) -> Self {
         let layers = layers.map(|layer| (layer.id(), layer.name().into(), layer.kind())).collect();
-        Self { id, generator: Box::new(generator), layers, art: Arc::new(art.unbuilt()) }
+        Self { id, generator: Box::new(generator), layers, art: Arc::new(art.unbaked()) }
     }
 
     /// The generator's layers, in the order of its results.
@@ -152,22 +195,20 @@ impl Generation {
         self.layers.iter().map(|&(id, ..)| id)
     }
 
-    fn rules(&self, layer: LayerId) -> Result<(usize, Rules<'_>), Error> {
-        let index = self.layers().position(|id| id == layer);
-        let index = index.ok_or_else(|| {
-            Error::Invalid("a generator wrote to a layer that is not one of its own".into())
-        })?;
+    /// With the layer's place among the generator's.
+    fn validator(&self, layer: LayerId) -> Result<(usize, Validator<'_>), Error> {
+        let index = self.layers().position(|id| id == layer).ok_or(Error::NoSuchLayer(layer))?;
         let (_, name, kind) = &self.layers[index];
-        Ok((index, Rules { name, kind: *kind, art: &self.art }))
+        Ok((index, Validator { name, kind: *kind, art: &self.art }))
     }
 
-    /// Each layer's words for `area`, which counts steps, or why the generator failed. Every sample must be a
+    /// Each layer's cells for `area`, which counts steps, or why the generator failed. Every sample must be a
     /// cell that exists.
-    pub fn run(self: &Arc<Self>, area: Area, step: u32) -> Result<Vec<Vec<u32>>, String> {
-        let words = vec![vec![0; area.count() as usize]; self.layers.len()];
-        let mut samples = Samples { area, step, generation: self.clone(), words };
+    pub fn run(self: &Arc<Self>, area: Area, step: u32) -> Result<Vec<CellBuffer>, String> {
+        let layers = vec![CellBuffer::empty(area); self.layers.len()];
+        let mut samples = Samples { area, step, generation: self.clone(), layers };
         match catch_unwind(AssertUnwindSafe(|| self.generator.generate(&mut samples))) {
-            Ok(result) => result.map(|()| samples.words).map_err(|error| error.to_string()),
+            Ok(result) => result.map(|()| samples.layers).map_err(|error| error.to_string()),
             Err(panic) => {
                 let text = panic
                     .downcast_ref::<String>()

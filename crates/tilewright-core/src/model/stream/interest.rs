@@ -1,9 +1,8 @@
 //! Where a game wants land, and how urgently.
 
-use crate::area::Area;
-use crate::cells::CHUNK_SHIFT;
-use crate::plan::cells_in_view;
-use crate::{Camera, Cell, CellRect, Map};
+use crate::basics::area::Area;
+use crate::model::cells::CHUNK_SHIFT;
+use crate::{Cell, CellRect};
 
 /// An interest is cut to about the cells of a square of this side.
 const LARGEST_SQUARE: i64 = 8192;
@@ -34,18 +33,13 @@ impl Interest {
         Self { core: rect.into(), radius: 0 }
     }
 
-    /// The cells that `camera` shows, and after them a margin, so that land is there before it scrolls in. There
-    /// is one interest for each parallax, and none when the camera is so far out that the picture needs no loaded
-    /// land.
-    pub fn view(map: &Map, camera: &Camera) -> Vec<Self> {
-        let with_margin = |core: Area| {
-            let margin = core.width().max(core.height()) / VIEW_OVER_MARGIN;
-            Self {
-                core,
-                radius: margin.clamp(LEAST_VIEW_MARGIN, LARGEST_SQUARE as usize / VIEW_OVER_MARGIN) as u32,
-            }
-        };
-        cells_in_view(map, camera).into_iter().map(with_margin).collect()
+    /// The cells of a view, and after them a margin.
+    pub(crate) fn with_margin(core: Area) -> Self {
+        let margin = core.width().max(core.height()) / VIEW_OVER_MARGIN;
+        Self {
+            core,
+            radius: margin.clamp(LEAST_VIEW_MARGIN, LARGEST_SQUARE as usize / VIEW_OVER_MARGIN) as u32,
+        }
     }
 
     /// The same without its radius or margin, as for a picture that will not scroll.

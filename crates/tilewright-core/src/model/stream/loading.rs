@@ -4,27 +4,25 @@ use std::sync::Arc;
 
 use super::generated::{Generated, Loaded};
 use super::{Generation, Generator, GeneratorId};
-use crate::area::Area;
-use crate::cells::{CHUNK_CELLS, CHUNK_SHIFT, Chunk};
-use crate::stamp::Stamp;
+use crate::basics::area::Area;
+use crate::basics::stamp::Stamp;
+use crate::model::cells::{CHUNK_SHIFT, CellPlanes};
 use crate::{CellRect, Error, Layer, LayerId, LayerKind, Map};
 
 /// One chunk of each of a generator's layers.
-pub(crate) struct Land(Vec<Chunk>);
+pub(crate) struct GeneratedChunk(Vec<(LayerId, CellPlanes)>);
 
 impl Generation {
     /// Generates and compresses the chunk numbered `x`, `y`, leaving cells outside `bounds` empty.
-    pub fn land(self: &Arc<Self>, x: i64, y: i64, bounds: Area) -> Result<Land, String> {
-        let block = Area::block(x, y, CHUNK_SHIFT);
-        let inside = block.intersection(bounds);
-        let chunk = |generated: Vec<u32>| {
-            let mut words = [0; CHUNK_CELLS];
-            for (row, y) in generated.chunks(inside.width().max(1)).zip(inside.y0..) {
-                words[block.index(inside.x0, y)..][..row.len()].copy_from_slice(row);
-            }
-            Chunk::from_words(&words, Stamp::fresh())
-        };
-        Ok(Land(self.run(inside, 1)?.into_iter().map(chunk).collect()))
+    pub fn chunk(self: &Arc<Self>, x: i64, y: i64, bounds: Area) -> Result<GeneratedChunk, String> {
+        let layers = self.run(Area::block(x, y, CHUNK_SHIFT).intersection(bounds), 1)?;
+        Ok(GeneratedChunk(self.layers().zip(layers.iter().map(CellPlanes::new)).collect()))
+    }
+}
+
+impl GeneratedChunk {
+    pub fn planes(&self, layer: LayerId) -> Option<&CellPlanes> {
+        self.0.iter().find(|(id, _)| *id == layer).map(|(_, planes)| planes)
     }
 }
 
@@ -37,7 +35,7 @@ impl Map {
     /// one that is not made of the map's cells.
     ///
     /// # Panics
-    /// If a layer comes from a map with more layers.
+    /// If the map does not have one of the layers.
     pub fn set_generator(
         &mut self,
         id: GeneratorId,
@@ -69,11 +67,11 @@ impl Map {
         let own = self.layers.iter().filter(|layer| layers.contains(&layer.id()));
         self.generation = Some(Arc::new(Generation::new(id, generator, own, &self.art)));
         let generated = Generated::default();
-        for &id in layers {
+        for layer in self.layers.iter_mut().filter(|layer| layers.contains(&layer.id())) {
             // Its picture is no longer that of the empty layer in a snapshot.
-            self.layers[id.0].lineage = Stamp::fresh();
-            self.layers[id.0].generated = Some(generated.clone());
-            self.layers[id.0].make_room_for_any_tile(&self.art);
+            layer.lineage = Stamp::fresh();
+            layer.content.generated = Some(generated.clone());
+            layer.note_any_tile(&self.art);
         }
         Ok(())
     }
@@ -90,31 +88,27 @@ impl Map {
     }
 
     pub(crate) fn loaded(&self) -> Option<&Loaded> {
-        self.layers.iter().find_map(|layer| Some(&layer.generated.as_ref()?.loaded))
+        self.layers.iter().find_map(|layer| Some(&layer.content.generated.as_ref()?.loaded))
     }
 
-    /// Loads the chunks that come with land, and unloads the rest.
-    pub(crate) fn exchange(&mut self, chunks: &[((i64, i64), Option<Land>)]) {
+    /// Loads the chunks that come with cells, and unloads the rest.
+    pub(crate) fn exchange(&mut self, chunks: &[((i64, i64), Option<GeneratedChunk>)]) {
         let Some(mut loaded) = self.loaded().filter(|_| !chunks.is_empty()).cloned() else { return };
         let set = Arc::make_mut(&mut loaded);
-        for (chunk, land) in chunks {
-            if land.is_some() {
-                set.insert(*chunk)
+        for (number, chunk) in chunks {
+            if chunk.is_some() {
+                set.insert(*number)
             } else {
-                set.remove(chunk)
+                set.remove(number)
             };
         }
-        let layers =
-            self.layers.iter_mut().filter_map(|layer| Some((&mut layer.grid, layer.generated.as_mut()?)));
-        for (index, (grid, generated)) in layers.enumerate() {
-            generated.loaded = loaded.clone();
-            for &((x, y), ref land) in chunks {
-                grid.put_chunk(x, y, generated.shown(x, y, land.as_ref().map(|land| &land.0[index])));
-            }
-        }
-        for layer in self.layers.iter_mut().filter(|layer| layer.generated.is_some()) {
-            for &((x, y), _) in chunks.iter().filter(|(_, land)| land.is_some()) {
-                layer.note_loaded(&self.art, x, y);
+        for layer in &mut self.layers {
+            for &((x, y), ref chunk) in chunks {
+                let planes = chunk.as_ref().and_then(|chunk| chunk.planes(layer.id()));
+                let Some(generated) = &mut layer.content.generated else { break };
+                generated.loaded.clone_from(&loaded);
+                generated.show(&mut layer.content.planes, x, y, planes);
+                planes.into_iter().for_each(|planes| layer.note_loaded(&self.art, planes, x, y));
             }
         }
     }

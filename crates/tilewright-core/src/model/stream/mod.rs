@@ -5,8 +5,8 @@ mod generator;
 mod interest;
 mod loading;
 mod options;
+mod queue;
 mod streamer;
-mod supply;
 
 pub(crate) use generator::Generation;
 pub use generator::{Generator, GeneratorId, Samples};

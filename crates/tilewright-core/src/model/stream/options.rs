@@ -1,6 +1,6 @@
 //! How a streamer spends time and memory.
 
-use crate::workers::spare_threads;
+use crate::basics::workers::spare_threads;
 
 /// The settings of a [`Streamer`](crate::Streamer).
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,12 +5,12 @@ use std::sync::{Arc, Weak};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Generation;
-use super::loading::Land;
-use crate::area::Area;
-use crate::workers::{Job, Workers};
+use super::loading::GeneratedChunk;
+use crate::basics::area::Area;
+use crate::basics::workers::{Job, Workers};
 
-/// Land, or why the generator failed.
-pub(super) type Outcome = Result<Land, String>;
+/// The cells, or why the generator failed.
+pub(super) type Outcome = Result<GeneratedChunk, String>;
 
 struct Request {
     epoch: u64,
@@ -28,11 +28,11 @@ impl Job for Request {
     }
 
     fn run(self) -> Outcome {
-        self.generation.land(self.chunk.0, self.chunk.1, self.bounds)
+        self.generation.chunk(self.chunk.0, self.chunk.1, self.bounds)
     }
 }
 
-pub(super) struct Supply {
+pub(super) struct ChunkQueue {
     workers: Workers<Request>,
     generation: Weak<Generation>,
     /// Counts the generators served, which tells the late results of an earlier one.
@@ -43,7 +43,7 @@ pub(super) struct Supply {
     failed: FxHashSet<(i64, i64)>,
 }
 
-impl Supply {
+impl ChunkQueue {
     pub fn new(threads: usize) -> Self {
         Self {
             workers: Workers::new(threads),

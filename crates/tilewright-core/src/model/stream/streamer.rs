@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::generated::Loaded;
-use super::supply::Supply;
+use super::queue::ChunkQueue;
 use super::{Interest, StreamOptions};
-use crate::area::Area;
-use crate::cells::CHUNK_SHIFT;
+use crate::basics::area::Area;
+use crate::model::cells::CHUNK_SHIFT;
 use crate::{CellRect, Map};
 
 /// What a [`Streamer`] did to a piece of land. Pieces never overlap, and unload as they loaded.
@@ -31,7 +31,7 @@ pub enum StreamEvent {
 }
 
 /// What the current order was worked out from. While it holds, there is nothing to decide.
-struct Premise {
+struct CacheKey {
     interests: Vec<Interest>,
     /// Only ever compared. Holding it makes any change to the map's set move that set elsewhere.
     loaded: Loaded,
@@ -44,14 +44,14 @@ struct Premise {
 pub struct Streamer {
     options: StreamOptions,
     pins: Vec<CellRect>,
-    supply: Supply,
-    premise: Option<Premise>,
+    queue: ChunkQueue,
+    cache_key: Option<CacheKey>,
 }
 
 impl Streamer {
     /// Its threads start when there is first work for them, and end after it is dropped.
     pub fn new(options: StreamOptions) -> Self {
-        Self { supply: Supply::new(options.threads), options, pins: Vec::new(), premise: None }
+        Self { queue: ChunkQueue::new(options.threads), options, pins: Vec::new(), cache_key: None }
     }
 
     /// Unloads land that is far from every interest and pin, asks for what they lack, and takes in the nearest
@@ -66,7 +66,7 @@ impl Streamer {
     /// failed. The calling thread helps to generate them.
     pub fn wait(&mut self, map: &mut Map, interests: &[Interest]) -> Vec<StreamEvent> {
         let mut events = self.aim(map, interests);
-        self.supply.finish();
+        self.queue.finish();
         self.take_in(map, usize::MAX, &mut events);
         events
     }
@@ -74,51 +74,51 @@ impl Streamer {
     /// Whether the latest update left wanted land to load, so that a program which draws only on demand should
     /// ask for another frame.
     pub fn is_loading(&self) -> bool {
-        self.supply.outstanding() > 0
+        self.queue.outstanding() > 0
     }
 
     /// Makes `rect` an [interest](Interest::rect) of every update, though the least urgent, until it has been
     /// unpinned as often as pinned.
     pub fn pin(&mut self, rect: CellRect) {
         self.pins.push(rect);
-        self.premise = None;
+        self.cache_key = None;
     }
 
     /// Takes back one [`pin`](Self::pin) of exactly this rectangle, and says whether there was one.
     pub fn unpin(&mut self, rect: CellRect) -> bool {
         let Some(index) = self.pins.iter().position(|&pin| pin == rect) else { return false };
         self.pins.swap_remove(index);
-        self.premise = None;
+        self.cache_key = None;
         true
     }
 
     /// Orders what is missing and unloads what is far.
     fn aim(&mut self, map: &mut Map, interests: &[Interest]) -> Vec<StreamEvent> {
         let (Some(generation), Some(loaded)) = (&map.generation, map.loaded()) else {
-            self.supply.cancel();
-            self.premise = None;
+            self.queue.cancel();
+            self.cache_key = None;
             return Vec::new();
         };
         let holds =
-            |premise: &Premise| Arc::ptr_eq(&premise.loaded, loaded) && premise.interests == interests;
-        if self.premise.as_ref().is_some_and(holds) {
+            |cache_key: &CacheKey| Arc::ptr_eq(&cache_key.loaded, loaded) && cache_key.interests == interests;
+        if self.cache_key.as_ref().is_some_and(holds) {
             return Vec::new();
         }
         let demand = Demand::new(interests, &self.pins, map.area());
         let is_near = |chunk| demand.reaches(chunk, self.options.unload_margin);
-        self.supply.order(generation, map.area(), demand.missing(loaded), is_near);
+        self.queue.order(generation, map.area(), demand.missing(loaded), is_near);
 
         let mut far: Vec<_> =
             loaded.iter().filter(|&&chunk| !is_near(chunk)).map(|&chunk| (chunk, None)).collect();
         far.sort_unstable_by_key(|&((x, y), _)| (y, x));
-        self.premise = Some(Premise { interests: interests.to_vec(), loaded: loaded.clone() });
+        self.cache_key = Some(CacheKey { interests: interests.to_vec(), loaded: loaded.clone() });
         map.exchange(&far);
         far.iter().map(|&(chunk, _)| StreamEvent::Unloaded(cells_of(chunk, map))).collect()
     }
 
     fn take_in(&mut self, map: &mut Map, most: usize, events: &mut Vec<StreamEvent>) {
         let mut arrived = Vec::new();
-        for (chunk, outcome) in self.supply.take(most) {
+        for (chunk, outcome) in self.queue.take(most) {
             let rect = cells_of(chunk, map);
             match outcome {
                 Ok(land) => {
@@ -130,8 +130,8 @@ impl Streamer {
         }
         map.exchange(&arrived);
         // The streamer's own changes leave its order right.
-        if let (Some(premise), Some(loaded)) = (&mut self.premise, map.loaded()) {
-            premise.loaded = loaded.clone();
+        if let (Some(cache_key), Some(loaded)) = (&mut self.cache_key, map.loaded()) {
+            cache_key.loaded = loaded.clone();
         }
     }
 }

@@ -46,8 +46,11 @@ pub(super) fn deflated(plain: &[u8]) -> Result<Vec<u8>> {
 pub(super) fn read<T: DeserializeOwned + Default>(records: &dyn Store, name: Option<&String>) -> Result<T> {
     let Some(name) = name else { return Ok(T::default()) };
     let key = Key::named(Kind::Note, name);
-    let record = records.get(key)?;
-    let plain = std::io::BufReader::new(DeflateDecoder::new(&record.bytes[..]).take(limits::NOTE_BYTES));
+    decode(key, &records.get(key)?.bytes)
+}
+
+pub(super) fn decode<T: DeserializeOwned>(key: Key, record: &[u8]) -> Result<T> {
+    let plain = std::io::BufReader::new(DeflateDecoder::new(record).take(limits::NOTE_BYTES));
     ciborium::from_reader(plain).map_err(|_| key.damaged("cannot be decoded"))
 }
 
@@ -57,7 +60,8 @@ pub(super) struct LayerNote {
     metadata: MetadataNote,
     groups: Vec<(String, MetadataNote)>,
     objects: Vec<ObjectNote>,
-    /// Each one's cell, code, offset and opacity.
+    /// Only in format 1, which has no records of stacks: each one's cell, code, offset and opacity.
+    #[serde(default, skip_serializing)]
     free_tiles: Vec<(i32, i32, u64, [f32; 2], f32)>,
 }
 
@@ -65,9 +69,6 @@ impl LayerNote {
     pub fn of(layer: &Layer, encoder: &Encoder) -> Result<Self> {
         let group =
             |group: &Group| Ok((group.name().into(), MetadataNote::of(group.metadata(), Some(encoder))?));
-        let free = |free: FreeTile| {
-            Ok((free.cell().x, free.cell().y, encoder.tile(free.tile())?, free.offset(), free.opacity()))
-        };
         Ok(Self {
             metadata: MetadataNote::of(layer.metadata(), Some(encoder))?,
             groups: layer.groups().iter().map(group).collect::<Result<_>>()?,
@@ -76,7 +77,7 @@ impl LayerNote {
                 .iter()
                 .map(|it| ObjectNote::of(it, Some(encoder)))
                 .collect::<Result<_>>()?,
-            free_tiles: layer.free_tiles().into_iter().map(free).collect::<Result<_>>()?,
+            free_tiles: Vec::new(),
         })
     }
 

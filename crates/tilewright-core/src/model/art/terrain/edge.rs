@@ -6,9 +6,9 @@
 use glam::{UVec2, Vec2};
 
 use super::rough::{pebble_distance, wander};
-use crate::art::canvas::Canvas;
-use crate::art::part_shape::PartShape;
-use crate::color::premultiplied;
+use crate::basics::color::premultiplied;
+use crate::model::art::float_image::FloatImage;
+use crate::model::art::part_shape::PartShape;
 use crate::{Color, ColorSpace, Error};
 
 /// Tiles up to this size are taken for pixel art, whose edges are hard.
@@ -119,12 +119,12 @@ impl Edge {
     /// `texture`, cut to the corners in `mask` by the outline numbered `nth`.
     pub(super) fn cut(
         &self,
-        texture: &Canvas,
+        texture: &FloatImage,
         shape: PartShape,
         mask: u32,
         nth: u32,
         space: ColorSpace,
-    ) -> Canvas {
+    ) -> FloatImage {
         let side = shape.sides().min_element();
         let fade = self.softness.min(side / 4.0).max(1.0);
         let outline = self.outline.min(side / 4.0).min((side - 1.0 - fade) / 2.0);
@@ -135,7 +135,7 @@ impl Edge {
             let share = (0.5 + distance / fade).clamp(0.0, 1.0);
             if hard { share.round() } else { share }
         };
-        Canvas::from_fn(shape.size, |at| {
+        FloatImage::from_fn(shape.size, |at| {
             let (pixel, inside) = (texture.at(at), self.distance(shape, mask, nth, at));
             let line = line * if outline > 0.0 { ramp(outline - inside) } else { 0.0 };
             (line * pixel.w + pixel * (1.0 - line.w)) * if shape.contains(at) { ramp(inside) } else { 0.0 }

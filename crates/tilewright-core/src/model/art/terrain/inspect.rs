@@ -4,9 +4,9 @@ use glam::{UVec2, Vec4};
 
 use super::layout::corner_color;
 use super::{FULL, TerrainArt, Use};
-use crate::art::canvas::Canvas;
-use crate::art::sheet::Sheet;
-use crate::color::straight;
+use crate::basics::color::straight;
+use crate::model::art::float_image::FloatImage;
+use crate::model::art::sheet::Sheet;
 use crate::{Color, ColorSpace, Image, Layout, Map, Terrain};
 
 /// Of a sheet's 64 corners. Art may have the odd flower or pebble in one.
@@ -89,12 +89,12 @@ pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
 }
 
 /// The tile for each mask.
-fn tiles(sheet: &Sheet, layout: Layout) -> impl Iterator<Item = Canvas> {
+fn tiles(sheet: &Sheet, layout: Layout) -> impl Iterator<Item = FloatImage> {
     (0..=FULL).map(move |mask| sheet.tile(layout.tile_for(mask).unwrap_or(0), ColorSpace::Gamma))
 }
 
 fn corner_colors(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> impl Fn(u32, u32) -> Vec4 + use<> {
-    let corners = |tile: Canvas| [0, 1, 2, 3].map(|corner| corner_color(&tile, art.shape, corner));
+    let corners = |tile: FloatImage| [0, 1, 2, 3].map(|corner| corner_color(&tile, art.shape, corner));
     let colors: Vec<_> = tiles(sheet, layout).map(corners).collect();
     move |mask, corner| colors[mask as usize][corner as usize]
 }
@@ -106,7 +106,7 @@ fn odd_corners(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> Option<usize>
 /// Whether a sheet of little contrast shows neither two shades that follow the layout nor a line drawn between them.
 fn is_texture(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> bool {
     let odd = count_odd(&corner_colors(art, sheet, layout), LEAST_DIFFERENCE);
-    let spread = |tile: Canvas| {
+    let spread = |tile: FloatImage| {
         let count = tile.pixels.len() as f32;
         let mean = tile.pixels.iter().sum::<Vec4>() / count;
         tile.pixels.iter().map(|pixel| pixel.distance(mean)).sum::<f32>() / count

@@ -3,9 +3,9 @@
 use glam::{UVec2, Vec2, Vec2Swizzles, Vec4};
 
 use super::FULL;
-use crate::art::canvas::Canvas;
-use crate::art::part_shape::PartShape;
-use crate::art::sheet::Sheet;
+use crate::model::art::float_image::FloatImage;
+use crate::model::art::part_shape::PartShape;
+use crate::model::art::sheet::Sheet;
 use crate::{ColorSpace, Error, Image};
 
 /// For each mask, its tile in a standard sheet.
@@ -144,7 +144,7 @@ pub(super) fn minimal_masks(sheet: &Sheet, shape: PartShape) -> Vec<u32> {
 }
 
 /// The mean colour of a tile near one of its corners, where no transition reaches.
-pub(super) fn corner_color(tile: &Canvas, shape: PartShape, corner: u32) -> Vec4 {
+pub(super) fn corner_color(tile: &FloatImage, shape: PartShape, corner: u32) -> Vec4 {
     let towards = corner_position(corner).as_vec2();
     let steps = [0.03, 0.1, 0.17];
     let points = steps.into_iter().flat_map(|x| steps.map(|y| (towards - Vec2::new(x, y)).abs()));
@@ -157,10 +157,10 @@ pub(super) fn minimal_part(
     shape: PartShape,
     mask: u32,
     space: ColorSpace,
-) -> Canvas {
+) -> FloatImage {
     let (index, symmetry) = Symmetry::find(masks, mask).unwrap_or((0, Symmetry(0)));
     let tile = sheet.tile(index, space);
-    Canvas::from_fn(shape.size, |at| match shape.contains(at) {
+    FloatImage::from_fn(shape.size, |at| match shape.contains(at) {
         true => tile.at(shape.pixel(symmetry.source(shape.within(at)))),
         false => Vec4::ZERO,
     })
@@ -168,10 +168,10 @@ pub(super) fn minimal_part(
 
 /// RPG Maker builds a cell from four quarters, each chosen by the three other cells at its corner. A part is the
 /// four quarters around one such corner.
-pub(super) fn rpg_maker_part(sheet: &Sheet, mask: u32, space: ColorSpace) -> Canvas {
+pub(super) fn rpg_maker_part(sheet: &Sheet, mask: u32, space: ColorSpace) -> FloatImage {
     let half = sheet.tile_size / 2;
-    let whole = Canvas::cut(&sheet.image, UVec2::ZERO, half * UVec2::new(4, 6), space);
-    Canvas::from_fn(sheet.tile_size, |at| {
+    let whole = FloatImage::cut(&sheet.image, UVec2::ZERO, half * UVec2::new(4, 6), space);
+    FloatImage::from_fn(sheet.tile_size, |at| {
         let cell = at / half;
         let holds = |across: u32| mask >> ((cell.x + 2 * cell.y) ^ across) & 1 == 1;
         // The lower 2x2 tiles are an island, whose middle quarters join on all sides.

@@ -20,7 +20,7 @@ use glam::UVec2;
 use self::layout::{minimal_masks, minimal_part, rpg_maker_part};
 use super::Art;
 use super::animation::Animation;
-use super::canvas::Canvas;
+use super::float_image::FloatImage;
 use super::part_shape::PartShape;
 use super::sheet::Sheet;
 use crate::{ColorSpace, Error, GridKind, Image, Layout, TerrainOptions, WangColor};
@@ -138,7 +138,7 @@ impl TerrainArt {
         of_sets.chain(singles.map(move |(first, single)| looped(first, 1, &single.frames)))
     }
 
-    pub(super) fn part(&self, number: u32, space: ColorSpace) -> Canvas {
+    pub(super) fn part(&self, number: u32, space: ColorSpace) -> FloatImage {
         let part = self.unshadowed(number, space);
         match self.options.shadow {
             Some((offset, opacity)) => part.over_shadow(self.shape, offset, opacity),
@@ -146,9 +146,9 @@ impl TerrainArt {
         }
     }
 
-    fn unshadowed(&self, number: u32, space: ColorSpace) -> Canvas {
+    fn unshadowed(&self, number: u32, space: ColorSpace) -> FloatImage {
         let (shape, set) = (self.shape, self.parts_in_a_set() as u32);
-        let whole = |tile: &Image| Canvas::cut(tile, UVec2::ZERO, shape.size, space);
+        let whole = |tile: &Image| FloatImage::cut(tile, UVec2::ZERO, shape.size, space);
         let Some((sheet, masks)) = self.sheets.get((number / set) as usize) else {
             let number = number - set * self.sheets.len() as u32;
             let (first, single) =
@@ -166,7 +166,7 @@ impl TerrainArt {
                 let corner = shape.corner(UVec2::new(nth, nth / self.period.x) % self.period);
                 let corner = corner.rem_euclid(UVec2::from(self.image.size()).as_ivec2()).as_uvec2();
                 self.options.edge.cut(
-                    &Canvas::cut(&sheet.image, corner, shape.size, space),
+                    &FloatImage::cut(&sheet.image, corner, shape.size, space),
                     shape,
                     mask,
                     nth,

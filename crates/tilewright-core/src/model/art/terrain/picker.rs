@@ -4,7 +4,7 @@ use glam::UVec2;
 use rustc_hash::FxHashMap;
 
 use super::{FULL, TerrainArt, Use};
-use crate::art::chance::{Weighted, hash};
+use crate::model::art::chance::{Weighted, hash};
 
 #[derive(Clone, Copy)]
 enum Choice {

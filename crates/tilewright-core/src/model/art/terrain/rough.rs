@@ -2,8 +2,8 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::area::Area;
-use crate::art::chance::hash;
+use crate::basics::area::Area;
+use crate::model::art::chance::hash;
 
 /// Voronoi cells across a tile.
 const PEBBLES: f32 = 3.5;

@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use glam::{Vec2, Vec4};
 
 use super::{WangColor, WangTile, without_lone_corners};
-use crate::art::Art;
-use crate::art::chance::Weighted;
-use crate::art::part_shape::PartShape;
-use crate::color::premultiplied;
-use crate::value::TILE_NUMBER;
+use crate::basics::color::premultiplied;
+use crate::model::art::Art;
+use crate::model::art::chance::Weighted;
+use crate::model::art::part_shape::PartShape;
+use crate::model::value::TILE_NUMBER;
 use crate::{ColorSpace, GridKind, WangKind};
 
 const SIDES: u8 = 0b0101_0101;
@@ -40,9 +40,9 @@ impl Autotiles {
             set.iter().map(move |color| (color.clone(), color.owned_tiles(&heights)))
         });
         for (color, tiles) in owned {
-            all.owners.resize(color.tileset.numbers().end as usize, 0);
+            all.owners.resize(art.tile_count() as usize + 1, 0);
             for tile in &tiles {
-                let owner = &mut all.owners[color.laid(tile).number() as usize];
+                let owner = &mut all.owners[color.stored(tile).number() as usize];
                 if *owner == 0 {
                     *owner = all.families.len() as u32 + 1;
                 }
@@ -89,7 +89,7 @@ impl Family {
         };
         let least = self.tiles.iter().map(fault).min()?;
         let best = self.tiles.iter().filter(|tile| fault(tile) == least);
-        Weighted::new(best.map(|tile| (self.color.laid(tile).0.get(), tile.weight)))
+        Weighted::new(best.map(|tile| (self.color.stored(tile).0.get(), tile.weight)))
     }
 }
 

@@ -171,14 +171,14 @@ impl WangColor {
 
     /// Tells its set from the map's others.
     pub(crate) fn set_key(&self) -> (u32, usize) {
-        (self.tileset.numbers().start, self.set)
+        (self.tileset.first_number(), self.set)
     }
 
     fn set(&self) -> &WangSet {
         &self.tileset.options().wang_sets[self.set]
     }
 
-    fn laid(&self, tile: &WangTile) -> Tile {
+    fn stored(&self, tile: &WangTile) -> Tile {
         self.tileset.tile(tile.index).unwrap_or(Tile(NonZeroU32::MIN)).with_flip(tile.flip)
     }
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 use glam::{Vec2, Vec4};
 
 use super::{WangColor, WangTile};
-use crate::art::part_shape::PartShape;
-use crate::art::terrain::{Single, TerrainArt, Use, part_shape};
-use crate::art::{Art, check_amount};
-use crate::color::{premultiplied, straight};
-use crate::{ColorSpace, Error, Image, Layout, TerrainOptions, Tile, WangKind};
+use crate::basics::color::{premultiplied, straight};
+use crate::model::art::part_shape::PartShape;
+use crate::model::art::terrain::{Single, TerrainArt, Use, part_shape};
+use crate::model::art::{Art, check_amount};
+use crate::{ColorSpace, Error, Image, Layout, TerrainOptions, Tile, Tileset, WangKind};
 
 /// Where a tile's colours have its top left, top right, bottom left and bottom right corners.
 const CORNERS: [usize; 4] = [7, 1, 5, 3];
@@ -19,6 +19,11 @@ const AROUND: [[f32; 2]; 7] =
     [[0.0, 0.0], [-0.5, 0.5], [0.5, 0.5], [0.0, 1.0], [-0.5, -0.5], [0.5, -0.5], [0.0, -1.0]];
 
 impl WangColor {
+    /// The same colour in a later version of its tileset.
+    pub(crate) fn in_tileset(&self, tileset: &Tileset) -> Self {
+        Self { tileset: tileset.clone(), ..*self }
+    }
+
     /// It holds the tiles whose highest colour it is, since only junctions with it can need those.
     pub(crate) fn terrain(
         &self,
@@ -33,9 +38,8 @@ impl WangColor {
                 self.wang_set_name()
             ))
         };
-        if !art.tileset_of(self.tileset.numbers().start).is_some_and(|own| own.is_same(&self.tileset)) {
-            return Err(refusal("is of another map"));
-        }
+        let own = art.tileset_of(self.tileset.first_number()).filter(|own| own.is_same(&self.tileset));
+        let own = own.ok_or_else(|| refusal("is of another map"))?;
         if self.kind() != WangKind::Corner {
             return Err(refusal(
                 "cannot be a terrain, which needs a corner set: paint it in an autotiled layer",
@@ -58,17 +62,17 @@ impl WangColor {
                 let still = vec![(tile.index, Duration::ZERO)];
                 let frames = self.tileset.options().animations.get(&tile.index).unwrap_or(&still).iter();
                 let image = |index| {
-                    in_cell(art, shape, self.laid(&WangTile { index, ..*tile }), !colors.contains(&0))
+                    in_cell(art, shape, self.stored(&WangTile { index, ..*tile }), !colors.contains(&0))
                 };
                 let frames = frames.map(|&(index, duration)| (image(index), duration)).collect();
                 let whole =
-                    Some(self.laid(tile).0.get()).filter(|&word| shape.diamond && stays_near(art, word));
+                    Some(self.stored(tile).0.get()).filter(|&word| shape.diamond && stays_near(art, word));
                 terrain.push(Single { used: Use::Junction(colors), weight: tile.weight, whole, frames });
                 let parts = terrain.part_count();
                 check_amount(parts, parts * u64::from(shape.size.element_product()))?;
             }
         }
-        terrain.wang = Some(self.clone());
+        terrain.wang = Some(self.in_tileset(own));
         Ok(terrain)
     }
 }

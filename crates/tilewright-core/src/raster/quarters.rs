@@ -1,21 +1,28 @@
 //! The mean colour of each quarter of each slot, which is all that the overview needs of the art.
 
+use std::time::Duration;
+
 use glam::Vec4;
 
-use crate::Flip;
-use crate::plan::Resolved;
+use crate::display::tiles::DisplayTile;
+use crate::model::art::tile_atlas::TileAtlasData;
+use crate::{ColorSpace, Flip};
 
 /// Premultiplied: top left, top right, bottom left, bottom right.
-pub(crate) struct Quarters {
-    pub(super) slots: Vec<[Vec4; 4]>,
+pub(crate) struct Quarters<'a> {
+    slots: &'a [[Vec4; 4]],
     /// The slot that each animation starts with.
-    pub(super) first_frames: Vec<u32>,
+    first_frames: Vec<u32>,
 }
 
-impl Quarters {
+impl<'a> Quarters<'a> {
+    pub fn new(atlas_data: &'a TileAtlasData, space: ColorSpace) -> Self {
+        Self { slots: atlas_data.quarters(space), first_frames: atlas_data.frames_at(Duration::ZERO) }
+    }
+
     /// Those of a display tile, with animations at time 0.
     #[inline]
-    pub fn of(&self, tile: Resolved, terrain: bool) -> [Vec4; 4] {
+    pub fn of(&self, tile: DisplayTile, terrain: bool) -> [Vec4; 4] {
         if terrain {
             let parts = tile.parts();
             return parts[1..tile.part_count().max(1)].iter().fold(
@@ -33,7 +40,7 @@ impl Quarters {
     }
 
     #[inline]
-    pub fn mean(&self, tile: Resolved, terrain: bool) -> Vec4 {
+    pub fn mean(&self, tile: DisplayTile, terrain: bool) -> Vec4 {
         self.of(tile, terrain).iter().sum::<Vec4>() / 4.0
     }
 }

@@ -1,0 +1,12 @@
+//! Coordinates, colours, images, grid geometry, errors and threads.
+
+pub mod area;
+pub mod blend;
+pub mod color;
+pub mod coordinates;
+pub mod error;
+pub mod geometry;
+pub mod ids;
+pub mod image;
+pub mod stamp;
+pub mod workers;

@@ -1,0 +1,20 @@
+//! Cells, art, layers, objects, sprites and streaming. It knows nothing of views or back ends.
+
+pub mod art;
+pub mod camera;
+pub mod cells;
+pub mod classifier;
+pub mod data;
+pub mod layer;
+pub mod map;
+mod map_art;
+mod map_grid;
+pub mod map_layers;
+pub mod objects;
+pub mod sprites;
+pub mod stacked_tile;
+pub mod store;
+pub mod stream;
+pub mod survey;
+mod validator;
+pub mod value;

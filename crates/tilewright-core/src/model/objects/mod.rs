@@ -1,0 +1,160 @@
+//! An object layer's objects: a persistent table in drawing order, found by id and by place.
+//!
+//! A change costs the logarithm of their number, whether or not a snapshot shares the table.
+
+mod spatial_index;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec2;
+use rpds::{HashTrieMapSync, RedBlackTreeMapSync};
+
+use self::spatial_index::SpatialIndex;
+use crate::basics::area::Area;
+use crate::basics::stamp::Stamp;
+use crate::model::art::Art;
+use crate::{Id, Object};
+
+/// Rises with an object's place in its layer, and stays while others come and go.
+pub(crate) type ObjectKey = u64;
+
+/// Clones share everything until one of them changes.
+#[derive(Clone, Default)]
+pub(crate) struct ObjectTable(Option<Arc<Table>>);
+
+#[derive(Clone, Default)]
+struct Table {
+    entries: RedBlackTreeMapSync<ObjectKey, Entry>,
+    /// Files may give several objects one id, and the first of them answers to it.
+    keys: HashTrieMapSync<Id, Vec<ObjectKey>>,
+    /// Apart from the rest, so that moving a trigger redraws nothing.
+    drawn: SpatialIndex<Arc<Object>>,
+    undrawn: SpatialIndex<Arc<Object>>,
+    /// Made when it is first asked for.
+    slice: OnceLock<Arc<[Object]>>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    object: Arc<Object>,
+    /// The layer pixels that its shape and its tile touch.
+    pixels: Area,
+    is_drawn: bool,
+}
+
+impl ObjectTable {
+    pub fn new(objects: impl IntoIterator<Item = Object>, art: &Art) -> Self {
+        let mut table = Self::default();
+        objects.into_iter().for_each(|object| table.push(object, art));
+        table
+    }
+
+    pub fn as_slice(&self) -> &[Object] {
+        let Some(table) = &self.0 else { return &[] };
+        table.slice.get_or_init(|| table.entries.values().map(|entry| Object::clone(&entry.object)).collect())
+    }
+
+    pub fn find(&self, id: &Id) -> Option<(ObjectKey, &Object)> {
+        let table = self.0.as_ref()?;
+        let key = *table.keys.get(id)?.first()?;
+        Some((key, &table.entries.get(&key)?.object))
+    }
+
+    /// An object's index in [the slice](Self::as_slice).
+    pub fn position(&self, key: ObjectKey) -> usize {
+        self.0.iter().flat_map(|table| table.entries.range(..key)).count()
+    }
+
+    /// Adds an object on top of the others.
+    pub fn push(&mut self, object: Object, art: &Art) {
+        let last = self.0.as_ref().and_then(|table| table.entries.last());
+        self.insert(last.map_or(0, |(key, _)| key + 1), object, art);
+    }
+
+    /// `key` is not in use.
+    pub fn insert(&mut self, key: ObjectKey, object: Object, art: &Art) {
+        let table = self.table_mut();
+        match table.keys.get_mut(object.id()) {
+            Some(keys) => keys.insert(keys.partition_point(|&other| other < key), key),
+            None => table.keys.insert_mut(object.id().clone(), vec![key]),
+        }
+        let tile = object.tile_pose(art).map(|pose| {
+            let (center, reach) =
+                (object.position.vector() + pose.center.as_dvec2(), pose.reach().as_dvec2());
+            Area::around([center - reach, center + reach])
+        });
+        let shape = Area::around(object.bounding_box()).grown(0, 1);
+        let (pixels, is_drawn) = (shape.union(tile.unwrap_or_default()), tile.is_some());
+        let entry = Entry { object: Arc::new(object), pixels, is_drawn };
+        table.index_mut(is_drawn).insert(key, pixels, entry.object.clone());
+        table.entries.insert_mut(key, entry);
+    }
+
+    pub fn remove(&mut self, key: ObjectKey) {
+        let table = self.table_mut();
+        let Some(Entry { object, pixels, is_drawn }) = table.entries.get(&key).cloned() else { return };
+        table.entries.remove_mut(&key);
+        table.index_mut(is_drawn).remove(key, pixels);
+        match table.keys.get_mut(object.id()).filter(|keys| keys.len() > 1) {
+            Some(keys) => keys.retain(|&other| other != key),
+            None => drop(table.keys.remove_mut(object.id())),
+        }
+    }
+
+    fn table_mut(&mut self) -> &mut Table {
+        let table = Arc::make_mut(self.0.get_or_insert_default());
+        table.slice = OnceLock::new();
+        table
+    }
+
+    /// In order, the objects whose bounding boxes touch the rectangle between two corners.
+    pub fn touching(&self, [least, most]: [DVec2; 2]) -> Vec<&Object> {
+        let (Some(table), pixels) = (&self.0, Area::around([least, most]).grown(1, 1)) else {
+            return Vec::new();
+        };
+        let touches = |(_, object): &(ObjectKey, &Arc<Object>)| {
+            let [start, end] = object.bounding_box();
+            (start.cmple(most) & end.cmpge(least)).all()
+        };
+        let near = table.drawn.touching(pixels).chain(table.undrawn.touching(pixels));
+        in_order(near.filter(touches)).map(|(_, object)| object).collect()
+    }
+
+    /// In order, at least the objects whose tiles show in `pixels`.
+    pub fn drawn_in(&self, pixels: Area) -> impl Iterator<Item = (ObjectKey, &Object)> {
+        in_order(self.0.iter().flat_map(move |table| table.drawn.touching(pixels)))
+    }
+
+    pub fn has_drawn(&self) -> bool {
+        self.0.as_ref().is_some_and(|table| !table.drawn.is_empty())
+    }
+
+    /// Changes whenever an object that shows in `pixels` does, and is 0 if there is none near.
+    pub fn signature(&self, pixels: Area) -> u64 {
+        self.0.as_ref().map_or(0, |table| table.drawn.signature(pixels))
+    }
+
+    /// Changes whenever any object that is drawn does.
+    pub fn stamp(&self) -> Stamp {
+        self.0.as_ref().map_or(Stamp::EMPTY, |table| table.drawn.stamp)
+    }
+
+    /// Covers every object that is drawn.
+    pub fn extent(&self) -> Area {
+        self.0.as_ref().map_or(Area::default(), |table| table.drawn.extent)
+    }
+}
+
+impl Table {
+    fn index_mut(&mut self, is_drawn: bool) -> &mut SpatialIndex<Arc<Object>> {
+        if is_drawn { &mut self.drawn } else { &mut self.undrawn }
+    }
+}
+
+fn in_order<'a>(
+    objects: impl Iterator<Item = (ObjectKey, &'a Arc<Object>)>,
+) -> impl Iterator<Item = (ObjectKey, &'a Object)> {
+    let mut objects: Vec<_> = objects.map(|(key, object)| (key, &**object)).collect();
+    objects.sort_unstable_by_key(|&(key, _)| key);
+    objects.into_iter()
+}

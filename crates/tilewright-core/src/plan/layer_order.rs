@@ -1,0 +1,38 @@
+//! From a host's range of layer ids to a range of positions.
+
+use std::ops::{Bound, Range, RangeBounds};
+
+use crate::model::map_layers::position_of;
+use crate::{Layer, LayerId, Map};
+
+/// A map's layers from bottom to top, as they were when a view was prepared.
+#[derive(Default)]
+pub struct LayerOrder(Vec<LayerId>);
+
+impl LayerOrder {
+    /// The order that `map` has now.
+    pub fn of(map: &Map) -> Self {
+        Self(map.layers().iter().map(Layer::id).collect())
+    }
+
+    /// The one position of a layer. For a layer that is not there, it is the gap above as many as were added before.
+    pub fn positions(&self, id: LayerId) -> Range<usize> {
+        let gap = || self.0.iter().filter(|&&other| other < id).count();
+        position_of(&self.0, id, |&id| id).map_or_else(|| gap()..gap(), |position| position..position + 1)
+    }
+
+    /// The positions of the layers from one id to another.
+    pub fn range(&self, layers: &impl RangeBounds<LayerId>) -> Range<usize> {
+        let start = match layers.start_bound() {
+            Bound::Included(&id) => self.positions(id).start,
+            Bound::Excluded(&id) => self.positions(id).end,
+            Bound::Unbounded => 0,
+        };
+        let end = match layers.end_bound() {
+            Bound::Included(&id) => self.positions(id).end,
+            Bound::Excluded(&id) => self.positions(id).start,
+            Bound::Unbounded => self.0.len(),
+        };
+        start..end
+    }
+}
