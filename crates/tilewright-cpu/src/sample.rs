@@ -147,6 +147,8 @@ impl<'a> Sampler<'a> {
     #[inline(always)]
     fn cell_tint(&self, tiles: &Tiles, corner: Vec2, at: Vec2) -> Vec4 {
         let nearest = at.min((corner + 1.0).min(self.clip[1]) - 0.25).max(corner.max(self.clip[0]));
+        // As in the shader, a point on the edge between two cells takes the later one's tint.
+        let nearest = nearest + 1.0 / 4096.0;
         let I64Vec2 { x, y } = (nearest + self.cell_shift).floor().as_i64vec2() + self.placement.origin;
         let cells = tiles.area.grown(0, 1);
         let tint = if cells.contains(x, y) { tiles.tints[cells.index(x, y)] } else { DisplayTile::default() };

@@ -94,6 +94,9 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     return color * tint;
 }
 
+// A point on the edge between two cells takes the later one's tint, however the rasterizer rounds.
+const TIE_BIAS = 1.0 / 4096.0;
+
 // The tint of the cell under the point of the display tile at `corner` that is nearest to `at`.
 fn cell_tint(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
     if !TINTED {
@@ -101,7 +104,7 @@ fn cell_tint(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
     }
     let nearest = max(min(at, min(corner + 1.0, in.clip.zw) - 0.25), max(corner, in.clip.xy));
     // Halves are exact wherever the page lies in its texture, and a sum with `nearest` itself would round.
-    return premultiplied(~textureLoad(tint_pages, vec2i(floor(nearest * 2.0) / 2.0 + in.tint_offset), 0).x);
+    return premultiplied(~textureLoad(tint_pages, vec2i(floor((nearest + TIE_BIAS) * 2.0) / 2.0 + in.tint_offset), 0).x);
 }
 
 // The colour of the display tile at `corner`, as near to `at` as the tile reaches.

@@ -48,7 +48,13 @@ impl AssetLoader for TilemapLoader {
         let mut project = Project::open_with(&mut files, path, &self.options).await?;
         let mut maps = Vec::new();
         for level in 0..project.levels().len() {
-            maps.push(project.load(&mut files, level).await?);
+            let mut map = project.load(&mut files, level).await?;
+            let listed = &project.levels()[level];
+            // A world file of format 1 says in its list of levels, and not in the map, that it is clipped.
+            if listed.is_clipped() && map.clip().is_none() {
+                map.set_clip(listed.bounds());
+            }
+            maps.push(map);
         }
         project.warnings().for_each(|warning| warn!("{warning}"));
         Ok(TilemapAsset { levels: project.levels().to_vec(), maps: maps.into() })

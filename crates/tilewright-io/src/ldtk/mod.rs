@@ -220,6 +220,8 @@ fn empty_level(
 ) -> Result<Map, tilewright_core::Error> {
     let mut map = store::cropped(art, bounds, drop)?;
     map.set_origin(origin);
+    let far_corner = MapPoint::new(origin.x + f64::from(level.px_wid), origin.y + f64::from(level.px_hei));
+    map.set_clip(Some([origin, far_corner]));
     map.set_background(level.bg_color.0);
     map.set_start(MapPoint::new(
         origin.x + f64::from(level.px_wid) / 2.0,

@@ -110,6 +110,10 @@ impl Database {
     }
 
     pub fn commit(self) -> Result<()> {
+        // An older release must refuse the records of today's format as newer, and not as damage.
+        if self.0.total_changes() > 0 {
+            self.0.pragma_update(None, "user_version", FORMAT_VERSION)?;
+        }
         Ok(self.0.execute_batch("COMMIT")?)
     }
 

@@ -107,8 +107,8 @@ fn a_file_that_is_damaged_while_a_handle_has_it_is_not_saved_to() {
 #[test]
 fn a_newer_file_is_refused_even_by_a_handle_that_was_open() {
     let (place, mut file) = saved();
-    place.sql().execute_batch("PRAGMA user_version = 2; CREATE TABLE later (a)").unwrap();
-    assert_refused(file.save(&small_map(), &plain()), Newer, "its format is 2");
+    place.sql().execute_batch("PRAGMA user_version = 3; CREATE TABLE later (a)").unwrap();
+    assert_refused(file.save(&small_map(), &plain()), Newer, "its format is 3");
     assert_untouchable(&place, Newer, "a newer version of Tilewright");
 }
 

@@ -281,6 +281,22 @@ fn format_1_opens_whole() {
 }
 
 #[test]
+fn a_save_brings_format_1_up_to_date_and_loses_nothing() {
+    let place = Place::new();
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/world/format-1/everything.tilewright");
+    std::fs::write(&place.path, std::fs::read(fixture).unwrap()).unwrap();
+    let mut file = place.open();
+    let (mut loaded, mut expected) = (file.load().unwrap(), level(GRIDS[0]));
+    for map in [&mut loaded, &mut expected] {
+        let (fine, tile) = (map.find_layer("fine").unwrap(), map.tilesets()[0].tile(1).unwrap());
+        map.layer_mut(fine).set_stack(Cell::new(2, 1), &[tile, tile].map(StackedTile::new)).unwrap();
+    }
+    file.save(&loaded, &plain()).unwrap();
+    assert_eq!(place.sql().pragma_query_value(None, "user_version", |row| row.get(0)), Ok(2));
+    check(&place, &expected);
+}
+
+#[test]
 fn saving_the_first_level_keeps_the_others_and_what_they_share() {
     let place = saved();
     let (mut file, mut bare) = (place.open(), Map::bounded([3, 3], CellRect::new(0, 0, 2, 2)).unwrap());

@@ -1,5 +1,6 @@
 //! Tilesets, and the numbers that their tiles have in a map.
 
+use std::fmt;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Arc;
@@ -37,12 +38,22 @@ struct TilesetArt {
     images: Images,
     options: TilesetOptions,
     /// Stays when its images are replaced.
-    identity: Stamp,
+    identity: Identity,
     /// The numbers of its tiles in the map. A sheet that grows gets one more range, so that no other tile's changes.
     numbers: Vec<Range<u32>>,
     count: u32,
     pixel_count: u64,
     fits_cell: bool,
+}
+
+#[derive(Clone, PartialEq)]
+struct Identity(Stamp);
+
+/// Leaves out the stamp, so that tilesets with equal content print alike.
+impl fmt::Debug for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("..")
+    }
 }
 
 impl Tileset {
@@ -82,7 +93,7 @@ impl Tileset {
             name: name.into(),
             images,
             options: options.clone(),
-            identity: Stamp::fresh(),
+            identity: Identity(Stamp::fresh()),
             numbers: vec![art.unused_numbers(count as u32)],
             count: count as u32,
             pixel_count,

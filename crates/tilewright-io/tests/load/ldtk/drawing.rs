@@ -52,6 +52,15 @@ fn a_tile_larger_than_its_cell_stands_on_the_pivot() {
 }
 
 #[test]
+fn a_level_is_cut_off_at_its_edge() {
+    let mut project = one_level(vec![tile_layer(json!([tile(4, 4, 5), tile(8, 4, 9)]))]);
+    project["levels"][0] = with(project["levels"][0].take(), json!({"pxWid": 10, "pxHei": 7}));
+    let map = load(&Folder::new(), &project);
+    assert_eq!(reds(&map, 6), [-1, -1, -1, -1, 5, 5, 5, 5, 9, 9, -1, -1]);
+    assert_eq!(reds(&map, 7), [-1; WIDTH]);
+}
+
+#[test]
 fn padding_and_spacing_are_skipped_and_a_tile_cut_short_is_kept() {
     let mut project =
         one_level(vec![tile_layer(json!([{"px": [0, 0], "src": [1, 1]}, {"px": [4, 0], "src": [13, 1]}]))]);

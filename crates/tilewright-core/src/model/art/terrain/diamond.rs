@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use crate::art::part_shape::PartShape;
+use crate::model::art::part_shape::PartShape;
 use crate::{Color, Image};
 
 /// If `image` is one diamond on a clear ground, the same with its neighbours in the corners of its box.
