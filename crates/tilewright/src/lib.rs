@@ -121,6 +121,10 @@ struct LoadingCompiles;
 struct SpritesCompiles;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/editing.md")]
+struct EditingCompiles;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/grids.md")]
 struct GridsCompiles;
 
