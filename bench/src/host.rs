@@ -20,7 +20,10 @@ pub struct Host {
 impl Host {
     /// `WGPU_BACKEND` chooses among the adapters.
     pub fn new() -> Result<Self> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let mut setup = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        // The shader that validates indirect calls fails on NVIDIA's GL, and takes the device with it.
+        setup.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        let instance = wgpu::Instance::new(setup);
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let adapter = pollster::block_on(
             instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() }),

@@ -61,6 +61,9 @@ pub(crate) const ALL_IMAGE_PIXELS: u64 = 1 << 28;
 /// The objects, free tiles and properties of one layer or tileset in a world file.
 #[cfg(feature = "save")]
 pub(crate) const NOTE_BYTES: u64 = 512 * MIB;
+/// The tiles in all stacks of 64x64 cells in a world file.
+#[cfg(feature = "save")]
+pub(crate) const STACKED_TILES: usize = 1 << 20;
 /// Of lists and classes among properties in a world file. The CBOR reader takes 256 levels, and a class is four.
 #[cfg(feature = "save")]
 pub(crate) const SAVED_NESTING: usize = 48;

@@ -14,7 +14,7 @@ use crate::Tilemap;
 /// that differ are despawned and spawned again.
 ///
 /// An object's tile is drawn by its layer, and does not follow the entity. Take the object out with
-/// [`set_objects`](tilewright::LayerMut::set_objects), and both go.
+/// [`remove_object`](tilewright::LayerMut::remove_object), and both go.
 #[derive(Component, Clone, Debug, PartialEq, Deref)]
 pub struct TilemapObject {
     #[deref]

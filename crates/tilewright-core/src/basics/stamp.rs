@@ -22,6 +22,13 @@ impl Stamp {
         })
     }
 
+    /// Names the two contents together. An empty `other` changes nothing.
+    #[inline]
+    pub(crate) fn and(self, other: Self) -> Self {
+        // No counted stamp has the top bit.
+        if other == Self::EMPTY { self } else { Self(other.at(self.0 as i64, 0) | 1 << 63) }
+    }
+
     /// A stamp that nothing in this process has had.
     pub fn fresh() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);

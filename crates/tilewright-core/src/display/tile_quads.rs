@@ -35,7 +35,11 @@ pub(super) fn lay_out(layer: &Layer, planes: &CellPlanes, art: &Art, pixels: Are
         if planes.stacks.signature(part) != 0 {
             stacked.resize(words.len(), 0);
             planes.stacks.read_depth(0, part, &mut stacked);
-            words.iter_mut().zip(&stacked).filter(|(_, top)| **top != 0).for_each(|(word, _)| *word = 0);
+            words
+                .iter_mut()
+                .zip(&stacked)
+                .filter(|(_, bottom)| **bottom != 0)
+                .for_each(|(word, _)| *word = 0);
         }
         let has_tints = planes.tints.signature(part) != 0;
         for (row, y) in words.chunks_exact(part.width()).zip(part.y0..) {

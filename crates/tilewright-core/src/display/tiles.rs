@@ -88,10 +88,11 @@ impl DisplayTile {
 /// Which of the things that cells hold is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slice {
-    /// Their values, which for stacks are the top tiles.
+    /// Their values, and for stacks the bottom tiles. A stack's ground must be filtered together with the plain cells
+    /// around it, or a seam opens between them.
     Values,
-    /// The tiles that lie this far under the top of their stacks, from 1.
-    Below(usize),
+    /// The tiles that lie this far over the bottom of their stacks, from 1.
+    Above(usize),
     /// Their tints, each in the display tile of its cell's number.
     Tints,
 }
@@ -118,7 +119,7 @@ impl<'a> DisplayLayer<'a> {
     /// From the bottom up, the slices that together show these display tiles.
     pub(crate) fn bottom_up(self, tiles: Area) -> impl Iterator<Item = Self> {
         let height = self.planes.stacks.chunks_in(tiles).map(|(_, chunk)| chunk.height()).max().unwrap_or(0);
-        let slices = (1..height).rev().map(Slice::Below).chain([Slice::Values]);
+        let slices = [Slice::Values].into_iter().chain((1..height).map(Slice::Above));
         slices.map(move |slice| Self { slice, ..self })
     }
 
@@ -130,11 +131,11 @@ impl<'a> DisplayLayer<'a> {
     /// Names the slice's content in the chunk numbered `x`, `y`.
     #[inline]
     pub(crate) fn chunk_stamp(&self, x: i64, y: i64) -> Stamp {
+        let stacked =
+            |depth| self.planes.stacks.tree.chunk(x, y).map_or(Stamp::EMPTY, |it| it.depth_stamp(depth));
         match self.slice {
-            Slice::Values => self.planes.words.chunk(x, y).stamp,
-            Slice::Below(depth) => {
-                self.planes.stacks.tree.chunk(x, y).map_or(Stamp::EMPTY, |it| it.depth_stamp(depth))
-            }
+            Slice::Values => self.planes.words.chunk(x, y).stamp.and(stacked(0)),
+            Slice::Above(depth) => stacked(depth),
             Slice::Tints => self.planes.tints.chunk(x, y).stamp,
         }
     }
@@ -186,8 +187,11 @@ impl<'a> DisplayLayer<'a> {
         let needed = shown.grown(0, self.is_terrain().into());
         scratch.resize(needed.count() as usize, 0);
         match self.slice {
-            Slice::Values => self.read_clamped(needed, scratch),
-            Slice::Below(depth) => self.planes.stacks.read_depth(depth, needed, scratch),
+            Slice::Values => {
+                self.read_clamped(needed, scratch);
+                self.planes.stacks.overlay_depth(0, needed, scratch);
+            }
+            Slice::Above(depth) => self.planes.stacks.read_depth(depth, needed, scratch),
             Slice::Tints => self.planes.tints.read(needed, scratch, needed.width()),
         }
         let stride = needed.width();

@@ -145,7 +145,9 @@ impl Map {
         if old.wang.is_some() {
             return Err(mismatch(&"it comes from a Wang set, so replace its tileset's image"));
         }
-        let new = TerrainArt::new(&old.name, image, &old.options, &self.art).map_err(|why| mismatch(&why))?;
+        let mut new =
+            TerrainArt::new(&old.name, image, &old.options, &self.art).map_err(|why| mismatch(&why))?;
+        new.is_repainted = true;
         self.art = Arc::new(self.art.with_terrain_replaced(index, new)?);
         Ok(())
     }

@@ -63,6 +63,7 @@ impl Describer<'_> {
             let TilesetRecipe {
                 name,
                 tileset,
+                is_repainted,
                 margin,
                 spacing,
                 tile_size,
@@ -84,9 +85,9 @@ impl Describer<'_> {
             Ok(TilesetEntry {
                 id: old.map_or_else(&mut ids, |entry| entry.id),
                 name: name.into(),
-                image: tileset
-                    .image()
-                    .map(|image| self.source(image, link, old.and_then(|it| it.image.as_ref()))),
+                image: tileset.image().map(|image| {
+                    self.source(image, link, old.and_then(|it| it.image.as_ref()).filter(|_| !is_repainted))
+                }),
                 images: pictures.map(|(index, image)| (index, self.attachments.image(&image))).collect(),
                 margin,
                 spacing,
@@ -108,6 +109,7 @@ impl Describer<'_> {
             let TerrainRecipe {
                 name,
                 image,
+                is_repainted,
                 layout,
                 priority,
                 shadow,
@@ -118,7 +120,7 @@ impl Describer<'_> {
                 wang,
             } = recipe;
             let (old, link) = (old.take(name), self.options.terrain_links.get(name));
-            let image = self.source(image, link, old.map(|entry| &entry.image));
+            let image = self.source(image, link, old.map(|entry| &entry.image).filter(|_| !is_repainted));
             let mut embedded = |image: &Image| self.attachments.image(image);
             Ok(TerrainEntry {
                 id: old.map_or_else(&mut ids, |entry| entry.id),

@@ -22,7 +22,7 @@ use crate::words::{BLENDS, LAYER_KINDS, ORDERS};
 /// The blocks that are decoded at a time, which bounds a load's memory.
 const BATCH: usize = 2048;
 /// The same for blocks of stacks, which are far larger unpacked.
-const STACKS_BATCH: usize = 32;
+const STACKS_BATCH: usize = 16;
 
 /// Where the cells of a saved layer go.
 #[derive(Clone, Copy)]

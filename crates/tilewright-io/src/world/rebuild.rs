@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use tilewright_core::{
-    CellRect, Edge, GridKind, Image, ImageOptions, LayerId, Map, MapPoint, Samples, TerrainOptions, store,
+    CellRect, Edge, GridKind, Image, ImageOptions, LayerId, Map, MapPoint, TerrainOptions, store,
 };
 
 use super::description::{
@@ -44,8 +44,7 @@ pub(super) fn empty_maps(
             generated.extend(entry.generated.then_some(layer));
         }
         if let Some(id) = description.generator_id()? {
-            // It stands in for the real one, so that edits stay edits and the id is saved again.
-            map.set_generator(id, &generated, |_: &mut Samples| Ok(())).map_err(Fault::damaged)?;
+            store::set_placeholder_generator(&mut map, id, &generated).map_err(Fault::damaged)?;
         }
         Ok(map)
     };

@@ -9,11 +9,14 @@ use tilewright_core::store::{BLOCK_CELLS, BLOCK_SHIFT, StackList};
 use tilewright_core::{Cell, StackedTile};
 
 use super::codes::{Decoder, Encoder};
-use super::error::Result;
+use super::error::{Fault, Result};
 use super::notes;
 use super::record::{Key, Kind};
+use crate::limits::STACKED_TILES;
 
 const SIDE: i32 = 1 << BLOCK_SHIFT;
+/// No tile takes more CBOR than this, even with a palette entry of its own.
+const TILE_BYTES: u64 = 40;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +33,9 @@ struct Stacks {
 pub(super) fn encode(mut list: StackList, encoder: &Encoder) -> Result<Option<Vec<u8>>> {
     if list.is_empty() {
         return Ok(None);
+    }
+    if list.len() > STACKED_TILES {
+        return Err(Fault::invalid(format!("64x64 cells have more than {STACKED_TILES} stacked tiles")));
     }
     list.sort_by_key(|(cell, _)| (cell.y, cell.x));
     let (mut stacks, mut places, mut last) = (Stacks::default(), HashMap::new(), 0);
@@ -49,7 +55,10 @@ pub(super) fn encode(mut list: StackList, encoder: &Encoder) -> Result<Option<Ve
 /// The stacks of the block numbered `x`, `y`, which lies within the range of cells.
 pub(super) fn decode(record: &[u8], (x, y): (i64, i64), decoder: &Decoder) -> Result<StackList> {
     let key = Key::named(Kind::Stacks, "");
-    let Stacks { palette, steps, tiles } = notes::decode(key, record)?;
+    let Stacks { palette, steps, tiles } = notes::decode(key, record, STACKED_TILES as u64 * TILE_BYTES)?;
+    if steps.len() != tiles.len() || tiles.len() > STACKED_TILES {
+        return Err(key.damaged("cannot be decoded"));
+    }
     let entry = |(code, order, offset, opacity)| {
         Ok(StackedTile::new(decoder.tile(code)?).with_order(order).with_offset(offset).with_opacity(opacity))
     };
@@ -60,5 +69,5 @@ pub(super) fn decode(record: &[u8], (x, y): (i64, i64), decoder: &Decoder) -> Re
         Some((Cell::new(x as i32 * SIDE + index % SIDE, y as i32 * SIDE + index / SIDE), *tile))
     };
     let list = steps.iter().zip(&tiles).map(tile).collect::<Option<StackList>>();
-    list.filter(|_| steps.len() == tiles.len()).ok_or_else(|| key.damaged("cannot be decoded"))
+    list.ok_or_else(|| key.damaged("cannot be decoded"))
 }

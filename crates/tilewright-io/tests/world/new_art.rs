@@ -95,3 +95,21 @@ fn the_start_stays_over_its_cell_when_cells_grow() {
     place.open().load_into(&mut larger).unwrap();
     assert_eq!(larger.start(), MapPoint::new(20.0, 80.0));
 }
+
+#[test]
+fn linked_art_is_embedded_once_it_has_been_repainted() {
+    let (place, mut map) = (Place::new(), map_with(&[("props", 4)], &["grass"]));
+    let (sheet, grass) = (map.tilesets()[0].clone(), map.find_terrain("grass").unwrap());
+    for (name, image) in [("props.png", sheet.image().unwrap()), ("grass.png", &picture(8, 8, b'g'))] {
+        let ([width, height], path) = (image.size(), place.folder.path().join(name));
+        image::save_buffer(path, image.rgba(), width, height, image::ColorType::Rgba8).unwrap();
+    }
+    let linked = plain().link_tileset("props", "props.png").link_terrain("grass", "grass.png");
+    let mut file = tilewright_io::world::WorldFile::create(&place.path, &map, &linked).unwrap();
+    map.replace_tileset_image(&sheet, &picture(2, 12, 1)).unwrap();
+    map.replace_terrain_image(grass, &picture(8, 8, 2)).unwrap();
+    file.save(&map, &plain()).unwrap();
+    let loaded = place.load();
+    assert_eq!(loaded.tilesets()[0].image(), Some(&picture(2, 12, 1)));
+    assert_eq!(tilewright_core::store::terrain_recipes(&loaded).next().unwrap().image, &picture(8, 8, 2));
+}

@@ -26,8 +26,10 @@ impl Screen {
             Window::default_attributes().with_title("Walk").with_inner_size(LogicalSize::new(1280, 720));
         let window = Arc::new(event_loop.create_window(attributes)?);
         let display = Box::new(event_loop.owned_display_handle());
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let mut setup = wgpu::InstanceDescriptor::new_with_display_handle_from_env(display);
+        // The shader that validates indirect calls fails on NVIDIA's GL, and takes the device with it.
+        setup.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        let instance = wgpu::Instance::new(setup);
         let surface = instance.create_surface(window.clone())?;
         let wanted = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&wanted))?;

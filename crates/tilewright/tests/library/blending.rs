@@ -87,10 +87,12 @@ fn overlapping_tiles_blend_one_by_one_over_a_translucent_picture_as_on_the_cpu()
                 let camera = *Camera::new([80, 64]).set_zoom(zoom);
                 // These two magnify a difference in rounding without limit.
                 let allowed = if matches!(blend, Blend::ColorDodge | Blend::ColorBurn) { 50 } else { 0 };
+                // Near black this one magnifies it fourfold, for each tile.
+                let tolerance = if blend == Blend::SoftLight { 8 } else { 4 };
                 let (expected, what) =
                     (Scene::with(&map, &sprites).drawn(&camera), format!("{blend:?} at {zoom}"));
                 to_texture(&mut gpu, &map, &sprites, &camera)
-                    .assert_matches_but(allowed, &expected, 4, &what);
+                    .assert_matches_but(allowed, &expected, tolerance, &what);
             }
         }
     }

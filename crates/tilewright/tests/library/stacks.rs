@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use tilewright::{
-    Camera, Cell, CellRect, Color, Error, FreeTile, GeneratorId, Interest, LayerId, LayerKind, Map, MapPoint,
-    Samples, StackedTile, StreamOptions, Streamer, Tile, TilesetOptions, Value,
+    Camera, Cell, CellRect, Color, Error, Filter, FreeTile, GeneratorId, Interest, LayerId, LayerKind, Map,
+    MapPoint, Samples, StackedTile, StreamOptions, Streamer, Tile, TilesetOptions, Value,
 };
 
 use crate::support::scene::{Scene, flat};
@@ -92,6 +92,21 @@ fn a_stack_looks_as_its_tiles_do_on_layers_of_their_own() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn no_seam_opens_around_a_stack_on_plain_ground() {
+    let mut map = Map::new([8, 8]).unwrap();
+    let set = swatches(&mut map, &[GREEN, Color::rgba(200, 0, 0, 40)]);
+    let (layer, [grass, flower]) =
+        (map.add_layer("ground", LayerKind::Tiles), [0, 1].map(|it| set.tile(it).unwrap()));
+    map.layer_mut(layer).fill(FIELD, grass).unwrap();
+    map.layer_mut(layer).set_stack(Cell::new(0, 0), &[grass.into(), flower.into()]).unwrap();
+    let camera =
+        *Camera::new([40, 40]).set_center(MapPoint::new(0.3, 0.3)).set_zoom(1.5).set_filter(Filter::Smooth);
+    for mut backend in Backend::all() {
+        assert!(backend.draw(&map, &camera).is_opaque());
     }
 }
 

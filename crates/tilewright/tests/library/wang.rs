@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use tilewright::{
     Cell, CellRect, Color, Flip, GeneratorId, GridKind, Image, Interest, LayerId, LayerKind, Map, Samples,
-    Stagger, Streamer, TerrainOptions, Tile, Tileset, TilesetOptions, Value, WangKind, WangSet,
+    StackedTile, Stagger, Streamer, TerrainOptions, Tile, Tileset, TilesetOptions, Value, WangKind, WangSet,
 };
 
 use crate::support::{BLUE, Backend, GREEN, Picture, RED, bytes, camera_at, drawn};
@@ -207,6 +207,39 @@ fn a_road_joins_generated_land_whether_or_not_that_is_loaded() {
     };
     assert_eq!(painted(false), painted(true));
     assert!(!painted(false).contains(&Some(0)), "neither is a lone piece of road");
+}
+
+#[cfg(feature = "save")]
+#[test]
+fn a_saved_road_keeps_its_join_where_the_generator_is_missing() {
+    use tilewright::world::{SaveOptions, WorldBytes};
+
+    let (mut map, layer, tileset) = autotiled(Map::new([2, 2]).unwrap(), WangSet::edges("road", 0));
+    let road = tileset.tile(0);
+    let generator = move |samples: &mut Samples| {
+        samples.fill_with(layer, |cell| road.filter(|_| cell.x > 9 && cell.y == 5))
+    };
+    map.set_generator(GeneratorId::new("stub", 1, 0), &[layer], generator).unwrap();
+    map.layer_mut(layer).set(Cell::new(9, 5), road).unwrap();
+    let bytes = WorldBytes::save(&map, &SaveOptions::default()).unwrap();
+    let mut loaded = WorldBytes::open(&bytes).unwrap().load().unwrap();
+    Streamer::default().wait(&mut loaded, &[Interest::rect(CellRect::new(0, 0, 64, 64))]);
+    let [expected, found] = [&mut map, &mut loaded].map(|map| {
+        let (layer, road) = (map.layers()[0].id(), map.tilesets()[0].tile(0));
+        map.layer_mut(layer).set(Cell::new(8, 5), road).unwrap();
+        [8, 9].map(|x| index_at(map, x, 5))
+    });
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn autotiling_leaves_a_stack_as_it_is() {
+    let (mut map, layer, tileset) = autotiled(Map::new([2, 2]).unwrap(), WangSet::edges("road", 0));
+    let stack = [99, 0].map(|index| StackedTile::new(tileset.tile(index).unwrap()));
+    map.layer_mut(layer).set_stack(Cell::new(1, 1), &stack).unwrap();
+    map.layer_mut(layer).set(Cell::new(2, 1), tileset.tile(0)).unwrap();
+    assert_eq!(map.layer(layer).stack(Cell::new(1, 1)), stack);
+    assert_ne!(index_at(&map, 2, 1), Some(0), "the new piece joins the stack's top tile");
 }
 
 #[test]

@@ -111,7 +111,7 @@ pub(super) fn cameras(
             transforms.iter_many(visible.get(TypeId::of::<Mesh2d>())).map(|mesh| mesh.translation().z);
         CameraView { meshes: if maps.is_empty() { Vec::new() } else { meshes.collect() }, maps }
     };
-    scene.cameras = cameras.iter().map(|(camera, visible)| (camera, sight(visible))).collect();
+    scene.cameras = cameras.iter().map(|(camera, visible)| (camera, camera_view(visible))).collect();
 }
 
 pub(super) fn y_sorted(

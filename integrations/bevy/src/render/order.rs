@@ -126,7 +126,7 @@ impl Order {
     /// z do not count: they are levels that lie side by side.
     pub fn splits(&self, map: &SceneMap, camera_view: &CameraView, maps: &Maps) -> Vec<LayerId> {
         let base = |map: &SceneMap| map.transform.translation().z;
-        let is_level = sight
+        let is_level = camera_view
             .maps
             .first()
             .into_iter()

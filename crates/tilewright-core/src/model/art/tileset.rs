@@ -39,6 +39,8 @@ struct TilesetArt {
     options: TilesetOptions,
     /// Stays when its images are replaced.
     identity: Identity,
+    /// Whether its sheet has been replaced, and so is no longer that of a linked file.
+    is_repainted: bool,
     /// The numbers of its tiles in the map. A sheet that grows gets one more range, so that no other tile's changes.
     numbers: Vec<Range<u32>>,
     count: u32,
@@ -94,6 +96,7 @@ impl Tileset {
             images,
             options: options.clone(),
             identity: Identity(Stamp::fresh()),
+            is_repainted: false,
             numbers: vec![art.unused_numbers(count as u32)],
             count: count as u32,
             pixel_count,
@@ -134,7 +137,14 @@ impl Tileset {
         check_amount(count, pixel_count)?;
         numbers.extend(Some(art.unused_numbers(count as u32 - self.0.count)).filter(|more| !more.is_empty()));
         let (images, count) = (Images::Sheet(sheet), count as u32);
-        Ok(Self(Arc::new(TilesetArt { images, numbers, count, pixel_count, ..(*self.0).clone() })))
+        Ok(Self(Arc::new(TilesetArt {
+            images,
+            numbers,
+            count,
+            pixel_count,
+            is_repainted: true,
+            ..(*self.0).clone()
+        })))
     }
 
     /// The same collection with another image for the tile at `index`, which it has.
@@ -253,6 +263,10 @@ impl Tileset {
     /// Whether both come from one call that added a tileset.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         self.0.identity == other.0.identity
+    }
+
+    pub(crate) fn is_repainted(&self) -> bool {
+        self.0.is_repainted
     }
 
     pub(crate) fn pixel_count(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! The stacks of one chunk: a palette of tiles, and for each depth a compressed chunk of places in it.
 //!
-//! Depth counts from the top, so depth 0 tells which cells have a stack, and a shallow stack costs nothing deeper down.
+//! Depth counts from the bottom, so depth 0 tells which cells have a stack, and a low stack costs nothing further up.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ const SPARE_ENTRIES: usize = 64;
 pub(crate) struct StackChunk {
     stamp: Stamp,
     palette: Arc<[StackedTile]>,
-    /// Each cell is a place in the palette, from 1, or 0 below the bottom of its stack.
+    /// Each cell is a place in the palette, from 1, or 0 above the top of its stack.
     depths: Arc<[Chunk]>,
     /// Past this length, the palette is rid of the entries that edits have left unused.
     longest_palette: usize,
@@ -41,7 +41,7 @@ impl StackChunk {
         let (mut palette, mut places, mut depths) = (Vec::new(), FxHashMap::default(), Vec::<Vec<_>>::new());
         for stack in tiles.chunk_by(|a, b| a.0 == b.0) {
             depths.resize_with(depths.len().max(stack.len()), Vec::new);
-            for (cells, &(index, tile)) in depths.iter_mut().zip(stack.iter().rev()) {
+            for (cells, &(index, tile)) in depths.iter_mut().zip(stack) {
                 let place = places.entry(tile.bits()).or_insert_with(|| {
                     palette.push(tile);
                     palette.len() as u32
@@ -60,18 +60,17 @@ impl StackChunk {
 
     /// The tiles of `part`, counted from the chunk's corner, in the form that [`new`](Self::new) takes.
     pub fn tiles(&self, part: Area) -> Vec<(u16, StackedTile)> {
-        let (mut tops, mut tiles) = (vec![0u32; part.count() as usize], Vec::new());
-        self.depths.iter().take(1).for_each(|top| top.read(part, &mut tops, part.width()));
-        for ((x, y), _) in part.points().zip(tops).filter(|&(_, top)| top != 0) {
-            let (index, start) = (y as usize * CHUNK_SIDE + x as usize, tiles.len());
-            tiles.extend(self.top_down(index).map(|tile| (index as u16, tile)));
-            tiles[start..].reverse();
+        let (mut bottoms, mut tiles) = (vec![0u32; part.count() as usize], Vec::new());
+        self.depths.iter().take(1).for_each(|bottom| bottom.read(part, &mut bottoms, part.width()));
+        for ((x, y), _) in part.points().zip(bottoms).filter(|&(_, bottom)| bottom != 0) {
+            let index = y as usize * CHUNK_SIDE + x as usize;
+            tiles.extend(self.stack(index).map(|tile| (index as u16, tile)));
         }
         tiles
     }
 
-    /// A cell's stack.
-    pub fn top_down(&self, index: usize) -> impl Iterator<Item = StackedTile> {
+    /// A cell's stack from the bottom up.
+    pub fn stack(&self, index: usize) -> impl Iterator<Item = StackedTile> {
         let places = self.depths.iter().map_while(move |depth| depth.get(index).checked_sub(1));
         places.map(|place| self.palette[place as usize])
     }
@@ -91,13 +90,15 @@ impl StackChunk {
         self.depths.get(depth).map_or(Stamp::EMPTY, |chunk| chunk.stamp)
     }
 
-    /// Writes the stored tiles at `depth` in `part` to rows of `out` that are `stride` apart, and start as 0.
-    pub fn read_depth(&self, depth: usize, part: Area, out: &mut [u32], stride: usize) {
+    /// Writes the stored tiles at `depth` in `part` to rows of `out` that are `stride` apart. Cells with no tile at
+    /// that depth are left as they are.
+    pub fn overlay_depth(&self, depth: usize, part: Area, out: &mut [u32], stride: usize) {
         let Some(chunk) = self.depths.get(depth) else { return };
-        chunk.read(part, out, stride);
-        for row in out.chunks_mut(stride).take(part.height()) {
-            for word in row[..part.width()].iter_mut().filter(|place| **place != 0) {
-                *word = self.palette[*word as usize - 1].tile().0.get();
+        let mut indices = vec![0u32; part.count() as usize];
+        chunk.read(part, &mut indices, part.width());
+        for (row, indices) in out.chunks_mut(stride).zip(indices.chunks_exact(part.width())) {
+            for (word, &index) in row.iter_mut().zip(indices).filter(|(_, index)| **index != 0) {
+                *word = self.palette[index as usize - 1].tile().0.get();
             }
         }
     }
@@ -112,9 +113,9 @@ impl StackChunk {
         }
         let mut depths = self.depths.to_vec();
         depths.resize(depths.len().max(stack.len()), Chunk::EMPTY);
-        let mut top_down = stack.iter().rev();
+        let mut tiles = stack.iter();
         for depth in &mut depths {
-            let place = top_down.next().map_or(0, |tile| self.place_of(tile));
+            let place = tiles.next().map_or(0, |tile| self.place_of(tile));
             if depth.get(index) != place {
                 depth.set(index, place, stamp);
             }

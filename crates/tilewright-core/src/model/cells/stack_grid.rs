@@ -35,9 +35,7 @@ impl StackGrid {
     /// A cell's stack from the bottom up, which is empty if the cell is plain.
     pub fn get(&self, x: i64, y: i64) -> Vec<StackedTile> {
         let chunk = self.tree.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
-        let mut stack: Vec<_> = chunk.into_iter().flat_map(|it| it.top_down(index_in_chunk(x, y))).collect();
-        stack.reverse();
-        stack
+        chunk.into_iter().flat_map(|it| it.stack(index_in_chunk(x, y))).collect()
     }
 
     /// The chunks with stacks that `area` touches, each with the cells that it covers.
@@ -59,13 +57,18 @@ impl StackGrid {
         self.chunks_in(area).flat_map(of_chunk).collect()
     }
 
-    /// Writes the stored tiles at `depth` in `area` to `out`, in reading order.
+    /// Writes the stored tiles at `depth` in `area` to `out`, in reading order, and 0 where there are none.
     pub fn read_depth(&self, depth: usize, area: Area, out: &mut [u32]) {
         out.fill(0);
+        self.overlay_depth(depth, area, out);
+    }
+
+    /// As [`read_depth`](Self::read_depth), but leaves the cells that have no tile at `depth` as they are.
+    pub fn overlay_depth(&self, depth: usize, area: Area, out: &mut [u32]) {
         for (block, chunk) in self.chunks_in(area) {
             let part = block.intersection(area);
             let out = &mut out[area.index(part.x0, part.y0)..];
-            chunk.read_depth(depth, part.moved(-block.x0, -block.y0), out, area.width());
+            chunk.overlay_depth(depth, part.moved(-block.x0, -block.y0), out, area.width());
         }
     }
 

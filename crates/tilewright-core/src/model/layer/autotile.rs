@@ -1,15 +1,17 @@
 //! Keeping an autotiled layer's tiles joined to their neighbours.
 
+use rustc_hash::FxHashSet;
+
 use super::edit::LayerMut;
 use crate::basics::area::Area;
 use crate::model::art::chance::hash;
-use crate::model::cells::{CHUNK_SHIFT, Grid};
+use crate::model::cells::{CHUNK_SHIFT, CellBuffer, Grid};
 
 /// Clockwise from the top.
 const NEIGHBORS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 /// Stands for the family of a cell outside the layer.
 const OUTSIDE: u32 = u32::MAX;
-/// Stands for the family of a cell for which the generator failed. The tiles beside it are left as they are.
+/// Stands for the family of a cell that no generator can give. A tile beside it keeps that side as it is.
 const UNKNOWN: u32 = u32::MAX - 1;
 /// Up to this many changes are kept beside their chunk, which spares packing it again.
 const MOST_SINGLE_CHANGES: usize = 64;
@@ -42,42 +44,56 @@ impl LayerMut<'_> {
     }
 
     /// The cells of `area` as they will be once it has loaded, if some of it has not and the generator works.
-    fn generate_unloaded(&self, area: Area) -> Option<Grid> {
-        let (generated, generation) = (self.content.generated.as_ref()?, self.generation?);
+    fn generate_unloaded(&self, area: Area) -> Option<CellBuffer> {
+        let generation = self.generation.filter(|generation| !generation.is_placeholder)?;
+        let generated = self.content.generated.as_ref()?;
         area.blocks(CHUNK_SHIFT).points().find(|chunk| !generated.loaded.contains(chunk))?;
         let index = generation.layers().position(|id| id == self.id)?;
         let mut cells = generation.run(area, 1).ok()?.swap_remove(index);
         generated.overlay(&mut cells);
-        Some(Grid::from_words(area, &cells.words))
+        Some(cells)
+    }
+
+    /// Whether the cell's true value is among the layer's words. A placeholder loads empty land in place of the real.
+    fn knows(&self, x: i64, y: i64) -> bool {
+        let is_placeholder = self.generation.is_some_and(|generation| generation.is_placeholder);
+        self.content.generated.as_ref().is_none_or(|generated| {
+            if is_placeholder { generated.edited.get(x, y) != 0 } else { generated.knows(x, y) }
+        })
     }
 
     fn retile_chunk(&mut self, area: Area, written: Area) {
         let (autotiles, around) = (self.art.autotiles(), area.grown(1, 1));
         let (inside, mut words) = (around.intersection(self.cells), vec![0u32; around.count() as usize]);
         let unloaded = self.generate_unloaded(inside);
-        let grid = unloaded.as_ref().unwrap_or(&self.content.planes.words);
+        let generated_words = unloaded.as_ref().map(|cells| Grid::from_words(inside, &cells.words));
+        let grid = generated_words.as_ref().unwrap_or(&self.content.planes.words);
         grid.read(inside, &mut words[around.index(inside.x0, inside.y0)..], around.width());
-        let unknown = self.content.generated.as_ref().filter(|_| unloaded.is_none());
+        let stacks =
+            unloaded.as_ref().map_or_else(|| self.content.planes.stacks.list(area), |it| it.stacks.clone());
+        let stacked: FxHashSet<_> = stacks.iter().map(|(cell, _)| (cell.x.into(), cell.y.into())).collect();
         let owner = |((x, y), &word)| match word {
             _ if !inside.contains(x, y) => OUTSIDE,
-            0 if unknown.is_some_and(|generated| !generated.knows(x, y)) => UNKNOWN,
+            0 if unloaded.is_none() && !self.knows(x, y) => UNKNOWN,
             word => autotiles.owner(word),
         };
         let owners: Vec<u32> = around.points().zip(&words).map(owner).collect();
 
         let mut changes = Vec::new();
-        for (x, y) in area.points() {
+        for (x, y) in area.points().filter(|cell| !stacked.contains(cell)) {
             let (own, word) = (owners[around.index(x, y)], words[around.index(x, y)]);
             let Some(family) = autotiles.family(own) else { continue };
             let beyond = if family.joins_outside() { OUTSIDE } else { own };
             let neighbors = NEIGHBORS.map(|(dx, dy)| owners[around.index(x + dx, y + dy)]);
-            if neighbors.contains(&UNKNOWN) {
-                continue;
+            let sides =
+                |is: &dyn Fn(u32) -> bool| (0..8).map(|at| u8::from(is(neighbors[at])) << at).sum::<u8>();
+            let (mut joins, unknown) = (sides(&|it| it == own || it == beyond), sides(&|it| it == UNKNOWN));
+            if unknown != 0 && !written.contains(x, y) {
+                let fits =
+                    |&joins: &u8| family.choices(joins).is_some_and(|it| it.things().any(|it| it == word));
+                joins |= (0..=u8::MAX).find(fits).unwrap_or(0) & unknown;
             }
-            let joins = neighbors.map(|it| it == own || it == beyond);
-            let Some(choices) = family.choices((0..8).map(|at| u8::from(joins[at]) << at).sum()) else {
-                continue;
-            };
+            let Some(choices) = family.choices(joins) else { continue };
             // A neighbour that still fits keeps its variant, which may have been picked by hand.
             let is_kept = !written.contains(x, y) && choices.things().any(|choice| choice == word);
             let picked = if is_kept { word } else { choices.pick(hash(x, y)) };

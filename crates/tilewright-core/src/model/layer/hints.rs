@@ -1,6 +1,6 @@
 //! What a layer's tiles have been like so far. That decides how it is drawn, and which cells a view needs.
 //!
-//! Hints only ever widen, so keeping them costs a write nothing but a look at its own tiles.
+//! Writes only ever widen the hints, so keeping them costs a write nothing but a look at its own tiles.
 
 use glam::Vec2;
 
@@ -23,10 +23,10 @@ pub(crate) struct DrawHints {
     pub reach: Option<Area>,
     /// The least and greatest offsets of stacked tiles, in whole pixels.
     pub offsets: Area,
-    /// The height of the tallest stack.
-    pub stack_height: usize,
     /// Whether it has held a tile that the grid pass cannot draw.
     has_loose_tiles: bool,
+    /// Whether it has held a stack that the grid pass cannot draw.
+    pub has_loose_stacks: bool,
 }
 
 impl Layer {
@@ -34,7 +34,10 @@ impl Layer {
     pub(crate) fn needs_quads(&self) -> bool {
         match self.kind {
             LayerKind::Tiles => {
-                self.hints.has_loose_tiles || self.y_sorted() || !self.geometry.is_orthogonal()
+                self.hints.has_loose_tiles
+                    || self.hints.has_loose_stacks
+                    || self.y_sorted()
+                    || !self.geometry.is_orthogonal()
             }
             LayerKind::Terrain => !self.geometry.is_orthogonal(),
             LayerKind::Objects | LayerKind::Image => true,
@@ -97,12 +100,11 @@ impl Layer {
     pub(crate) fn note_stacked(&mut self, art: &Art, tiles: &[StackedTile], height: usize) {
         self.note_tiles(art, tiles.iter().map(|stacked| stacked.tile().0.get()));
         let hints = &mut self.hints;
-        hints.stack_height = hints.stack_height.max(height);
-        hints.has_loose_tiles |= height > TALLEST_STACK_ON_GRID;
+        hints.has_loose_stacks |= height > TALLEST_STACK_ON_GRID;
         for stacked in tiles.iter().filter(|stacked| !stacked.is_in_place()) {
             let [least, .., most] = hints.offsets.corners();
             hints.offsets = Area::around([least, most, Vec2::from(stacked.offset()).as_dvec2()]);
-            hints.has_loose_tiles = true;
+            hints.has_loose_stacks = true;
         }
     }
 
@@ -140,7 +142,7 @@ impl Layer {
     /// Looks through the chunk numbered `x`, `y` as it loads, so that a generated layer keeps to the grid pass for as
     /// long as its own tiles fit.
     pub(crate) fn note_loaded(&mut self, art: &Art, planes: &CellPlanes, x: i64, y: i64) {
-        if self.hints.reach.is_some() && !self.needs_quads() {
+        if self.hints.reach.is_some() && !self.hints.has_loose_tiles {
             self.note_tiles(art, planes.words.chunk(x, y).to_words().iter().copied());
         }
         self.note_stacks(art, &planes.stacks, Area::block(x, y, CHUNK_SHIFT));

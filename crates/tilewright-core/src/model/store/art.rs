@@ -16,6 +16,8 @@ use crate::{
 pub struct TilesetRecipe<'a> {
     pub name: &'a str,
     pub tileset: &'a Tileset,
+    /// Whether the image has been replaced since it was added.
+    pub is_repainted: bool,
     pub margin: u32,
     pub spacing: u32,
     pub tile_size: Option<[u32; 2]>,
@@ -33,6 +35,8 @@ pub struct TilesetRecipe<'a> {
 pub struct TerrainRecipe<'a> {
     pub name: &'a str,
     pub image: &'a Image,
+    /// Whether the image has been replaced since it was added.
+    pub is_repainted: bool,
     pub layout: Layout,
     pub priority: Option<i32>,
     pub shadow: Option<([i32; 2], f32)>,
@@ -89,6 +93,7 @@ pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
         TilesetRecipe {
             name: tileset.name(),
             tileset,
+            is_repainted: tileset.is_repainted(),
             margin,
             spacing,
             tile_size,
@@ -126,6 +131,7 @@ pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
         TerrainRecipe {
             name: &terrain.name,
             image: &terrain.image,
+            is_repainted: terrain.is_repainted,
             layout,
             priority,
             shadow,

@@ -11,3 +11,14 @@ pub use art::{
 };
 pub use cells::{BLOCK_CELLS, BLOCK_SHIFT, Block, Cells, PackedBlock, Plane, value_of, word_of};
 pub use crop::{art_alone, cells_under, cropped};
+
+use std::sync::Arc;
+
+use crate::{Error, GeneratorId, LayerId, Map, Samples};
+
+/// Gives `map` a generator of empty land in place of the real one, so that edits stay edits and the id is saved again.
+pub fn set_placeholder_generator(map: &mut Map, id: GeneratorId, layers: &[LayerId]) -> Result<(), Error> {
+    map.set_generator(id, layers, |_: &mut Samples| Ok(()))?;
+    map.generation.iter_mut().filter_map(Arc::get_mut).for_each(|new| new.is_placeholder = true);
+    Ok(())
+}

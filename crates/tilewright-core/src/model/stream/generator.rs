@@ -173,7 +173,10 @@ impl std::fmt::Debug for Samples {
 /// A map's generator, and what it fills.
 pub(crate) struct Generation {
     pub id: GeneratorId,
-    generator: Box<dyn Generator>,
+    /// Its panics are caught here. Without the wrapper, `LayerMut` would not be `RefUnwindSafe`.
+    generator: AssertUnwindSafe<Box<dyn Generator>>,
+    /// Whether it makes empty land in place of a generator that this program does not have.
+    pub is_placeholder: bool,
     layers: Vec<(LayerId, Arc<str>, LayerKind)>,
     /// The art that there was when it was set, which is all that it can know of.
     art: Arc<Art>,
@@ -187,7 +190,13 @@ impl Generation {
         art: &Art,
     ) -> Self {
         let layers = layers.map(|layer| (layer.id(), layer.name().into(), layer.kind())).collect();
-        Self { id, generator: Box::new(generator), layers, art: Arc::new(art.unbaked()) }
+        Self {
+            id,
+            generator: AssertUnwindSafe(Box::new(generator)),
+            is_placeholder: false,
+            layers,
+            art: Arc::new(art.unbaked()),
+        }
     }
 
     /// The generator's layers, in the order of its results.

@@ -46,11 +46,11 @@ pub(super) fn deflated(plain: &[u8]) -> Result<Vec<u8>> {
 pub(super) fn read<T: DeserializeOwned + Default>(records: &dyn Store, name: Option<&String>) -> Result<T> {
     let Some(name) = name else { return Ok(T::default()) };
     let key = Key::named(Kind::Note, name);
-    decode(key, &records.get(key)?.bytes)
+    decode(key, &records.get(key)?.bytes, limits::NOTE_BYTES)
 }
 
-pub(super) fn decode<T: DeserializeOwned>(key: Key, record: &[u8]) -> Result<T> {
-    let plain = std::io::BufReader::new(DeflateDecoder::new(record).take(limits::NOTE_BYTES));
+pub(super) fn decode<T: DeserializeOwned>(key: Key, record: &[u8], most_bytes: u64) -> Result<T> {
+    let plain = std::io::BufReader::new(DeflateDecoder::new(record).take(most_bytes));
     ciborium::from_reader(plain).map_err(|_| key.damaged("cannot be decoded"))
 }
 

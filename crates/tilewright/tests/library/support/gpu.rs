@@ -39,6 +39,8 @@ impl Gpu {
             let open = || {
                 let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
                     backends,
+                    // The shader that validates indirect calls fails on NVIDIA's GL, and takes the device with it.
+                    flags: wgpu::InstanceFlags::default() - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL,
                     ..wgpu::InstanceDescriptor::new_without_display_handle()
                 });
                 let (device, queue) = new_device(name, &instance);

@@ -50,6 +50,8 @@ pub(crate) struct TerrainArt {
     pub priority: i32,
     pub shape: PartShape,
     pub image: Image,
+    /// Whether its image has been replaced, and so is no longer that of a linked file.
+    pub is_repainted: bool,
     pub options: TerrainOptions,
     pub wang: Option<WangColor>,
     /// After how many tiles across and down its parts repeat.
@@ -87,6 +89,7 @@ impl TerrainArt {
             priority: options.priority.unwrap_or(art.terrains.len() as i32 + 1),
             shape,
             image: image.clone(),
+            is_repainted: false,
             options: options.clone(),
             wang: None,
             period,
