@@ -8,7 +8,7 @@ use tilewright::voxel::{Blocks, Camera, Opacity};
 use tilewright::wgpu30::wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
 use tilewright::wgpu30::wgpu::{self, BufferUsages};
 use tilewright::{CellRect, Map, Tile};
-use tilewright_core::survey::{atlas_data, tile_number};
+use tilewright_core::raw::{atlas_data, tile_number};
 use tilewright_voxel::mesh::Face;
 use tilewright_voxel::stack::{BlockStyle, Stack};
 
@@ -132,22 +132,23 @@ fn mesh(map: &Map, blocks: &Blocks, camera: &Camera, [left, top]: [i32; 2]) -> R
     for (&layer, slab) in blocks.layers().iter().zip(tiles.chunks_mut(PADDED * PADDED)) {
         map.layer(layer).read(CellRect::new(left - 1, top - 1, PADDED as u32, PADDED as u32), slab)?;
     }
-    let looks: Vec<Option<BlockStyle>> = tiles.iter().map(|tile| stack.look(tile_number((*tile)?))).collect();
+    let styles: Vec<Option<BlockStyle>> =
+        tiles.iter().map(|tile| stack.style(tile_number((*tile)?))).collect();
     let mut vertices: [Vec<Vertex>; 3] = Default::default();
     for (x, y, z) in
         (0..CHUNK * CHUNK * height).map(|at| (at % CHUNK, at / CHUNK % CHUNK, at / (CHUNK * CHUNK)))
     {
         let at = (z * PADDED + y + 1) * PADDED + x + 1;
-        let Some(look) = looks[at] else { continue };
+        let Some(style) = styles[at] else { continue };
         let block = [f64::from(left) + x as f64 - eye.x, f64::from(top) + y as f64 - eye.y, z as f64 - eye.z];
         for face in Face::ALL {
             let [dx, dy, dz] = face.normal().map(|step| step as isize);
             let beside = at.checked_add_signed((dz * PADDED as isize + dy) * PADDED as isize + dx);
             let is_hidden = beside.is_none_or(|beside| {
-                tiles[beside] == tiles[at] || looks[beside].is_some_and(|it| it.opacity == Opacity::Opaque)
+                tiles[beside] == tiles[at] || styles[beside].is_some_and(|it| it.opacity == Opacity::Opaque)
             });
             if !is_hidden {
-                vertices[look.opacity as usize].extend(corners(block, face, look.pictures[face.picture()]));
+                vertices[style.opacity as usize].extend(corners(block, face, style.slots[face.slot_index()]));
             }
         }
     }

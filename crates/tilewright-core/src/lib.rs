@@ -39,5 +39,5 @@ pub use model::sprites::{Sprite, SpriteImage, Sprites};
 pub use model::stacked_tile::StackedTile;
 pub use model::stream::{Generator, GeneratorId, Interest, Samples, StreamEvent, StreamOptions, Streamer};
 pub use model::value::{CellValue, Flip, Terrain, Tile, Value};
-pub use model::{classifier, store, survey};
+pub use model::{classifier, raw, store};
 pub use plan::pick::Pick;

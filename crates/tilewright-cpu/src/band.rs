@@ -110,9 +110,9 @@ impl<'a> Scene<'a> {
     }
 
     fn add_overview(&mut self, overview: &mut Overview, view: &FarView) -> Result<(), Error> {
-        if let Some(cover) = overview.cover(view, true, |_, page, _| Some((page.clone(), true))) {
-            cover.check()?;
-            self.steps.push(Step::Overview(Box::new(cover)));
+        if let Some(far_draw) = overview.select_pages(view, true, |_, page, _| Some((page.clone(), true))) {
+            far_draw.check()?;
+            self.steps.push(Step::Overview(Box::new(far_draw)));
         }
         Ok(())
     }
@@ -161,7 +161,7 @@ impl<'a> Scene<'a> {
                 Step::Quads(list, range) => {
                     self.lists[*list].draw(self.simd, range.clone(), &mut band, &mut scratch.row)
                 }
-                Step::Overview(cover) => far::draw(self.simd, cover, &mut band),
+                Step::Overview(far_draw) => far::draw(self.simd, far_draw, &mut band),
             }
         }
         band.clear(clear);
@@ -177,7 +177,7 @@ impl<'a> Scene<'a> {
         self.draw_layer(layer, &mut Surface { pixels: &mut alone, ..*band }, Some([0; 4]), scratch);
         blend::tint(&mut alone, tint);
         band.clear(clear);
-        blend::lay(self.simd, layer.blend, band.pixels, &alone);
+        blend::composite(self.simd, layer.blend, band.pixels, &alone);
         scratch.layer = alone;
     }
 

@@ -41,7 +41,7 @@ pub fn over(simd: Level, below: &mut [Pixel], above: &[Pixel]) {
 }
 
 /// Combines `above` with as many pixels of `below`.
-pub fn lay(simd: Level, blend: Blend, below: &mut [Pixel], above: &[Pixel]) {
+pub fn composite(simd: Level, blend: Blend, below: &mut [Pixel], above: &[Pixel]) {
     if blend == Blend::Normal {
         return over(simd, below, above);
     }
@@ -69,18 +69,18 @@ pub struct Rows {
 
 impl Rows {
     /// Lays `texels` over `out`, which is a plain copy if they are `opaque`.
-    pub fn lay(self, simd: Level, texels: &[Pixel], out: &mut [Pixel], opaque: bool) {
+    pub fn composite(self, simd: Level, texels: &[Pixel], out: &mut [Pixel], opaque: bool) {
         // With the width a constant, a row is a few vector moves and not a call.
         dispatch!(simd, simd => match self.width {
-            8 => Self { width: 8, ..self }.lay_with(simd, texels, out, opaque),
-            16 => Self { width: 16, ..self }.lay_with(simd, texels, out, opaque),
-            32 => Self { width: 32, ..self }.lay_with(simd, texels, out, opaque),
-            _ => self.lay_with(simd, texels, out, opaque),
+            8 => Self { width: 8, ..self }.composite_with(simd, texels, out, opaque),
+            16 => Self { width: 16, ..self }.composite_with(simd, texels, out, opaque),
+            32 => Self { width: 32, ..self }.composite_with(simd, texels, out, opaque),
+            _ => self.composite_with(simd, texels, out, opaque),
         });
     }
 
     #[inline(always)]
-    fn lay_with<S: Simd>(self, simd: S, texels: &[Pixel], out: &mut [Pixel], opaque: bool) {
+    fn composite_with<S: Simd>(self, simd: S, texels: &[Pixel], out: &mut [Pixel], opaque: bool) {
         for row in 0..self.count {
             let (texels, out) =
                 (&texels[row * self.from..][..self.width], &mut out[row * self.to..][..self.width]);

@@ -56,17 +56,22 @@ impl<'a> Blitter<'a> {
                     Rows { width: part.width(), count: part.height(), from: size.x as usize, to: stride };
                 if tiles.terrain {
                     for slot in tiles_bottom_up(tile) {
-                        rows.lay(
+                        rows.composite(
                             simd,
                             &self.mip.slot(slot)[first..],
                             out,
-                            tiles.atlas_data.cover(slot) == Coverage::Opaque,
+                            tiles.atlas_data.coverage(slot) == Coverage::Opaque,
                         );
                     }
                 } else {
                     let slot = tile.slot(tiles.frames);
                     let texels = self.oriented(slot, tile.flip(), &mut turned);
-                    rows.lay(simd, &texels[first..], out, tiles.atlas_data.cover(slot) == Coverage::Opaque);
+                    rows.composite(
+                        simd,
+                        &texels[first..],
+                        out,
+                        tiles.atlas_data.coverage(slot) == Coverage::Opaque,
+                    );
                 }
             }
         }
@@ -117,5 +122,5 @@ fn tiles_bottom_up(tile: DisplayTile) -> impl Iterator<Item = u32> {
 fn is_opaque(tiles: &Tiles, tile: DisplayTile) -> bool {
     let bottom =
         if tiles.terrain { tiles_bottom_up(tile).next().unwrap_or(0) } else { tile.slot(tiles.frames) };
-    tiles.atlas_data.cover(bottom) == Coverage::Opaque
+    tiles.atlas_data.coverage(bottom) == Coverage::Opaque
 }

@@ -38,6 +38,6 @@ pub fn draw(
             *out = if is_drawn { texel(shading.color(tile, within, node) * layer.tint, ColorSpace::Gamma) } else { [0; 4] };
         });
         let (out, row) = band.under(piece.x0, y, &row);
-        blend::lay(simd, layer.blend, out, row);
+        blend::composite(simd, layer.blend, out, row);
     }
 }

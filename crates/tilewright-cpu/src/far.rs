@@ -13,13 +13,13 @@ use crate::{Pixel, blend};
 
 pub type FarDraw = overview::FarDraw<Arc<Page>>;
 
-pub fn draw(simd: Level, cover: &FarDraw, band: &mut Surface) {
-    let placement = &cover.placement;
+pub fn draw(simd: Level, far_draw: &FarDraw, band: &mut Surface) {
+    let placement = &far_draw.placement;
     let first_texel = placement
         .one_to_one(UVec2::ONE)
-        .filter(|_| cover.coarser == 0.0 && cover.weight == 1.0 && cover.blend == Blend::Normal);
+        .filter(|_| far_draw.coarser == 0.0 && far_draw.weight == 1.0 && far_draw.blend == Blend::Normal);
     let mut row = Vec::new();
-    for patch in &cover.patches {
+    for patch in &far_draw.patches {
         match first_texel {
             Some(first) if patch.fine.scale == 1.0 && band.clip.turned.is_none() => {
                 copy(simd, patch, first, placement.origin, band)
@@ -28,9 +28,9 @@ pub fn draw(simd: Level, cover: &FarDraw, band: &mut Surface) {
                 let pixels = placement.pixels_over(patch.texels).intersection(band.clip.pixels);
                 row.resize(pixels.width(), [0; 4]);
                 for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty()) {
-                    dispatch!(simd, _ => sample_row(cover, patch, pixels.x0, y, &mut row));
+                    dispatch!(simd, _ => sample_row(far_draw, patch, pixels.x0, y, &mut row));
                     let (out, row) = band.under(pixels.x0, y, &row);
-                    blend::lay(simd, cover.blend, out, row);
+                    blend::composite(simd, far_draw.blend, out, row);
                 }
             }
         }
@@ -51,12 +51,12 @@ fn copy(simd: Level, patch: &Patch<Arc<Page>>, first: I64Vec2, origin: I64Vec2, 
         from: FAR_PAGE_SIDE,
         to: band.area.width(),
     };
-    rows.lay(simd, texels, &mut band.pixels[band.area.index(pixels.x0, pixels.y0)..], false);
+    rows.composite(simd, texels, &mut band.pixels[band.area.index(pixels.x0, pixels.y0)..], false);
 }
 
 #[inline(always)]
-fn sample_row(cover: &FarDraw, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &mut [Pixel]) {
-    let placement = &cover.placement;
+fn sample_row(far_draw: &FarDraw, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &mut [Pixel]) {
+    let placement = &far_draw.placement;
     let Area { x0: left, y0: top, x1: right, y1: bottom } =
         patch.texels.moved(-placement.origin.x, -placement.origin.y);
     let (least, end) = (I64Vec2::new(left, top).as_dvec2(), I64Vec2::new(right, bottom).as_dvec2());
@@ -67,11 +67,11 @@ fn sample_row(cover: &FarDraw, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &
             continue;
         }
         let mut color = bilinear(&patch.fine, at);
-        if cover.coarser > 0.0 {
-            color = color.lerp(bilinear(&patch.coarse, at), cover.coarser);
+        if far_draw.coarser > 0.0 {
+            color = color.lerp(bilinear(&patch.coarse, at), far_draw.coarser);
         }
-        if cover.weight < 1.0 {
-            color *= cover.weight * (color.w / 255.0 * 16.0 - 15.0).max(0.0);
+        if far_draw.weight < 1.0 {
+            color *= far_draw.weight * (color.w / 255.0 * 16.0 - 15.0).max(0.0);
         }
         *out = (color + 0.5).to_array().map(|channel| channel as u8);
     }

@@ -101,9 +101,9 @@ impl Quads {
         let (sampler, [r, g, b, a]) = (QuadSampler::new(quad, image, &self.frame), quad.tint);
         let tint = self.tint * premultiplied(Color::rgba(r, g, b, a), ColorSpace::Gamma);
         let (additive, stride) = (quad.image & ADDITIVE != 0, band.area.width());
-        let lay = |out: &mut [Pixel], row: &[Pixel]| match additive {
+        let composite = |out: &mut [Pixel], row: &[Pixel]| match additive {
             true => blend::add_light(out, row),
-            false => blend::lay(simd, self.blend, out, row),
+            false => blend::composite(simd, self.blend, out, row),
         };
         let Some((first, step)) = sampler.one_to_one().filter(|_| band.clip.turned.is_none()) else {
             let pixels = quad.pixels(&self.to_screen).intersection(band.clip.pixels);
@@ -114,7 +114,7 @@ impl Quads {
                     *out = texel(sampler.color(x, y) * tint, ColorSpace::Gamma);
                 });
                 let (out, row) = band.under(pixels.x0, y, row);
-                lay(out, row);
+                composite(out, row);
             }
             return;
         };
@@ -136,7 +136,7 @@ impl Quads {
                 from: size.x as usize,
                 to: stride,
             };
-            return rows.lay(simd, texels_from(pixels.y0), out, image.opaque);
+            return rows.composite(simd, texels_from(pixels.y0), out, image.opaque);
         }
         for (y, out) in (pixels.y0..pixels.y1).zip(out.chunks_mut(stride)) {
             row.clear();
@@ -147,7 +147,7 @@ impl Quads {
             if tint != Vec4::ONE {
                 blend::tint(row, texel(tint, ColorSpace::Gamma));
             }
-            lay(out, row);
+            composite(out, row);
         }
     }
 }

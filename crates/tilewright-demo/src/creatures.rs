@@ -9,16 +9,16 @@ use tilewright::{
     Camera, Color, Error, Flip, LayerId, Map, MapPoint, ScreenPoint, Sprite, SpriteImage, Sprites,
 };
 
-use crate::chance::{ease, fraction, hash};
 use crate::generator::STANDING_LAYER;
-use crate::land::{Geography, LONGEST_ROUTE, RANGE, Route, Survey};
+use crate::land::{Geography, MAX_ROUTE, RANGE, Route, Sampler};
+use crate::random::{ease, fraction, hash};
 use crate::species::Species;
 use crate::{CELL, SEED, art, generator_id};
 
 /// They fade in between these zooms. Further out they would be specks, and there would be thousands.
 const ZOOMS: [f32; 2] = [0.3, 0.45];
 /// More homes than a screen has at the least zoom.
-const MOST_HOMES: i64 = 1 << 17;
+const MAX_HOMES: i64 = 1 << 17;
 /// From the top of a cell to the feet of a creature in it.
 const FEET: f64 = 14.0;
 
@@ -47,11 +47,12 @@ impl Creatures {
     pub fn sprites(&mut self, camera: &Camera, time: Duration) -> &Sprites {
         let opacity = ease(ZOOMS[0], ZOOMS[1], camera.zoom() as f32);
         let tint = Color { a: (255.0 * opacity) as u8, ..Color::WHITE };
-        let (mut known, mut survey) = (std::mem::take(&mut self.routes), None);
+        let (mut known, mut sampler) = (std::mem::take(&mut self.routes), None);
         let list = self.sprites.layer_mut(self.layer);
         list.clear();
         for home in homes_in_view(camera).filter(|_| tint.a > 0).into_iter().flatten() {
-            let find = || survey.get_or_insert_with(|| Survey::new(&self.geography)).route(home[0], home[1]);
+            let find =
+                || sampler.get_or_insert_with(|| Sampler::new(&self.geography)).route(home[0], home[1]);
             let route = known.remove(&home).unwrap_or_else(find);
             list.extend(
                 route.iter().map(|it| sprite(it, self.images[it.species as usize], time).with_tint(tint)),
@@ -63,7 +64,7 @@ impl Creatures {
 }
 
 fn add_images(sprites: &mut Sprites, species: Species) -> Result<[SpriteImage; 2], Error> {
-    let (poses, stride) = (art::poses(species), Duration::from_secs_f64(species.seconds_to_a_cell() / 6.0));
+    let (poses, stride) = (art::poses(species), Duration::from_secs_f64(species.seconds_per_cell() / 6.0));
     let walking = [1, 0, 2, 0].map(|pose| (poses[pose].clone(), stride));
     Ok([sprites.add_image(&poses[0])?, sprites.add_animation(walking)?])
 }
@@ -77,10 +78,10 @@ fn homes_in_view(camera: &Camera) -> Option<impl Iterator<Item = [i64; 2]> + use
         let cells = edges.map(|edge| i64::from((edge / f64::from(CELL)).floor() as i32));
         let (least, most) =
             (cells.into_iter().fold(i64::MAX, i64::min), cells.into_iter().fold(i64::MIN, i64::max));
-        (least - LONGEST_ROUTE - 1).div_euclid(RANGE)..(most + LONGEST_ROUTE + 1).div_euclid(RANGE) + 1
+        (least - MAX_ROUTE - 1).div_euclid(RANGE)..(most + MAX_ROUTE + 1).div_euclid(RANGE) + 1
     });
     let count = (columns.end - columns.start).saturating_mul(rows.end - rows.start);
-    (count <= MOST_HOMES).then(|| rows.flat_map(move |row| columns.clone().map(move |column| [column, row])))
+    (count <= MAX_HOMES).then(|| rows.flat_map(move |row| columns.clone().map(move |column| [column, row])))
 }
 
 /// It goes to the end of its route and back, and rests before some of its steps.
@@ -91,7 +92,7 @@ fn sprite(route: &Route, [standing, walking]: [SpriteImage; 2], time: Duration) 
     let rest = |step: usize| f64::from(6.0 * fraction(hash(route.bits, step as i64, 1)) - 3.0).max(0.0);
     let round: f64 = (0..steps).map(|step| rest(step) + 1.0).sum();
     let head_start = f64::from(fraction(route.bits >> 32)) * round;
-    let mut left = (time.as_secs_f64() / route.species.seconds_to_a_cell() + head_start) % round;
+    let mut left = (time.as_secs_f64() / route.species.seconds_per_cell() + head_start) % round;
     let mut step = 0;
     while left >= rest(step) + 1.0 {
         (left, step) = (left - rest(step) - 1.0, step + 1);

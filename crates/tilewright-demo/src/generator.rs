@@ -4,7 +4,7 @@ use tilewright::{Cell, Error, Generator, LayerId, LayerKind, Map, Samples, Terra
 
 use crate::art::Art;
 use crate::far::Washes;
-use crate::land::{Geography, Survey};
+use crate::land::{Geography, Sampler};
 
 /// Sorted by y, so that creatures walk behind what stands in it.
 pub const STANDING_LAYER: &str = "trees";
@@ -54,14 +54,14 @@ impl World {
 
     fn cells(&self, origin: Cell, [width, height]: [usize; 2]) -> Layers {
         let mut layers = Layers::new(width * height);
-        let mut survey = Survey::new(&self.geography);
-        for strip in (0..width).step_by(Survey::STRIP) {
+        let mut sampler = Sampler::new(&self.geography);
+        for strip in (0..width).step_by(Sampler::STRIP) {
             for j in 0..height {
-                for i in strip..width.min(strip + Survey::STRIP) {
+                for i in strip..width.min(strip + Sampler::STRIP) {
                     let (x, y) = (i64::from(origin.x) + i as i64, i64::from(origin.y) + j as i64);
-                    layers.ground[j * width + i] = Some(self.art.terrain(survey.ground(x, y)));
+                    layers.ground[j * width + i] = Some(self.art.terrain(sampler.ground(x, y)));
                     // A wide prop is one tile, in its leftmost cell.
-                    if let Some(foot) = survey.foot(x, y).filter(|foot| foot.column == 0) {
+                    if let Some(foot) = sampler.foot(x, y).filter(|foot| foot.column == 0) {
                         let layer = if foot.prop.stands() { 2 } else { usize::from(foot.prop.is_afloat()) };
                         layers.props[layer][j * width + i] = self.art.tile(foot);
                     }

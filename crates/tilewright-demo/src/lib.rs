@@ -6,13 +6,13 @@
 mod art;
 #[cfg(feature = "voxel")]
 pub mod blocks;
-mod chance;
 mod creatures;
 mod far;
 mod generator;
 mod ground;
 mod land;
 mod prop;
+mod random;
 mod species;
 
 use tilewright::{Cell, Error, GeneratorId, Layer, Map, MapPoint, Metadata, Property};

@@ -18,7 +18,7 @@ impl Species {
         [Self::Sheep, Self::Deer, Self::Fox, Self::Goat, Self::Crab, Self::Duck, Self::Hen, Self::Villager];
 
     /// The time that it takes to cross a cell.
-    pub fn seconds_to_a_cell(self) -> f64 {
+    pub fn seconds_per_cell(self) -> f64 {
         match self {
             Self::Fox => 0.55,
             Self::Deer | Self::Villager => 0.8,

@@ -5,8 +5,8 @@ use tilewright_core::Error;
 use tilewright_core::plan::{MipRect, copy_sheet, mip_rects, sheet_size};
 
 /// What every GPU offers.
-pub const LONGEST_SIDE: u32 = 2048;
-pub const MOST_LAYERS: u32 = 256;
+pub const MAX_SIDE: u32 = 2048;
+pub const MAX_LAYERS: u32 = 256;
 
 /// The layers to give an array texture that needs `needed`. On GL, wgpu takes one layer for a plain texture, and a square
 /// with 6n layers for a cube map.
@@ -29,16 +29,16 @@ pub struct AtlasLayout {
 impl AtlasLayout {
     pub fn new(tile_size: UVec2, slot_count: u32) -> Result<Self, Error> {
         let (levels, slot_size) = (mip_rects(tile_size).collect(), sheet_size(tile_size));
-        let fitting = (LONGEST_SIDE / slot_size).map(|count| 1 << count.ilog2());
+        let fitting = (MAX_SIDE / slot_size).map(|count| 1 << count.ilog2());
         // Several small layers leave less of the last one unused than one large layer does.
         let wanted = slot_count.div_ceil(8).next_power_of_two();
         let columns = fitting.x.min(wanted);
         let grid = UVec2::new(columns, fitting.y.min(wanted / columns));
 
         let layers = array_layers(slot_count.div_ceil(grid.element_product()));
-        if layers > MOST_LAYERS {
+        if layers > MAX_LAYERS {
             let UVec2 { x, y } = tile_size;
-            let most = MOST_LAYERS * grid.element_product();
+            let most = MAX_LAYERS * grid.element_product();
             return Err(Error::TooLarge(format!(
                 "the map's tiles of {x}x{y} pixels need {slot_count} slots of the GPU's atlas, which has {most}"
             )));
@@ -56,8 +56,9 @@ impl AtlasLayout {
 
     /// The array layer that has a slot, and the slot's corner there.
     pub fn locate(&self, slot: u32) -> (u32, UVec2) {
-        let (layer, place) = (slot / self.grid.element_product(), slot % self.grid.element_product());
-        (layer, UVec2::new(place % self.grid.x, place / self.grid.x) * self.slot_size)
+        let (layer, index_in_layer) =
+            (slot / self.grid.element_product(), slot % self.grid.element_product());
+        (layer, UVec2::new(index_in_layer % self.grid.x, index_in_layer / self.grid.x) * self.slot_size)
     }
 
     /// Copies an image's mip `levels` into the slot at `corner` of `texels`, whose rows are `width` long.
@@ -83,7 +84,7 @@ mod tests {
         for (width, height) in [(1, 1), (16, 16), (24, 24), (16, 32), (1024, 2), (3, 1023), (1024, 1024)] {
             for slots in [1, 2, 6, 7, 12, 13, 48, 250] {
                 let layout = AtlasLayout::new(UVec2::new(width, height), slots).unwrap();
-                assert!(layout.layer_size().max_element() <= LONGEST_SIDE);
+                assert!(layout.layer_size().max_element() <= MAX_SIDE);
                 assert!(layout.grid.element_product() * layout.layers >= slots);
                 assert!(layout.layers > 1 && !layout.layers.is_multiple_of(6));
             }

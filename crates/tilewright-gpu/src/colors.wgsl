@@ -4,7 +4,7 @@
 override SMOOTH: bool;
 override DIAGONAL: bool;
 
-@group(2) @binding(0) var shelf: texture_2d<u32>;
+@group(2) @binding(0) var pages: texture_2d<u32>;
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -12,13 +12,13 @@ struct Fragment {
     @location(1) @interpolate(flat, either) tiles: vec4f,
     @location(2) @interpolate(flat, either) tile_from_screen: vec4f,
     @location(3) @interpolate(flat, either) tile_at_screen_corner: vec2f,
-    @location(4) @interpolate(flat, either) shelf_offset: vec2f,
+    @location(4) @interpolate(flat, either) page_offset: vec2f,
     @location(5) @interpolate(flat, either) tint: vec4f,
     @location(6) @interpolate(flat, either) edge_normal_and_parity: vec3f,
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) corner: u32, @location(0) tiles: vec4f, @location(1) to_shelf: vec3f) -> Fragment {
+fn vertex(@builtin(vertex_index) corner: u32, @location(0) tiles: vec4f, @location(1) to_texture: vec3f) -> Fragment {
     let screen = screen_corner(corner, tiles);
     return Fragment(
         clip_position(screen),
@@ -26,7 +26,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @location(0) tiles: vec4f, @locati
         tiles,
         layer.tile_from_screen,
         layer.tile_at_screen_corner,
-        to_shelf.xy,
+        to_texture.xy,
         layer.tint,
         vec3(layer.edge_normal, layer.parity),
     );
@@ -37,7 +37,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let at = tile_position(in.screen, in.tile_from_screen, in.tile_at_screen_corner);
     let tile = clamp(floor(at), floor(in.tiles.xy), ceil(in.tiles.zw) - 1.0);
     let within = at - tile;
-    let first = vec2i(tile + in.shelf_offset);
+    let first = vec2i(tile + in.page_offset);
     let tint = in.tint * owns(in.tiles, at) * unclipped(in.screen);
     if SMOOTH {
         let upper = mix(color_of(node(first)), color_of(node(first + vec2(1, 0))), within.x);
@@ -57,7 +57,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 
 // A colour, and whether it is past the layer's edge.
 fn node(at: vec2i) -> vec2u {
-    return textureLoad(shelf, at, 0).xy;
+    return textureLoad(pages, at, 0).xy;
 }
 
 fn color_of(node: vec2u) -> vec4f {

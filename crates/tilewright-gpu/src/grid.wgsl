@@ -10,7 +10,7 @@ override TINTED: bool;
 @group(1) @binding(0) var atlas: texture_2d_array<f32>;
 @group(1) @binding(1) var bilinear: sampler;
 @group(1) @binding(2) var frames: texture_2d<u32>;
-@group(2) @binding(0) var shelf: texture_2d<u32>;
+@group(2) @binding(0) var pages: texture_2d<u32>;
 @group(2) @binding(1) var tint_pages: texture_2d<u32>;
 
 const FLIP_HORIZONTAL = 1u << 31u;
@@ -24,7 +24,7 @@ struct Fragment {
     @location(1) @interpolate(flat, either) tiles: vec4f,
     @location(2) @interpolate(flat, either) tile_from_screen: vec4f,
     @location(3) @interpolate(flat, either) tile_at_screen_corner: vec2f,
-    @location(4) @interpolate(flat, either) shelf_offset: vec2f,
+    @location(4) @interpolate(flat, either) page_offset: vec2f,
     @location(5) @interpolate(flat, either) tint: vec4f,
     @location(6) @interpolate(flat, either) fine: vec4f,
     @location(7) @interpolate(flat, either) coarse: vec4f,
@@ -40,7 +40,7 @@ struct Fragment {
 fn vertex(
     @builtin(vertex_index) corner: u32,
     @location(0) tiles: vec4f,
-    @location(1) to_shelf: vec3f,
+    @location(1) to_texture: vec3f,
     @location(2) to_tints: vec3f,
 ) -> Fragment {
     let screen = screen_corner(corner, tiles);
@@ -50,7 +50,7 @@ fn vertex(
         tiles,
         layer.tile_from_screen,
         layer.tile_at_screen_corner,
-        to_shelf.xy,
+        to_texture.xy,
         layer.tint,
         layer.fine,
         layer.coarse,
@@ -109,7 +109,7 @@ fn cell_tint(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
 
 // The colour of the display tile at `corner`, as near to `at` as the tile reaches.
 fn in_tile(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
-    var words = textureLoad(shelf, vec2i(corner + in.shelf_offset), 0).xy;
+    var words = textureLoad(pages, vec2i(corner + in.page_offset), 0).xy;
     let within = at - corner;
     let footprint = in.footprint_and_coarser.xy;
     if STACKED {
@@ -145,9 +145,9 @@ fn frame_of(animation: u32) -> u32 {
 fn in_slot(in: Fragment, slot: u32, within: vec2f, footprint: vec2f) -> vec4f {
     let shift = in.column_and_layer_shift;
     let array_layer = slot >> shift.y;
-    let place = slot - (array_layer << shift.y);
-    let row = place >> shift.x;
-    let corner = vec2f(vec2i(vec2(place - (row << shift.x), row))) * in.slot_size_and_atlas_texel.xy;
+    let index_in_layer = slot - (array_layer << shift.y);
+    let row = index_in_layer >> shift.x;
+    let corner = vec2f(vec2i(vec2(index_in_layer - (row << shift.x), row))) * in.slot_size_and_atlas_texel.xy;
     if !FILTERED {
         let texel = floor(clamp(within * in.fine.zw, vec2(0.0), in.fine.zw - 0.5)) + in.fine.xy;
         return textureLoad(atlas, vec2i(corner + texel), i32(array_layer), 0);

@@ -20,7 +20,7 @@ pub struct Group {
     pub pixels: Area,
 }
 
-pub fn apart(quads: &[Quad]) -> Vec<Group> {
+pub fn disjoint_groups(quads: &[Quad]) -> Vec<Group> {
     let boxes: Vec<Area> = quads.iter().map(|quad| quad.pixels(&DAffine2::IDENTITY)).collect();
     let mut groups: Vec<Group> = Vec::new();
     for (at, &pixels) in boxes.iter().enumerate() {
@@ -39,7 +39,7 @@ pub fn apart(quads: &[Quad]) -> Vec<Group> {
 
 impl Group {
     /// With its box on the screen, and a pixel to spare for rounding.
-    pub fn seen(&self, to_screen: DAffine2) -> Self {
+    pub fn on_screen(&self, to_screen: DAffine2) -> Self {
         let corners = self.pixels.corners().map(|corner| to_screen.transform_point2(corner));
         Self { quads: self.quads.clone(), pixels: Area::around(corners).grown(1, 1) }
     }

@@ -6,12 +6,12 @@
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
 
-use crate::atlas_layout::{LONGEST_SIDE, MOST_LAYERS, array_layers};
+use crate::atlas_layout::{MAX_LAYERS, MAX_SIDE, array_layers};
 
-const SHORTEST_SIDE: u32 = 256;
+const MIN_SIDE: u32 = 256;
 /// The allocator numbers a layer's rectangles, used and free, with 16 bits.
-const MOST_SHEETS_TO_A_LAYER: u32 = 30_000;
-pub const SPREAD_STEP: u32 = LONGEST_SIDE - 1;
+const MAX_SHEETS_PER_LAYER: u32 = 30_000;
+pub const SPREAD_STEP: u32 = MAX_SIDE - 1;
 
 /// Where a sheet lies.
 #[derive(Clone, Copy, Debug)]
@@ -50,12 +50,12 @@ pub struct ImagePacker {
 
 impl ImagePacker {
     /// A packer with these sheets, which are best given from the tallest down, and room for more.
-    pub fn holding(sheets: &[UVec2]) -> Option<(Self, Vec<Allocation>)> {
+    pub fn with_sheets(sheets: &[UVec2]) -> Option<(Self, Vec<Allocation>)> {
         let area: u64 = sheets.iter().map(|sheet| sheet.as_u64vec2().element_product()).sum();
         let longest = sheets.iter().map(|sheet| sheet.max_element()).max().unwrap_or(0);
-        let side = longest.max(area.isqrt().min(LONGEST_SIDE.into()) as u32).next_power_of_two();
-        let layers = (0..MOST_LAYERS).map(|_| ArrayLayer::Free).collect();
-        let mut packer = Self { side: side.clamp(SHORTEST_SIDE, LONGEST_SIDE), layers, has_spread: false };
+        let side = longest.max(area.isqrt().min(MAX_SIDE.into()) as u32).next_power_of_two();
+        let layers = (0..MAX_LAYERS).map(|_| ArrayLayer::Free).collect();
+        let mut packer = Self { side: side.clamp(MIN_SIDE, MAX_SIDE), layers, has_spread: false };
         let allocations = sheets.iter().map(|&sheet| packer.allocate(sheet)).collect::<Option<_>>()?;
         let used = packer.layers.iter().filter(|layer| !matches!(layer, ArrayLayer::Free)).count() as u32;
         packer.layers.truncate(array_layers(used + used.div_ceil(4)) as usize);
@@ -80,7 +80,7 @@ impl ImagePacker {
             if matches!(layer, ArrayLayer::Free) {
                 *layer = ArrayLayer::Packed(Box::new(AtlasAllocator::new(size2(side, side))), 0);
             }
-            let ArrayLayer::Packed(allocator, count @ ..MOST_SHEETS_TO_A_LAYER) = layer else { return None };
+            let ArrayLayer::Packed(allocator, count @ ..MAX_SHEETS_PER_LAYER) = layer else { return None };
             let found = allocator.allocate(size2(sheet.x as i32, sheet.y as i32))?;
             *count += 1;
             let corner = UVec2::from(found.rectangle.min.to_u32().to_array());
@@ -90,8 +90,7 @@ impl ImagePacker {
 
     fn spread(&mut self, sheet: UVec2) -> Option<Allocation> {
         let grid = sheet.map(|side| side.div_ceil(SPREAD_STEP));
-        let mut runs =
-            self.layers.windows(grid.element_product() as usize).filter(|_| self.side == LONGEST_SIDE);
+        let mut runs = self.layers.windows(grid.element_product() as usize).filter(|_| self.side == MAX_SIDE);
         let first = runs.position(|run| run.iter().all(|layer| matches!(layer, ArrayLayer::Free)))?;
         self.layers[first..][..grid.element_product() as usize].fill_with(|| ArrayLayer::Spread);
         self.has_spread = true;
@@ -125,24 +124,25 @@ mod tests {
     #[test]
     fn sheets_share_no_texel_and_too_many_are_refused() {
         let sheets: Vec<_> = (1..400).map(|n| UVec2::new(n * 37 % 700 + 1, n * 91 % 300 + 1)).collect();
-        let (packer, places) = ImagePacker::holding(&sheets).unwrap();
-        for (at, (place, &sheet)) in places.iter().zip(&sheets).enumerate() {
+        let (packer, allocations) = ImagePacker::with_sheets(&sheets).unwrap();
+        for (at, (allocation, &sheet)) in allocations.iter().zip(&sheets).enumerate() {
             assert!(
-                (place.corner + sheet).max_element() <= packer.side && place.layer < packer.layer_count()
+                (allocation.corner + sheet).max_element() <= packer.side
+                    && allocation.layer < packer.layer_count()
             );
             let mut earlier =
-                places[..at].iter().zip(&sheets).filter(|(other, _)| other.layer == place.layer);
-            assert!(!earlier.any(|(other, &size)| overlap((place.corner, sheet), (other.corner, size))));
+                allocations[..at].iter().zip(&sheets).filter(|(other, _)| other.layer == allocation.layer);
+            assert!(!earlier.any(|(other, &size)| overlap((allocation.corner, sheet), (other.corner, size))));
         }
-        assert!(ImagePacker::holding(&[UVec2::splat(2000); 257]).is_none());
+        assert!(ImagePacker::with_sheets(&[UVec2::splat(2000); 257]).is_none());
     }
 
     #[test]
     fn freed_room_is_used_again() {
         for size in [UVec2::new(90, 60), UVec2::splat(3000)] {
-            let (mut packer, mut places) = ImagePacker::holding(&[size]).unwrap();
-            places.extend(std::iter::from_fn(|| packer.allocate(size)));
-            packer.free(places[0]);
+            let (mut packer, mut allocations) = ImagePacker::with_sheets(&[size]).unwrap();
+            allocations.extend(std::iter::from_fn(|| packer.allocate(size)));
+            packer.free(allocations[0]);
             assert!(packer.allocate(size).is_some() && packer.allocate(size).is_none());
         }
     }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tilewright_core::plan::{DisplayTile, Stamp};
 
 /// A page with more new stacks than this is noise, and would fill the slots for little gain.
-const MOST_FROM_ONE_PAGE: usize = 1024;
+const MAX_FROM_ONE_PAGE: usize = 1024;
 /// Emptying the slots reloads every terrain page in view, so it is done at most once in this many frames.
 const FRAMES_BETWEEN_RESETS: u32 = 600;
 
@@ -45,7 +45,7 @@ impl Junctions {
         let stacks = tiles.iter().filter(|tile| tile.part_count() > 1);
         let new: FxHashSet<DisplayTile> =
             stacks.filter(|tile| !self.slots.contains_key(tile)).copied().collect();
-        if new.len() > MOST_FROM_ONE_PAGE {
+        if new.len() > MAX_FROM_ONE_PAGE {
             return false;
         }
         if self.slots.len() + new.len() > self.spare_slots.len() {

@@ -11,22 +11,22 @@ pub struct LruSlots<K> {
     frame: u64,
     by_key: FxHashMap<K, usize>,
     /// What each place holds, and the frame that last used it.
-    held: Vec<(K, u64)>,
+    entries: Vec<(K, u64)>,
     /// Places of earlier frames, the oldest last. Listed at most once in a frame, when first needed.
     evictable: Option<Vec<usize>>,
 }
 
 impl<K: Copy + Eq + Hash> LruSlots<K> {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, frame: 0, by_key: FxHashMap::default(), held: Vec::new(), evictable: None }
+        Self { capacity, frame: 0, by_key: FxHashMap::default(), entries: Vec::new(), evictable: None }
     }
 
     pub fn capacity(&self) -> usize {
         self.capacity
     }
 
-    pub fn taken(&self) -> usize {
-        self.held.len()
+    pub fn used(&self) -> usize {
+        self.entries.len()
     }
 
     pub fn begin_frame(&mut self) {
@@ -39,43 +39,43 @@ impl<K: Copy + Eq + Hash> LruSlots<K> {
     }
 
     /// Finds a key's place and keeps it for this frame.
-    pub fn keep(&mut self, key: &K) -> Option<usize> {
-        let place = self.find(key)?;
-        self.held[place].1 = self.frame;
-        Some(place)
+    pub fn touch(&mut self, key: &K) -> Option<usize> {
+        let slot = self.find(key)?;
+        self.entries[slot].1 = self.frame;
+        Some(slot)
     }
 
-    /// Whether [`take`](Self::take) would give a place.
+    /// Whether [`allocate`](Self::allocate) would give a place.
     pub fn has_room(&mut self) -> bool {
-        if self.held.len() < self.capacity {
+        if self.entries.len() < self.capacity {
             return true;
         }
-        let (held, frame) = (&self.held, self.frame);
+        let (entries, frame) = (&self.entries, self.frame);
         let evictable = self.evictable.get_or_insert_with(|| {
-            let mut places: Vec<usize> = (0..held.len()).collect();
-            places.sort_unstable_by_key(|&place| std::cmp::Reverse(held[place].1));
-            places
+            let mut slots: Vec<usize> = (0..entries.len()).collect();
+            slots.sort_unstable_by_key(|&slot| std::cmp::Reverse(entries[slot].1));
+            slots
         });
-        while evictable.pop_if(|place| held[*place].1 == frame).is_some() {}
+        while evictable.pop_if(|slot| entries[*slot].1 == frame).is_some() {}
         !evictable.is_empty()
     }
 
     /// A place for a key that has none. Places are first given out in order.
-    pub fn take(&mut self, key: K) -> Option<usize> {
+    pub fn allocate(&mut self, key: K) -> Option<usize> {
         if !self.has_room() {
             return None;
         }
-        let place = match self.evictable.as_mut().and_then(Vec::pop) {
-            Some(place) => {
-                self.by_key.remove(&std::mem::replace(&mut self.held[place], (key, self.frame)).0);
-                place
+        let slot = match self.evictable.as_mut().and_then(Vec::pop) {
+            Some(slot) => {
+                self.by_key.remove(&std::mem::replace(&mut self.entries[slot], (key, self.frame)).0);
+                slot
             }
             None => {
-                self.held.push((key, self.frame));
-                self.held.len() - 1
+                self.entries.push((key, self.frame));
+                self.entries.len() - 1
             }
         };
-        self.by_key.insert(key, place);
-        Some(place)
+        self.by_key.insert(key, slot);
+        Some(slot)
     }
 }

@@ -3,9 +3,9 @@
 
 override FADING: bool;
 
-@group(1) @binding(0) var fine_shelf: texture_2d<f32>;
+@group(1) @binding(0) var fine_pages: texture_2d<f32>;
 @group(1) @binding(1) var bilinear: sampler;
-@group(2) @binding(0) var coarse_shelf: texture_2d<f32>;
+@group(2) @binding(0) var coarse_pages: texture_2d<f32>;
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -46,12 +46,12 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let at = tile_position(in.screen, in.texel_from_screen, in.texel_at_screen_corner);
     var color: vec4f;
     if FILTERED {
-        color = textureSampleLevel(fine_shelf, bilinear, at * in.fine.xy + in.fine.zw, 0.0);
+        color = textureSampleLevel(fine_pages, bilinear, at * in.fine.xy + in.fine.zw, 0.0);
     } else {
-        color = textureLoad(fine_shelf, vec2i(at * in.fine.xy + in.fine.zw), 0);
+        color = textureLoad(fine_pages, vec2i(at * in.fine.xy + in.fine.zw), 0);
     }
     if TWO_LEVELS {
-        let coarse = textureSampleLevel(coarse_shelf, bilinear, at * in.coarse.xy + in.coarse.zw, 0.0);
+        let coarse = textureSampleLevel(coarse_pages, bilinear, at * in.coarse.xy + in.coarse.zw, 0.0);
         color = mix(color, coarse, in.coarser_and_weight.x);
     }
     var weight = owns(in.texels, at) * unclipped(in.screen);

@@ -14,12 +14,12 @@ use crate::lru_slots::LruSlots;
 /// Bounds the memory of resolved pages that wait to be uploaded.
 const RESOLVED_AT_ONCE: usize = 64;
 /// Resolving a page takes about as long as waking a thread.
-const PAGES_TO_A_TASK: usize = 4;
+const PAGES_PER_TASK: usize = 4;
 
 /// A page's own key, and the [epoch](crate::junctions::Junctions::epoch) of the slots that it uses.
 pub type Key = (PageKey, Stamp);
 
-struct Known {
+struct KnownPage {
     content: u128,
     shape: PageShape,
     last_used: u64,
@@ -27,14 +27,14 @@ struct Known {
 
 pub struct PageCache {
     frame: u64,
-    known: FxHashMap<Key, Known>,
-    pub places: LruSlots<u128>,
+    known: FxHashMap<Key, KnownPage>,
+    pub slots: LruSlots<u128>,
 }
 
 /// What there is of a page.
 pub enum Lookup<'a> {
     Empty,
-    Resident { place: usize, shape: &'a PageShape },
+    Resident { slot: usize, shape: &'a PageShape },
     Absent,
 }
 
@@ -44,29 +44,29 @@ pub trait Uploader {
     fn flatten(&mut self, tiles: &mut [DisplayTile]) -> bool;
     /// Whether this frame may upload another page.
     fn can_upload(&self) -> bool;
-    fn upload(&mut self, place: usize, tiles: &[DisplayTile]);
+    fn upload(&mut self, slot: usize, tiles: &[DisplayTile]);
 }
 
 impl PageCache {
     pub fn new(capacity: usize) -> Self {
-        Self { frame: 0, known: FxHashMap::default(), places: LruSlots::new(capacity) }
+        Self { frame: 0, known: FxHashMap::default(), slots: LruSlots::new(capacity) }
     }
 
     /// Lets the pages of earlier frames be evicted.
     pub fn begin_frame(&mut self) {
         // Forgetting a key costs one resolve and no upload, so this can be blunt.
-        if self.known.len() > 4 * self.places.capacity() + 4096 {
+        if self.known.len() > 4 * self.slots.capacity() + 4096 {
             self.known.retain(|_, known| known.last_used == self.frame);
         }
         self.frame += 1;
-        self.places.begin_frame();
+        self.slots.begin_frame();
     }
 
     pub fn lookup(&self, key: &Key) -> Lookup<'_> {
         match self.known.get(key) {
             Some(known) if known.shape.bounds.is_empty() => Lookup::Empty,
-            Some(Known { content, shape, .. }) => {
-                self.places.find(content).map_or(Lookup::Absent, |place| Lookup::Resident { place, shape })
+            Some(KnownPage { content, shape, .. }) => {
+                self.slots.find(content).map_or(Lookup::Absent, |slot| Lookup::Resident { slot, shape })
             }
             None => Lookup::Absent,
         }
@@ -78,13 +78,13 @@ impl PageCache {
         wanted: impl Iterator<Item = (&'a DisplayLayer<'a>, Key)>,
         uploader: &mut impl Uploader,
     ) {
-        let mut absent: Vec<_> = wanted.filter(|(_, key)| !self.keep(key)).collect();
+        let mut absent: Vec<_> = wanted.filter(|(_, key)| !self.touch(key)).collect();
         // A page that is known and has no room is not worth resolving again on every frame.
-        if !absent.is_empty() && !self.places.has_room() {
+        if !absent.is_empty() && !self.slots.has_room() {
             absent.retain(|(_, key)| !self.known.contains_key(key));
         }
         // So that the layers of one place arrive together.
-        absent.sort_by_key(|(_, (page, _))| page.place());
+        absent.sort_by_key(|(_, (page, _))| page.coords());
         for batch in absent.chunks(RESOLVED_AT_ONCE) {
             if !uploader.can_upload() {
                 return;
@@ -94,33 +94,33 @@ impl PageCache {
                 (key, source.resolve_page(&key.0, &mut tiles, scratch), tiles)
             };
             let resolved: Vec<_> =
-                batch.par_iter().with_min_len(PAGES_TO_A_TASK).map_init(Vec::new, resolve).collect();
+                batch.par_iter().with_min_len(PAGES_PER_TASK).map_init(Vec::new, resolve).collect();
             // New keys for resident content must hold on to it before anything is evicted.
             let mut waiting = Vec::new();
             for (key, mut shape, mut tiles) in resolved {
                 // Parts that move are looked up one by one.
                 shape.stacked = shape.stacked && (shape.animated || !uploader.flatten(&mut tiles));
                 let content = xxh3_128(bytemuck::cast_slice(&tiles));
-                self.known.insert(key, Known { content, shape, last_used: self.frame });
-                if !self.keep(&key) {
+                self.known.insert(key, KnownPage { content, shape, last_used: self.frame });
+                if !self.touch(&key) {
                     waiting.push((content, tiles));
                 }
             }
             for (content, tiles) in waiting {
-                if self.places.find(&content).is_none()
+                if self.slots.find(&content).is_none()
                     && uploader.can_upload()
-                    && let Some(place) = self.places.take(content)
+                    && let Some(slot) = self.slots.allocate(content)
                 {
-                    uploader.upload(place, &tiles);
+                    uploader.upload(slot, &tiles);
                 }
             }
         }
     }
 
     /// Marks a page as used in this frame, and says whether it needs nothing more.
-    fn keep(&mut self, key: &Key) -> bool {
+    fn touch(&mut self, key: &Key) -> bool {
         let Some(known) = self.known.get_mut(key) else { return false };
         known.last_used = self.frame;
-        known.shape.bounds.is_empty() || self.places.keep(&known.content).is_some()
+        known.shape.bounds.is_empty() || self.slots.touch(&known.content).is_some()
     }
 }

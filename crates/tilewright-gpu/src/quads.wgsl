@@ -16,8 +16,8 @@ override SPREAD: bool;
 @group(2) @binding(0) var records: texture_2d<u32>;
 
 const ADDITIVE = 1u << 31u;
-const QUADS_TO_A_ROW = 512u;
-const RECTS_TO_A_ROW = 2048u;
+const QUADS_PER_ROW = 512u;
+const RECTS_PER_ROW = 2048u;
 const SPREAD_STEP = 2047.0;
 const ONE_TO_ONE = 1.0001;
 
@@ -30,22 +30,22 @@ struct Quad {
     corner: vec2f,
     size: vec2f,
     array_layer: u32,
-    layers_to_a_row: u32,
+    layers_per_row: u32,
     solid: u32,
 }
 
 fn pull(vertex: u32) -> Quad {
     let index = vertex / 4u;
-    let at = vec2i(vec2(index % QUADS_TO_A_ROW * 2u, index / QUADS_TO_A_ROW));
+    let at = vec2i(vec2(index % QUADS_PER_ROW * 2u, index / QUADS_PER_ROW));
     let shape = bitcast<vec4f>(textureLoad(records, at, 0));
     let rest = textureLoad(records, at + vec2(1, 0), 0);
     let image = rest.z & ~ADDITIVE;
-    let place = textureLoad(image_rects, vec2i(vec2(image % RECTS_TO_A_ROW, image / RECTS_TO_A_ROW)), 0);
+    let rect = textureLoad(image_rects, vec2i(vec2(image % RECTS_PER_ROW, image / RECTS_PER_ROW)), 0);
     // Premultiplied colour with no alpha is added to what is under it, so one blend state serves both.
     let tint = premultiplied(rest.w) * layer.tint * vec4(vec3(1.0), f32(rest.z < ADDITIVE));
-    let corner = vec2f(vec2(place.x & 0xffffu, place.x >> 16u));
-    let size = vec2f(vec2(place.y & 0xffffu, place.y >> 16u));
-    return Quad(shape.xy, shape.zw, bitcast<vec2f>(rest.xy), tint, corner, size, place.z & 0xffffu, place.z >> 16u, place.w);
+    let corner = vec2f(vec2(rect.x & 0xffffu, rect.x >> 16u));
+    let size = vec2f(vec2(rect.y & 0xffffu, rect.y >> 16u));
+    return Quad(shape.xy, shape.zw, bitcast<vec2f>(rest.xy), tint, corner, size, rect.z & 0xffffu, rect.z >> 16u, rect.w);
 }
 
 // -1 or 1 along each side.
@@ -117,7 +117,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
         mip(quad, level),
         mip(quad, level + ceil(coarser)),
         vec4(select(vec2(1e-9), footprint, is_filtered), coarser, f32(quad.solid)),
-        vec4(layer.quantum, layer.texture_texel.x, f32(quad.array_layer), f32(quad.layers_to_a_row)),
+        vec4(layer.quantum, layer.texture_texel.x, f32(quad.array_layer), f32(quad.layers_per_row)),
     );
 }
 
@@ -135,22 +135,22 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let position = tile_position(in.screen, in.from_screen, in.at_screen_corner_and_center.xy);
     let quantum = in.quantum_texel_and_layers.x;
     let snapped = texel_at(in, (floor(position / quantum + 0.25) + 0.5) * quantum);
-    var cover = owns(vec4(vec2(0.0), in.full.zw), snapped);
+    var coverage = owns(vec4(vec2(0.0), in.full.zw), snapped);
     let tint = in.tint * unclipped(in.screen);
     var nearest = vec4(0.0);
     if !FILTERED || SOLIDS {
-        let place = in_layer(in, in.full.xy + floor(clamp(snapped, vec2(0.0), in.full.zw - 0.5)) + 0.5);
-        nearest = textureLoad(atlas, vec2i(place.xy), i32(place.z), 0);
+        let in_atlas = in_layer(in, in.full.xy + floor(clamp(snapped, vec2(0.0), in.full.zw - 0.5)) + 0.5);
+        nearest = textureLoad(atlas, vec2i(in_atlas.xy), i32(in_atlas.z), 0);
     }
     if !FILTERED {
-        return nearest * tint * cover;
+        return nearest * tint * coverage;
     }
 
     let at = texel_at(in, position);
     let footprint = in.footprint_coarser_and_solid.xy;
     if SOFT_EDGES {
         let covered = max(min(at + footprint / 2.0, in.full.zw) - max(at - footprint / 2.0, vec2(0.0)), vec2(0.0)) / footprint;
-        cover = covered.x * covered.y;
+        coverage = covered.x * covered.y;
     }
     var color = sample_level(in, in.fine, at / in.full.zw);
     if TWO_LEVELS {
@@ -160,7 +160,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         let solid = select(nearest, color * (nearest.a / color.a), color.a > 0.0);
         color = select(color, solid, in.footprint_coarser_and_solid.w > 0.0);
     }
-    return color * tint * cover;
+    return color * tint * coverage;
 }
 
 fn texel_at(in: Fragment, position: vec2f) -> vec2f {
@@ -169,8 +169,8 @@ fn texel_at(in: Fragment, position: vec2f) -> vec2f {
 }
 
 fn sample_level(in: Fragment, level: vec4f, within: vec2f) -> vec4f {
-    let place = in_layer(in, sharp_bilinear_uv(level, within, in.footprint_coarser_and_solid.xy));
-    return textureSampleLevel(atlas, bilinear, place.xy * in.quantum_texel_and_layers.y, i32(place.z), 0.0);
+    let in_atlas = in_layer(in, sharp_bilinear_uv(level, within, in.footprint_coarser_and_solid.xy));
+    return textureSampleLevel(atlas, bilinear, in_atlas.xy * in.quantum_texel_and_layers.y, i32(in_atlas.z), 0.0);
 }
 
 // The position in an array layer, and that layer.

@@ -86,12 +86,12 @@ impl LayerRecord {
         }
     }
 
-    /// For a run's overview, whose pages are on shelves of `shelf_size`.
-    pub fn overview<T>(cover: &FarDraw<T>, screen: Screen, shelf_size: UVec2) -> Self {
+    /// For a run's overview, whose pages are on shelves of `texture_size`.
+    pub fn overview<T>(far_draw: &FarDraw<T>, screen: Screen, texture_size: UVec2) -> Self {
         Self {
-            tint: [cover.weight; 4],
-            coarser: cover.coarser,
-            ..Self::placed(&cover.placement, screen, shelf_size)
+            tint: [far_draw.weight; 4],
+            coarser: far_draw.coarser,
+            ..Self::placed(&far_draw.placement, screen, texture_size)
         }
     }
 
@@ -166,30 +166,30 @@ pub struct PatchRecord {
     /// The display tiles whose pixels it draws, counted from the layer's origin tile.
     tiles: [f32; 4],
     /// The offset that leads from such a position to a texel of the shelf, after the scale that follows it.
-    to_shelf: [f32; 3],
+    to_texture: [f32; 3],
     /// The same for a second page: the overview's coarser one, or that of the cells' tints.
-    to_second_shelf: [f32; 3],
+    to_second_texture: [f32; 3],
 }
 
 impl PatchRecord {
-    /// For the `tiles` of the page whose first tile is `page_corner`. It lies at the first of `shelf_corners`, and its
+    /// For the `tiles` of the page whose first tile is `page_corner`. It lies at the first of `texture_corners`, and its
     /// tints, if it has any, at the second.
-    pub fn tiles(layer: &GridPlan, tiles: Area, page_corner: I64Vec2, shelf_corners: [UVec2; 2]) -> Self {
+    pub fn tiles(layer: &GridPlan, tiles: Area, page_corner: I64Vec2, texture_corners: [UVec2; 2]) -> Self {
         let [page, tints] =
-            shelf_corners.map(|at| (at.as_i64vec2() + layer.placement.origin - page_corner).as_vec2());
+            texture_corners.map(|at| (at.as_i64vec2() + layer.placement.origin - page_corner).as_vec2());
         Self {
             tiles: clipped(&layer.placement, tiles),
-            to_shelf: page.extend(1.0).into(),
-            to_second_shelf: (tints + layer.cell_shift()).extend(1.0).into(),
+            to_texture: page.extend(1.0).into(),
+            to_second_texture: (tints + layer.cell_shift()).extend(1.0).into(),
         }
     }
 
     /// `corner_of` says where a page lies on its shelf.
     pub fn overview<T>(placement: &Placement, patch: &Patch<T>, corner_of: impl Fn(&T) -> UVec2) -> Self {
-        let [to_shelf, to_second_shelf] = [&patch.fine, &patch.coarse].map(|page| {
+        let [to_texture, to_second_texture] = [&patch.fine, &patch.coarse].map(|page| {
             (page.offset + corner_of(&page.handle).as_dvec2()).extend(page.scale).as_vec3().into()
         });
-        Self { tiles: clipped(placement, patch.texels), to_shelf, to_second_shelf }
+        Self { tiles: clipped(placement, patch.texels), to_texture, to_second_texture }
     }
 }
 

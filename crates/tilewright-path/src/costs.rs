@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use tilewright_core::classifier::{Classifier, MOST_CLASS, SOLID};
-use tilewright_core::survey::Stamp;
+use tilewright_core::classifier::{Classifier, MAX_CLASS, SOLID};
+use tilewright_core::raw::Stamp;
 use tilewright_core::{LayerId, Map, Metadata, Terrain, Tile};
 
 use crate::Ground;
@@ -78,7 +78,7 @@ impl Costs {
     pub fn cost_layer(self, layer: LayerId) -> Self {
         self.with(1, |rules, _| {
             rules.classifier.set_class_layer(layer);
-            rules.given = Some([1, MOST_CLASS]);
+            rules.given = Some([1, MAX_CLASS]);
         })
     }
 
@@ -107,7 +107,7 @@ impl Costs {
     }
 
     fn with(mut self, cost: u32, change: impl FnOnce(&mut Rules, u32)) -> Self {
-        let (rules, cost) = (Arc::make_mut(&mut self.0), cost.min(MOST_CLASS));
+        let (rules, cost) = (Arc::make_mut(&mut self.0), cost.min(MAX_CLASS));
         rules.stamp = Stamp::fresh();
         rules.given = including(rules.given, cost);
         change(rules, cost);

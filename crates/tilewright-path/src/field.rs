@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use tilewright_core::Cell;
 
-use crate::flood::page_and_index;
+use crate::astar::page_and_index;
 use crate::lattice::Lattice;
 use crate::node::Node;
 use crate::{CELLS, Point, cell_of, point_of};

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use tilewright_core::area::Area;
-use tilewright_core::survey::{self, Stamp};
+use tilewright_core::raw::{self, Stamp};
 use tilewright_core::topology::Topology;
 use tilewright_core::{Cell, CellRect, GridKind, Map};
 
@@ -98,7 +98,7 @@ impl Ground {
 
     pub(crate) fn is_loaded(&self, (x, y): Point) -> bool {
         let Source::Map(map, _) = &*self.source else { return true };
-        survey::unloaded(map, Area::new(x, y, 1, 1)).next().is_none()
+        raw::unloaded(map, Area::new(x, y, 1, 1)).next().is_none()
     }
 
     /// Writes the costs of a page's cells in reading order, and tells whether any is not loaded.
@@ -129,7 +129,7 @@ impl Ground {
             Source::Map(map, Costs(rules)) => {
                 rules.classifier.classify(map, area, costs, words);
                 let mut unloaded = false;
-                for part in survey::unloaded(map, area) {
+                for part in raw::unloaded(map, area) {
                     for y in part.y0..part.y1 {
                         costs[area.index(part.x0, y)..][..part.width()].fill(rules.not_loaded);
                     }
@@ -149,7 +149,7 @@ impl Ground {
             Source::Map(map, Costs(rules)) => {
                 rules.stamp.hash(&mut hasher);
                 rules.classifier.hash_cells(map, area, &mut hasher);
-                survey::unloaded(map, area).for_each(|part| part.hash(&mut hasher));
+                raw::unloaded(map, area).for_each(|part| part.hash(&mut hasher));
             }
         }
         hasher.finish()

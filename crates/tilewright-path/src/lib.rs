@@ -1,15 +1,16 @@
 //! Path search.
 //!
 //! [`Costs`] turn a map into a [`Ground`], on which a [`Searcher`] runs one of two engines: `jump` where all
-//! cells cost the same, and otherwise `flood`. Beside either, a `scout` works outwards from the goal to learn
+//! cells cost the same, and otherwise `astar`. Beside either, a `goal_fill` works outwards from the goal to learn
 //! whether it is walled in.
 //!
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
 
+mod astar;
 mod costs;
 mod field;
-mod flood;
+mod goal_fill;
 mod ground;
 mod jump;
 mod lattice;
@@ -17,7 +18,6 @@ mod node;
 mod options;
 mod outcome;
 mod queue;
-mod scout;
 mod searcher;
 
 pub use costs::{BLOCKED, Costs};
@@ -58,7 +58,7 @@ enum Progress {
 
 /// What an engine has done and met since its search began.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct SearchStats {
     steps: u64,
     met_unloaded: bool,
     /// It left out a move whose cost so far would not fit a node.

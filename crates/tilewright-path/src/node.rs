@@ -55,11 +55,11 @@ impl Node {
 
 /// Names a node by the slot of its page and its index there.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place(u32);
+pub struct NodeId(u32);
 
-impl Place {
+impl NodeId {
     /// Half of the slots that can be named, so that it is enough to check now and then.
-    pub const MOST_PAGES: usize = 1 << 19;
+    pub const MAX_PAGES: usize = 1 << 19;
 
     #[inline]
     pub fn new(slot: usize, index: usize) -> Self {

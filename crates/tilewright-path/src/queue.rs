@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::node::Place;
+use crate::node::NodeId;
 use crate::vec_bytes;
 
 /// Enough for a diagonal move into a cell that costs 27.
@@ -19,7 +19,7 @@ const NONE: u32 = 0;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    place: Place,
+    node_id: NodeId,
     next: u32,
 }
 
@@ -32,7 +32,7 @@ pub struct Queue {
     groups: [u64; GROUPS],
     entries: Vec<Entry>,
     free: u32,
-    far: BinaryHeap<Reverse<(u64, Place)>>,
+    far: BinaryHeap<Reverse<(u64, NodeId)>>,
 }
 
 impl Default for Queue {
@@ -64,23 +64,23 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, key: u64, place: Place) {
+    pub fn push(&mut self, key: u64, node_id: NodeId) {
         if key - self.floor >= BUCKETS as u64 {
-            return self.push_far(key, place);
+            return self.push_far(key, node_id);
         }
         if self.free == NONE {
             self.grow();
         }
         let bucket = key as usize % BUCKETS;
-        let entry = Entry { place, next: std::mem::replace(&mut self.heads[bucket], self.free) };
+        let entry = Entry { node_id, next: std::mem::replace(&mut self.heads[bucket], self.free) };
         self.free = std::mem::replace(&mut self.entries[self.free as usize], entry).next;
         self.filled[bucket / 64] |= 1 << (bucket % 64);
         self.groups[bucket / 4096] |= 1 << (bucket / 64 % 64);
     }
 
     #[inline(never)]
-    fn push_far(&mut self, key: u64, place: Place) {
-        self.far.push(Reverse((key, place)));
+    fn push_far(&mut self, key: u64, node_id: NodeId) {
+        self.far.push(Reverse((key, node_id)));
     }
 
     #[cold]
@@ -92,7 +92,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<(u64, Place)> {
+    pub fn pop(&mut self) -> Option<(u64, NodeId)> {
         let from = self.floor as usize % BUCKETS;
         let ahead = self.filled[from / 64] >> (from % 64);
         let key = if ahead == 0 {
@@ -111,14 +111,14 @@ impl Queue {
         (self.heads[bucket], self.free) = (next, head);
         self.filled[bucket / 64] &= !(u64::from(next == NONE) << (bucket % 64));
         self.groups[bucket / 4096] &= !(u64::from(self.filled[bucket / 64] == 0) << (bucket / 64 % 64));
-        Some((key, entry.place))
+        Some((key, entry.node_id))
     }
 
     #[inline(never)]
-    fn pop_far(&mut self) -> Option<(u64, Place)> {
-        let Reverse((key, place)) = self.far.pop()?;
+    fn pop_far(&mut self) -> Option<(u64, NodeId)> {
+        let Reverse((key, node_id)) = self.far.pop()?;
         self.floor = key;
-        Some((key, place))
+        Some((key, node_id))
     }
 
     /// The least key in the ring, or `u64::MAX`, when none is in the rest of the floor's word.
@@ -138,7 +138,9 @@ impl Queue {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.heads) + vec_bytes(&self.entries) + self.far.capacity() * size_of::<(u64, Place)>()
+        size_of_val(&*self.heads)
+            + vec_bytes(&self.entries)
+            + self.far.capacity() * size_of::<(u64, NodeId)>()
     }
 }
 
@@ -165,10 +167,10 @@ mod tests {
             for _ in 0..20_000 {
                 if random.bool() {
                     let key = floor + random.u64(..=spread);
-                    queue.push(key, Place::new(0, key as usize % 4096));
+                    queue.push(key, NodeId::new(0, key as usize % 4096));
                     model.push(Reverse((key, key as usize % 4096)));
                 } else {
-                    let popped = queue.pop().map(|(key, place)| (key, place.index()));
+                    let popped = queue.pop().map(|(key, node_id)| (key, node_id.index()));
                     assert_eq!(popped, model.pop().map(|Reverse(least)| least));
                     floor = popped.map_or(floor, |(key, _)| key);
                 }

@@ -3,14 +3,15 @@
 use tilewright_core::topology::Topology;
 use tilewright_core::{Cell, Error};
 
-use crate::flood::{Aim, Course, Flood};
+use crate::astar::{AStar, Query, Target};
+use crate::goal_fill::GoalFill;
 use crate::jump::{Board, Jump};
 use crate::lattice::Lattice;
-use crate::node::{Node, Place};
+use crate::node::{Node, NodeId};
 use crate::queue::Queue;
-use crate::scout::Scout;
 use crate::{
-    BLOCKED, DistanceField, Ground, Moves, Obstacle, Options, Outcome, Path, Point, Progress, Tally, point_of,
+    BLOCKED, DistanceField, Ground, Moves, Obstacle, Options, Outcome, Path, Point, Progress, SearchStats,
+    point_of,
 };
 
 /// The steps that an engine takes at a time.
@@ -22,7 +23,7 @@ const SLICE: u64 = 1024;
 pub struct Searcher {
     options: Options,
     queue: Queue,
-    flood: Flood,
+    astar: AStar,
     board: Board,
     search: Option<Search>,
     steps: u64,
@@ -35,7 +36,7 @@ struct Search {
     start: Point,
     goal: Point,
     engine: Engine,
-    scout: Scout,
+    goal_fill: GoalFill,
     /// Why the goal cannot be reached, once that is known.
     obstacle: Option<Obstacle>,
 }
@@ -43,12 +44,12 @@ struct Search {
 enum Engine {
     NotStarted,
     Jump(Jump),
-    Flood,
+    AStar,
 }
 
 impl Search {
-    fn course(&self) -> Course<'_> {
-        Course { ground: &self.ground, lattice: &self.lattice, aim: Aim::Goal(self.goal) }
+    fn query(&self) -> Query<'_> {
+        Query { ground: &self.ground, lattice: &self.lattice, target: Target::Goal(self.goal) }
     }
 
     /// What keeps a walker from standing at a point.
@@ -87,7 +88,7 @@ impl Searcher {
             start: point_of(from),
             goal: point_of(to),
             engine: Engine::NotStarted,
-            scout: Scout::default(),
+            goal_fill: GoalFill::default(),
             obstacle: None,
         });
     }
@@ -101,7 +102,7 @@ impl Searcher {
     pub fn resume(&mut self, steps: u64) -> Result<Outcome, Error> {
         let mut search = self.search.take().ok_or_else(|| Error::Invalid("no search is under way".into()))?;
         let outcome = self.advance(&mut search, self.steps.saturating_add(steps));
-        self.peak_bytes = self.peak_bytes.max(self.heap_bytes() + search.scout.heap_bytes());
+        self.peak_bytes = self.peak_bytes.max(self.heap_bytes() + search.goal_fill.heap_bytes());
         match outcome {
             Ok(Outcome::OutOfBudget) => self.search = Some(search),
             _ => self.release(),
@@ -123,7 +124,7 @@ impl Searcher {
         match &search.engine {
             Engine::NotStarted => None,
             Engine::Jump(jump) => Some(jump.path(&self.board, &search.ground)),
-            Engine::Flood => Some(self.flood.path(&search.course(), search.start, self.flood.nearest())),
+            Engine::AStar => Some(self.astar.path(&search.query(), search.start, self.astar.nearest())),
         }
     }
 
@@ -152,16 +153,16 @@ impl Searcher {
         let lattice = Lattice::new(ground.topology, self.options.moves);
         // The slack keeps a cell whose exact cost is the reach, though diagonals are counted a little long.
         let reach = (reach * f64::from(lattice.unit()) * (1.0 + 2e-6)) as u64;
-        let course = Course { ground, lattice: &lattice, aim: Aim::Field(reach) };
+        let query = Query { ground, lattice: &lattice, target: Target::Field(reach) };
         let open = goals.iter().filter(|&&goal| ground.cost(goal) != BLOCKED);
-        self.flood.start(&course, &open.map(|&goal| point_of(goal)).collect::<Vec<_>>(), &mut self.queue);
+        self.astar.start(&query, &open.map(|&goal| point_of(goal)).collect::<Vec<_>>(), &mut self.queue);
         let (budget, mut progress) = (self.options.budget_on(ground), Progress::Paused);
-        while progress == Progress::Paused && self.flood.tally.steps < budget {
-            progress = self.flood.run(&course, &mut self.queue, budget.min(self.flood.tally.steps + SLICE));
+        while progress == Progress::Paused && self.astar.stats.steps < budget {
+            progress = self.astar.run(&query, &mut self.queue, budget.min(self.astar.stats.steps + SLICE));
         }
-        let Tally { steps, met_unloaded, overflowed } = self.flood.tally;
+        let SearchStats { steps, met_unloaded, overflowed } = self.astar.stats;
         (self.steps, self.peak_bytes) = (steps, self.heap_bytes());
-        let pages = self.flood.pages.take_nodes();
+        let pages = self.astar.pages.take_nodes();
         self.release();
         if overflowed {
             return Err(too_costly(&lattice));
@@ -172,31 +173,31 @@ impl Searcher {
 
     fn advance(&mut self, search: &mut Search, until: u64) -> Result<Outcome, Error> {
         if let Engine::NotStarted = search.engine
-            && let Some(obstacle) = self.set_out(search)?
+            && let Some(obstacle) = self.start_engine(search)?
         {
             return Ok(Outcome::Unreachable { obstacle, nearest: None });
         }
         while self.steps < until {
-            let (progress, before, tally) = self.run_slice(search, SLICE.min(until - self.steps));
-            self.steps += tally.steps - before;
-            let flood_path = |end| self.flood.path(&search.course(), search.start, end);
+            let (progress, before, stats) = self.run_slice(search, SLICE.min(until - self.steps));
+            self.steps += stats.steps - before;
+            let astar_path = |end| self.astar.path(&search.query(), search.start, end);
             let mut nearest = None;
             match (progress, &search.engine) {
                 (Progress::Found, Engine::Jump(jump)) => {
                     return Ok(Outcome::Found(jump.path(&self.board, &search.ground)));
                 }
-                (Progress::Found, _) => return Ok(Outcome::Found(flood_path(search.goal))),
-                (Progress::Exhausted, _) if tally.overflowed => return Err(too_costly(&search.lattice)),
+                (Progress::Found, _) => return Ok(Outcome::Found(astar_path(search.goal))),
+                (Progress::Exhausted, _) if stats.overflowed => return Err(too_costly(&search.lattice)),
                 (Progress::Exhausted, engine) => {
-                    search.obstacle.get_or_insert(cut_off(tally.met_unloaded));
-                    nearest = matches!(engine, Engine::Flood).then(|| self.flood.nearest());
+                    search.obstacle.get_or_insert(cut_off(stats.met_unloaded));
+                    nearest = matches!(engine, Engine::AStar).then(|| self.astar.nearest());
                 }
                 (Progress::Paused, _) => {
-                    let Search { scout, ground, lattice, obstacle, .. } = search;
-                    scout.advance(tally.steps - before, &mut self.board, ground, lattice);
-                    if scout.goal_is_cut_off() {
-                        obstacle.get_or_insert(cut_off(scout.met_unloaded()));
-                        nearest = scout.candidate().filter(|&cell| self.flood.has_closed(cell));
+                    let Search { goal_fill, ground, lattice, obstacle, .. } = search;
+                    goal_fill.advance(stats.steps - before, &mut self.board, ground, lattice);
+                    if goal_fill.goal_is_cut_off() {
+                        obstacle.get_or_insert(cut_off(goal_fill.met_unloaded()));
+                        nearest = goal_fill.candidate().filter(|&cell| self.astar.has_closed(cell));
                     }
                 }
             }
@@ -205,14 +206,14 @@ impl Searcher {
                     return Ok(Outcome::Unreachable { obstacle, nearest: None });
                 }
                 (Some(obstacle), Some(end)) => {
-                    let nearest = Some(self.flood.path(&search.course(), search.start, end));
+                    let nearest = Some(self.astar.path(&search.query(), search.start, end));
                     return Ok(Outcome::Unreachable { obstacle, nearest });
                 }
                 // Jumps pass over most cells, and the nearest may be one of those.
-                (Some(_), None) if matches!(search.engine, Engine::Jump(_)) => self.start_flood(search),
+                (Some(_), None) if matches!(search.engine, Engine::Jump(_)) => self.start_astar(search),
                 _ => {}
             }
-            if self.board.sheets.len().max(self.flood.pages.slots.len()) > Place::MOST_PAGES {
+            if self.board.pages.len().max(self.astar.pages.slots.len()) > NodeId::MAX_PAGES {
                 return Err(Error::TooLarge(
                     "a search cannot work on more than 2 billion cells at once".into(),
                 ));
@@ -222,7 +223,7 @@ impl Searcher {
     }
 
     /// Starts an engine, unless an obstacle settles the search at once.
-    fn set_out(&mut self, search: &mut Search) -> Result<Option<Obstacle>, Error> {
+    fn start_engine(&mut self, search: &mut Search) -> Result<Option<Obstacle>, Error> {
         let at_start = search.obstacle_at(search.start, Obstacle::StartOutside, Obstacle::StartBlocked);
         let at_goal = search.obstacle_at(search.goal, Obstacle::GoalOutside, Obstacle::GoalBlocked);
         let goes_nearest = self.options.nearest && at_goal != Some(Obstacle::GoalOutside);
@@ -233,7 +234,7 @@ impl Searcher {
         if at_goal.is_none() && lattice.distance(*start, *goal) >= Node::LIMIT.into() {
             return Err(too_costly(lattice));
         }
-        search.scout = Scout::new(*start, *goal, at_goal.is_none());
+        search.goal_fill = GoalFill::new(*start, *goal, at_goal.is_none());
         search.obstacle = at_goal;
         self.board.begin();
         let jumps = ground.is_uniform
@@ -242,34 +243,34 @@ impl Searcher {
         if jumps && at_goal.is_none() {
             search.engine = Engine::Jump(Jump::new(&mut self.board, ground, &mut self.queue, *start, *goal));
         } else {
-            self.start_flood(search);
+            self.start_astar(search);
         }
         Ok(None)
     }
 
-    fn start_flood(&mut self, search: &mut Search) {
-        self.flood.start(&search.course(), &[search.start], &mut self.queue);
-        search.engine = Engine::Flood;
+    fn start_astar(&mut self, search: &mut Search) {
+        self.astar.start(&search.query(), &[search.start], &mut self.queue);
+        search.engine = Engine::AStar;
     }
 
     /// Gives how far the engine got, its steps before, and its tally after.
-    fn run_slice(&mut self, search: &mut Search, steps: u64) -> (Progress, u64, Tally) {
+    fn run_slice(&mut self, search: &mut Search, steps: u64) -> (Progress, u64, SearchStats) {
         if let Engine::Jump(jump) = &mut search.engine {
-            let before = self.board.tally.steps;
+            let before = self.board.stats.steps;
             let progress = jump.run(&mut self.board, &search.ground, &mut self.queue, before + steps);
-            return (progress, before, self.board.tally);
+            return (progress, before, self.board.stats);
         }
-        let before = self.flood.tally.steps;
-        (self.flood.run(&search.course(), &mut self.queue, before + steps), before, self.flood.tally)
+        let before = self.astar.stats.steps;
+        (self.astar.run(&search.query(), &mut self.queue, before + steps), before, self.astar.stats)
     }
 
     fn release(&mut self) {
-        self.flood.pages.reset(false);
+        self.astar.pages.reset(false);
         self.board.release();
     }
 
     fn heap_bytes(&self) -> usize {
-        self.queue.heap_bytes() + self.flood.pages.heap_bytes() + self.board.heap_bytes()
+        self.queue.heap_bytes() + self.astar.pages.heap_bytes() + self.board.heap_bytes()
     }
 }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tilewright_core::survey::{Stamp, fills_cell, tile_number};
+use tilewright_core::raw::{Stamp, fills_cell, tile_number};
 use tilewright_core::{Error, GridKind, LayerId, LayerKind, Map, Tile};
 
 /// A quad has eight bits for its height.
-const MOST_LAYERS: usize = 256;
+const MAX_LAYERS: usize = 256;
 
 /// How much shows through a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -89,9 +89,9 @@ impl Blocks {
         if map.grid() != GridKind::Orthogonal {
             return Err(Error::Invalid("only a map with an orthogonal grid can be blocks".into()));
         }
-        if !(1..=MOST_LAYERS).contains(&layers.len()) {
+        if !(1..=MAX_LAYERS).contains(&layers.len()) {
             let count = layers.len();
-            return Err(Error::Invalid(format!("blocks need 1 to {MOST_LAYERS} tile layers, not {count}")));
+            return Err(Error::Invalid(format!("blocks need 1 to {MAX_LAYERS} tile layers, not {count}")));
         }
         for layer in layers.iter().map(|&id| map.layer(id)) {
             if layer.kind() != LayerKind::Tiles || layer.cell_size() != map.cell_size() {

@@ -18,7 +18,7 @@ struct Eye {
     sky: vec4f,
     // Where it is within its block.
     fraction: vec4f,
-    swell_and_radius: vec4f,
+    dilation_and_radius: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> eye: Eye;
@@ -28,7 +28,7 @@ struct Eye {
 @group(2) @binding(0) var quads: texture_2d<u32>;
 
 const IS_ANIMATED = 1u << 28u;
-const FRAMES_TO_A_ROW = 2048u;
+const FRAMES_PER_ROW = 2048u;
 // In texels of the level that is read. Any wider, and texels would sparkle.
 const WIDEST_PIXEL = 1.1;
 const EAST = 0u;
@@ -68,13 +68,13 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) column: vec4f, @locati
     let start = column.xyz + (block + normal * f32(is_positive)) * scale;
     var offset = start + across * (corner.x * size.x) + up * (corner.y * size.y) - eye.fraction.xyz;
     if OPACITY != 2u {
-        let outward = (2.0 * corner - 1.0) * (eye.swell_and_radius.x * length(offset));
+        let outward = (2.0 * corner - 1.0) * (eye.dilation_and_radius.x * length(offset));
         offset += across * outward.x + up * outward.y;
     }
 
     var slot = quad.y & (IS_ANIMATED - 1u);
     if (quad.y & IS_ANIMATED) != 0u {
-        slot = textureLoad(frames, vec2i(vec2(slot % FRAMES_TO_A_ROW, slot / FRAMES_TO_A_ROW)), 0).x;
+        slot = textureLoad(frames, vec2i(vec2(slot % FRAMES_PER_ROW, slot / FRAMES_PER_ROW)), 0).x;
     }
     let slot_corner = vec3(slot % COLUMNS * SLOT_WIDTH, slot / COLUMNS % ROWS * SLOT_HEIGHT, slot / (COLUMNS * ROWS));
     // The sun is high in the south-west.
@@ -84,7 +84,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) column: vec4f, @locati
     }
     return Fragment(
         eye.clip_from_offset * vec4(offset, 1.0),
-        vec4(seen * size, offset.xy / eye.swell_and_radius.y),
+        vec4(seen * size, offset.xy / eye.dilation_and_radius.y),
         vec4(vec3f(slot_corner), light),
         eye.sky,
         size,

@@ -8,7 +8,7 @@ use tilewright_core::{Cell, Color, Error, Interest, ScreenPoint};
 /// In blocks. Any nearer, and 24 bits of depth could not tell far blocks apart.
 const NEAR: f64 = 0.2;
 /// Leaves room for the margin within the widest interest.
-const LONGEST_RADIUS: u32 = 4000;
+const MAX_RADIUS: u32 = 4000;
 /// Land loads this far past the fog, so that it has a mesh by the time it shows.
 const LOADING_MARGIN: u32 = 32;
 /// Twice as far as any cell.
@@ -123,7 +123,7 @@ impl Camera {
 
     /// Sets the [radius](Self::radius), which is kept from 1 to 4000.
     pub fn set_radius(&mut self, blocks: u32) -> &mut Self {
-        self.radius = blocks.clamp(1, LONGEST_RADIUS);
+        self.radius = blocks.clamp(1, MAX_RADIUS);
         self
     }
 

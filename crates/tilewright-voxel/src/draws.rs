@@ -11,7 +11,7 @@ use crate::{Camera, Opacity};
 
 /// In pixels. Solid quads are this much larger all round, which closes the pinholes that rounding opens where the
 /// corner of one lies on the edge of another.
-const SWELL: f64 = 0.1;
+const DILATION: f64 = 0.1;
 
 /// The order of the passes.
 pub(crate) const OPACITIES: [Opacity; 3] = [Opacity::Opaque, Opacity::CutOut, Opacity::Translucent];
@@ -24,8 +24,8 @@ pub(crate) struct Draw {
 }
 
 /// The swell in blocks, for each block of distance.
-pub(crate) fn swell(camera: &Camera) -> f64 {
-    SWELL / camera.focal_length()
+pub(crate) fn dilation(camera: &Camera) -> f64 {
+    DILATION / camera.focal_length()
 }
 
 /// Solid quads come first, from near to far, and then translucent ones from far to near. With `cull`, columns
@@ -47,7 +47,7 @@ pub(crate) fn list<'a>(
     for (column, contents) in columns {
         let [least, .., most] = column.area().corners();
         let (least, most) = (least.extend(0.0) - eye, most.extend(contents.height as f64) - eye);
-        let margin = 2.0 * swell(camera) * least.abs().max(most.abs()).length();
+        let margin = 2.0 * dilation(camera) * least.abs().max(most.abs()).length();
         let (least, most) = (least - margin, most + margin);
         let reaches =
             |toward: DVec3| toward.dot(DVec3::select(toward.cmpgt(DVec3::ZERO), most, least)) >= 0.0;

@@ -43,7 +43,7 @@ impl Face {
     }
 
     /// Which of a [look](crate::stack::BlockStyle)'s pictures it has.
-    pub fn picture(self) -> usize {
+    pub fn slot_index(self) -> usize {
         [1, 1, 0, 1, 1, 2][self as usize]
     }
 }
@@ -55,13 +55,13 @@ pub struct Quad {
     /// From the lowest bit: x (5), y (5), z (8), the width less 1 (5) and the height less 1 (8).
     shape: u32,
     /// The picture (29), and the face.
-    look: u32,
+    slot_and_face: u32,
 }
 
 impl Quad {
-    fn new([x, y, z]: [usize; 3], [width, height]: [usize; 2], face: Face, picture: u32) -> Self {
+    fn new([x, y, z]: [usize; 3], [width, height]: [usize; 2], face: Face, slot: u32) -> Self {
         let shape = x | y << 5 | z << 10 | (width - 1) << 18 | (height - 1) << 23;
-        Self { shape: shape as u32, look: picture | (face as u32) << 29 }
+        Self { shape: shape as u32, slot_and_face: slot | (face as u32) << 29 }
     }
 
     /// The least of its blocks, in the column's samples.
@@ -76,12 +76,12 @@ impl Quad {
 
     /// The way that it looks.
     pub fn face(self) -> Face {
-        Face::ALL[(self.look >> 29) as usize]
+        Face::ALL[(self.slot_and_face >> 29) as usize]
     }
 
     /// The slot or animation that it repeats.
-    pub fn picture(self) -> u32 {
-        self.look & ((1 << 29) - 1)
+    pub fn slot(self) -> u32 {
+        self.slot_and_face & ((1 << 29) - 1)
     }
 }
 
@@ -161,7 +161,7 @@ impl<'a> Mesher<'a> {
     fn new(volume: &'a Volume) -> Self {
         let masks = |row: &[u32]| {
             row.iter().rev().fold([0, 0], |[filled, opaque], &kind| {
-                let is_opaque = kind != 0 && volume.looks[kind as usize].opacity == Opacity::Opaque;
+                let is_opaque = kind != 0 && volume.styles[kind as usize].opacity == Opacity::Opaque;
                 [filled << 1 | u64::from(kind != 0), opaque << 1 | u64::from(is_opaque)]
             })
         };
@@ -218,25 +218,25 @@ impl<'a> Mesher<'a> {
             _ => [across, up, depth],
         };
         let volume = self.volume;
-        let look_at = |across, up| {
+        let style_at = |across, up| {
             let [x, y, z] = block(across, up);
-            let look = &volume.looks[volume.kinds[((z + 1) * PADDED + y + 1) * PADDED + x + 1] as usize];
-            (look.pictures[face.picture()], look.opacity)
+            let style = &volume.styles[volume.kinds[((z + 1) * PADDED + y + 1) * PADDED + x + 1] as usize];
+            (style.slots[face.slot_index()], style.opacity)
         };
         for up in 0..plane.len() {
             while plane[up] != 0 {
                 let first = plane[up].trailing_zeros() as usize;
-                let (look, run) = (look_at(first, up), (plane[up] >> first).trailing_ones() as usize);
-                let width = (first..first + run).take_while(|&across| look_at(across, up) == look).count();
+                let (style, run) = (style_at(first, up), (plane[up] >> first).trailing_ones() as usize);
+                let width = (first..first + run).take_while(|&across| style_at(across, up) == style).count();
                 let mask = u32::MAX >> (SIDE - width) << first;
                 let matches = |&row: &usize| {
                     plane[row] & mask == mask
-                        && (first..first + width).all(|across| look_at(across, row) == look)
+                        && (first..first + width).all(|across| style_at(across, row) == style)
                 };
                 let height = 1 + (up + 1..plane.len()).take_while(matches).count();
                 plane[up..up + height].iter_mut().for_each(|row| *row &= !mask);
-                let quad = Quad::new(block(first, up), [width, height], face, look.0);
-                self.groups[group(look.1).index(face)].push(quad);
+                let quad = Quad::new(block(first, up), [width, height], face, style.0);
+                self.groups[group(style.1).index(face)].push(quad);
             }
         }
     }
@@ -245,8 +245,8 @@ impl<'a> Mesher<'a> {
 /// The places of the bits that are set.
 fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        let position = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
         mask &= mask - 1;
-        Some(place)
+        Some(position)
     })
 }

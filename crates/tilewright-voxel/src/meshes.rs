@@ -16,23 +16,23 @@ use crate::volume::Volume;
 use crate::{Camera, Options, Stats};
 
 /// Without threads.
-const JOBS_TO_A_FRAME: usize = 8;
+const JOBS_PER_FRAME: usize = 8;
 
-struct Order {
+struct MeshJob {
     stack: Arc<Stack>,
     column: Column,
     /// Of the mesh that the column has.
-    digest: Option<u64>,
+    content_hash: Option<u64>,
 }
 
 struct Outcome {
     signature: u64,
-    digest: u64,
+    content_hash: u64,
     /// None if the old one still holds.
     mesh: Option<Mesh>,
 }
 
-impl Job for Order {
+impl Job for MeshJob {
     type Key = Column;
     type Output = Outcome;
 
@@ -42,8 +42,13 @@ impl Job for Order {
 
     fn run(self) -> Outcome {
         let volume = Volume::read(&self.stack, self.column);
-        let (signature, digest) = (self.stack.signature(self.column.surroundings()), volume.digest());
-        Outcome { signature, digest, mesh: (self.digest != Some(digest)).then(|| Mesh::new(&volume)) }
+        let (signature, content_hash) =
+            (self.stack.signature(self.column.surroundings()), volume.content_hash());
+        Outcome {
+            signature,
+            content_hash,
+            mesh: (self.content_hash != Some(content_hash)).then(|| Mesh::new(&volume)),
+        }
     }
 }
 
@@ -53,14 +58,14 @@ pub(crate) struct Resident<T> {
     /// None if it has no quads.
     pub records: Option<T>,
     signature: u64,
-    digest: u64,
+    content_hash: u64,
     /// The signature of the whole stack when this was last compared with it, and whether it was up to date.
     checked: Option<(u64, bool)>,
 }
 
 pub(crate) struct Meshes<T> {
     options: Options,
-    workers: Workers<Order>,
+    workers: Workers<MeshJob>,
     ready: FxHashMap<Column, Outcome>,
     pub resident: FxHashMap<Column, Resident<T>>,
 }
@@ -74,49 +79,49 @@ impl<T> Meshes<T> {
     /// Works toward a mesh for each of `wanted`, the first first.
     pub fn update(&mut self, stack: Stack, wanted: &[Column], mut upload: impl FnMut(&[Quad]) -> T) -> Stats {
         let (version, stack) = (stack.signature(Area::ALL_CELLS), Arc::new(stack));
-        let (mut stats, mut due) = (Stats::default(), self.due(&stack, version, wanted));
+        let (mut stats, mut stale) = (Stats::default(), self.stale(&stack, version, wanted));
         loop {
-            self.work_on(&stack, &due);
-            self.take_in(&due, &mut stats, &mut upload);
-            due = self.due(&stack, version, &due);
+            self.run_jobs(&stack, &stale);
+            self.upload_results(&stale, &mut stats, &mut upload);
+            stale = self.stale(&stack, version, &stale);
             // Work that began before the latest change needs a second round.
-            if due.is_empty() || !self.options.wait {
-                return Stats { meshes_pending: due.len(), ..stats };
+            if stale.is_empty() || !self.options.wait {
+                return Stats { meshes_pending: stale.len(), ..stats };
             }
         }
     }
 
     /// Those of `columns` whose mesh is missing or may be out of date.
-    fn due(&mut self, stack: &Stack, version: u64, columns: &[Column]) -> Vec<Column> {
-        let is_due = |column: &Column| {
+    fn stale(&mut self, stack: &Stack, version: u64, columns: &[Column]) -> Vec<Column> {
+        let is_stale = |column: &Column| {
             let Some(mesh) = self.resident.get_mut(column) else { return true };
             mesh.checked.take_if(|(seen, _)| *seen != version);
             let compare = || (version, stack.signature(column.surroundings()) == mesh.signature);
             !mesh.checked.get_or_insert_with(compare).1
         };
-        columns.iter().copied().filter(is_due).collect()
+        columns.iter().copied().filter(is_stale).collect()
     }
 
-    fn work_on(&mut self, stack: &Arc<Stack>, due: &[Column]) {
-        let order = |&column: &Column| Order {
+    fn run_jobs(&mut self, stack: &Arc<Stack>, stale: &[Column]) {
+        let job = |&column: &Column| MeshJob {
             stack: stack.clone(),
             column,
-            digest: self.resident.get(&column).map(|mesh| mesh.digest),
+            content_hash: self.resident.get(&column).map(|mesh| mesh.content_hash),
         };
-        self.workers.set_queue(due.iter().filter(|column| !self.ready.contains_key(column)).map(order));
+        self.workers.set_queue(stale.iter().filter(|column| !self.ready.contains_key(column)).map(job));
         if !self.workers.has_threads() {
-            (0..JOBS_TO_A_FRAME).all(|_| self.workers.run_next());
+            (0..JOBS_PER_FRAME).all(|_| self.workers.run_next());
         }
         let take = if self.options.wait { Workers::take_waiting } else { Workers::take };
         self.ready.extend(std::iter::from_fn(|| take(&self.workers)));
-        let due: FxHashSet<_> = due.iter().collect();
-        self.ready.retain(|column, _| due.contains(column));
+        let stale: FxHashSet<_> = stale.iter().collect();
+        self.ready.retain(|column, _| stale.contains(column));
     }
 
-    fn take_in(&mut self, due: &[Column], stats: &mut Stats, upload: &mut impl FnMut(&[Quad]) -> T) {
+    fn upload_results(&mut self, stale: &[Column], stats: &mut Stats, upload: &mut impl FnMut(&[Quad]) -> T) {
         // The meshes that an edit touches change in one frame, or a hole on their border would show the sky.
         let is_edit = |column: &Column| column.level == 0 && self.resident.contains_key(column);
-        let (mut edits, others): (Vec<Column>, Vec<Column>) = due.iter().copied().partition(is_edit);
+        let (mut edits, others): (Vec<Column>, Vec<Column>) = stale.iter().copied().partition(is_edit);
         if !edits.iter().all(|column| self.ready.contains_key(column)) {
             edits.clear();
         }
@@ -125,14 +130,18 @@ impl<T> Meshes<T> {
             if is_spent && index >= edits.len() {
                 return;
             }
-            let Some(Outcome { signature, digest, mesh }) = self.ready.remove(&column) else { continue };
+            let Some(Outcome { signature, content_hash, mesh }) = self.ready.remove(&column) else {
+                continue;
+            };
             if let Some(Mesh { quads, contents }) = mesh {
                 stats.meshes_built += 1;
                 stats.bytes_uploaded += size_of_val(&quads[..]) as u64;
                 let records = (!quads.is_empty()).then(|| upload(&quads));
                 self.resident
-                    .insert(column, Resident { contents, records, signature, digest, checked: None });
-            } else if let Some(old) = self.resident.get_mut(&column).filter(|old| old.digest == digest) {
+                    .insert(column, Resident { contents, records, signature, content_hash, checked: None });
+            } else if let Some(old) =
+                self.resident.get_mut(&column).filter(|old| old.content_hash == content_hash)
+            {
                 (old.signature, old.checked) = (signature, None);
             }
         }
@@ -142,7 +151,7 @@ impl<T> Meshes<T> {
     pub fn show(&mut self, camera: &Camera, wanted: &[Column]) -> Vec<Column> {
         let (mut kept, mut shown): (FxHashSet<Column>, _) = (wanted.iter().copied().collect(), Vec::new());
         for root in Column::roots(camera) {
-            self.cover(root, camera, &kept, &mut shown);
+            self.select_meshes(root, camera, &kept, &mut shown);
         }
         kept.extend(&shown);
         self.resident.retain(|column, _| kept.contains(column));
@@ -150,7 +159,7 @@ impl<T> Meshes<T> {
     }
 
     /// Adds the best meshes that there are for `column`, and says whether they cover it.
-    fn cover(
+    fn select_meshes(
         &self,
         column: Column,
         camera: &Camera,
@@ -159,7 +168,8 @@ impl<T> Meshes<T> {
     ) -> bool {
         let (has_mesh, start) = (self.resident.contains_key(&column), shown.len());
         if column.level > 0 && !(has_mesh && wanted.contains(&column)) {
-            let holes = column.children(camera).filter(|&child| !self.cover(child, camera, wanted, shown));
+            let holes =
+                column.children(camera).filter(|&child| !self.select_meshes(child, camera, wanted, shown));
             if holes.count() == 0 {
                 return true;
             }

@@ -54,18 +54,18 @@ impl Blocks {
             let (axis, before) = (crossings.min_position(), block);
             block[axis] += step[axis];
             crossings[axis] += stride[axis];
-            if let Some((cell, layer)) = self.place(block).filter(|_| block.z < height)
+            if let Some((cell, layer)) = self.cell_and_layer(block).filter(|_| block.z < height)
                 && map.layer(layer).visible()
                 && let Value::Tile(tile) = map.layer(layer).get(cell)
                 && stops(tile)
             {
-                return Some(Hit { cell, layer, tile, before: self.place(before) });
+                return Some(Hit { cell, layer, tile, before: self.cell_and_layer(before) });
             }
         }
         None
     }
 
-    fn place(&self, block: I64Vec3) -> Option<(Cell, LayerId)> {
+    fn cell_and_layer(&self, block: I64Vec3) -> Option<(Cell, LayerId)> {
         let cell = Cell::new(block.x.try_into().ok()?, block.y.try_into().ok()?);
         Some((cell, *self.layers().get(usize::try_from(block.z).ok()?)?))
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 use tilewright_core::area::Area;
 use tilewright_core::plan::{ANIMATED, Coverage, TileAtlasData};
-use tilewright_core::survey::{atlas_data, picture_of, signature, tile_number};
+use tilewright_core::raw::{atlas_data, signature, slot_of_tile, tile_number};
 use tilewright_core::{Layer, Map};
 
 use crate::{Blocks, Opacity};
@@ -15,7 +15,7 @@ use crate::{Blocks, Opacity};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BlockStyle {
     /// The slot or the animation on the top, the sides and the bottom.
-    pub pictures: [u32; 3],
+    pub slots: [u32; 3],
     /// How much shows through.
     pub opacity: Opacity,
 }
@@ -50,14 +50,14 @@ impl Stack {
     }
 
     /// Of the tile with this number, unless there is nothing to draw.
-    pub fn look(&self, number: u32) -> Option<BlockStyle> {
+    pub fn style(&self, number: u32) -> Option<BlockStyle> {
         if let Some(block) = self.blocks.kinds.get(&number) {
-            let pictures = block.faces.map(|tile| picture_of(&self.atlas_data, tile_number(tile)));
-            return Some(BlockStyle { pictures, opacity: block.opacity });
+            let slots = block.faces.map(|tile| slot_of_tile(&self.atlas_data, tile_number(tile)));
+            return Some(BlockStyle { slots, opacity: block.opacity });
         }
-        let picture = picture_of(&self.atlas_data, number);
-        let is_opaque = picture & ANIMATED == 0 && self.atlas_data.cover(picture) == Coverage::Opaque;
+        let slot = slot_of_tile(&self.atlas_data, number);
+        let is_opaque = slot & ANIMATED == 0 && self.atlas_data.coverage(slot) == Coverage::Opaque;
         let opacity = if is_opaque { Opacity::Opaque } else { Opacity::CutOut };
-        (picture != 0).then_some(BlockStyle { pictures: [picture; 3], opacity })
+        (slot != 0).then_some(BlockStyle { slots: [slot; 3], opacity })
     }
 }

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use tilewright_core::Layer;
 use tilewright_core::area::Area;
-use tilewright_core::survey::{TILE_WITHOUT_FLIPS, read_words};
+use tilewright_core::raw::{TILE_WITHOUT_FLIPS, read_words};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::column::{Column, SIDE};
@@ -17,15 +17,15 @@ const SLAB: usize = PADDED * PADDED;
 
 /// A column's samples with a border of one on all six sides, so that block `x`, `y`, `z` is at 1 more of each.
 pub struct Volume {
-    /// Indices into `looks`, by z, y and x. 0 is empty.
+    /// Indices into `styles`, by z, y and x. 0 is empty.
     pub(crate) kinds: Vec<u32>,
-    pub(crate) looks: Vec<BlockStyle>,
+    pub(crate) styles: Vec<BlockStyle>,
 }
 
 impl Volume {
     /// A coarse sample is the cell in its middle, the same one in every layer, so that grass stays on its soil.
     pub fn read(stack: &Stack, column: Column) -> Self {
-        let mut volume = Self { kinds: vec![0; SLAB], looks: vec![BlockStyle::default()] };
+        let mut volume = Self { kinds: vec![0; SLAB], styles: vec![BlockStyle::default()] };
         let (mut known, mut latest) = (FxHashMap::default(), (0, 0));
         let mut words = [0; SLAB];
         for (z, layer, _) in stack.layers_in(column.surroundings()) {
@@ -33,7 +33,8 @@ impl Volume {
             for word in &mut words {
                 let number = *word & TILE_WITHOUT_FLIPS;
                 if number != latest.0 {
-                    latest = (number, *known.entry(number).or_insert_with(|| volume.add(stack.look(number))));
+                    latest =
+                        (number, *known.entry(number).or_insert_with(|| volume.add(stack.style(number))));
                 }
                 *word = latest.1;
             }
@@ -46,10 +47,10 @@ impl Volume {
         volume
     }
 
-    fn add(&mut self, look: Option<BlockStyle>) -> u32 {
-        let Some(look) = look else { return 0 };
-        self.looks.push(look);
-        self.looks.len() as u32 - 1
+    fn add(&mut self, style: Option<BlockStyle>) -> u32 {
+        let Some(style) = style else { return 0 };
+        self.styles.push(style);
+        self.styles.len() as u32 - 1
     }
 
     /// The number of layers, up to the highest that has a block.
@@ -58,8 +59,8 @@ impl Volume {
     }
 
     /// Volumes with the same digest have the same mesh.
-    pub(crate) fn digest(&self) -> u64 {
-        xxh3_64_with_seed(bytemuck::cast_slice(&self.kinds), FxBuildHasher.hash_one(&self.looks))
+    pub(crate) fn content_hash(&self) -> u64 {
+        xxh3_64_with_seed(bytemuck::cast_slice(&self.kinds), FxBuildHasher.hash_one(&self.styles))
     }
 }
 

@@ -41,8 +41,9 @@ impl Tilemap {
         camera: &Camera,
         camera_transform: &GlobalTransform,
     ) -> Option<tilewright::Camera> {
-        let lens = Lens::new(camera.clip_from_view(), camera_transform, camera.physical_viewport_size()?);
-        lens.camera(self, transform)
+        let projection =
+            ViewProjection::new(camera.clip_from_view(), camera_transform, camera.physical_viewport_size()?);
+        projection.camera(self, transform)
     }
 
     /// A map pixel in the entity's space.
@@ -60,12 +61,12 @@ impl Tilemap {
 }
 
 /// A Bevy camera's projection.
-pub(crate) struct Lens {
+pub(crate) struct ViewProjection {
     clip_from_world: DMat4,
     size: UVec2,
 }
 
-impl Lens {
+impl ViewProjection {
     pub fn new(clip_from_view: Mat4, transform: &GlobalTransform, size: UVec2) -> Self {
         Self { clip_from_world: clip_from_view.as_dmat4() * transform.to_matrix().as_dmat4().inverse(), size }
     }

@@ -7,7 +7,7 @@ pub use tilewright_core::area::Area;
 pub use tilewright_core::plan::{is_aligned, least_zoom_of_tiles};
 use tilewright_core::store::{self, BLOCK_CELLS, Cells};
 pub use tilewright_core::store::{art_alone, cells_under, cropped, tile_place, tileset_recipes};
-use tilewright_core::survey;
+use tilewright_core::raw;
 pub use tilewright_core::{misfit, standard_sheet};
 pub use tilewright_io::movingai::scenarios;
 pub use tilewright_io::world::linked_images;
@@ -15,7 +15,7 @@ pub use tilewright_io::{all_files, canvas_with, is_one_map};
 
 /// A number that changes whenever one of the layer's cells does.
 pub fn cell_signature(layer: &Layer) -> u64 {
-    survey::signature(layer, Area::ALL_CELLS)
+    raw::signature(layer, Area::ALL_CELLS)
 }
 
 pub fn is_generated(layer: &Layer) -> bool {
@@ -30,7 +30,7 @@ pub fn changed_bytes(before: &Layer, after: &Layer) -> usize {
 /// Whether a tile layer holds a tile of exactly the cell's size. Generated cells are not looked at.
 pub fn has_cell_sized_tile(map: &Map, layer: &Layer) -> bool {
     let fits = |&word: &u32| match store::value_of(LayerKind::Tiles, word) {
-        Value::Tile(tile) => survey::fills_cell(map, tile),
+        Value::Tile(tile) => raw::fills_cell(map, tile),
         _ => false,
     };
     let cells = Cells::of(layer);

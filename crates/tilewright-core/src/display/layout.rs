@@ -12,7 +12,7 @@ use crate::model::layer::image::LayerImage;
 use crate::{Layer, LayerKind};
 
 /// Past this many copies of a repeating image in view, its mean colour is drawn instead.
-const MOST_COPIES: u64 = 1 << 16;
+const MAX_COPIES: u64 = 1 << 16;
 
 /// The quads of a layer that touch `pixels`, from back to front. `planes` has the layer's cells.
 pub(crate) fn lay_out(layer: &Layer, planes: &CellPlanes, art: &Art, pixels: Area) -> Vec<PlacedQuad> {
@@ -56,7 +56,7 @@ fn copies(image: &LayerImage, pixels: Area) -> Vec<PlacedQuad> {
         PlacedQuad::new(least.midpoint(most), pose, number, Owner::Image)
     };
     match copies.count() {
-        ..=MOST_COPIES => copies.points().map(|(x, y)| quad(Area::new(x, y, 1, 1), 0)).collect(),
+        ..=MAX_COPIES => copies.points().map(|(x, y)| quad(Area::new(x, y, 1, 1), 0)).collect(),
         _ => vec![quad(copies, 1)],
     }
 }

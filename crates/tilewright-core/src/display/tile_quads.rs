@@ -16,8 +16,8 @@ use crate::{Cell, Layer};
 /// The quads that touch `pixels`, in drawing order.
 pub(super) fn lay_out(layer: &Layer, planes: &CellPlanes, art: &Art, pixels: Area) -> Vec<PlacedQuad> {
     let (cells, corners) = (layer.cells_showing_in(pixels).intersection(layer.cells), pixels.corners());
-    let mut placer =
-        Placer { layer, planes, art, known: [Known::default(); 64], columns: FxHashMap::default() };
+    let mut builder =
+        QuadBuilder { layer, planes, art, known: [CachedTile::default(); 64], columns: FxHashMap::default() };
     let (_, first) = layer.draw_order_key(Cell::new(cells.x0 as i32, cells.y0 as i32), 0);
     let (mut quads, mut keys) = (Vec::new(), Vec::new());
     let mut push = |quad: PlacedQuad, cell: Cell, order: u32| {
@@ -45,13 +45,13 @@ pub(super) fn lay_out(layer: &Layer, planes: &CellPlanes, art: &Art, pixels: Are
         for (row, y) in words.chunks_exact(part.width()).zip(part.y0..) {
             for (&word, x) in row.iter().zip(part.x0..).filter(|&(&word, _)| word != 0) {
                 let cell = Cell::new(x as i32, y as i32);
-                push(placer.quad(cell, word, Vec2::ZERO, has_tints), cell, 0);
+                push(builder.quad(cell, word, Vec2::ZERO, has_tints), cell, 0);
             }
         }
     }
     for (cell, tile) in planes.stacks.list(layer.stacks_showing_in(pixels)) {
         push(
-            placer.quad(cell, tile.tile().0.get(), tile.offset().into(), true).faded(tile.opacity()),
+            builder.quad(cell, tile.tile().0.get(), tile.offset().into(), true).faded(tile.opacity()),
             cell,
             tile.order(),
         );
@@ -63,23 +63,23 @@ pub(super) fn lay_out(layer: &Layer, planes: &CellPlanes, art: &Art, pixels: Are
 
 /// What is the same wherever a stored tile lies.
 #[derive(Clone, Copy, Default)]
-struct Known {
+struct CachedTile {
     word: u32,
     pose: Pose,
     sort_offset: Option<f64>,
 }
 
-struct Placer<'a> {
+struct QuadBuilder<'a> {
     layer: &'a Layer,
     planes: &'a CellPlanes,
     art: &'a Art,
     /// The tiles met lately, by the low bits of their words.
-    known: [Known; 64],
+    known: [CachedTile; 64],
     /// For each cell met so far, how many cells with tiles follow it straight down the screen.
     columns: FxHashMap<I64Vec2, i64>,
 }
 
-impl Placer<'_> {
+impl QuadBuilder<'_> {
     #[inline]
     fn quad(&mut self, cell: Cell, word: u32, offset: Vec2, may_have_tint: bool) -> PlacedQuad {
         let (Self { layer, art, .. }, number) = (&*self, word & TILE_NUMBER);
@@ -87,9 +87,9 @@ impl Placer<'_> {
         if known.word != word {
             let sort_offset =
                 art.tileset_of(number).filter(|_| layer.y_sorted()).and_then(|it| it.sort_offset(number));
-            *known = Known { word, pose: art.pose(word, layer.geometry.size), sort_offset };
+            *known = CachedTile { word, pose: art.pose(word, layer.geometry.size), sort_offset };
         }
-        let (Known { pose, sort_offset, .. }, at) = (*known, I64Vec2::new(cell.x.into(), cell.y.into()));
+        let (CachedTile { pose, sort_offset, .. }, at) = (*known, I64Vec2::new(cell.x.into(), cell.y.into()));
         let foot = layer.geometry.foot(at.x, at.y);
         let mut quad = PlacedQuad::new(foot + offset.as_dvec2(), pose, number, Owner::Cell(cell));
         if let Some(pixels) = sort_offset {

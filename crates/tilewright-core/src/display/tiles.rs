@@ -9,7 +9,7 @@ use super::colors::Nodes;
 use crate::basics::area::Area;
 use crate::basics::geometry::Geometry;
 use crate::basics::stamp::Stamp;
-use crate::model::art::chance::hash;
+use crate::model::art::random::hash;
 use crate::model::art::terrain::FULL;
 use crate::model::art::terrain::picker::Picker;
 use crate::model::art::tile_atlas::{ANIMATED, Coverage, TileAtlasData};
@@ -148,7 +148,7 @@ impl<'a> DisplayLayer<'a> {
 
     /// What a cell shows among cells like itself.
     #[inline]
-    pub(crate) fn alone(&self, word: u32) -> DisplayTile {
+    pub(crate) fn uniform_tile(&self, word: u32) -> DisplayTile {
         if self.is_terrain() {
             DisplayTile::of_slot(self.atlas_data.pickers.terrains[word as usize].plain_slot())
         } else {
@@ -264,12 +264,12 @@ impl<'a> DisplayLayer<'a> {
                 ranks = ranks.map(|other| if other == rank { 0 } else { other });
                 terrains[top].slot(if ranks == [0; 4] && !has_hole { FULL } else { mask }, x, y)
             });
-            let cover = self.atlas_data.cover(slot);
-            if cover != Coverage::Clear {
+            let coverage = self.atlas_data.coverage(slot);
+            if coverage != Coverage::Clear {
                 stack |= u64::from(slot) << depth;
                 depth += 16;
             }
-            if cover == Coverage::Opaque {
+            if coverage == Coverage::Opaque {
                 break;
             }
         }

@@ -13,7 +13,7 @@ use crate::{Layer, LayerId, LayerKind, Map, Terrain, Tile};
 /// The class of a cell that nothing gets through.
 pub const SOLID: u32 = 0;
 /// The greatest class.
-pub const MOST_CLASS: u32 = NO_RULE - 1;
+pub const MAX_CLASS: u32 = NO_RULE - 1;
 /// Stands in for a class until a rule gives one.
 const NO_RULE: u32 = u32::MAX;
 /// Words below this are looked up in an array.
@@ -174,7 +174,7 @@ impl WordRules<'_> {
     #[inline]
     fn class(&self, word: u32) -> u32 {
         match self.table.get(word & self.mask) {
-            NO_RULE if word != 0 && self.numbers_are_classes => word.min(MOST_CLASS),
+            NO_RULE if word != 0 && self.numbers_are_classes => word.min(MAX_CLASS),
             NO_RULE if word != 0 => self.filled,
             class => class,
         }

@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 use std::sync::Arc;
 
 use super::art::terrain::TerrainArt;
-use super::stacked_tile::FARTHEST_OFFSET;
+use super::stacked_tile::MAX_OFFSET;
 use crate::{Error, Image, Map, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, WangColor};
 
 impl Map {
@@ -159,9 +159,9 @@ impl Map {
     /// [`Error::ForeignArt`], and [`Error::OutOfRange`] past a million pixels either way.
     pub fn set_sort_offset(&mut self, tile: Tile, pixels: f64) -> Result<(), Error> {
         let (tileset, index) = self.tile_source(tile).ok_or_else(|| foreign("tile"))?;
-        if pixels.is_nan() || pixels.abs() > FARTHEST_OFFSET.into() {
+        if pixels.is_nan() || pixels.abs() > MAX_OFFSET.into() {
             return Err(Error::OutOfRange(format!(
-                "a sort offset is at most {FARTHEST_OFFSET} pixels, not {pixels}"
+                "a sort offset is at most {MAX_OFFSET} pixels, not {pixels}"
             )));
         }
         self.art = Arc::new(self.art.with_metadata_of(tileset.with_sort_offset(index, pixels)));

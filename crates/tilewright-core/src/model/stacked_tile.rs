@@ -3,7 +3,7 @@
 use crate::{Error, Tile};
 
 /// In map pixels.
-pub(crate) const FARTHEST_OFFSET: f32 = 1_048_576.0;
+pub(crate) const MAX_OFFSET: f32 = 1_048_576.0;
 
 /// One tile of a cell's [stack](crate::Layer::stack). `tile.into()` makes a plain one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,11 +72,11 @@ impl StackedTile {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         let Self { offset, opacity, .. } = self;
-        if offset.iter().all(|offset| offset.abs() <= FARTHEST_OFFSET) && (0.0..=1.0).contains(opacity) {
+        if offset.iter().all(|offset| offset.abs() <= MAX_OFFSET) && (0.0..=1.0).contains(opacity) {
             return Ok(());
         }
         Err(Error::OutOfRange(format!(
-            "a tile's offset is at most {FARTHEST_OFFSET} pixels and its opacity from 0 to 1, not {offset:?} and {opacity}"
+            "a tile's offset is at most {MAX_OFFSET} pixels and its opacity from 0 to 1, not {offset:?} and {opacity}"
         )))
     }
 }

@@ -11,9 +11,9 @@ use crate::basics::workers::{Job, Workers, spare_threads};
 
 const PAGE_BYTES: u64 = (4 * FAR_PAGE_SIDE * FAR_PAGE_SIDE) as u64;
 /// Without threads, a frame does this many jobs itself.
-const JOBS_TO_A_FRAME: usize = 4;
+const JOBS_PER_FRAME: usize = 4;
 /// More than the workers do in a frame. It bounds the pages that they can finish while no frame takes them in.
-const MOST_QUEUED: usize = 128;
+const MAX_QUEUED: usize = 128;
 /// In the background, a page whose generator failed is tried again after `1 << n` frames, and later each time.
 const RETRY_SHIFTS: [u32; 2] = [4, 10];
 
@@ -133,7 +133,7 @@ impl Overview {
     }
 
     /// Gives those of these pages that are absent at least a draft before it returns.
-    pub(super) fn draft_now(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>) {
+    pub(super) fn preview_now(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>) {
         let jobs =
             ids.filter_map(|id| Some(self.job(run, id, false)?.1)).filter(|job| job.base.is_none()).collect();
         self.run_now(jobs, PageJob::run);
@@ -178,10 +178,10 @@ impl Overview {
     pub(super) fn submit(&mut self) {
         self.wanted.sort_by_key(|&(since, _)| since);
         let mut queued = rustc_hash::FxHashSet::default();
-        self.wanted.retain(|(_, job)| queued.len() < MOST_QUEUED && queued.insert(job.id));
+        self.wanted.retain(|(_, job)| queued.len() < MAX_QUEUED && queued.insert(job.id));
         self.workers.set_queue(self.wanted.iter().map(|(_, job)| job.clone()));
         if !self.workers.has_threads() {
-            while self.jobs_run_here < JOBS_TO_A_FRAME && self.workers.run_next() {
+            while self.jobs_run_here < JOBS_PER_FRAME && self.workers.run_next() {
                 self.jobs_run_here += 1;
             }
             self.take_results();
@@ -211,7 +211,7 @@ mod tests {
             only: None,
         };
         overview.begin_frame();
-        overview.cover(&view, false, |_, _, _| Some(((), true))).unwrap().pending
+        overview.select_pages(&view, false, |_, _, _| Some(((), true))).unwrap().pending
     }
 
     fn fog() -> Map {
@@ -224,9 +224,9 @@ mod tests {
     #[test]
     fn a_view_of_many_pages_queues_only_the_most_urgent() {
         let mut overview = Overview::new(1 << 30, Some(0));
-        assert!(frame(&mut overview, &fog(), [3000, 3000]) > 4 * MOST_QUEUED);
+        assert!(frame(&mut overview, &fog(), [3000, 3000]) > 4 * MAX_QUEUED);
         let queued = std::iter::from_fn(|| overview.workers.take_waiting()).count();
-        assert_eq!(queued, MOST_QUEUED - JOBS_TO_A_FRAME);
+        assert_eq!(queued, MAX_QUEUED - JOBS_PER_FRAME);
     }
 
     #[test]

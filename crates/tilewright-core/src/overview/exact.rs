@@ -31,20 +31,21 @@ pub(super) fn draw(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<s
 
 /// Each member's cells, with generated land that is not loaded made for the occasion.
 fn planes(run: &Run, area: Area, failure: &mut Option<Arc<str>>) -> Vec<CellPlanes> {
-    let lacking = |member: &RunLayer| {
+    let unloaded = |run_layer: &RunLayer| {
         let (cells, loaded) =
-            (run.cells_under(member, area), &member.layer.content.generated.as_ref()?.loaded);
+            (run.cells_under(run_layer, area), &run_layer.layer.content.generated.as_ref()?.loaded);
         (!cells.blocks(CHUNK_SHIFT).points().all(|chunk| loaded.contains(&chunk))).then_some(cells)
     };
     let planes =
-        |(member, made): (&RunLayer, Option<CellBuffer>)| match (made, &member.layer.content.generated) {
+        |(run_layer, made): (&RunLayer, Option<CellBuffer>)| match (made, &run_layer.layer.content.generated)
+        {
             (Some(mut cells), Some(generated)) => {
                 generated.overlay(&mut cells);
                 CellPlanes::new(&cells)
             }
-            _ => member.layer.content.planes.clone(),
+            _ => run_layer.layer.content.planes.clone(),
         };
-    run.members.iter().zip(run.generate(1, lacking, failure)).map(planes).collect()
+    run.run_layers.iter().zip(run.generate(1, unloaded, failure)).map(planes).collect()
 }
 
 /// Texels, as the samples under them are added up.
@@ -65,9 +66,9 @@ impl Sums<'_> {
     fn visit(&mut self, part: Area) {
         let (run, texels) = (self.run, part.blocks(self.finer));
         let shows = |&(index, planes): &(usize, &CellPlanes)| {
-            let member = &run.members[index];
-            planes.words.signature(run.cells_under(member, texels)) != 0
-                || run.loose_signature(member, planes, texels) != 0
+            let run_layer = &run.run_layers[index];
+            planes.words.signature(run.cells_under(run_layer, texels)) != 0
+                || run.overhang_signature(run_layer, planes, texels) != 0
         };
         let mut showing = self.planes.iter().enumerate().filter(shows);
         if part.is_empty() {

@@ -120,7 +120,7 @@ impl FarView {
     }
 
     /// The first level from `level` up at which the view is no larger than a page.
-    fn floor_above(&self, level: u32) -> u32 {
+    fn fallback_level_above(&self, level: u32) -> u32 {
         let side = |placement: Placement| placement.visible.width().max(placement.visible.height()) as u64;
         let pages_across = self.placement(level).map_or(1, side).div_ceil(1 << FAR_PAGE_SHIFT);
         (level + pages_across.next_power_of_two().ilog2()).min(TOP_LEVEL)
@@ -131,14 +131,14 @@ impl Overview {
     /// Covers `view`. With `wait`, every page is final. Otherwise pages are built in the background and a
     /// coarser one stands in, down to a floor of a few drafts that are made at once if need be.
     ///
-    /// `hold` gives the back end's handle on a page, or nothing if it cannot take the page now. Its last
+    /// `acquire` gives the back end's handle on a page, or nothing if it cannot take the page now. Its last
     /// argument marks pages that it should take whatever the cost. It also says whether the handle is of this
     /// version of the page.
-    pub fn cover<T: Clone>(
+    pub fn select_pages<T: Clone>(
         &mut self,
         view: &FarView,
         wait: bool,
-        mut hold: impl FnMut(PageId, &Arc<Page>, bool) -> Option<(T, bool)>,
+        mut acquire: impl FnMut(PageId, &Arc<Page>, bool) -> Option<(T, bool)>,
     ) -> Option<FarDraw<T>> {
         let (MipBlend { level, coarser }, pages) = self.choose_level(view, wait);
         let placement = view.placement(level)?;
@@ -157,16 +157,16 @@ impl Overview {
             self.finish_now(&view.run, needed.into_iter());
             level + u32::from(coarser > 0.0)
         } else {
-            let floor = self.ask(view, level, needed);
-            for id in view.pages(floor, 0) {
+            let fallback_level = self.request_pages(view, level, needed);
+            for id in view.pages(fallback_level, 0) {
                 if let Found::Provisional(page, _) | Found::Final(page, _) = self.find(&view.run, id) {
-                    hold(id, &page, true);
+                    acquire(id, &page, true);
                 }
             }
-            floor.max(level + 1)
+            fallback_level.max(level + 1)
         };
 
-        let mut cover = FarDraw {
+        let mut far_draw = FarDraw {
             placement,
             coarser,
             weight: view.weight,
@@ -187,11 +187,11 @@ impl Overview {
                         Found::Final(page, _) => (Some(page), true),
                     };
                     if let Some(failure) = page.as_ref().and_then(|page| page.failure().cloned()) {
-                        cover.failure = Some(failure);
+                        far_draw.failure = Some(failure);
                     }
-                    if let Some((handle, current)) = page.and_then(|page| hold(id, &page, wait)) {
+                    if let Some((handle, current)) = page.and_then(|page| acquire(id, &page, wait)) {
                         return Some(Some((
-                            held(handle, id, level, &placement),
+                            page_ref(handle, id, level, &placement),
                             id == first && is_final && current,
                         )));
                     }
@@ -200,20 +200,20 @@ impl Overview {
                 None
             };
             let Some(fine) = best_from(id) else {
-                cover.missing += 1;
+                far_draw.missing += 1;
                 continue;
             };
             let Some((fine, fine_settled)) = fine else { continue };
             let coarse = (coarser > 0.0).then(|| best_from(id.parent())).flatten().flatten();
             let (coarse, coarse_settled) = coarse.unwrap_or_else(|| (fine.clone(), coarser == 0.0));
-            cover.pending += usize::from(!(fine_settled && coarse_settled));
-            cover.patches.extend(parts.into_iter().map(|texels| Patch {
+            far_draw.pending += usize::from(!(fine_settled && coarse_settled));
+            far_draw.patches.extend(parts.into_iter().map(|texels| Patch {
                 texels,
                 fine: fine.clone(),
                 coarse: coarse.clone(),
             }));
         }
-        Some(cover)
+        Some(far_draw)
     }
 
     /// The level that the view wants, or unless it waits, the first above that fits the budget.
@@ -237,27 +237,29 @@ impl Overview {
     }
 
     /// Queues the `needed` pages behind coarser drafts, and gives a level at which none in view is absent.
-    fn ask(&mut self, view: &FarView, level: u32, needed: Vec<PageId>) -> u32 {
-        let lowest_floor = view.floor_above(level);
-        let highest_floor = (lowest_floor + STEP_UP).min(TOP_LEVEL);
-        let is_whole = |floor: &u32| {
-            view.pages(*floor, 0).into_iter().all(|id| !matches!(self.find(&view.run, id), Found::Absent))
+    fn request_pages(&mut self, view: &FarView, level: u32, needed: Vec<PageId>) -> u32 {
+        let finest_fallback = view.fallback_level_above(level);
+        let coarsest_fallback = (finest_fallback + STEP_UP).min(TOP_LEVEL);
+        let is_whole = |fallback_level: &u32| {
+            view.pages(*fallback_level, 0)
+                .into_iter()
+                .all(|id| !matches!(self.find(&view.run, id), Found::Absent))
         };
-        let floor = (lowest_floor..=highest_floor).find(is_whole).unwrap_or_else(|| {
-            self.draft_now(&view.run, view.pages(lowest_floor, 0).into_iter());
-            lowest_floor
+        let fallback_level = (finest_fallback..=coarsest_fallback).find(is_whole).unwrap_or_else(|| {
+            self.preview_now(&view.run, view.pages(finest_fallback, 0).into_iter());
+            finest_fallback
         });
         // With room around them, so that a camera which moves or zooms out finds its next floor ready.
-        for level in [highest_floor, lowest_floor, level + STEP_UP] {
+        for level in [coarsest_fallback, finest_fallback, level + STEP_UP] {
             self.request(&view.run, view.pages(level, 32).into_iter(), false);
         }
         self.request(&view.run, needed.into_iter(), true);
         self.submit();
-        floor
+        fallback_level
     }
 }
 
-fn held<T>(handle: T, id: PageId, wanted_level: u32, placement: &Placement) -> PageRef<T> {
+fn page_ref<T>(handle: T, id: PageId, wanted_level: u32, placement: &Placement) -> PageRef<T> {
     let (scale, texels) = (f64::from(wanted_level as i32 - id.level as i32).exp2(), id.texels());
     PageRef {
         handle,

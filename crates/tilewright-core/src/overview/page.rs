@@ -19,7 +19,7 @@ pub const FAR_PAGE_SIDE: usize = (1 << FAR_PAGE_SHIFT) + 2;
 const BLOCK_SHIFT: u32 = FAR_PAGE_SHIFT - 2;
 const BLOCKS: usize = 16;
 /// A background job stops after about this many cells, a few milliseconds, so that urgent ones need not wait.
-const CELLS_TO_A_JOB: u64 = 1 << 19;
+const CELLS_PER_JOB: u64 = 1 << 19;
 
 /// A place in a pyramid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,7 +132,7 @@ impl PageJob {
         (page.stamp, page.signature) = (Stamp::fresh(), run.signature(id.texels().scaled(id.level)));
         if cell_budget == 0 {
             let mut failure = None;
-            let colors = sampled::draft(run, id.texels(), id.level, &mut failure);
+            let colors = sampled::preview(run, id.texels(), id.level, &mut failure);
             page.failures.fill(failure);
             self.store(&mut page, id.texels(), &colors);
             return page;
@@ -190,7 +190,7 @@ impl Job for PageJob {
 
     fn run(self) -> Page {
         // Up to two cells to a texel, the true mean costs little more than a draft.
-        let draft = self.base.is_none() && !self.is_sampled() && self.id.level > self.run.cell_level + 1;
-        self.work(if draft { 0 } else { CELLS_TO_A_JOB })
+        let preview = self.base.is_none() && !self.is_sampled() && self.id.level > self.run.cell_level + 1;
+        self.work(if preview { 0 } else { CELLS_PER_JOB })
     }
 }

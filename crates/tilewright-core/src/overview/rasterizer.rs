@@ -32,7 +32,8 @@ pub(super) struct Rasterizer<'a> {
 impl<'a> Rasterizer<'a> {
     pub fn new(run: &'a Run, finer: u32) -> Self {
         let spacing = run.texel / f64::from(1 << finer);
-        let splats = run.members.iter().map(|member| SplatCache::new(run, member, spacing)).collect();
+        let splats =
+            run.run_layers.iter().map(|run_layer| SplatCache::new(run, run_layer, spacing)).collect();
         Self {
             run,
             finer,
@@ -61,24 +62,24 @@ impl<'a> Rasterizer<'a> {
     /// Lays the member at `index`, with the cells of `planes`, over the piece.
     pub fn paint(&mut self, index: usize, planes: &CellPlanes) {
         let (run, bordered) = (self.run, self.part.grown(1, 1));
-        let member = &run.members[index];
+        let run_layer = &run.run_layers[index];
         match run.style {
-            OverviewStyle::Aligned => self.paint_quarters(member, planes),
-            OverviewStyle::Colors => self.paint_colors(member, planes),
+            OverviewStyle::Aligned => self.paint_quarters(run_layer, planes),
+            OverviewStyle::Colors => self.paint_colors(run_layer, planes),
             OverviewStyle::Upright | OverviewStyle::Sloped => {
-                let pixels = run.pixels_under(member, self.part.blocks(self.finer));
-                for placed in lay_out(&member.layer, planes, &run.art, pixels) {
-                    self.splats[index].lay(run, &placed, bordered, &mut self.samples);
+                let pixels = run.pixels_under(run_layer, self.part.blocks(self.finer));
+                for placed in lay_out(&run_layer.layer, planes, &run.art, pixels) {
+                    self.splats[index].composite(run, &placed, bordered, &mut self.samples);
                 }
             }
         }
     }
 
-    fn paint_quarters(&mut self, member: &RunLayer, planes: &CellPlanes) {
+    fn paint_quarters(&mut self, run_layer: &RunLayer, planes: &CellPlanes) {
         let (run, part, bordered) = (self.run, self.part, self.part.grown(1, 1));
-        let source = DisplayLayer::new(&member.layer, planes, run.art.atlas_data());
-        let shown = part.intersection(member.extent(run.texel, run.style));
-        let corner = member.whole_shift() + i64::from(source.is_terrain());
+        let source = DisplayLayer::new(&run_layer.layer, planes, run.art.atlas_data());
+        let shown = part.intersection(run_layer.extent(run.texel, run.style));
+        let corner = run_layer.whole_shift() + i64::from(source.is_terrain());
         let tiles = shown.moved(-corner.x, -corner.y).blocks(1);
         if tiles.is_empty() {
             return;
@@ -98,12 +99,12 @@ impl<'a> Rasterizer<'a> {
                 let samples = &mut self.samples[bordered.index(covered.x0, 2 * y + corner.y)..];
                 let rows = samples.split_at_mut(bordered.width()).into();
                 let Some(tints) = &tints else {
-                    lay_row(&slice, quarters, member.tint, row, rows, |_, quarters| quarters);
+                    composite_row(&slice, quarters, run_layer.tint, row, rows, |_, quarters| quarters);
                     continue;
                 };
                 // The quarters of a terrain's display tile lie in four cells, and a tile's in one.
                 let (tints, step) = (&tints[cells.index(cells.x0, y)..], usize::from(slice.is_terrain()));
-                lay_row(&slice, quarters, member.tint, row, rows, |x, quarters| {
+                composite_row(&slice, quarters, run_layer.tint, row, rows, |x, quarters| {
                     std::array::from_fn(|at| {
                         quarters[at] * tints[x + step * (at % 2 + at / 2 * cells.width())]
                     })
@@ -118,8 +119,8 @@ impl<'a> Rasterizer<'a> {
     }
 
     /// A colour layer is alone in its run, so it is not shifted and there is nothing under it.
-    fn paint_colors(&mut self, member: &RunLayer, planes: &CellPlanes) {
-        let (run, layer, bordered) = (self.run, &member.layer, self.part.grown(1, 1));
+    fn paint_colors(&mut self, run_layer: &RunLayer, planes: &CellPlanes) {
+        let (run, layer, bordered) = (self.run, &run_layer.layer, self.part.grown(1, 1));
         let source = DisplayLayer::new(layer, planes, run.art.atlas_data());
         let node_from_sample = layer.geometry.pixel_from_node().inverse() * DAffine2::from_scale(run.texel);
         let area =
@@ -141,7 +142,7 @@ impl<'a> Rasterizer<'a> {
                 let (tile, within) = (at.floor().as_i64vec2(), (at - at.floor()).as_vec2());
                 let color = shading
                     .color(tile, within, |right, down| nodes[area.index(tile.x + right, tile.y + down)]);
-                self.samples[bordered.index(x, y)] = color * member.tint;
+                self.samples[bordered.index(x, y)] = color * run_layer.tint;
             }
         }
     }
@@ -149,7 +150,7 @@ impl<'a> Rasterizer<'a> {
 
 /// Lays a row of display tiles over two rows of samples. `tinted` is given each one's column and quarters.
 #[inline]
-fn lay_row(
+fn composite_row(
     source: &DisplayLayer,
     quarters: &Quarters,
     tint: Vec4,

@@ -15,7 +15,7 @@ use crate::model::stream::Generation;
 use crate::{ColorSpace, Layer, LayerKind, Map};
 
 /// A layer that is further from the rest than this many texels is left out.
-const FARTHEST_SHIFT: f64 = (1u64 << 34) as f64;
+const MAX_SHIFT: f64 = (1u64 << 34) as f64;
 
 /// Names a run, whatever its cells and its look. Forks of a map share it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,14 +44,14 @@ pub(crate) struct Run {
     /// The level at which a texel is about a cell.
     pub cell_level: u32,
     /// The layers that show.
-    pub(super) members: Vec<RunLayer>,
+    pub(super) run_layers: Vec<RunLayer>,
     pub(super) art: Arc<Art>,
     pub(super) space: ColorSpace,
     /// If any member is generated.
     pub(super) generation: Option<Arc<Generation>>,
     /// Where it can show anything.
     extent: Area,
-    look: u64,
+    appearance_hash: u64,
     /// Changes whenever any page might.
     pub(super) version: u64,
 }
@@ -66,27 +66,30 @@ impl Run {
         let shown = layers.iter().filter_map(|layer| Some((layer, layer.shown_tint(space)?)));
         let anchor = shown.clone().next().map_or(DVec2::ZERO, |(layer, _)| layer.appearance.offset);
         let texel = style.texel_of(shown.clone().map(|(layer, _)| layer));
-        let member = |(layer, tint): (&Layer, Vec4)| {
+        let run_layer = |(layer, tint): (&Layer, Vec4)| {
             let shift = (layer.appearance.offset - anchor) / texel;
             let shift = if style == OverviewStyle::Sloped { shift } else { shift.round() };
-            (shift.length() < FARTHEST_SHIFT).then(|| RunLayer { layer: layer.clone(), tint, shift })
+            (shift.length() < MAX_SHIFT).then(|| RunLayer { layer: layer.clone(), tint, shift })
         };
-        let members: Vec<RunLayer> = shown.filter_map(member).collect();
-        let look =
-            members.iter().fold(hash((map.art.stamp, style)), |look, RunLayer { layer, tint, shift }| {
+        let run_layers: Vec<RunLayer> = shown.filter_map(run_layer).collect();
+        let appearance_hash = run_layers.iter().fold(
+            hash((map.art.stamp, style)),
+            |appearance_hash, RunLayer { layer, tint, shift }| {
                 let numbers = (tint.to_array().map(f32::to_bits), shift.to_array().map(f64::to_bits));
                 hash((
-                    look,
-                    layer.lineage,
+                    appearance_hash,
+                    layer.identity,
                     numbers,
                     layer.common.order,
                     [layer.y_sorted(), layer.column_sorted(), layer.smooth()],
                 ))
-            });
-        let stamps = members.iter().map(RunLayer::stamps);
-        let generated = members.iter().any(|member| member.layer.content.generated.is_some());
-        let (first, last) = (layers[0].lineage, layers[layers.len() - 1].lineage);
-        let cell_area = members.iter().map(|it| it.layer.geometry.cell_area()).fold(f64::INFINITY, f64::min);
+            },
+        );
+        let stamps = run_layers.iter().map(RunLayer::stamps);
+        let generated = run_layers.iter().any(|run_layer| run_layer.layer.content.generated.is_some());
+        let (first, last) = (layers[0].identity, layers[layers.len() - 1].identity);
+        let cell_area =
+            run_layers.iter().map(|it| it.layer.geometry.cell_area()).fold(f64::INFINITY, f64::min);
         Self {
             id: RunId { first, last, space, texel: texel.to_array().map(f64::to_bits) },
             style,
@@ -94,15 +97,15 @@ impl Run {
             texel,
             cell_level: ((cell_area / texel.element_product()).log2() / 2.0).round().min(8.0) as u32,
             generation: map.generation.clone().filter(|_| generated),
-            extent: members
+            extent: run_layers
                 .iter()
-                .map(|member| member.extent(texel, style))
+                .map(|run_layer| run_layer.extent(texel, style))
                 .fold(Area::default(), Area::union),
-            version: stamps.fold(look, |sum, stamp| hash((sum, stamp))),
-            members,
+            version: stamps.fold(appearance_hash, |sum, stamp| hash((sum, stamp))),
+            run_layers,
             art: map.art.clone(),
             space,
-            look,
+            appearance_hash,
         }
     }
 
@@ -112,33 +115,33 @@ impl Run {
     }
 
     /// The pixels of a member under `area`.
-    pub(super) fn pixels_under(&self, member: &RunLayer, area: Area) -> Area {
-        Area::around(area.corners().map(|corner| (corner - member.shift) * self.texel))
+    pub(super) fn pixels_under(&self, run_layer: &RunLayer, area: Area) -> Area {
+        Area::around(area.corners().map(|corner| (corner - run_layer.shift) * self.texel))
     }
 
     /// The cells of a member that the picture of `area` depends on.
-    pub(super) fn cells_under(&self, member: &RunLayer, area: Area) -> Area {
+    pub(super) fn cells_under(&self, run_layer: &RunLayer, area: Area) -> Area {
         let cells = match self.style {
             // Terrain needs its neighbours, and tiles get them too so that all layers ask a generator for the same.
             OverviewStyle::Aligned => {
-                area.moved(-member.whole_shift().x, -member.whole_shift().y).blocks(1).grown(1, 1)
+                area.moved(-run_layer.whole_shift().x, -run_layer.whole_shift().y).blocks(1).grown(1, 1)
             }
             _ => {
-                let showing = member.layer.cells_showing_in(self.pixels_under(member, area));
-                member.layer.with_columns_below(showing).grown(0, 1)
+                let showing = run_layer.layer.cells_showing_in(self.pixels_under(run_layer, area));
+                run_layer.layer.with_columns_below(showing).grown(0, 1)
             }
         };
-        cells.intersection(member.layer.cells)
+        cells.intersection(run_layer.layer.cells)
     }
 
     /// Changes with what may reach into `area` from afar: a member's objects, and the stacked tiles of `planes` that have
     /// offsets. It is 0 if there are none.
-    pub(super) fn loose_signature(&self, member: &RunLayer, planes: &CellPlanes, area: Area) -> u64 {
-        let layer = &member.layer;
+    pub(super) fn overhang_signature(&self, run_layer: &RunLayer, planes: &CellPlanes, area: Area) -> u64 {
+        let layer = &run_layer.layer;
         if layer.kind() != LayerKind::Objects && layer.hints.offsets == Area::default() {
             return 0;
         }
-        let pixels = self.pixels_under(member, area);
+        let pixels = self.pixels_under(run_layer, area);
         let cells = layer.stacks_showing_in(pixels);
         let stacked = if planes.stacks.signature(cells) == 0 { 0 } else { planes.signature(cells) };
         layer.content.objects.signature(pixels).wrapping_add(stacked)
@@ -147,17 +150,17 @@ impl Run {
     /// A number that changes when the picture of `area` may have, or nothing if that is clear. Loading and
     /// unloading change no picture, since the generator is asked for what is not loaded.
     pub(super) fn signature(&self, area: Area) -> Option<u64> {
-        let (mut signature, mut shows) = (self.look, false);
-        for member in &self.members {
-            let cells = self.cells_under(member, area);
-            let content = &member.layer.content;
+        let (mut signature, mut shows) = (self.appearance_hash, false);
+        for run_layer in &self.run_layers {
+            let cells = self.cells_under(run_layer, area);
+            let content = &run_layer.layer.content;
             let (own, planes) = match &content.generated {
                 Some(generated) => (generated.signature(cells), &generated.edits),
                 None => (content.planes.signature(cells), &content.planes),
             };
-            for own in [own, self.loose_signature(member, planes, area)] {
+            for own in [own, self.overhang_signature(run_layer, planes, area)] {
                 signature = hash((signature, own));
-                shows |= own != 0 || (member.layer.content.generated.is_some() && !cells.is_empty());
+                shows |= own != 0 || (run_layer.layer.content.generated.is_some() && !cells.is_empty());
             }
         }
         shows.then_some(signature)
@@ -171,13 +174,13 @@ impl Run {
         area_of: impl Fn(&RunLayer) -> Option<Area>,
         failure: &mut Option<Arc<str>>,
     ) -> Vec<Option<CellBuffer>> {
-        let Some(generation) = &self.generation else { return vec![None; self.members.len()] };
-        let wish = |member: &RunLayer| {
-            let index = generation.layers().position(|id| id == member.layer.id())?;
-            Some((index, area_of(member).filter(|area| !area.is_empty())?))
+        let Some(generation) = &self.generation else { return vec![None; self.run_layers.len()] };
+        let request = |run_layer: &RunLayer| {
+            let index = generation.layers().position(|id| id == run_layer.layer.id())?;
+            Some((index, area_of(run_layer).filter(|area| !area.is_empty())?))
         };
-        let wishes: Vec<_> = self.members.iter().map(wish).collect();
-        let areas = wishes.iter().flatten().map(|&(_, area)| area);
+        let requests: Vec<_> = self.run_layers.iter().map(request).collect();
+        let areas = requests.iter().flatten().map(|&(_, area)| area);
         let all = areas.clone().fold(Area::default(), Area::union);
         let together = all.count() <= areas.map(Area::count).max().unwrap_or(0).saturating_mul(2);
 
@@ -191,7 +194,7 @@ impl Run {
             let (_, layers) = answers.iter_mut().find(|(asked, _)| *asked == area)?;
             Some(std::mem::take(layers.get_mut(index)?))
         };
-        wishes.into_iter().map(|wish| answer(wish?)).collect()
+        requests.into_iter().map(|request| answer(request?)).collect()
     }
 }
 

@@ -25,51 +25,52 @@ pub(super) fn draw(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<s
 }
 
 /// The same, but all layers are sampled.
-pub(super) fn draft(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
+pub(super) fn preview(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
     paint(run, area, level, false, failure)
 }
 
 fn paint(run: &Run, area: Area, level: u32, counts_all: bool, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
     // A sample stands for a square of `1 << shift` cells a side, and is the first of them.
     let shift = level.saturating_sub(run.cell_level).min(31);
-    let samples_of = |member: &RunLayer| {
-        let Area { x0, y0, .. } = member.layer.cells.moved((1 << shift) - 1, (1 << shift) - 1).blocks(shift);
-        let existing = Area { x0, y0, ..member.layer.cells.blocks(shift) };
-        let pixels = run.pixels_under(member, area.scaled(level));
-        member.layer.geometry.cells_under(pixels).blocks(shift).intersection(existing)
+    let samples_of = |run_layer: &RunLayer| {
+        let Area { x0, y0, .. } =
+            run_layer.layer.cells.moved((1 << shift) - 1, (1 << shift) - 1).blocks(shift);
+        let existing = Area { x0, y0, ..run_layer.layer.cells.blocks(shift) };
+        let pixels = run.pixels_under(run_layer, area.scaled(level));
+        run_layer.layer.geometry.cells_under(pixels).blocks(shift).intersection(existing)
     };
-    let generated = run.generate(1 << shift, |member| Some(samples_of(member)), failure);
+    let generated = run.generate(1 << shift, |run_layer| Some(samples_of(run_layer)), failure);
     let mut texels = vec![Vec4::ZERO; area.count() as usize];
-    for (member, generated) in run.members.iter().zip(generated) {
-        let (layer, content) = (&member.layer, &member.layer.content);
+    for (run_layer, generated) in run.run_layers.iter().zip(generated) {
+        let (layer, content) = (&run_layer.layer, &run_layer.layer.content);
         let mut palette =
-            Palette { run, member, quarters: None, last: (0, Vec4::ZERO), known: Default::default() };
+            Palette { run, run_layer, quarters: None, last: (0, Vec4::ZERO), known: Default::default() };
         let cells = generated.unwrap_or_else(|| match content.generated.is_none() && !counts_all {
-            true => content.planes.sample(samples_of(member), shift),
-            false => CellBuffer::empty(samples_of(member)),
+            true => content.planes.sample(samples_of(run_layer), shift),
+            false => CellBuffer::empty(samples_of(run_layer)),
         });
-        let (samples, land) = (cells.area, palette.colors(&cells));
+        let (samples, sampled) = (cells.area, palette.colors(&cells));
         let counted = match &content.generated {
             Some(it) => Some((&it.edits, [&it.edited, &it.tinted])),
             None => counts_all.then_some((&content.planes, [&content.planes.words, &content.planes.tints])),
         };
         let colors = match counted {
-            Some((planes, marks)) => mix_in(planes, marks, &land, shift, &mut palette),
-            None => land.tinted(),
+            Some((planes, marks)) => mix_in(planes, marks, &sampled, shift, &mut palette),
+            None => sampled.tinted(),
         };
         let size = run.texel * f64::from(level).exp2();
         for (below, (x, y)) in texels.iter_mut().zip(area.points()) {
             let at = layer
                 .geometry
-                .cell_at((DVec2::new(x as f64, y as f64) + 0.5) * size - member.shift * run.texel)
+                .cell_at((DVec2::new(x as f64, y as f64) + 0.5) * size - run_layer.shift * run.texel)
                 >> shift;
             if samples.contains(at.x, at.y) {
-                let above = colors[samples.index(at.x, at.y)] * member.tint;
+                let above = colors[samples.index(at.x, at.y)] * run_layer.tint;
                 *below = above + *below * (1.0 - above.w);
             }
         }
         if layer.kind() == LayerKind::Objects {
-            add_objects(run, member, area, level, &mut texels);
+            add_objects(run, run_layer, area, level, &mut texels);
         }
     }
     texels
@@ -94,16 +95,17 @@ impl Colors {
     }
 }
 
-/// The sampled `land`, with the cells of `planes` mixed in, each by its share of its sample. The two `marks` are not 0
+/// The sampled `sampled`, with the cells of `planes` mixed in, each by its share of its sample. The two `marks` are not 0
 /// where a cell's value counts, and where its tint does.
 fn mix_in(
     planes: &CellPlanes,
     marks: [&Grid; 2],
-    land: &Colors,
+    sampled: &Colors,
     shift: u32,
     palette: &mut Palette,
 ) -> Vec<Vec4> {
-    let (cells, share, mut colors) = (land.area.scaled(shift), 0.25f32.powi(shift as i32), land.tinted());
+    let (cells, share, mut colors) =
+        (sampled.area.scaled(shift), 0.25f32.powi(shift as i32), sampled.tinted());
     let mut chunks = marks.map(|marks| marks.chunks_in(cells)).concat();
     chunks.sort_unstable_by_key(|&(x, y)| (y, x));
     chunks.dedup();
@@ -113,25 +115,26 @@ fn mix_in(
             (marks.map(|marks| marks.to_words(area)), palette.colors(&planes.read(area)));
         for (cell, (x, y)) in area.points().enumerate().filter(|&(cell, _)| written[cell] | tinted[cell] != 0)
         {
-            let at = land.area.index(x >> shift, y >> shift);
-            let color = if written[cell] == 0 { land.colors[at] } else { own.colors[cell] };
-            let tint = if tinted[cell] == 0 { land.tint(at) } else { own.tint(cell) };
-            colors[at] += (color * tint - land.colors[at] * land.tint(at)) * share;
+            let at = sampled.area.index(x >> shift, y >> shift);
+            let color = if written[cell] == 0 { sampled.colors[at] } else { own.colors[cell] };
+            let tint = if tinted[cell] == 0 { sampled.tint(at) } else { own.tint(cell) };
+            colors[at] += (color * tint - sampled.colors[at] * sampled.tint(at)) * share;
         }
     }
     colors
 }
 
 /// Spreads each object's mean colour over the texels that its box touches.
-fn add_objects(run: &Run, member: &RunLayer, area: Area, level: u32, texels: &mut [Vec4]) {
+fn add_objects(run: &Run, run_layer: &RunLayer, area: Area, level: u32, texels: &mut [Vec4]) {
     let size = run.texel * f64::from(level).exp2();
-    let objects = member.layer.content.objects.drawn_in(run.pixels_under(member, area.scaled(level)));
+    let objects = run_layer.layer.content.objects.drawn_in(run.pixels_under(run_layer, area.scaled(level)));
     for placed in objects.filter_map(|(key, object)| PlacedQuad::of_object(key, object, &run.art)) {
-        let touched =
-            Area::around(placed.pixels().corners().map(|corner| (corner + member.shift * run.texel) / size));
+        let touched = Area::around(
+            placed.pixels().corners().map(|corner| (corner + run_layer.shift * run.texel) / size),
+        );
         let share = (placed.half.as_dvec2() * 2.0 / size).element_product().abs() / touched.count() as f64;
         let above = mean_of(run, placed.image)
-            * member.tint
+            * run_layer.tint
             * (share.min(1.0) as f32 * f32::from(placed.tint.a) / 255.0);
         for (x, y) in touched.intersection(area).points() {
             let below = &mut texels[area.index(x, y)];
@@ -147,7 +150,7 @@ fn mean_of(run: &Run, image: u32) -> Vec4 {
 /// The mean colour of a cell among cells like itself.
 struct Palette<'a> {
     run: &'a Run,
-    member: &'a RunLayer,
+    run_layer: &'a RunLayer,
     /// Made when it is first needed.
     quarters: Option<Quarters<'a>>,
     last: (u32, Vec4),
@@ -173,23 +176,23 @@ impl Palette<'_> {
             return Vec4::ZERO;
         }
         if word != self.last.0 {
-            let color = self.known.get(&word).copied().unwrap_or_else(|| self.work_out(word));
+            let color = self.known.get(&word).copied().unwrap_or_else(|| self.compute_color(word));
             self.last = (word, color);
         }
         self.last.1
     }
 
-    fn work_out(&mut self, word: u32) -> Vec4 {
-        let (Run { art, space, style, .. }, layer) = (self.run, &self.member.layer);
+    fn compute_color(&mut self, word: u32) -> Vec4 {
+        let (Run { art, space, style, .. }, layer) = (self.run, &self.run_layer.layer);
         let source = DisplayLayer::new(layer, &layer.content.planes, art.atlas_data());
         let (image, size) = match (style, layer.kind()) {
             (OverviewStyle::Colors, _) => return premultiplied(Color::from_word(word), *space),
             (OverviewStyle::Aligned, _) => {
                 let quarters = self.quarters.get_or_insert_with(|| Quarters::new(art.atlas_data(), *space));
-                return quarters.mean(source.alone(word), source.is_terrain());
+                return quarters.mean(source.uniform_tile(word), source.is_terrain());
             }
             (_, LayerKind::Terrain) => (
-                part_number(art, source.alone(word).parts()[0], glam::UVec2::ZERO),
+                part_number(art, source.uniform_tile(word).parts()[0], glam::UVec2::ZERO),
                 layer.geometry.size.as_vec2(),
             ),
             _ => (word & TILE_NUMBER, art.pose(word, layer.geometry.size).half.abs() * 2.0),

@@ -19,7 +19,7 @@ use crate::raster::quad_sampler::QuadSampler;
 /// A larger quad is sampled afresh, and only where it is wanted.
 const LARGEST_KEPT: u64 = 1 << 16;
 /// All are dropped once a member's splats have this many samples.
-const MOST_KEPT: usize = 1 << 20;
+const MAX_KEPT: usize = 1 << 20;
 
 /// One quad's samples.
 struct Splat {
@@ -41,14 +41,14 @@ pub(super) struct SplatCache {
 }
 
 impl SplatCache {
-    pub fn new(run: &Run, member: &RunLayer, spacing: DVec2) -> Self {
-        let (offset, cell_size) = (member.shift * run.texel, member.layer.geometry.size.as_vec2());
-        Self { spacing, offset, cell_size, tint: member.tint, kept: FxHashMap::default(), kept_samples: 0 }
+    pub fn new(run: &Run, run_layer: &RunLayer, spacing: DVec2) -> Self {
+        let (offset, cell_size) = (run_layer.shift * run.texel, run_layer.layer.geometry.size.as_vec2());
+        Self { spacing, offset, cell_size, tint: run_layer.tint, kept: FxHashMap::default(), kept_samples: 0 }
     }
 
     /// Lays a quad over the `samples` of `piece`.
     #[inline]
-    pub fn lay(&mut self, run: &Run, placed: &PlacedQuad, piece: Area, samples: &mut [Vec4]) {
+    pub fn composite(&mut self, run: &Run, placed: &PlacedQuad, piece: Area, samples: &mut [Vec4]) {
         let under_center = ((placed.center + self.offset) / self.spacing).floor();
         // Splats are kept untinted, so that tiles which differ only in tint share one.
         let quad = Quad { tint: [u8::MAX; 4], ..placed.quad(under_center * self.spacing - self.offset) };
@@ -60,14 +60,14 @@ impl SplatCache {
         let (I64Vec2 { x, y }, key) = (under_center.as_i64vec2(), bytemuck::cast(quad));
         let piece = piece.moved(-x, -y);
         if let Some(splat) = self.kept.get(&key) {
-            return splat.lay(tint, piece, samples);
+            return splat.composite(tint, piece, samples);
         }
         let area = quad.pixels(&glam::DAffine2::from_scale(self.spacing.recip()));
         let is_kept = area.count() <= LARGEST_KEPT;
         let splat = self.sample(run, &quad, if is_kept { area } else { area.intersection(piece) });
-        splat.lay(tint, piece, samples);
+        splat.composite(tint, piece, samples);
         if is_kept {
-            if self.kept_samples > MOST_KEPT {
+            if self.kept_samples > MAX_KEPT {
                 (self.kept, self.kept_samples) = Default::default();
             }
             self.kept_samples += splat.samples.len();
@@ -93,7 +93,7 @@ impl SplatCache {
 
 impl Splat {
     #[inline]
-    fn lay(&self, tint: Vec4, piece: Area, samples: &mut [Vec4]) {
+    fn composite(&self, tint: Vec4, piece: Area, samples: &mut [Vec4]) {
         let shown = self.area.intersection(piece);
         for y in (shown.y0..shown.y1).filter(|_| !shown.is_empty()) {
             let above = &self.samples[self.area.index(shown.x0, y)..][..shown.width()];

@@ -7,9 +7,9 @@ use crate::{Layer, LayerKind};
 
 /// Off the orthogonal grid, quads give way to the overview before a cell has fewer pixels than this, which keeps
 /// a layer under some 50,000 quads at 1920x1080.
-const TEXELS_TO_A_SLOPED_CELL: f64 = 32.0;
-/// Sloping edges are sampled at up to `1 << MOST_SAMPLE_LEVELS` points along a texel's side.
-const MOST_SAMPLE_LEVELS: u32 = 2;
+const TEXELS_PER_SLOPED_CELL: f64 = 32.0;
+/// Sloping edges are sampled at up to `1 << MAX_SAMPLE_LEVELS` points along a texel's side.
+const MAX_SAMPLE_LEVELS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum OverviewStyle {
@@ -39,14 +39,14 @@ impl OverviewStyle {
 
     /// The size of a texel of level 0, in map pixels.
     pub fn texel(self, geometry: &Geometry) -> DVec2 {
-        let square = |texels_to_a_cell: f64| {
-            DVec2::splat((geometry.cell_area() / texels_to_a_cell).sqrt().log2().floor().exp2())
+        let square = |texels_per_cell: f64| {
+            DVec2::splat((geometry.cell_area() / texels_per_cell).sqrt().log2().floor().exp2())
         };
         match self {
             Self::Colors if !geometry.is_orthogonal() => square(4.0),
             Self::Aligned | Self::Colors => geometry.size.as_dvec2() / 2.0,
             Self::Upright => geometry.size.as_dvec2() / 4.0,
-            Self::Sloped => square(TEXELS_TO_A_SLOPED_CELL),
+            Self::Sloped => square(TEXELS_PER_SLOPED_CELL),
         }
     }
 
@@ -57,6 +57,6 @@ impl OverviewStyle {
 
     /// How many levels below level 0 the finest samples lie. They are never closer than a map pixel.
     pub(super) fn levels_of_samples(self, texel: DVec2) -> u32 {
-        if self == Self::Sloped { (texel.x.log2() as u32).min(MOST_SAMPLE_LEVELS) } else { 0 }
+        if self == Self::Sloped { (texel.x.log2() as u32).min(MAX_SAMPLE_LEVELS) } else { 0 }
     }
 }

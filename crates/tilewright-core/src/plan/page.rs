@@ -18,7 +18,7 @@ const BLOCK_SHIFT: u32 = PAGE_SHIFT - 3;
 /// Everything that a page's content depends on. It keeps no cells alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PageKey {
-    place: (i64, i64),
+    coords: (i64, i64),
     slice: Slice,
     chunks: [Stamp; 4],
     atlas_data: Stamp,
@@ -26,8 +26,8 @@ pub struct PageKey {
 
 impl PageKey {
     /// The page's number along x and y.
-    pub fn place(&self) -> (i64, i64) {
-        self.place
+    pub fn coords(&self) -> (i64, i64) {
+        self.coords
     }
 }
 
@@ -49,7 +49,7 @@ impl DisplayLayer<'_> {
         let cells = self.nodes().map_or(tiles, |nodes| nodes.cells_of(tiles));
         let chunks = cells.corner_points().map(|(x, y)| self.chunk_stamp(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT));
         (chunks != [Stamp::EMPTY; 4]).then(|| PageKey {
-            place: (x, y),
+            coords: (x, y),
             slice: self.slice,
             chunks,
             atlas_data: self.atlas_data.stamp(),
@@ -63,7 +63,7 @@ impl DisplayLayer<'_> {
         out: &mut Vec<DisplayTile>,
         scratch: &mut Vec<u32>,
     ) -> PageShape {
-        self.resolve(Area::block(key.place.0, key.place.1, PAGE_SHIFT).grown(0, 1), out, scratch);
+        self.resolve(Area::block(key.coords.0, key.coords.1, PAGE_SHIFT).grown(0, 1), out, scratch);
         let moves =
             |tile: &DisplayTile| tile.parts().into_iter().any(|slot| self.atlas_data.is_animated_part(slot));
         let animated = match self.is_terrain() {

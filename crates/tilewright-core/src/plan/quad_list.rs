@@ -110,7 +110,7 @@ impl<'a> QuadPlan<'a> {
         let cells =
             layer.with_columns_below(layer.stacks_showing_in(pixels)).intersection(layer.cells).grown(0, 1);
         ListKey {
-            layer: layer.lineage,
+            layer: layer.identity,
             art: [self.art.stamp, self.image_table.stamp()],
             pixels,
             contents: [layer.content.planes.signature(cells), layer.content.objects.signature(pixels)],

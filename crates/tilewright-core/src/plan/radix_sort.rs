@@ -28,8 +28,8 @@ impl Keyed {
     }
 
     #[inline]
-    fn digit(self, place: usize) -> usize {
-        (self.order >> (place as u32 * DIGIT_BITS)) as usize % (1 << DIGIT_BITS)
+    fn digit(self, pass: usize) -> usize {
+        (self.order >> (pass as u32 * DIGIT_BITS)) as usize % (1 << DIGIT_BITS)
     }
 }
 
@@ -40,27 +40,27 @@ pub(super) fn sort(keys: &mut Vec<Keyed>, spare: &mut Vec<Keyed>) {
     }
     let mut counts = [[0u32; 1 << DIGIT_BITS]; DIGITS];
     for keyed in keys.iter() {
-        (0..DIGITS).for_each(|place| counts[place][keyed.digit(place)] += 1);
+        (0..DIGITS).for_each(|pass| counts[pass][keyed.digit(pass)] += 1);
     }
     // Clearing brings it into the cache in order, which is quicker than the scattered writes would.
     spare.clear();
     spare.resize(keys.len(), Keyed::default());
-    for (place, next) in counts.iter_mut().enumerate() {
+    for (pass, next) in counts.iter_mut().enumerate() {
         // Whole pixels leave the lowest digit the same in all.
-        if next[keys[0].digit(place)] as usize == keys.len() {
+        if next[keys[0].digit(pass)] as usize == keys.len() {
             continue;
         }
         next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        scatter(keys, spare, next, place);
+        scatter(keys, spare, next, pass);
         std::mem::swap(keys, spare);
     }
 }
 
 /// As arguments, the slices are known not to overlap.
 #[inline(never)]
-fn scatter(keys: &[Keyed], sorted: &mut [Keyed], next: &mut [u32; 1 << DIGIT_BITS], place: usize) {
+fn scatter(keys: &[Keyed], sorted: &mut [Keyed], next: &mut [u32; 1 << DIGIT_BITS], pass: usize) {
     for keyed in keys {
-        let next = &mut next[keyed.digit(place)];
+        let next = &mut next[keyed.digit(pass)];
         sorted[*next as usize] = *keyed;
         *next += 1;
     }

@@ -15,7 +15,7 @@ use crate::model::sprites::Images;
 use crate::{Camera, Flip, Layer, LayerId, Sprite, Sprites};
 
 /// Filling fewer takes less time than waking a thread.
-const SPRITES_TO_A_TASK: usize = 1 << 15;
+const SPRITES_PER_TASK: usize = 1 << 15;
 
 /// For each way to mirror an upright sprite: its centre from its top left corner and half its size, in sizes.
 const HALVES: [Vec4; 4] = [
@@ -164,8 +164,8 @@ impl SpriteBatch {
         self.quads.resize(room, Quad::default());
         keys.resize(if plan.sorted { sprites.len() } else { 0 }, Keyed::default());
 
-        let mut key_stretches = keys.chunks_mut(SPRITES_TO_A_TASK);
-        let tasks: Vec<_> = (sprites.chunks(SPRITES_TO_A_TASK).zip(self.quads.chunks_mut(SPRITES_TO_A_TASK)))
+        let mut key_stretches = keys.chunks_mut(SPRITES_PER_TASK);
+        let tasks: Vec<_> = (sprites.chunks(SPRITES_PER_TASK).zip(self.quads.chunks_mut(SPRITES_PER_TASK)))
             .map(|(sprites, quads)| (sprites, quads, key_stretches.next().unwrap_or_default()))
             .collect();
         let fill = |(sprites, quads, keys)| plan.fill(sprites, time, quads, keys);
@@ -174,7 +174,7 @@ impl SpriteBatch {
             _ => tasks.into_par_iter().map(fill).collect(),
         };
         (self.count, self.density) = (0, 0.0);
-        for ((count, least_scale), start) in filled.into_iter().zip((0..).step_by(SPRITES_TO_A_TASK)) {
+        for ((count, least_scale), start) in filled.into_iter().zip((0..).step_by(SPRITES_PER_TASK)) {
             if start != self.count {
                 self.quads.copy_within(start..start + count, self.count);
                 if plan.sorted {

@@ -12,7 +12,7 @@ use crate::{Camera, Filter};
 
 /// The camera is rounded to this many steps to a map pixel. That is coarser than what `f64` loses at the far
 /// end of the world, and finer than the eye sees.
-pub(super) const STEPS_TO_A_PIXEL: f64 = 1024.0;
+pub(super) const STEPS_PER_PIXEL: f64 = 1024.0;
 /// In screen pixels. Moves a pixel's centre off a texel's edge, where rounding would pick a side at random.
 pub const TIE_BREAK: f64 = 1.0 / 512.0;
 /// In display tiles. Every cell is nearer than this, and sums of such numbers cannot overflow.
@@ -78,7 +78,7 @@ impl Placement {
             levels = MipBlend { level: levels.level.min(mips.len() as u32 - 1), coarser: 0.0 };
         }
         placement.sample(levels, mips[levels.level as usize].size.as_dvec2(), camera.filter(), true);
-        placement.seen_through(window, source.tiles())
+        placement.with_window(window, source.tiles())
     }
 
     /// For a colour layer's display tiles.
@@ -89,7 +89,7 @@ impl Placement {
         // Unevenly, or the nudge could slide along a sloping edge.
         placement.tile_from_screen.translation +=
             placement.tile_from_screen.matrix2 * DVec2::new(TIE_BREAK, 0.7 * TIE_BREAK);
-        placement.seen_through(window, source.tiles())
+        placement.with_window(window, source.tiles())
     }
 
     /// For the texels of one level of the overview, which are `size` map pixels and lie within `extent`.
@@ -103,7 +103,7 @@ impl Placement {
         let [least, .., most] = extent.corners();
         let mut placement = Self::unsampled(camera, center, DAffine2::from_scale(size), [least, most])?;
         placement.sample(MipBlend { level: 0, coarser: 0.0 }, DVec2::ONE, camera.filter(), false);
-        placement.seen_through(window, extent)
+        placement.with_window(window, extent)
     }
 
     /// `lattice` leads from display tiles to map pixels, and `clip` is in display tiles.
@@ -113,7 +113,7 @@ impl Placement {
         if !origin.abs().cmplt(DVec2::splat(FAR)).all() {
             return None;
         }
-        let center = ((center - lattice.matrix2 * origin) * STEPS_TO_A_PIXEL).round() / STEPS_TO_A_PIXEL;
+        let center = ((center - lattice.matrix2 * origin) * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL;
         let step = tile_from_pixel * camera.map_from_screen();
         Some(Self {
             origin: origin.as_i64vec2(),
@@ -168,7 +168,7 @@ impl Placement {
         }
     }
 
-    fn seen_through(mut self, window: Area, existing: Area) -> Option<Self> {
+    fn with_window(mut self, window: Area, existing: Area) -> Option<Self> {
         (self.window, self.visible) = (window, existing);
         self.visible = self.tiles_under(window);
         (!self.visible.is_empty()).then_some(self)

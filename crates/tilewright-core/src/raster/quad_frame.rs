@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::placement::{STEPS_TO_A_PIXEL, TIE_BREAK};
+use super::placement::{STEPS_PER_PIXEL, TIE_BREAK};
 use crate::{Camera, Filter};
 
 /// In screen pixels. Sprites are left to the GPU's rasteriser, which rounds more coarsely than a shader does.
@@ -38,8 +38,7 @@ impl QuadFrame {
     }
 
     fn seen_by(camera: &Camera, center: DVec2, tie_break: f64) -> Self {
-        let (step, center) =
-            (camera.map_from_screen(), (center * STEPS_TO_A_PIXEL).round() / STEPS_TO_A_PIXEL);
+        let (step, center) = (camera.map_from_screen(), (center * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL);
         let nudge =
             if camera.filter() == Filter::Nearest { pixel_size(step) * tie_break } else { DVec2::ZERO };
         Self { filter: camera.filter(), ..Self::new(step, center + nudge - step * camera.half_viewport()) }

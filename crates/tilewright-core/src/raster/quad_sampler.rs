@@ -86,14 +86,14 @@ impl<'a> QuadSampler<'a> {
         };
 
         let at = self.texel_at(position);
-        let cover = match self.frame.soft_edges {
+        let coverage = match self.frame.soft_edges {
             true => {
                 let (least, most) = (at - self.footprint / 2.0, at + self.footprint / 2.0);
                 ((most.min(size) - least.max(Vec2::ZERO)).max(Vec2::ZERO) / self.footprint).element_product()
             }
             false => inside.into(),
         };
-        if cover == 0.0 {
+        if coverage == 0.0 {
             return Vec4::ZERO;
         }
         let mut color = self.bilinear(fine, at / size);
@@ -104,7 +104,7 @@ impl<'a> QuadSampler<'a> {
             let nearest = nearest();
             color = if color.w > 0.0 { color * (nearest.w / color.w) } else { nearest };
         }
-        color * cover
+        color * coverage
     }
 
     #[inline(always)]

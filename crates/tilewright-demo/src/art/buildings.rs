@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::canvas::{Canvas, SHADOW, rgb, shade, veil};
-use crate::chance::{Indices, speckle};
+use crate::random::{Indices, speckle};
 
 const ROOFS: [[u32; 4]; 4] = [
     [0x843a3a, 0xb04c3e, 0xcf6848, 0xe8905c],

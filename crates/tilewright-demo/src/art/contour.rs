@@ -5,7 +5,7 @@
 
 use std::f32::consts::PI;
 
-use crate::chance::{ease, lerp, speckle};
+use crate::random::{ease, lerp, speckle};
 
 const SIDE: f32 = crate::CELL as f32;
 

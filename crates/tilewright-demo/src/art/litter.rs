@@ -4,7 +4,7 @@ use fastrand::Rng;
 use tilewright::Color;
 
 use super::canvas::{Canvas, SHADOW, rgb, veil};
-use crate::chance::Indices;
+use crate::random::Indices;
 
 type Shape = &'static [&'static str];
 

@@ -102,7 +102,7 @@ impl PropSheet {
 pub struct Art {
     terrains: Vec<Terrain>,
     /// By prop and variant.
-    pictures: Vec<Option<Tile>>,
+    variant_tiles: Vec<Option<Tile>>,
     tones: Vec<Tone>,
 }
 
@@ -115,18 +115,18 @@ impl Art {
         let terrains = Ground::ALL.map(add).into_iter().collect::<Result<_, _>>()?;
 
         let (mut sheet, mut large) = (PropSheet::default(), Vec::new());
-        let (mut pictures, mut tones) = (Vec::new(), Vec::new());
+        let (mut variant_tiles, mut tones) = (Vec::new(), Vec::new());
         for prop in Prop::ALL {
             let mut rng = Rng::with_seed(prop as u64);
             let variants: Vec<_> = (0..VARIANTS).map(|_| paint(prop, &mut rng)).collect();
 
-            let total: Tone = variants.iter().map(|frames| Tone::of_picture(&frames[0])).sum();
+            let total: Tone = variants.iter().map(|frames| Tone::of_canvas(&frames[0])).sum();
             tones.push(total.times(1.0 / VARIANTS as f32));
             for frames in variants {
                 if [frames[0].width, frames[0].height] == [CELL; 2] {
-                    pictures.push((0, sheet.add_tile(frames)));
+                    variant_tiles.push((0, sheet.add_tile(frames)));
                 } else {
-                    pictures.push((1, large.len() as u32));
+                    variant_tiles.push((1, large.len() as u32));
                     large.push(frames[0].image());
                 }
             }
@@ -135,8 +135,9 @@ impl Art {
             map.add_tileset("props", &sheet.image(), &sheet.options)?,
             map.add_collection("large props", (0..).zip(large), &TilesetOptions::default())?,
         ];
-        let pictures = pictures.into_iter().map(|(tileset, index)| tilesets[tileset].tile(index)).collect();
-        Ok(Self { terrains, pictures, tones })
+        let variant_tiles =
+            variant_tiles.into_iter().map(|(tileset, index)| tilesets[tileset].tile(index)).collect();
+        Ok(Self { terrains, variant_tiles, tones })
     }
 
     pub fn terrain(&self, ground: Ground) -> Terrain {
@@ -152,7 +153,7 @@ impl Art {
     #[inline]
     pub fn tile(&self, slice: Slice) -> Option<Tile> {
         let variant = usize::from(slice.variant);
-        let tile = self.pictures[slice.prop as usize * VARIANTS + variant % VARIANTS]?;
+        let tile = self.variant_tiles[slice.prop as usize * VARIANTS + variant % VARIANTS]?;
         let mirrored = slice.prop.may_be_mirrored() && variant & VARIANTS != 0;
 
         Some(if mirrored { tile.with_flip(Flip::HORIZONTAL) } else { tile })

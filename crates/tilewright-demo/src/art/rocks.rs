@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::canvas::{Canvas, SHADOW, rgb, shade};
-use crate::chance::{lerp, speckle};
+use crate::random::{lerp, speckle};
 
 const STONE: [u32; 5] = [0x55536b, 0x726d80, 0x958d96, 0xb5ada9, 0xd6cfc0];
 const STONE_OUTLINE: u32 = 0x3d3b52;

@@ -7,8 +7,8 @@ use tilewright::{Color, Edge, EdgeStyle, Image, Layout, TerrainOptions};
 use super::canvas::{SHADOW, rgb, shade, veil};
 use super::contour::{Contour, tiling_noise};
 use crate::CELL;
-use crate::chance::speckle;
 use crate::ground::Ground;
+use crate::random::speckle;
 
 /// Each sheet is painted this many times with other bumps, so that a long edge does not repeat.
 const SHEET_VARIANTS: u64 = 3;

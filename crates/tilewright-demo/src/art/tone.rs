@@ -14,8 +14,8 @@ impl Tone {
         Self([r, g, b, u8::MAX].map(|channel| f32::from(channel) / 255.0)).times(f32::from(a) / 255.0)
     }
 
-    pub(super) fn of_picture(picture: &Canvas) -> Self {
-        let pixels = (0..picture.height).flat_map(|y| (0..picture.width).map(move |x| picture.get(x, y)));
+    pub(super) fn of_canvas(canvas: &Canvas) -> Self {
+        let pixels = (0..canvas.height).flat_map(|y| (0..canvas.width).map(move |x| canvas.get(x, y)));
         pixels.map(Self::of_color).sum::<Self>().times(1.0 / (CELL * CELL) as f32)
     }
 

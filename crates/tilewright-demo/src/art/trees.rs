@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 
 use super::canvas::{Canvas, SHADOW, rgb, shade, sunlight};
-use crate::chance::{Indices, lerp, speckle};
+use crate::random::{Indices, lerp, speckle};
 
 /// An outline, and then five tones from dark to bright.
 pub type Foliage = [u32; 6];

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::canvas::{Canvas, SHADOW, rgb, veil};
 use super::litter::scatter;
 use super::rocks::rock;
-use crate::chance::{Indices, lerp};
+use crate::random::{Indices, lerp};
 
 /// A crest that swells, drifts and dies away. The loop starts anywhere, so that waves are out of step.
 pub fn wave(rng: &mut Rng) -> Vec<Canvas> {

@@ -4,7 +4,7 @@ use tilewright::voxel::Opacity;
 use tilewright::{Color, Image};
 
 use crate::CELL;
-use crate::chance::speckle;
+use crate::random::speckle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Material {

@@ -2,7 +2,7 @@
 
 use super::material::Material;
 use super::site::{Site, ground_height};
-use crate::land::Survey;
+use crate::land::Sampler;
 use crate::prop::{Prop, Slice};
 
 /// No block of a prop is further from its foot.
@@ -11,16 +11,16 @@ pub const REACH: i64 = 4;
 const THINNING: u16 = 5;
 
 /// Adds what has its foot in cell `x`, `y`.
-pub fn build(site: &mut Site, survey: &mut Survey, x: i64, y: i64) {
-    let Some(Slice { prop, variant, column: 0 }) = survey.foot(x, y) else { return };
+pub fn build(site: &mut Site, sampler: &mut Sampler, x: i64, y: i64) {
+    let Some(Slice { prop, variant, column: 0 }) = sampler.foot(x, y) else { return };
     // A crown would grow through the roofs.
-    let is_by_hamlet = |survey: &mut Survey| {
+    let is_by_hamlet = |sampler: &mut Sampler| {
         [[-2, 0], [2, 0], [0, -2], [0, 2], [0, 4]]
             .iter()
-            .any(|[dx, dy]| survey.plot(x + dx, y + dy).is_some())
+            .any(|[dx, dy]| sampler.plot(x + dx, y + dy).is_some())
     };
-    let is_left_out = !variant.is_multiple_of(THINNING) || is_by_hamlet(survey);
-    let ground = ground_height(survey, x, y);
+    let is_left_out = !variant.is_multiple_of(THINNING) || is_by_hamlet(sampler);
+    let ground = ground_height(sampler, x, y);
     let mut put = |[dx, dy, dz]: [i64; 3], material| site.put(x + dx, y + dy, ground + dz, material);
     let growth = i64::from(variant >> 8) % 3;
     match prop {

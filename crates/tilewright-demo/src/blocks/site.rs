@@ -4,9 +4,9 @@ use tilewright::Cell;
 
 use super::material::Material;
 use super::props::{self, REACH};
-use crate::chance::ease;
 use crate::ground::Ground;
-use crate::land::{Geography, Survey};
+use crate::land::{Geography, Sampler};
+use crate::random::ease;
 
 /// The number of layers.
 pub const HEIGHT: usize = 96;
@@ -27,15 +27,16 @@ impl Site {
     pub fn build(geography: &Geography, origin: Cell, size: [usize; 2], step: u32) -> Self {
         let [left, top] = [origin.x, origin.y].map(i64::from);
         let mut site = Self { origin: [left, top], size, blocks: Vec::new() };
-        let (mut survey, [width, height]) = (Survey::new(geography), size.map(|side| side as i64));
+        let (mut sampler, [width, height]) = (Sampler::new(geography), size.map(|side| side as i64));
         for (i, j) in (0..height).flat_map(|j| (0..width).map(move |i| (i, j))) {
             let (x, y) = (left + i * i64::from(step), top + j * i64::from(step));
-            site.lay_ground(left + i, top + j, survey.ground(x, y), ground_height(&mut survey, x, y));
+            site.lay_ground(left + i, top + j, sampler.ground(x, y), ground_height(&mut sampler, x, y));
         }
         if step == 1 {
             // In reading order, so that props which overlap do so alike however the world is cut.
             for y in top - REACH..top + height + REACH {
-                (left - REACH..left + width + REACH).for_each(|x| props::build(&mut site, &mut survey, x, y));
+                (left - REACH..left + width + REACH)
+                    .for_each(|x| props::build(&mut site, &mut sampler, x, y));
             }
         }
         site
@@ -60,7 +61,7 @@ impl Site {
     }
 
     fn lay_ground(&mut self, x: i64, y: i64, ground: Ground, height: i64) {
-        let (surface, soil) = cover(ground);
+        let (surface, soil) = surface_materials(ground);
         for z in 0..height.max(SEA) {
             let material = match height - z {
                 ..=0 => Material::Water,
@@ -74,8 +75,8 @@ impl Site {
 }
 
 /// The number of solid blocks in a cell, without its prop.
-pub fn ground_height(survey: &mut Survey, x: i64, y: i64) -> i64 {
-    let (ground, climate) = (survey.ground(x, y), survey.climate(x, y));
+pub fn ground_height(sampler: &mut Sampler, x: i64, y: i64) -> i64 {
+    let (ground, climate) = (sampler.ground(x, y), sampler.climate(x, y));
     if ground.is_water() {
         let depth =
             (1.0 - 0.2 * climate.inland).clamp(if ground == Ground::Lagoon { 1.0 } else { 2.0 }, 10.0);
@@ -88,7 +89,7 @@ pub fn ground_height(survey: &mut Survey, x: i64, y: i64) -> i64 {
 }
 
 /// The top block, and the two under it.
-fn cover(ground: Ground) -> (Material, Material) {
+fn surface_materials(ground: Ground) -> (Material, Material) {
     use Ground::*;
     match ground {
         Abyss | DeepSea | Sea | Scree | RockGravel | RidgeGravel => (Material::Gravel, Material::Stone),

@@ -14,10 +14,10 @@ use self::outlook::{LAST_STEP_WITH_PATCHES, Outlook};
 use self::region::Region;
 use self::washes::Veil;
 pub use self::washes::Washes;
-use crate::chance::{fraction, hash};
 use crate::generator::{Layers, World};
 use crate::ground::Ground;
-use crate::land::{Plot, Survey};
+use crate::land::{Plot, Sampler};
+use crate::random::{fraction, hash};
 
 const GRAIN_SALT: u64 = 0x6772_6169;
 
@@ -31,7 +31,7 @@ impl World {
 
         let mut layers = Layers::new(width * height);
         let is_close = step <= LAST_STEP_WITH_PATCHES;
-        let mut survey = Survey::new(&self.geography);
+        let mut sampler = Sampler::new(&self.geography);
         for row in 0..height {
             for column in 0..width {
                 let (at, x, y) =
@@ -54,7 +54,7 @@ impl World {
                 }
                 if is_close && site.step == Ground::Meadow {
                     let [x, y] = [x, y].map(|at| at * i64::from(step) + i64::from(step / 2));
-                    match survey.plot(x, y) {
+                    match sampler.plot(x, y) {
                         Some(Plot::Built(slice)) => tiles = [None, None, self.art.tile(slice)],
                         Some(Plot::Lane) => (ground, tiles) = (Ground::Dirt, [None; 3]),
                         Some(Plot::Green) => tiles[0] = None,

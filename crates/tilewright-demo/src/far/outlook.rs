@@ -2,12 +2,12 @@
 
 use super::region::{Batch, LANES, Lanes, lanes};
 use super::washes::shows_through;
-use crate::chance::{band, ease, lerp, widened};
 use crate::ground::Ground;
 use crate::land::{
-    CONTINENT_SCALE, Climate, DENSEST_FOREST, Feature, Place, REALM_SCALE, RIVER_SCALE, Site, patch_on,
+    CONTINENT_SCALE, Climate, DENSEST_FOREST, Feature, NoiseSource, REALM_SCALE, RIVER_SCALE, Site, patch_on,
     river_reach, sea, watered,
 };
+use crate::random::{band, ease, lerp, widened};
 
 /// Up to these steps, patches and single peaks can be told apart.
 pub const LAST_STEP_WITH_PATCHES: u32 = 4;

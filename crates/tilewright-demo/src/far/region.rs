@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::raster::{Lattice, Raster, blur};
-use crate::land::{FEATURES, Feature, Geography, Place, abroad};
+use crate::land::{FEATURES, Feature, Geography, NoiseSource, abroad};
 
 /// Squares are worked on this many at a time, in short loops that the compiler turns into SIMD.
 pub const LANES: usize = 16;
@@ -117,7 +117,7 @@ pub struct Square<'b> {
     lane: usize,
 }
 
-impl Place for Square<'_> {
+impl NoiseSource for Square<'_> {
     #[inline(always)]
     fn read(&self, feature: Feature) -> f32 {
         self.readings[feature as usize][self.lane]

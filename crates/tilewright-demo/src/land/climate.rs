@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use crate::START;
-use crate::chance::{band, ease, lerp, widened};
+use crate::random::{band, ease, lerp, widened};
 
 /// What a reading of 1 comes to, in cells from the coast or from a river.
 pub const CONTINENT_SCALE: f32 = 1100.0;
@@ -98,14 +98,14 @@ impl Geography {
     }
 
     pub fn climate(&self, x: i64, y: i64) -> Climate {
-        let place = Spot { geography: self, x, y, abroad: abroad(x as f32, y as f32) };
-        let continents = place.read(Feature::Continents);
-        let inland = place.inland(continents);
+        let spot = Spot { geography: self, x, y, abroad: abroad(x as f32, y as f32) };
+        let continents = spot.read(Feature::Continents);
+        let inland = spot.inland(continents);
         if inland < FAR_SEA {
             return Climate { inland, ..Climate::default() };
         }
-        let belt = place.belt();
-        place.climate(watered(inland, continents), place.river(), place.range(belt), belt)
+        let belt = spot.belt();
+        spot.climate(watered(inland, continents), spot.river(), spot.range(belt), belt)
     }
 }
 
@@ -123,7 +123,7 @@ pub fn watered(inland: f32, continents: f32) -> f32 {
 }
 
 /// The noise at one cell, or averaged over a square of them, and the climate that follows from it.
-pub trait Place {
+pub trait NoiseSource {
     fn read(&self, feature: Feature) -> f32;
 
     /// How far to either side of the reading the place's cells lie.
@@ -208,7 +208,7 @@ struct Spot<'a> {
     abroad: f32,
 }
 
-impl Place for Spot<'_> {
+impl NoiseSource for Spot<'_> {
     fn read(&self, feature: Feature) -> f32 {
         self.geography.field(feature).at(self.x, self.y)
     }

@@ -2,7 +2,7 @@
 
 use fastnoise_lite::FastNoiseLite;
 
-use crate::chance::hash;
+use crate::random::hash;
 
 /// One scale of a [`Field`].
 pub struct Octave {

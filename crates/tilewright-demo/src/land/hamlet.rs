@@ -1,9 +1,9 @@
 //! Hamlets: one plan, built here and there where the meadow has room for it.
 
-use super::Survey;
-use crate::chance::{fraction, hash};
+use super::Sampler;
 use crate::ground::Ground;
 use crate::prop::{Prop, Slice};
+use crate::random::{fraction, hash};
 
 /// `#` is a lane and `.` is kept free of trees. `C` and `F` start the foot of a cottage and a farmhouse, and
 /// `>` continues it. `o` is a well, `=` a fence, `w` wheat and `c` cabbages. A space is left to nature.
@@ -39,7 +39,7 @@ pub enum Plot {
     Built(Slice),
 }
 
-impl Survey<'_> {
+impl Sampler<'_> {
     #[inline]
     pub fn plot(&mut self, x: i64, y: i64) -> Option<Plot> {
         let district = [x.div_euclid(DISTRICT), y.div_euclid(DISTRICT)];

@@ -1,15 +1,15 @@
 //! Where creatures live, and the few cells that each one walks.
 
-use super::Survey;
+use super::Sampler;
 use super::hamlet::Plot;
-use crate::chance::{fraction, hash};
 use crate::ground::Ground;
+use crate::random::{fraction, hash};
 use crate::species::Species;
 
 /// Each square of this many cells a side is home to at most one creature.
 pub const RANGE: i64 = 4;
 /// The most cells that a creature goes from its home.
-pub const LONGEST_ROUTE: i64 = 7;
+pub const MAX_ROUTE: i64 = 7;
 const SALT: u64 = 0x726f_616d;
 
 pub struct Route {
@@ -20,7 +20,7 @@ pub struct Route {
     pub bits: u64,
 }
 
-impl Survey<'_> {
+impl Sampler<'_> {
     /// The route of the creature whose home is in the square numbered `column`, `row`, if there is one.
     pub fn route(&mut self, column: i64, row: i64) -> Option<Route> {
         let bits = hash(self.geography.seed ^ SALT, column, row);
@@ -28,7 +28,7 @@ impl Survey<'_> {
         let species = self.species_at(home, fraction(bits))?;
         let step = self.site(home[0], home[1]).step;
         let mut cells = vec![Some(home).filter(|&home| self.is_open(home, step))?];
-        for leg in 0..LONGEST_ROUTE {
+        for leg in 0..MAX_ROUTE {
             // Mostly sideways, which is how they are drawn.
             const WAYS: [[i64; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [1, 0], [-1, 0], [0, -1], [-1, 0], [1, 0]];
             let ([x, y], first) = (cells[cells.len() - 1], (hash(bits, leg, 0) % WAYS.len() as u64) as usize);

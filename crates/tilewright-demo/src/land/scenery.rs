@@ -1,11 +1,11 @@
 //! Which prop has its foot in a cell.
 
-use super::Survey;
+use super::Sampler;
 use super::hamlet::Plot;
-use super::survey::Site;
-use crate::chance::{ease, fraction, hash};
+use super::sampler::Site;
 use crate::ground::Ground;
 use crate::prop::{Prop, Slice};
+use crate::random::{ease, fraction, hash};
 
 /// Forests thicken from a moisture of 0 up to this.
 pub const DENSEST_FOREST: f32 = 0.13;
@@ -16,7 +16,7 @@ const LARGE_SALT: u64 = 0x7472_6565;
 const SLOT_SALT: u64 = 0x736c_6f74;
 const SMALL_SALT: u64 = 0x7475_6674;
 
-impl Survey<'_> {
+impl Sampler<'_> {
     pub fn foot(&mut self, x: i64, y: i64) -> Option<Slice> {
         let plot = if self.site(x, y).step == Ground::Meadow { self.plot(x, y) } else { None };
         match plot {
@@ -62,9 +62,9 @@ impl Survey<'_> {
 #[inline]
 fn slot_column(x: i64, y: i64) -> Option<i64> {
     let along = x + 2 * y;
-    let (run, place) = (along.div_euclid(5), along.rem_euclid(5));
+    let (run, position) = (along.div_euclid(5), along.rem_euclid(5));
     let gap = 2 * (hash(SLOT_SALT, run, y) % 3) as i64;
-    (place != gap).then_some((place - i64::from(place > gap)) & 1)
+    (position != gap).then_some((position - i64::from(position > gap)) & 1)
 }
 
 /// Picks by `roll`, from 0 to 1, among props with these chances. What they leave over is nothing.

@@ -99,7 +99,7 @@ impl Draw {
             return vec![part(blend, viewport, None)];
         }
         let mut parts = Vec::new();
-        self.work.stretches(WHOLE, |calls, range| {
+        self.work.for_each_run(WHOLE, |calls, range| {
             if calls.groups.is_empty() {
                 return parts.push(part(Blend::Normal, viewport, Some((calls, range))));
             }
@@ -131,8 +131,8 @@ impl QuadCalls {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, layers, &offset(self.record));
             pass.set_bind_group(1, &self.images, &[]);
-            for (link, indices) in self.records.calls(range.clone()) {
-                pass.set_bind_group(2, link, &[]);
+            for (segment, indices) in self.records.calls(range.clone()) {
+                pass.set_bind_group(2, segment, &[]);
                 pass.draw_indexed(indices, 0, 0..1);
             }
         }
@@ -145,7 +145,7 @@ fn offset(record: usize) -> [u32; 1] {
 
 impl Work {
     /// What is not sorted belongs to the band that has no start.
-    fn stretches<'a>(&'a self, band: Band, mut each: impl FnMut(&'a QuadCalls, Range<usize>)) {
+    fn for_each_run<'a>(&'a self, band: Band, mut each: impl FnMut(&'a QuadCalls, Range<usize>)) {
         let Self::Quads { tiles, tile_shift, sprites, .. } = self else { return };
         let unsorted = [tiles, sprites].into_iter().flatten().filter(|calls| calls.bases.is_none());
         unsorted.filter(|_| band.0 == Bound::Unbounded).for_each(|calls| each(calls, calls.records.all()));
@@ -173,7 +173,7 @@ impl Work {
 
     pub fn call_count(&self) -> usize {
         let mut count = if let Self::Patches { pipelines, .. } = self { pipelines.len() } else { 0 };
-        self.stretches(WHOLE, |calls, range| {
+        self.for_each_run(WHOLE, |calls, range| {
             count += calls.pipelines.len() * calls.records.calls(range).count()
         });
         count
@@ -193,7 +193,7 @@ impl Work {
             }
             Self::Quads { indices, .. } => {
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                self.stretches(band, |calls, range| calls.record(range, layers, pass));
+                self.for_each_run(band, |calls, range| calls.record(range, layers, pass));
             }
         }
     }

@@ -12,14 +12,14 @@ use crate::records::Screen;
 pub(super) struct FrameBudget {
     pub stats: Stats,
     /// The bytes that the frame may still upload.
-    pub allowance: u64,
+    pub upload_bytes_left: u64,
 }
 
 impl FrameBudget {
     pub fn count_upload(&mut self, bytes: u64) {
         self.stats.pages_uploaded += 1;
         self.stats.bytes_uploaded += bytes;
-        self.allowance = self.allowance.saturating_sub(bytes);
+        self.upload_bytes_left = self.upload_bytes_left.saturating_sub(bytes);
     }
 }
 

@@ -24,7 +24,7 @@ const WIDEST_FOOTPRINT_IN_PIECES: f32 = 0.25;
 
 pub(super) struct GridPass {
     pub pages: PageCache,
-    pub shelves: PagePool,
+    pub pool: PagePool,
 }
 
 /// What the quads of one draw call share.
@@ -32,8 +32,8 @@ pub(super) struct GridPass {
 struct Batch {
     stacked: bool,
     animated: bool,
-    shelf: usize,
-    tint_shelf: Option<usize>,
+    texture: usize,
+    tint_texture: Option<usize>,
 }
 
 /// The key of a page of display tiles, and of its tints if it has any.
@@ -41,9 +41,9 @@ pub(super) type PageKeys = (Key, Option<Key>);
 
 impl GridPass {
     pub fn new(pipelines: &Pipelines, budget: u64) -> Self {
-        let shelves =
+        let pool =
             PagePool::new(wgpu::TextureFormat::Rg32Uint, PAGE_SIDE, budget, &pipelines.pages_layout, None);
-        Self { pages: PageCache::new(shelves.capacity()), shelves }
+        Self { pages: PageCache::new(pool.capacity()), pool }
     }
 
     /// Uploads what a plan's grid steps need, and gives the pages of each.
@@ -51,7 +51,7 @@ impl GridPass {
         let keys_of = |layer: &GridPlan| {
             let epoch = if layer.source.is_terrain() { atlas.junctions.epoch } else { Stamp::EMPTY };
             let tints = |(x, y)| Some((layer.tints?.page_key(x, y)?, Stamp::EMPTY));
-            layer.pages().map(|key| ((key, epoch), tints(key.place()))).collect()
+            layer.pages().map(|key| ((key, epoch), tints(key.coords()))).collect()
         };
         let keys: Vec<Vec<PageKeys>> = plan.grids().map(keys_of).collect();
         let wanted = plan.grids().zip(&keys).flat_map(|(layer, keys)| {
@@ -59,7 +59,7 @@ impl GridPass {
                 [(&layer.source, tiles)].into_iter().chain(layer.tints.as_ref().zip(tints))
             })
         });
-        let mut upload = Upload { frame, atlas, atlas_data: plan.atlas_data, shelves: &mut self.shelves };
+        let mut upload = Upload { frame, atlas, atlas_data: plan.atlas_data, pool: &mut self.pool };
         self.pages.load(wanted, &mut upload);
         keys
     }
@@ -76,25 +76,25 @@ impl GridPass {
         let in_pieces = placement.footprint.max_element() <= WIDEST_FOOTPRINT_IN_PIECES;
         let mut quads = Vec::with_capacity(keys.len());
         for (key, tints) in keys {
-            let (x, y) = key.0.place();
-            let (place, shape, tint_place) =
+            let (x, y) = key.0.coords();
+            let (slot, shape, tint_slot) =
                 match (self.pages.lookup(key), tints.map_or(Lookup::Empty, |key| self.pages.lookup(&key))) {
                     (Lookup::Empty, _) => continue,
                     (Lookup::Absent, _) | (_, Lookup::Absent) => {
                         missing.push((layer.id, Area::block(x, y, PAGE_SHIFT)));
                         continue;
                     }
-                    (Lookup::Resident { place, shape }, Lookup::Empty) => (place, shape, None),
-                    (Lookup::Resident { place, shape }, Lookup::Resident { place: tints, .. }) => {
-                        (place, shape, Some(tints))
+                    (Lookup::Resident { slot, shape }, Lookup::Empty) => (slot, shape, None),
+                    (Lookup::Resident { slot, shape }, Lookup::Resident { slot: tints, .. }) => {
+                        (slot, shape, Some(tints))
                     }
                 };
             frame.budget.stats.pages_drawn += 1;
             let batch = Batch {
                 stacked: shape.stacked,
                 animated: shape.animated,
-                shelf: self.shelves.shelf_of(place),
-                tint_shelf: tint_place.map(|place| self.shelves.shelf_of(place)),
+                texture: self.pool.texture_of(slot),
+                tint_texture: tint_slot.map(|slot| self.pool.texture_of(slot)),
             };
             let corner = I64Vec2::new(x, y) << PAGE_SHIFT;
             let pieces = if in_pieces && !shape.pieces.is_empty() {
@@ -104,18 +104,14 @@ impl GridPass {
             };
             let shown =
                 pieces.iter().map(|piece| piece.moved(corner.x, corner.y).intersection(placement.visible));
-            let shelf_corners =
-                [place, tint_place.unwrap_or(place)].map(|place| self.shelves.corner_of(place));
-            let quad = |tiles| (batch, PatchRecord::tiles(layer, tiles, corner, shelf_corners));
+            let texture_corners = [slot, tint_slot.unwrap_or(slot)].map(|slot| self.pool.corner_of(slot));
+            let quad = |tiles| (batch, PatchRecord::tiles(layer, tiles, corner, texture_corners));
             quads.extend(shown.filter(|tiles| !tiles.is_empty()).map(quad));
         }
         if missing.len() > missing_before {
             let stats = &mut frame.budget.stats;
-            *if self.pages.places.has_room() {
-                &mut stats.pages_pending
-            } else {
-                &mut stats.pages_missing
-            } += missing.len() - missing_before;
+            *if self.pages.slots.has_room() { &mut stats.pages_pending } else { &mut stats.pages_missing } +=
+                missing.len() - missing_before;
         }
         let (filtered, two_levels, sharp, across_tiles) = match placement.sampling {
             Sampling::Texel { .. } => (false, false, false, false),
@@ -129,8 +125,8 @@ impl GridPass {
             (layer.id, layer.blend),
             record,
             quads,
-            |Batch { stacked, animated, shelf, tint_shelf }| {
-                let tinted = tint_shelf.is_some();
+            |Batch { stacked, animated, texture, tint_texture }| {
+                let tinted = tint_texture.is_some();
                 let pass = layer.shading.map_or(
                     Pass::Grid { stacked, animated, sharp, across_tiles, tinted },
                     |shading| Pass::Colors {
@@ -148,7 +144,7 @@ impl GridPass {
                     pipelines,
                     [
                         atlas.bind_group.clone(),
-                        self.shelves.bind_pair(frame.device, [shelf, tint_shelf.unwrap_or(shelf)]),
+                        self.pool.bind_pair(frame.device, [texture, tint_texture.unwrap_or(texture)]),
                     ],
                 )
             },
@@ -160,7 +156,7 @@ struct Upload<'a, 'f> {
     frame: &'a mut Frame<'f>,
     atlas: &'a mut Atlas,
     atlas_data: &'a TileAtlasData,
-    shelves: &'a mut PagePool,
+    pool: &'a mut PagePool,
 }
 
 impl Uploader for Upload<'_, '_> {
@@ -169,11 +165,11 @@ impl Uploader for Upload<'_, '_> {
     }
 
     fn can_upload(&self) -> bool {
-        self.frame.budget.allowance > 0
+        self.frame.budget.upload_bytes_left > 0
     }
 
-    fn upload(&mut self, place: usize, tiles: &[DisplayTile]) {
-        self.shelves.write(self.frame.device, self.frame.queue, place, tiles);
-        self.frame.budget.count_upload(self.shelves.page_bytes());
+    fn upload(&mut self, slot: usize, tiles: &[DisplayTile]) {
+        self.pool.write(self.frame.device, self.frame.queue, slot, tiles);
+        self.frame.budget.count_upload(self.pool.page_bytes());
     }
 }

@@ -15,7 +15,7 @@ use tilewright_core::{ColorSpace, Error};
 use super::frame::Frame;
 use super::texture::{Texture, bind, color_format};
 use super::wgpu;
-use crate::atlas_layout::{LONGEST_SIDE, MOST_LAYERS};
+use crate::atlas_layout::{MAX_LAYERS, MAX_SIDE};
 use crate::image_packer::{Allocation, ImagePacker, SPREAD_STEP};
 
 /// An image's place as `quads.wgsl` reads it.
@@ -91,8 +91,8 @@ impl ImageAtlas {
     ) -> Result<ImageBinding, Error> {
         let is_complete =
             self.tables.get(&image_table.stamp()).is_some_and(|table| table.complete.contains_key(&list));
-        let lacking = numbers.take(if is_complete { 0 } else { usize::MAX });
-        let frames = lacking.clone().flat_map(|number| image_table.animations.frames(number));
+        let missing = numbers.take(if is_complete { 0 } else { usize::MAX });
+        let frames = missing.clone().flat_map(|number| image_table.animations.frames(number));
         let images: Vec<_> = frames.filter_map(|number| image_table.image(number, self.space)).collect();
         let storage = match self.storage.take().map(|mut storage| (storage.add(frame, &images), storage)) {
             Some((true, storage)) => storage,
@@ -114,7 +114,7 @@ impl ImageAtlas {
         };
         let mut numbers = table.animated.clone();
         if !is_complete {
-            numbers.extend(lacking.filter(|number| !table.shown.contains_key(number)));
+            numbers.extend(missing.filter(|number| !table.shown.contains_key(number)));
         }
         table.write(frame.queue, (image_table, self.space), storage, numbers, frame.time);
         table.complete.insert(list, self.frame);
@@ -128,10 +128,10 @@ impl Storage {
         images.sort_unstable_by_key(|image| (Reverse(image.full.size.y), Arc::as_ptr(image)));
         images.dedup_by_key(|image| image.stamp);
         let sheets: Vec<_> = images.iter().map(|image| sheet_size(image.full.size)).collect();
-        let (packer, places) = ImagePacker::holding(&sheets).ok_or_else(|| {
+        let (packer, allocations) = ImagePacker::with_sheets(&sheets).ok_or_else(|| {
             Error::TooLarge(format!(
-                "{} images of tiles and sprites do not fit the GPU's atlas of {MOST_LAYERS} layers of \
-                 {LONGEST_SIDE}x{LONGEST_SIDE} texels",
+                "{} images of tiles and sprites do not fit the GPU's atlas of {MAX_LAYERS} layers of \
+                 {MAX_SIDE}x{MAX_SIDE} texels",
                 images.len()
             ))
         })?;
@@ -139,7 +139,10 @@ impl Storage {
         let texture =
             Texture::new(frame.device, "tilewright images", color_format(space), size, packer.layer_count());
         let mut storage = Self { packer, texture, residents: FxHashMap::default() };
-        images.iter().zip(places).for_each(|(image, place)| storage.upload(frame, image, place));
+        images
+            .iter()
+            .zip(allocations)
+            .for_each(|(image, allocation)| storage.upload(frame, image, allocation));
         Ok(storage)
     }
 
@@ -150,7 +153,7 @@ impl Storage {
                 || self
                     .packer
                     .allocate(sheet_size(image.full.size))
-                    .map(|place| self.upload(frame, image, place))
+                    .map(|allocation| self.upload(frame, image, allocation))
                     .is_some()
         })
     }
@@ -167,18 +170,18 @@ impl Storage {
         let grid = spread.unwrap_or(UVec2::ONE);
         for piece in 0..grid.element_product() {
             let start = UVec2::new(piece % grid.x, piece / grid.x) * SPREAD_STEP;
-            let window = MipRect { corner: start, size: sheet_size(size).min(start + LONGEST_SIDE) - start };
+            let window = MipRect { corner: start, size: sheet_size(size).min(start + MAX_SIDE) - start };
             let (width, mut texels) = (window.size.x, vec![[0; 4]; window.size.element_product() as usize]);
             let levels = (0..=image.last_level()).map(|level| &image.level(level).texels);
             copy_sheet(size, levels, window, &mut texels, width);
             self.texture.write(frame.queue, corner, layer + piece, width, &texels);
             frame.budget.stats.bytes_uploaded += size_of_val(&texels[..]) as u64;
         }
-        let layers_to_a_row = spread.map_or(0, |spread| spread.x);
+        let layers_per_row = spread.map_or(0, |spread| spread.x);
         let row = [
             corner.x | corner.y << 16,
             size.x | size.y << 16,
-            layer | layers_to_a_row << 16,
+            layer | layers_per_row << 16,
             image.solid.into(),
         ];
         self.residents.insert(image.stamp, Resident { image: Arc::downgrade(image), allocation, row });
@@ -188,9 +191,9 @@ impl Storage {
 impl Table {
     fn new(frame: &Frame, image_table: &Arc<ImageTable>, storage: &Storage) -> Result<Self, Error> {
         let count = image_table.count().max(1);
-        let size = UVec2::new(count.min(LONGEST_SIDE), count.div_ceil(LONGEST_SIDE));
-        if size.y > LONGEST_SIDE {
-            let most = LONGEST_SIDE.pow(2);
+        let size = UVec2::new(count.min(MAX_SIDE), count.div_ceil(MAX_SIDE));
+        if size.y > MAX_SIDE {
+            let most = MAX_SIDE.pow(2);
             return Err(Error::TooLarge(format!("the GPU can draw quads from {most} images, not {count}")));
         }
         let texture = Texture::new(
@@ -228,11 +231,11 @@ impl Table {
             }
         }
         changed.sort_unstable_by_key(|&(number, _)| number);
-        for run in changed.chunk_by(|&(a, _), &(b, _)| a + 1 == b && b % LONGEST_SIDE != 0) {
+        for run in changed.chunk_by(|&(a, _), &(b, _)| a + 1 == b && b % MAX_SIDE != 0) {
             let (first, rows) = (run[0].0, run.iter().map(|&(_, row)| row).collect::<Vec<_>>());
             self.texture.write(
                 queue,
-                UVec2::new(first % LONGEST_SIDE, first / LONGEST_SIDE),
+                UVec2::new(first % MAX_SIDE, first / MAX_SIDE),
                 0,
                 rows.len() as u32,
                 &rows,

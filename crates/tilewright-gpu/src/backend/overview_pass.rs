@@ -15,29 +15,29 @@ use crate::records::{LayerRecord, PatchRecord};
 
 /// The overview's pages on the GPU, in one colour space.
 pub(super) struct OverviewPass {
-    pub shelves: PagePool,
+    pub pool: PagePool,
     /// By the stamp of a page's version.
-    pub places: LruSlots<Stamp>,
+    pub slots: LruSlots<Stamp>,
     /// The version last uploaded of each page, to show while a newer one waits its turn.
     latest: FxHashMap<PageId, Stamp>,
 }
 
 impl OverviewPass {
     pub fn new(pipelines: &Pipelines, budget: u64, space: ColorSpace) -> Self {
-        let shelves = PagePool::new(
+        let pool = PagePool::new(
             color_format(space),
             FAR_PAGE_SIDE,
             budget,
             &pipelines.overview_layout,
             Some(&pipelines.bilinear),
         );
-        Self { places: LruSlots::new(shelves.capacity()), shelves, latest: FxHashMap::default() }
+        Self { slots: LruSlots::new(pool.capacity()), pool, latest: FxHashMap::default() }
     }
 
     pub fn begin_frame(&mut self) {
-        self.places.begin_frame();
-        if self.latest.len() > 2 * self.places.capacity() {
-            self.latest.retain(|_, stamp| self.places.find(stamp).is_some());
+        self.slots.begin_frame();
+        if self.latest.len() > 2 * self.slots.capacity() {
+            self.latest.retain(|_, stamp| self.slots.find(stamp).is_some());
         }
     }
 
@@ -49,53 +49,53 @@ impl OverviewPass {
         view: &FarView,
         wait: bool,
     ) -> Result<(), Error> {
-        let hold = |id, page: &std::sync::Arc<Page>, urgent| self.hold(frame, id, page, urgent);
-        let Some(cover) = overview.cover(view, wait, hold) else { return Ok(()) };
+        let acquire = |id, page: &std::sync::Arc<Page>, urgent| self.acquire(frame, id, page, urgent);
+        let Some(far_draw) = overview.select_pages(view, wait, acquire) else { return Ok(()) };
         if wait {
-            cover.check()?;
+            far_draw.check()?;
         }
         let stats = &mut frame.budget.stats;
-        stats.pages_drawn += cover.patches.len();
-        stats.pages_missing += cover.missing;
-        stats.generator_failed |= cover.failure.is_some();
-        *if self.places.has_room() { &mut stats.pages_pending } else { &mut stats.pages_missing } +=
-            cover.pending;
+        stats.pages_drawn += far_draw.patches.len();
+        stats.pages_missing += far_draw.missing;
+        stats.generator_failed |= far_draw.failure.is_some();
+        *if self.slots.has_room() { &mut stats.pages_pending } else { &mut stats.pages_missing } +=
+            far_draw.pending;
 
-        let two_levels = cover.coarser > 0.0;
-        let on_texels = matches!(cover.placement.sampling, Sampling::Texel { .. }) && !two_levels;
-        let quads = cover.patches.iter().map(|patch| {
-            let shelves = [&patch.fine, &patch.coarse].map(|page| self.shelves.shelf_of(page.handle));
-            let quad = PatchRecord::overview(&cover.placement, patch, |&place| self.shelves.corner_of(place));
-            ((!on_texels || patch.fine.scale != 1.0, shelves), quad)
+        let two_levels = far_draw.coarser > 0.0;
+        let on_texels = matches!(far_draw.placement.sampling, Sampling::Texel { .. }) && !two_levels;
+        let quads = far_draw.patches.iter().map(|patch| {
+            let textures = [&patch.fine, &patch.coarse].map(|page| self.pool.texture_of(page.handle));
+            let quad = PatchRecord::overview(&far_draw.placement, patch, |&slot| self.pool.corner_of(slot));
+            ((!on_texels || patch.fine.scale != 1.0, textures), quad)
         });
-        let clipped = frame.screen.needs_clip_test(cover.placement.tile_from_screen, false);
-        let record = LayerRecord::overview(&cover, frame.screen, self.shelves.shelf_size());
-        frame.list.push((view.layer, cover.blend), record, quads.collect(), |(filtered, shelves)| {
+        let clipped = frame.screen.needs_clip_test(far_draw.placement.tile_from_screen, false);
+        let record = LayerRecord::overview(&far_draw, frame.screen, self.pool.texture_size());
+        frame.list.push((view.layer, far_draw.blend), record, quads.collect(), |(filtered, textures)| {
             let variant = Variant {
-                pass: Pass::Overview { fading: cover.weight < 1.0 },
+                pass: Pass::Overview { fading: far_draw.weight < 1.0 },
                 filtered,
                 two_levels,
                 clipped,
             };
-            let pipelines = frame.pipelines.get(frame.device, frame.target, variant, cover.blend);
-            (pipelines, shelves.map(|shelf| self.shelves.bind_group(shelf).clone()))
+            let pipelines = frame.pipelines.get(frame.device, frame.target, variant, far_draw.blend);
+            (pipelines, textures.map(|texture| self.pool.bind_group(texture).clone()))
         });
         Ok(())
     }
 
     /// The place of this version of a page, or else of an older one, and whether it is this one.
-    fn hold(&mut self, frame: &mut Frame, id: PageId, page: &Page, urgent: bool) -> Option<(usize, bool)> {
-        if let Some(place) = self.places.keep(&page.stamp()) {
-            return Some((place, true));
+    fn acquire(&mut self, frame: &mut Frame, id: PageId, page: &Page, urgent: bool) -> Option<(usize, bool)> {
+        if let Some(slot) = self.slots.touch(&page.stamp()) {
+            return Some((slot, true));
         }
-        if (urgent || frame.budget.allowance > 0)
-            && let Some(place) = self.places.take(page.stamp())
+        if (urgent || frame.budget.upload_bytes_left > 0)
+            && let Some(slot) = self.slots.allocate(page.stamp())
         {
-            self.shelves.write(frame.device, frame.queue, place, page.texels());
-            frame.budget.count_upload(self.shelves.page_bytes());
+            self.pool.write(frame.device, frame.queue, slot, page.texels());
+            frame.budget.count_upload(self.pool.page_bytes());
             self.latest.insert(id, page.stamp());
-            return Some((place, true));
+            return Some((slot, true));
         }
-        Some((self.places.keep(self.latest.get(&id)?)?, false))
+        Some((self.slots.touch(self.latest.get(&id)?)?, false))
     }
 }

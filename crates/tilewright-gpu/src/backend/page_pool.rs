@@ -9,17 +9,17 @@ use super::texture::{Texture, bind};
 use super::wgpu;
 
 /// In pages along a side.
-const LARGEST_SHELF: u64 = 8;
+const MAX_TEXTURE_SIDE: u64 = 8;
 
 pub(super) struct PagePool {
     format: wgpu::TextureFormat,
     page_side: u32,
     /// Columns and rows of pages on a shelf.
     grid: UVec2,
-    most_shelves: usize,
+    max_textures: usize,
     layout: wgpu::BindGroupLayout,
     sampler: Option<wgpu::Sampler>,
-    shelves: Vec<(Texture, wgpu::BindGroup)>,
+    textures: Vec<(Texture, wgpu::BindGroup)>,
 }
 
 impl PagePool {
@@ -36,58 +36,58 @@ impl PagePool {
             format,
             page_side: page_side as u32,
             grid: UVec2::ONE,
-            most_shelves: 0,
+            max_textures: 0,
             layout,
             sampler,
-            shelves: Vec::new(),
+            textures: Vec::new(),
         };
         let pages = (budget / empty.page_bytes()).min(1 << 24);
         // Small budgets get small shelves, so that little is lost to rounding.
-        let side = (pages / 8).isqrt().clamp(1, LARGEST_SHELF);
-        Self { grid: UVec2::splat(side as u32), most_shelves: (pages / (side * side)) as usize, ..empty }
+        let side = (pages / 8).isqrt().clamp(1, MAX_TEXTURE_SIDE);
+        Self { grid: UVec2::splat(side as u32), max_textures: (pages / (side * side)) as usize, ..empty }
     }
 
     pub fn page_bytes(&self) -> u64 {
         u64::from(self.page_side.pow(2) * self.format.block_copy_size(None).unwrap_or(0))
     }
 
-    fn pages_to_a_shelf(&self) -> usize {
+    fn pages_per_texture(&self) -> usize {
         self.grid.element_product() as usize
     }
 
     /// In pages.
     pub fn capacity(&self) -> usize {
-        self.most_shelves * self.pages_to_a_shelf()
+        self.max_textures * self.pages_per_texture()
     }
 
     pub fn bytes(&self) -> u64 {
-        (self.shelves.len() * self.pages_to_a_shelf()) as u64 * self.page_bytes()
+        (self.textures.len() * self.pages_per_texture()) as u64 * self.page_bytes()
     }
 
     /// In texels.
-    pub fn shelf_size(&self) -> UVec2 {
+    pub fn texture_size(&self) -> UVec2 {
         self.grid * self.page_side
     }
 
-    pub fn shelf_of(&self, place: usize) -> usize {
-        place / self.pages_to_a_shelf()
+    pub fn texture_of(&self, slot: usize) -> usize {
+        slot / self.pages_per_texture()
     }
 
     /// Where a place lies on its shelf.
-    pub fn corner_of(&self, place: usize) -> UVec2 {
-        let at = (place % self.pages_to_a_shelf()) as u32;
+    pub fn corner_of(&self, slot: usize) -> UVec2 {
+        let at = (slot % self.pages_per_texture()) as u32;
         UVec2::new(at % self.grid.x, at / self.grid.x) * self.page_side
     }
 
-    pub fn bind_group(&self, shelf: usize) -> &wgpu::BindGroup {
-        &self.shelves[shelf].1
+    pub fn bind_group(&self, index: usize) -> &wgpu::BindGroup {
+        &self.textures[index].1
     }
 
     /// Binds two shelves of a pool that has no sampler.
-    pub fn bind_pair(&self, device: &wgpu::Device, shelves: [usize; 2]) -> wgpu::BindGroup {
-        match shelves {
+    pub fn bind_pair(&self, device: &wgpu::Device, indices: [usize; 2]) -> wgpu::BindGroup {
+        match indices {
             [first, second] if first == second => self.bind_group(first).clone(),
-            _ => bind(device, &self.layout, shelves.map(|shelf| self.shelves[shelf].0.binding())),
+            _ => bind(device, &self.layout, indices.map(|index| self.textures[index].0.binding())),
         }
     }
 
@@ -96,17 +96,17 @@ impl PagePool {
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        place: usize,
+        slot: usize,
         texels: &[T],
     ) {
-        let shelf = self.shelf_of(place);
-        if shelf == self.shelves.len() {
-            let texture = Texture::new(device, "tilewright pages", self.format, self.shelf_size(), 1);
+        let index = self.texture_of(slot);
+        if index == self.textures.len() {
+            let texture = Texture::new(device, "tilewright pages", self.format, self.texture_size(), 1);
             let second = self.sampler.as_ref().map_or(texture.binding(), wgpu::BindingResource::Sampler);
             let resources = [texture.binding(), second];
             let bind_group = bind(device, &self.layout, resources);
-            self.shelves.push((texture, bind_group));
+            self.textures.push((texture, bind_group));
         }
-        self.shelves[shelf].0.write(queue, self.corner_of(place), 0, self.page_side, texels);
+        self.textures[index].0.write(queue, self.corner_of(slot), 0, self.page_side, texels);
     }
 }

@@ -14,15 +14,15 @@ use super::frame::Frame;
 use super::texture::{Texture, bind};
 use super::wgpu;
 
-const QUADS_TO_A_ROW: usize = 512;
-const TEXELS_TO_A_QUAD: usize = 2;
+const QUADS_PER_ROW: usize = 512;
+const TEXELS_PER_QUAD: usize = 2;
 /// Also the most that one draw call can have.
-pub(super) const LONGEST_LINK: usize = 128 * QUADS_TO_A_ROW;
+pub(super) const MAX_SEGMENT_LENGTH: usize = 128 * QUADS_PER_ROW;
 
 pub(super) struct QuadBuffer {
     /// In quads.
-    link_length: usize,
-    links: Vec<(Texture, wgpu::BindGroup)>,
+    segment_length: usize,
+    segments: Vec<(Texture, wgpu::BindGroup)>,
     /// The first place that has not been written since it was last emptied.
     end: usize,
 }
@@ -30,79 +30,83 @@ pub(super) struct QuadBuffer {
 /// Quads in a chain.
 #[derive(Clone)]
 pub(super) struct Records {
-    links: Vec<wgpu::BindGroup>,
-    link_length: usize,
-    places: Range<usize>,
+    segments: Vec<wgpu::BindGroup>,
+    segment_length: usize,
+    range: Range<usize>,
 }
 
 impl QuadBuffer {
     /// With links just long enough for `count` quads, or as long as they can be.
     pub fn new(count: usize) -> Self {
         Self {
-            link_length: count.next_power_of_two().clamp(QUADS_TO_A_ROW, LONGEST_LINK),
-            links: Vec::new(),
+            segment_length: count.next_power_of_two().clamp(QUADS_PER_ROW, MAX_SEGMENT_LENGTH),
+            segments: Vec::new(),
             end: 0,
         }
     }
 
     /// Whether its links are no shorter than those of a new chain for `count` quads.
-    pub fn suits(&self, count: usize) -> bool {
-        self.link_length >= count.min(LONGEST_LINK)
+    pub fn fits(&self, count: usize) -> bool {
+        self.segment_length >= count.min(MAX_SEGMENT_LENGTH)
     }
 
-    pub fn empty(&mut self) {
+    pub fn clear(&mut self) {
         self.end = 0;
     }
 
     /// Uploads `quads` after those that it has.
     pub fn append(&mut self, frame: &mut Frame, mut quads: &[Quad]) -> Records {
         frame.budget.stats.bytes_uploaded += size_of_val(quads) as u64;
-        self.end = self.end.next_multiple_of(QUADS_TO_A_ROW);
+        self.end = self.end.next_multiple_of(QUADS_PER_ROW);
         // A list that fits one link is one draw call.
-        if quads.len() <= self.link_length && self.end % self.link_length + quads.len() > self.link_length {
-            self.end = self.end.next_multiple_of(self.link_length);
+        if quads.len() <= self.segment_length
+            && self.end % self.segment_length + quads.len() > self.segment_length
+        {
+            self.end = self.end.next_multiple_of(self.segment_length);
         }
         let start = self.end;
         while !quads.is_empty() {
-            let (link, place) = (self.end / self.link_length, self.end % self.link_length);
-            if link == self.links.len() {
+            let (segment, offset) = (self.end / self.segment_length, self.end % self.segment_length);
+            if segment == self.segments.len() {
                 let size = UVec2::new(
-                    (QUADS_TO_A_ROW * TEXELS_TO_A_QUAD) as u32,
-                    (self.link_length / QUADS_TO_A_ROW) as u32,
+                    (QUADS_PER_ROW * TEXELS_PER_QUAD) as u32,
+                    (self.segment_length / QUADS_PER_ROW) as u32,
                 );
                 let texture =
                     Texture::new(frame.device, "tilewright quads", wgpu::TextureFormat::Rgba32Uint, size, 1);
                 let bind_group = bind(frame.device, &frame.pipelines.records_layout, [texture.binding()]);
-                self.links.push((texture, bind_group));
+                self.segments.push((texture, bind_group));
             }
             // Whole rows, and then what is left.
-            let width = quads.len().min(QUADS_TO_A_ROW);
-            let (written, rest) = quads.split_at(quads.len().min(self.link_length - place) / width * width);
+            let width = quads.len().min(QUADS_PER_ROW);
+            let (written, rest) =
+                quads.split_at(quads.len().min(self.segment_length - offset) / width * width);
             let (corner, texels) = (
-                UVec2::new(0, (place / QUADS_TO_A_ROW) as u32),
+                UVec2::new(0, (offset / QUADS_PER_ROW) as u32),
                 bytemuck::cast_slice::<_, [u32; 4]>(written),
             );
-            self.links[link].0.write(frame.queue, corner, 0, (width * TEXELS_TO_A_QUAD) as u32, texels);
+            self.segments[segment].0.write(frame.queue, corner, 0, (width * TEXELS_PER_QUAD) as u32, texels);
             (quads, self.end) = (rest, self.end + written.len());
         }
-        let links = self.links.iter().map(|(_, bind_group)| bind_group.clone()).collect();
-        Records { links, link_length: self.link_length, places: start..self.end }
+        let segments = self.segments.iter().map(|(_, bind_group)| bind_group.clone()).collect();
+        Records { segments, segment_length: self.segment_length, range: start..self.end }
     }
 }
 
 impl Records {
     pub fn all(&self) -> Range<usize> {
-        0..self.places.len()
+        0..self.range.len()
     }
 
     /// The link and the range of indices for each draw call of these quads.
     pub fn calls(&self, quads: Range<usize>) -> impl Iterator<Item = (&wgpu::BindGroup, Range<u32>)> {
         let (start, end, length) =
-            (self.places.start + quads.start, self.places.start + quads.end, self.link_length);
-        (start / length..end.div_ceil(length)).filter(move |_| start < end).map(move |link| {
-            let index =
-                |place: usize| 6 * (place.clamp(link * length, (link + 1) * length) - link * length) as u32;
-            (&self.links[link], index(start)..index(end))
+            (self.range.start + quads.start, self.range.start + quads.end, self.segment_length);
+        (start / length..end.div_ceil(length)).filter(move |_| start < end).map(move |segment| {
+            let index = |offset: usize| {
+                6 * (offset.clamp(segment * length, (segment + 1) * length) - segment * length) as u32
+            };
+            (&self.segments[segment], index(start)..index(end))
         })
     }
 }
@@ -110,7 +114,7 @@ impl Records {
 /// Two triangles for each quad of the longest link.
 pub(super) fn index_buffer(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::Buffer {
     let indices: Vec<u32> =
-        (0..LONGEST_LINK as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|at| 4 * quad + at)).collect();
+        (0..MAX_SEGMENT_LENGTH as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|at| 4 * quad + at)).collect();
     let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("tilewright quad indices"),
         size: size_of_val(&indices[..]) as u64,

@@ -10,10 +10,10 @@ use tilewright_core::{Blend, ColorSpace, Error, Filter, LayerId};
 use super::draws::{Draw, QuadCalls, Work};
 use super::frame::Frame;
 use super::image_atlas::{ImageAtlas, ImageBinding};
-use super::quad_buffer::{LONGEST_LINK, QuadBuffer, Records, index_buffer};
+use super::quad_buffer::{MAX_SEGMENT_LENGTH, QuadBuffer, Records, index_buffer};
 use super::variant::{Pass, Variant, is_one_step};
 use super::wgpu;
-use crate::groups::{Group, apart};
+use crate::groups::{Group, disjoint_groups};
 use crate::records::{LayerRecord, Screen};
 
 /// What views share.
@@ -55,16 +55,16 @@ struct QuadStyle<'a> {
     has_turned: bool,
     screen: Screen,
     /// Whether the rasteriser may decide which pixels a quad has. Tiles would get seams from that.
-    is_loose: bool,
+    allows_seams: bool,
 }
 
 impl ViewQuads {
     pub fn new() -> Self {
-        Self { sprites: QuadBuffer::new(LONGEST_LINK), lists: Default::default() }
+        Self { sprites: QuadBuffer::new(MAX_SEGMENT_LENGTH), lists: Default::default() }
     }
 
     pub fn begin(&mut self) {
-        self.sprites.empty();
+        self.sprites.clear();
         self.lists[1] = std::mem::take(&mut self.lists[0]);
     }
 
@@ -76,11 +76,11 @@ impl ViewQuads {
             old => {
                 let mut list = plan.list();
                 let (quads, bases) = (std::mem::take(&mut list.quads), std::mem::take(&mut list.bases));
-                let buffer = old.map(|old| old.buffer).filter(|buffer| buffer.suits(quads.len()));
+                let buffer = old.map(|old| old.buffer).filter(|buffer| buffer.fits(quads.len()));
                 let mut buffer = buffer.unwrap_or_else(|| QuadBuffer::new(quads.len()));
-                buffer.empty();
+                buffer.clear();
                 let records = buffer.append(frame, &quads);
-                let groups = (!is_one_step(plan.blend)).then(|| apart(&quads));
+                let groups = (!is_one_step(plan.blend)).then(|| disjoint_groups(&quads));
                 CachedList {
                     key,
                     stamp: Stamp::fresh(),
@@ -128,12 +128,12 @@ impl QuadPass {
                 has_solids,
                 has_turned,
                 screen: frame.screen,
-                is_loose: false,
+                allows_seams: false,
             };
             let calls =
                 calls(frame, style, binding, records.clone(), plan.is_sorted().then(|| bases.clone()));
             let to_screen = plan.frame.from_screen.inverse();
-            let groups = groups.iter().flatten().map(|group| group.seen(to_screen)).collect();
+            let groups = groups.iter().flatten().map(|group| group.on_screen(to_screen)).collect();
             tiles = Some(QuadCalls { groups, ..calls });
         }
         let sprites = sprites.map(|sprites| self.sprite_calls(frame, view, sprites)).transpose()?.flatten();
@@ -177,7 +177,7 @@ impl QuadPass {
             has_solids: false,
             has_turned: true,
             screen: frame.screen.unclipped(),
-            is_loose: true,
+            allows_seams: true,
         };
         Ok(Some(calls(
             frame,
@@ -220,7 +220,7 @@ fn calls(
     bases: Option<Arc<Vec<f64>>>,
 ) -> QuadCalls {
     let filtered = !style.frame.is_unfiltered(style.density);
-    let pass = match style.is_loose && !(filtered || binding.has_spread || frame.screen.multisampled) {
+    let pass = match style.allows_seams && !(filtered || binding.has_spread || frame.screen.multisampled) {
         true => Pass::PlainSprites,
         false => Pass::Quads {
             smooth: style.frame.filter == Filter::Smooth,

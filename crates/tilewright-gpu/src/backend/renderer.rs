@@ -20,7 +20,7 @@ use super::tile_atlas::Atlas;
 use super::validation::{check_target, check_viewport};
 use super::variant::is_fixed_function;
 use super::{Options, Stats, Target, View, wgpu};
-use crate::atlas_layout::{LONGEST_SIDE, MOST_LAYERS};
+use crate::atlas_layout::{MAX_LAYERS, MAX_SIDE};
 use crate::records::Screen;
 
 /// Draws any number of maps into a host's render passes.
@@ -47,9 +47,9 @@ impl Renderer {
     /// If the device's limits are lower than WebGL2's.
     pub fn new(device: &wgpu::Device, options: Options) -> Result<Self, Error> {
         let limits = device.limits();
-        if limits.max_texture_dimension_2d < LONGEST_SIDE || limits.max_texture_array_layers < MOST_LAYERS {
+        if limits.max_texture_dimension_2d < MAX_SIDE || limits.max_texture_array_layers < MAX_LAYERS {
             return Err(Error::Invalid(format!(
-                "the device must allow textures of {LONGEST_SIDE} texels a side with {MOST_LAYERS} layers"
+                "the device must allow textures of {MAX_SIDE} texels a side with {MAX_LAYERS} layers"
             )));
         }
         let pipelines = Pipelines::new(device);
@@ -79,8 +79,8 @@ impl Renderer {
     pub fn begin_frame(&mut self, time: Duration) {
         self.time = time;
         // Even the smallest budget lets one page through.
-        let allowance = if self.options.wait { u64::MAX } else { self.options.upload_budget.max(1) };
-        self.budget = FrameBudget { stats: Stats::default(), allowance };
+        let upload_bytes_left = if self.options.wait { u64::MAX } else { self.options.upload_budget.max(1) };
+        self.budget = FrameBudget { stats: Stats::default(), upload_bytes_left };
         self.grid.pages.begin_frame();
         self.quads.begin_frame();
         self.overview.begin_frame();
@@ -224,13 +224,13 @@ impl Renderer {
     pub fn stats(&self) -> Stats {
         let (atlases, far) = (self.atlases.values(), self.overview_passes.values());
         Stats {
-            pages_resident: self.grid.pages.places.taken()
-                + far.clone().map(|pass| pass.places.taken()).sum::<usize>(),
-            gpu_bytes: self.grid.shelves.bytes()
+            pages_resident: self.grid.pages.slots.used()
+                + far.clone().map(|pass| pass.slots.used()).sum::<usize>(),
+            gpu_bytes: self.grid.pool.bytes()
                 + self.quads.bytes()
                 + self.compositor.bytes()
                 + far
-                    .map(|pass| pass.shelves.bytes())
+                    .map(|pass| pass.pool.bytes())
                     .chain(atlases.map(|atlas| atlas.layout.bytes()))
                     .sum::<u64>(),
             ..self.budget.stats

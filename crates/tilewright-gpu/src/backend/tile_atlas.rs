@@ -10,12 +10,12 @@ use tilewright_core::{ColorSpace, Error};
 use super::pipelines::Pipelines;
 use super::texture::{Texture, bind, color_format};
 use super::wgpu;
-use crate::atlas_layout::{AtlasLayout, LONGEST_SIDE};
+use crate::atlas_layout::{AtlasLayout, MAX_SIDE};
 use crate::junctions::Junctions;
 
 /// The room for flattened stacks of terrain parts.
 const JUNCTION_BYTES: u64 = 12 << 20;
-const MOST_JUNCTIONS: u64 = 8192;
+const MAX_JUNCTIONS: u64 = 8192;
 
 pub(super) struct Atlas {
     atlas_data: Weak<TileAtlasData>,
@@ -42,17 +42,17 @@ impl Atlas {
         let layout_for = |slots| AtlasLayout::new(atlas_data.mips()[0].size, slots);
         let slots = atlas_data.slot_count();
         let slot_bytes = 4 * u64::from(layout_for(slots)?.slot_size.element_product());
-        let spare = atlas_data.most_junctions().min(JUNCTION_BYTES / slot_bytes).min(MOST_JUNCTIONS) as u32;
+        let spare = atlas_data.max_junctions().min(JUNCTION_BYTES / slot_bytes).min(MAX_JUNCTIONS) as u32;
         let layout = layout_for(slots + spare)?;
 
         let mut linear_mips = (space == ColorSpace::Linear).then(|| atlas_data.linear_mips());
         let mips = linear_mips.as_deref().unwrap_or(atlas_data.mips());
         let texture =
             Texture::new(device, "tilewright atlas", color_format(space), layout.layer_size(), layout.layers);
-        let (size, slots_to_a_layer) = (layout.layer_size(), layout.grid.element_product());
-        for layer in 0..slots.div_ceil(slots_to_a_layer) {
+        let (size, slots_per_layer) = (layout.layer_size(), layout.grid.element_product());
+        for layer in 0..slots.div_ceil(slots_per_layer) {
             let mut texels = vec![[0; 4]; size.element_product() as usize];
-            for slot in (layer * slots_to_a_layer..slots).take(slots_to_a_layer as usize) {
+            for slot in (layer * slots_per_layer..slots).take(slots_per_layer as usize) {
                 layout.draw_slot(
                     mips.iter().map(|mip| mip.slot(slot)),
                     layout.locate(slot).1,
@@ -65,7 +65,7 @@ impl Atlas {
         linear_mips.take_if(|_| spare == 0);
 
         let animations = atlas_data.frames_at(Duration::ZERO).len().max(1) as u32;
-        let size = UVec2::new(animations.min(LONGEST_SIDE), animations.div_ceil(LONGEST_SIDE));
+        let size = UVec2::new(animations.min(MAX_SIDE), animations.div_ceil(MAX_SIDE));
         let frame_table = Texture::new(device, "tilewright frames", wgpu::TextureFormat::R32Uint, size, 1);
         let sampler = wgpu::BindingResource::Sampler(&pipelines.bilinear);
         let bind_group =
@@ -113,7 +113,7 @@ impl Atlas {
     /// Writes four bytes to an animation, and only when one has moved on.
     pub fn show_frames(&mut self, queue: &wgpu::Queue, frames: Vec<u32>) {
         if frames != self.frames {
-            for (y, row) in (0..).zip(frames.chunks(LONGEST_SIDE as usize)) {
+            for (y, row) in (0..).zip(frames.chunks(MAX_SIDE as usize)) {
                 self.frame_table.write(queue, UVec2::new(0, y), 0, row.len() as u32, row);
             }
             self.frames = frames;

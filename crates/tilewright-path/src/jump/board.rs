@@ -5,22 +5,22 @@
 
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
-use tilewright_core::survey::Stamp;
+use tilewright_core::raw::Stamp;
 use tilewright_core::topology::SQUARE_STEPS;
 
-use crate::node::{Node, Place};
-use crate::{BLOCKED, CELLS, Ground, PAGE_STEPS, Point, SIDE, Tally, table_bytes, vec_bytes};
+use crate::node::{Node, NodeId};
+use crate::{BLOCKED, CELLS, Ground, PAGE_STEPS, Point, SIDE, SearchStats, table_bytes, vec_bytes};
 
 /// A sheet's own rows and columns are 1 to this.
 pub const OWNED: usize = SIDE - 2;
 /// Kept between searches: 16 million cells in 4.5 MB, and 4 MB of nodes.
-const MOST_SHEETS_KEPT: usize = 4096;
-const MOST_POOLED: usize = 256;
+const MAX_PAGES_KEPT: usize = 4096;
+const MAX_POOLED: usize = 256;
 const UNLINKED: u32 = u32::MAX;
 
 type Nodes = Box<[Node; CELLS]>;
 
-pub struct Sheet {
+pub struct BitPage {
     /// The rows, and then the columns.
     pub lines: [[u64; SIDE]; 2],
     /// The cell of row 0 and column 0.
@@ -37,17 +37,17 @@ pub struct Sheet {
 
 #[derive(Default)]
 pub struct Board {
-    pub sheets: Vec<Sheet>,
-    pub tally: Tally,
+    pub pages: Vec<BitPage>,
+    pub stats: SearchStats,
     slots: FxHashMap<Point, usize>,
     search: u64,
     /// The nodes to clear, which are few beside those of their sheets.
-    reached: Vec<Place>,
+    reached: Vec<NodeId>,
     with_nodes: Vec<usize>,
     pool: Vec<Nodes>,
 }
 
-impl Sheet {
+impl BitPage {
     #[inline]
     pub fn point(&self, index: usize) -> Point {
         (self.corner.0 + (index % SIDE) as i64, self.corner.1 + (index / SIDE) as i64)
@@ -67,55 +67,55 @@ impl Sheet {
 impl Board {
     /// Forgets every node, and returns their pages to the pool.
     pub fn release(&mut self) {
-        for place in self.reached.drain(..) {
-            if let Some(nodes) = &mut self.sheets[place.slot()].nodes {
-                nodes[place.index()] = Node::UNREACHED;
+        for node_id in self.reached.drain(..) {
+            if let Some(nodes) = &mut self.pages[node_id.slot()].nodes {
+                nodes[node_id.index()] = Node::UNREACHED;
             }
         }
-        self.reached.shrink_to(MOST_POOLED * CELLS / 4);
-        self.pool.extend(self.with_nodes.drain(..).filter_map(|slot| self.sheets[slot].nodes.take()));
-        self.pool.truncate(MOST_POOLED);
-        if self.sheets.len() > MOST_SHEETS_KEPT {
-            (self.sheets, self.slots) = Default::default();
+        self.reached.shrink_to(MAX_POOLED * CELLS / 4);
+        self.pool.extend(self.with_nodes.drain(..).filter_map(|slot| self.pages[slot].nodes.take()));
+        self.pool.truncate(MAX_POOLED);
+        if self.pages.len() > MAX_PAGES_KEPT {
+            (self.pages, self.slots) = Default::default();
         }
     }
 
     /// Starts a search, which may be on another ground.
     pub fn begin(&mut self) {
         self.search += 1;
-        self.tally = Tally::default();
+        self.stats = SearchStats::default();
     }
 
-    pub fn locate(&mut self, ground: &Ground, (x, y): Point) -> Place {
+    pub fn locate(&mut self, ground: &Ground, (x, y): Point) -> NodeId {
         let side = OWNED as i64;
         let slot = self.slot_at((x - x.rem_euclid(side) - 1, y - y.rem_euclid(side) - 1));
         self.enter(ground, slot);
-        Place::new(slot, (y.rem_euclid(side) as usize + 1) * SIDE + x.rem_euclid(side) as usize + 1)
+        NodeId::new(slot, (y.rem_euclid(side) as usize + 1) * SIDE + x.rem_euclid(side) as usize + 1)
     }
 
     /// The slot of the sheet beyond an edge.
     #[inline]
     pub fn cross(&mut self, ground: &Ground, slot: usize, edge: usize) -> usize {
-        if self.sheets[slot].links[edge] == UNLINKED {
-            let ((x, y), (dx, dy)) = (self.sheets[slot].corner, SQUARE_STEPS[edge]);
-            self.sheets[slot].links[edge] =
+        if self.pages[slot].links[edge] == UNLINKED {
+            let ((x, y), (dx, dy)) = (self.pages[slot].corner, SQUARE_STEPS[edge]);
+            self.pages[slot].links[edge] =
                 self.slot_at((x + dx * OWNED as i64, y + dy * OWNED as i64)) as u32;
         }
-        let next = self.sheets[slot].links[edge] as usize;
+        let next = self.pages[slot].links[edge] as usize;
         self.enter(ground, next);
         next
     }
 
     /// The slot of the sheet that is this many sheets away, if there is one.
     pub fn beyond(&self, slot: usize, (dx, dy): Point) -> Option<usize> {
-        let (x, y) = self.sheets[slot].corner;
+        let (x, y) = self.pages[slot].corner;
         self.slots.get(&(x + dx * OWNED as i64, y + dy * OWNED as i64)).copied()
     }
 
     #[inline(never)]
     fn slot_at(&mut self, corner: Point) -> usize {
         *self.slots.entry(corner).or_insert_with(|| {
-            self.sheets.push(Sheet {
+            self.pages.push(BitPage {
                 lines: [[0; SIDE]; 2],
                 corner,
                 links: [UNLINKED; 4],
@@ -125,62 +125,62 @@ impl Board {
                 signature: None,
                 has_unloaded: false,
             });
-            self.sheets.len() - 1
+            self.pages.len() - 1
         })
     }
 
     #[inline]
     fn enter(&mut self, ground: &Ground, slot: usize) {
-        if self.sheets[slot].last_search != self.search {
+        if self.pages[slot].last_search != self.search {
             self.refresh(ground, slot);
         }
     }
 
     #[inline(never)]
     fn refresh(&mut self, ground: &Ground, slot: usize) {
-        let sheet = &mut self.sheets[slot];
-        if sheet.last_ground != ground.stamp {
-            let area = Area::new(sheet.corner.0, sheet.corner.1, SIDE as i64, SIDE as i64);
+        let page = &mut self.pages[slot];
+        if page.last_ground != ground.stamp {
+            let area = Area::new(page.corner.0, page.corner.1, SIDE as i64, SIDE as i64);
             let signature = Some(ground.signature(area));
-            if sheet.signature != signature {
+            if page.signature != signature {
                 let mut costs = [BLOCKED; CELLS];
-                sheet.has_unloaded = ground.read(area, &mut costs);
+                page.has_unloaded = ground.read(area, &mut costs);
                 let rows = std::array::from_fn(|y| open_bits(&costs.as_chunks().0[y]));
-                (sheet.lines, sheet.signature) = ([rows, transposed(rows)], signature);
-                self.tally.steps += PAGE_STEPS;
+                (page.lines, page.signature) = ([rows, transposed(rows)], signature);
+                self.stats.steps += PAGE_STEPS;
             }
         }
-        (sheet.last_search, sheet.last_ground) = (self.search, ground.stamp);
-        self.tally.met_unloaded |= sheet.has_unloaded;
+        (page.last_search, page.last_ground) = (self.search, ground.stamp);
+        self.stats.met_unloaded |= page.has_unloaded;
     }
 
     /// Stores `node` if it costs less than the one that is there.
     #[inline(always)]
-    pub fn improve(&mut self, place: Place, node: Node) -> bool {
-        let nodes = self.sheets[place.slot()].nodes.get_or_insert_with(|| {
-            self.with_nodes.push(place.slot());
+    pub fn improve(&mut self, node_id: NodeId, node: Node) -> bool {
+        let nodes = self.pages[node_id.slot()].nodes.get_or_insert_with(|| {
+            self.with_nodes.push(node_id.slot());
             self.pool.pop().unwrap_or_else(unreached_nodes)
         });
-        let old = &mut nodes[place.index()];
+        let old = &mut nodes[node_id.index()];
         let improves = node.cost() < old.cost();
         if improves {
             *old = node;
-            self.reached.push(place);
+            self.reached.push(node_id);
         }
         improves
     }
 
     /// Closes a node and gives it, unless it was closed already.
     #[inline]
-    pub fn close(&mut self, place: Place) -> Option<Node> {
-        let node = &mut self.sheets[place.slot()].nodes.as_mut()?[place.index()];
+    pub fn close(&mut self, node_id: NodeId) -> Option<Node> {
+        let node = &mut self.pages[node_id.slot()].nodes.as_mut()?[node_id.index()];
         Some(std::mem::replace(node, node.closed())).filter(|old| !old.is_closed())
     }
 
     pub fn heap_bytes(&self) -> usize {
         let lists = vec_bytes(&self.reached) + vec_bytes(&self.with_nodes) + vec_bytes(&self.pool);
         let nodes = (self.with_nodes.len() + self.pool.len()) * size_of::<[Node; CELLS]>();
-        vec_bytes(&self.sheets) + table_bytes(&self.slots) + lists + nodes
+        vec_bytes(&self.pages) + table_bytes(&self.slots) + lists + nodes
     }
 }
 

@@ -15,7 +15,7 @@ use tilewright_core::topology::SQUARE_STEPS;
 
 use self::board::OWNED;
 use crate::lattice::{DIAGONAL, STRAIGHT, octile};
-use crate::node::{Node, Place};
+use crate::node::{Node, NodeId};
 use crate::queue::Queue;
 use crate::{Ground, Path, Point, Progress, SIDE, cell_of};
 
@@ -27,11 +27,11 @@ const SAFE_BELOW: u32 = Node::LIMIT - (LONGEST_RUN + SIDE as u32) * STRAIGHT - L
 
 /// A search's own state, beside its nodes on the board.
 pub struct Jump {
-    start: Place,
-    goal: Place,
+    start: NodeId,
+    goal: NodeId,
     goal_point: Point,
     /// The closed node that is nearest to the goal, and its estimate.
-    nearest: (u64, Place),
+    nearest: (u64, NodeId),
 }
 
 struct Runner<'a> {
@@ -41,17 +41,17 @@ struct Runner<'a> {
     goal_point: Point,
     /// For rows and for columns: the goal's sheet and line as one number, and its bit there.
     goal_lines: [(usize, u64); 2],
-    goal: Place,
+    goal: NodeId,
 }
 
-fn estimate(from: Point, to: Point) -> u64 {
+fn heuristic(from: Point, to: Point) -> u64 {
     octile(from.0.abs_diff(to.0), from.1.abs_diff(to.1))
 }
 
 /// The index that is one step away in the same sheet.
 #[inline(always)]
-fn beside(index: usize, way: usize) -> usize {
-    (index as i64 + SQUARE_STEPS[way].1 * SIDE as i64 + SQUARE_STEPS[way].0) as usize
+fn neighbor(index: usize, direction: usize) -> usize {
+    (index as i64 + SQUARE_STEPS[direction].1 * SIDE as i64 + SQUARE_STEPS[direction].0) as usize
 }
 
 impl Jump {
@@ -59,8 +59,8 @@ impl Jump {
     pub fn new(board: &mut Board, ground: &Ground, queue: &mut Queue, from: Point, to: Point) -> Self {
         let (start, goal) = (board.locate(ground, from), board.locate(ground, to));
         board.improve(start, Node::open(0, 0));
-        queue.reset(estimate(from, to));
-        queue.push(estimate(from, to), start);
+        queue.reset(heuristic(from, to));
+        queue.push(heuristic(from, to), start);
         Self { start, goal, goal_point: to, nearest: (u64::MAX, start) }
     }
 
@@ -70,28 +70,28 @@ impl Jump {
         let (x, y) = (goal.index() % SIDE, goal.index() / SIDE);
         let goal_lines = [(y, x), (x, y)].map(|(line, along)| (goal.slot() * SIDE + line, 1 << along));
         let mut runner = Runner { board, ground, queue, goal_point, goal_lines, goal };
-        while runner.board.tally.steps < until {
-            let Some((key, place)) = runner.queue.pop() else { return Progress::Exhausted };
-            let Some(node) = runner.board.close(place) else { continue };
+        while runner.board.stats.steps < until {
+            let Some((key, node_id)) = runner.queue.pop() else { return Progress::Exhausted };
+            let Some(node) = runner.board.close(node_id) else { continue };
             let cost = node.cost();
-            self.nearest = self.nearest.min((key - u64::from(cost), place));
-            if place == goal {
+            self.nearest = self.nearest.min((key - u64::from(cost), node_id));
+            if node_id == goal {
                 return Progress::Found;
             } else if cost >= SAFE_BELOW {
-                runner.board.tally.overflowed = true;
+                runner.board.stats.overflowed = true;
                 return Progress::Exhausted;
             }
-            runner.board.tally.steps += 1;
+            runner.board.stats.steps += 1;
             match node.direction() {
-                _ if place == self.start => runner.set_out(place),
-                0 => runner.go_on::<0, 1, 4, 3, 7>(place, cost),
-                1 => runner.go_on::<1, 2, 5, 0, 4>(place, cost),
-                2 => runner.go_on::<2, 3, 6, 1, 5>(place, cost),
-                3 => runner.go_on::<3, 0, 7, 2, 6>(place, cost),
-                way => {
-                    runner.straight_by(way % 4, place, cost);
-                    runner.straight_by((way + 1) % 4, place, cost);
-                    runner.diagonal_by(way, place, cost);
+                _ if node_id == self.start => runner.expand_start(node_id),
+                0 => runner.expand_straight::<0, 1, 4, 3, 7>(node_id, cost),
+                1 => runner.expand_straight::<1, 2, 5, 0, 4>(node_id, cost),
+                2 => runner.expand_straight::<2, 3, 6, 1, 5>(node_id, cost),
+                3 => runner.expand_straight::<3, 0, 7, 2, 6>(node_id, cost),
+                direction => {
+                    runner.straight_by(direction % 4, node_id, cost);
+                    runner.straight_by((direction + 1) % 4, node_id, cost);
+                    runner.diagonal_by(direction, node_id, cost);
                 }
             }
         }
@@ -101,13 +101,13 @@ impl Jump {
     /// The way to the closed node that is nearest to the goal, which is the goal once it is found.
     pub fn path(&self, board: &Board, ground: &Ground) -> Path {
         let (mut slot, mut index) = (self.nearest.1.slot(), self.nearest.1.index());
-        let (mut at, mut node) = (board.sheets[slot].point(index), board.sheets[slot].node(index));
+        let (mut at, mut node) = (board.pages[slot].point(index), board.pages[slot].node(index));
         let mut cells = Vec::with_capacity((node.cost() / STRAIGHT + 1) as usize);
         cells.push(cell_of(at));
         let (mut left, mut diagonals) = (node.cost(), 0);
         while left > 0 {
-            let (way, (dx, dy)) = (node.direction(), SQUARE_STEPS[node.direction()]);
-            (at, index) = ((at.0 - dx, at.1 - dy), beside(index, way ^ 2));
+            let (direction, (dx, dy)) = (node.direction(), SQUARE_STEPS[node.direction()]);
+            (at, index) = ((at.0 - dx, at.1 - dy), neighbor(index, direction ^ 2));
             let past = |along: usize| i64::from(along > OWNED) - i64::from(along == 0);
             let (right, down) = (past(index % SIDE), past(index / SIDE));
             if (right, down) != (0, 0) {
@@ -115,22 +115,22 @@ impl Jump {
                 index = (index as i64 - (down * SIDE as i64 + right) * OWNED as i64) as usize;
             }
             cells.push(cell_of(at));
-            left -= if way < 4 { STRAIGHT } else { DIAGONAL };
-            diagonals += usize::from(way >= 4);
+            left -= if direction < 4 { STRAIGHT } else { DIAGONAL };
+            diagonals += usize::from(direction >= 4);
             // The jump began at the first node that accounts for the rest of the cost.
-            let passed = board.sheets[slot].node(index);
+            let passed = board.pages[slot].node(index);
             if passed.cost() <= left {
                 (node, left) = (passed, passed.cost());
             }
         }
         cells.reverse();
         let length = (cells.len() - 1 - diagonals) as f64 + diagonals as f64 * SQRT_2;
-        Path { cells, cost: length * f64::from(ground.least_cost), met_unloaded: board.tally.met_unloaded }
+        Path { cells, cost: length * f64::from(ground.least_cost), met_unloaded: board.stats.met_unloaded }
     }
 }
 
 impl Runner<'_> {
-    fn set_out(&mut self, start: Place) {
+    fn expand_start(&mut self, start: NodeId) {
         for edge in 0..4 {
             self.straight_by(edge, start, 0);
             self.diagonal_by(4 + edge, start, 0);
@@ -139,35 +139,37 @@ impl Runner<'_> {
 
     /// Goes on from the end of a straight run, and turns to each side on which a wall has just ended.
     #[inline(always)]
-    fn go_on<
-        const WAY: usize,
+    fn expand_straight<
+        const DIRECTION: usize,
         const RIGHT: usize,
         const HALF_RIGHT: usize,
         const LEFT: usize,
         const HALF_LEFT: usize,
     >(
         &mut self,
-        place: Place,
+        node_id: NodeId,
         cost: u32,
     ) {
-        let (sheet, index) = (&self.board.sheets[place.slot()], place.index());
-        let wall_ends =
-            |side| sheet.is_open(beside(index, side)) & !sheet.is_open(beside(beside(index, side), WAY ^ 2));
+        let (page, index) = (&self.board.pages[node_id.slot()], node_id.index());
+        let wall_ends = |side| {
+            page.is_open(neighbor(index, side))
+                & !page.is_open(neighbor(neighbor(index, side), DIRECTION ^ 2))
+        };
         let (right, left) = (wall_ends(RIGHT), wall_ends(LEFT));
-        self.straight::<WAY>(place, cost);
+        self.straight::<DIRECTION>(node_id, cost);
         if right {
-            self.straight::<RIGHT>(place, cost);
-            self.diagonal_by(HALF_RIGHT, place, cost);
+            self.straight::<RIGHT>(node_id, cost);
+            self.diagonal_by(HALF_RIGHT, node_id, cost);
         }
         if left {
-            self.straight::<LEFT>(place, cost);
-            self.diagonal_by(HALF_LEFT, place, cost);
+            self.straight::<LEFT>(node_id, cost);
+            self.diagonal_by(HALF_LEFT, node_id, cost);
         }
     }
 
     #[inline(never)]
-    fn straight_by(&mut self, way: usize, from: Place, cost: u32) {
-        match way {
+    fn straight_by(&mut self, direction: usize, from: NodeId, cost: u32) {
+        match direction {
             0 => self.straight::<0>(from, cost),
             1 => self.straight::<1>(from, cost),
             2 => self.straight::<2>(from, cost),
@@ -176,8 +178,8 @@ impl Runner<'_> {
     }
 
     #[inline(always)]
-    fn diagonal_by(&mut self, way: usize, from: Place, cost: u32) {
-        match way {
+    fn diagonal_by(&mut self, direction: usize, from: NodeId, cost: u32) {
+        match direction {
             4 => self.diagonal::<4, 0, 1>(from, cost),
             5 => self.diagonal::<5, 2, 1>(from, cost),
             6 => self.diagonal::<6, 2, 3>(from, cost),
@@ -187,14 +189,14 @@ impl Runner<'_> {
 
     /// Queues the first cell this way that is the goal or has a wall ending beside it, if there is one.
     #[inline(always)]
-    fn straight<const WAY: usize>(&mut self, from: Place, cost: u32) {
-        let (axis, forwards) = (WAY % 2, WAY < 2);
+    fn straight<const DIRECTION: usize>(&mut self, from: NodeId, cost: u32) {
+        let (axis, forwards) = (DIRECTION % 2, DIRECTION < 2);
         let (x, y) = (from.index() % SIDE, from.index() / SIDE);
         let (line, mut along) = if axis == 0 { (y, x) } else { (x, y) };
         let (mut slot, mut length) = (from.slot(), 0);
         let (goal_line, goal_bit) = self.goal_lines[axis];
         loop {
-            let lines = &self.board.sheets[slot].lines[axis];
+            let lines = &self.board.pages[slot].lines[axis];
             let open = lines[line];
             let wall_ends = |side: u64| side & !if forwards { side << 1 } else { side >> 1 };
             let turns = wall_ends(lines[line.wrapping_sub(1) % SIDE]) | wall_ends(lines[(line + 1) % SIDE]);
@@ -210,7 +212,7 @@ impl Runner<'_> {
             length += stop.abs_diff(along) as u32;
             along = stop;
             if !(1..=OWNED).contains(&stop) {
-                slot = self.board.cross(self.ground, slot, WAY);
+                slot = self.board.cross(self.ground, slot, DIRECTION);
                 if length < LONGEST_RUN {
                     // The cell is looked at again as the next sheet's own.
                     (along, length) = (SIDE - 1 - stop, length - 1);
@@ -219,46 +221,46 @@ impl Runner<'_> {
                 along = stop.abs_diff(OWNED);
             }
             let index = if axis == 0 { line * SIDE + along } else { along * SIDE + line };
-            return self.open(Place::new(slot, index), Node::open(cost + length * STRAIGHT, WAY));
+            return self.open(NodeId::new(slot, index), Node::open(cost + length * STRAIGHT, DIRECTION));
         }
     }
 
     #[inline(never)]
-    fn diagonal<const WAY: usize, const ACROSS: usize, const DOWN: usize>(
+    fn diagonal<const DIRECTION: usize, const ACROSS: usize, const DOWN: usize>(
         &mut self,
-        from: Place,
+        from: NodeId,
         mut cost: u32,
     ) {
         let (mut slot, mut index) = (from.slot(), from.index());
         for length in 1..=LONGEST_DIAGONAL {
-            let is_open = |way| self.board.sheets[slot].is_open(beside(index, way));
-            if !(is_open(WAY) & is_open(ACROSS) & is_open(DOWN)) {
+            let is_open = |direction| self.board.pages[slot].is_open(neighbor(index, direction));
+            if !(is_open(DIRECTION) & is_open(ACROSS) & is_open(DOWN)) {
                 return;
             }
-            (index, cost) = (beside(index, WAY), cost + DIAGONAL);
+            (index, cost) = (neighbor(index, DIRECTION), cost + DIAGONAL);
             for (edge, along, stride) in [(ACROSS, index % SIDE, 1), (DOWN, index / SIDE, SIDE)] {
                 if along == if edge < 2 { SIDE - 1 } else { 0 } {
                     slot = self.board.cross(self.ground, slot, edge);
                     index = if edge < 2 { index - OWNED * stride } else { index + OWNED * stride };
                 }
             }
-            let (place, node) = (Place::new(slot, index), Node::open(cost, WAY));
-            if place == self.goal || length == LONGEST_DIAGONAL {
-                return self.open(place, node);
-            } else if !self.board.improve(place, node.closed()) {
+            let (node_id, node) = (NodeId::new(slot, index), Node::open(cost, DIRECTION));
+            if node_id == self.goal || length == LONGEST_DIAGONAL {
+                return self.open(node_id, node);
+            } else if !self.board.improve(node_id, node.closed()) {
                 return;
             }
-            self.board.tally.steps += 1;
-            self.straight::<ACROSS>(place, cost);
-            self.straight::<DOWN>(place, cost);
+            self.board.stats.steps += 1;
+            self.straight::<ACROSS>(node_id, cost);
+            self.straight::<DOWN>(node_id, cost);
         }
     }
 
     #[inline(always)]
-    fn open(&mut self, place: Place, node: Node) {
-        if self.board.improve(place, node) {
-            let at = self.board.sheets[place.slot()].point(place.index());
-            self.queue.push(u64::from(node.cost()) + estimate(at, self.goal_point), place);
+    fn open(&mut self, node_id: NodeId, node: Node) {
+        if self.board.improve(node_id, node) {
+            let at = self.board.pages[node_id.slot()].point(node_id.index());
+            self.queue.push(u64::from(node.cost()) + heuristic(at, self.goal_point), node_id);
         }
     }
 }

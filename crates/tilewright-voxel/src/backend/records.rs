@@ -11,11 +11,11 @@ use super::wgpu;
 use crate::mesh::Quad;
 
 /// The most that one draw call has. Their indices fit 16 bits, short of the one that WebGL2 reserves.
-pub(super) const QUADS_TO_A_CALL: u32 = 8192;
+pub(super) const QUADS_PER_CALL: u32 = 8192;
 /// What every GPU offers.
-const MOST_ROWS: usize = 2048;
+const MAX_ROWS: usize = 2048;
 /// Short rows leave little of the last one unused.
-const SHORTEST_ROW: usize = 32;
+const MIN_ROW: usize = 32;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -23,7 +23,7 @@ pub(super) struct EyeRecord {
     pub clip_from_offset: [[f32; 4]; 4],
     pub sky: [f32; 4],
     pub fraction: [f32; 4],
-    pub swell_and_radius: [f32; 4],
+    pub dilation_and_radius: [f32; 4],
 }
 
 /// The one instance of a draw call.
@@ -50,7 +50,7 @@ impl QuadRecords {
         layout: &wgpu::BindGroupLayout,
         quads: &[Quad],
     ) -> Self {
-        let width = quads.len().div_ceil(MOST_ROWS).next_power_of_two().max(SHORTEST_ROW);
+        let width = quads.len().div_ceil(MAX_ROWS).next_power_of_two().max(MIN_ROW);
         let size = UVec2::new(width as u32, quads.len().div_ceil(width) as u32);
         let texture = Texture::new(device, "tilewright block quads", wgpu::TextureFormat::Rg32Uint, size, 1);
         let (rows, rest) = quads.split_at(quads.len() / width * width);
@@ -67,5 +67,5 @@ impl QuadRecords {
 
 /// Two triangles for each quad of the longest call.
 pub(super) fn indices() -> Vec<u16> {
-    (0..QUADS_TO_A_CALL as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect()
+    (0..QUADS_PER_CALL as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect()
 }

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use tilewright_core::plan::premultiplied;
-use tilewright_core::survey::atlas_data;
+use tilewright_core::raw::atlas_data;
 use tilewright_core::{Error, Map};
 
 use super::art::{Art, LABEL, Layouts};
-use super::records::{EyeRecord, QUADS_TO_A_CALL, QuadRecords, RunRecord, indices};
+use super::records::{EyeRecord, QUADS_PER_CALL, QuadRecords, RunRecord, indices};
 use super::shared::{Attachments, bind};
 use super::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use super::{Target, wgpu};
@@ -116,7 +116,7 @@ impl Renderer {
             clip_from_offset: camera.clip_from_offset(),
             sky: premultiplied(camera.sky(), self.target.color_space).into(),
             fraction: camera.position().vector().fract_gl().as_vec3().extend(0.0).into(),
-            swell_and_radius: [draws::swell(camera) as f32, camera.radius() as f32, 0.0, 0.0],
+            dilation_and_radius: [draws::dilation(camera) as f32, camera.radius() as f32, 0.0, 0.0],
         };
         queue.write_buffer(&self.eye.0, 0, bytemuck::bytes_of(&record));
         Ok(())
@@ -128,9 +128,9 @@ impl Renderer {
             let Some(records) = &self.meshes.resident[&column].records else { continue };
             let corner = (column.area().corners()[0].extend(0.0) - eye_block).as_vec3().into();
             let sample_width = (1 << column.level) as f32;
-            for first_quad in quads.clone().step_by(QUADS_TO_A_CALL as usize) {
+            for first_quad in quads.clone().step_by(QUADS_PER_CALL as usize) {
                 runs.push(RunRecord { corner, sample_width, first_quad, row_shift: records.row_shift });
-                let quads = QUADS_TO_A_CALL.min(quads.end - first_quad);
+                let quads = QUADS_PER_CALL.min(quads.end - first_quad);
                 self.calls.push(Call { opacity, records: records.bind_group.clone(), quads });
             }
         }

@@ -23,7 +23,7 @@ fn covered(mesh: &Mesh, group: Group, face: Face) -> Vec<([u32; 3], u32)> {
             let mut sample = quad.corner();
             sample[face.plane()[0]] += at % quad.size()[0];
             sample[face.plane()[1]] += at / quad.size()[0];
-            faces.push((sample, quad.picture()));
+            faces.push((sample, quad.slot()));
         }
     }
     faces.sort_unstable();
@@ -47,7 +47,7 @@ fn naive(world: &World, column: Column, group: Group, face: Face) -> Vec<([u32; 
             Group::Skirts => !shows && is_border && kind.opacity() == Opacity::Opaque,
         };
         // The one tileset's slots follow the clear one.
-        belongs.then(|| (sample.map(|at| at as u32), 1 + kind.faces()[face.picture()] as u32))
+        belongs.then(|| (sample.map(|at| at as u32), 1 + kind.faces()[face.slot_index()] as u32))
     };
     samples.filter_map(face_of).collect()
 }

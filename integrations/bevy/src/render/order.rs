@@ -16,8 +16,8 @@ use tilewright::LayerId;
 use tilewright::wgpu29::View;
 
 use super::draw::Slot;
-use super::extract::{SortAnchor, SceneMap, CameraView};
-use crate::space::{Lens, box_around};
+use super::extract::{CameraView, SceneMap, SortAnchor};
+use crate::space::{ViewProjection, box_around};
 
 type Phase = SortedRenderPhase<Transparent2d>;
 type Maps = EntityHashMap<SceneMap>;
@@ -49,27 +49,27 @@ struct SortingPlane {
     /// The one whose pixels measure its y-sorted items.
     map: Entity,
     /// What each layer's map covers of the world, unless it is endless.
-    grounds: Vec<Option<Rect>>,
+    extents: Vec<Option<Rect>>,
 }
 
 impl SortingPlane {
     fn all(layers: &[VisibleLayer], maps: &Maps) -> Vec<Self> {
         let sorted: Vec<&VisibleLayer> = layers.iter().filter(|visible| visible.is_sorted).collect();
-        let ground = |visible: &&VisibleLayer| {
+        let extent = |visible: &&VisibleLayer| {
             let SceneMap { tilemap, transform, .. } = &maps[&visible.map];
             Some(box_around(tilemap.extent()?, |corner| tilemap.map_to_world(transform, corner)))
         };
         let plane = |level: &[&VisibleLayer]| Self {
             z: level[0].z,
             map: level[0].map,
-            grounds: level.iter().map(ground).collect(),
+            extents: level.iter().map(extent).collect(),
         };
         sorted.chunk_by(|a, b| a.z == b.z).map(plane).collect()
     }
 
     fn under(planes: &[Self], base: Vec3) -> Option<&Self> {
-        let lacks = |ground: &Option<Rect>| ground.is_some_and(|ground| !ground.contains(base.xy()));
-        let is_elsewhere = |plane: &Self| planes.len() > 1 && plane.grounds.iter().all(lacks);
+        let lacks = |extent: &Option<Rect>| extent.is_some_and(|extent| !extent.contains(base.xy()));
+        let is_elsewhere = |plane: &Self| planes.len() > 1 && plane.extents.iter().all(lacks);
         planes.iter().min_by_key(|plane| (is_elsewhere(plane), FloatOrd((plane.z.0 - base.z).abs())))
     }
 }
@@ -84,7 +84,12 @@ pub(super) struct Order {
 }
 
 impl Order {
-    pub fn new(phase: &Phase, camera_view: &CameraView, maps: &Maps, y_sorted: &EntityHashMap<SortAnchor>) -> Self {
+    pub fn new(
+        phase: &Phase,
+        camera_view: &CameraView,
+        maps: &Maps,
+        y_sorted: &EntityHashMap<SortAnchor>,
+    ) -> Self {
         let mut layers = Vec::new();
         for (&map, shown) in camera_view.maps.iter().map(|map| (map, &maps[map])) {
             layers.extend(shown.shown().map(|layer| VisibleLayer {
@@ -111,7 +116,9 @@ impl Order {
             others.push(z.0);
             sorted_items.push(YSortedItem { item, own_z: *sort_key, z, anchor, nearness });
         }
-        let within_family = |sorted_item: &YSortedItem| (sorted_item.anchor.root, sorted_item.own_z, tie_break(sorted_item.item));
+        let within_family = |sorted_item: &YSortedItem| {
+            (sorted_item.anchor.root, sorted_item.own_z, tie_break(sorted_item.item))
+        };
         sorted_items.sort_by(|a, b| {
             a.z.cmp(&b.z)
                 .then(a.nearness.total_cmp(&b.nearness))
@@ -136,8 +143,9 @@ impl Order {
             let first = self.others.get(self.others.partition_point(|&z| z < below));
             let mut layers = self.layers.iter().take_while(|_| !is_level);
             first.is_some_and(|&z| z < above)
-                || layers
-                    .any(|visible| (below..=above).contains(&visible.z.0) && base(&maps[&visible.map]) != base(map))
+                || layers.any(|visible| {
+                    (below..=above).contains(&visible.z.0) && base(&maps[&visible.map]) != base(map)
+                })
         };
         let pairs = map.tilemap.layers().windows(2).map(|pair| (pair[0].id(), pair[1].id()));
         let apart = pairs.filter(|&(below, above)| {
@@ -153,28 +161,29 @@ impl Order {
         draw_function: DrawFunctionId,
         maps: &Maps,
         views: &EntityHashMap<View>,
-        lens: &Lens,
+        projection: &ViewProjection,
     ) -> Vec<Slot> {
-        let (mut slots, mut places) = (Vec::new(), HashMap::<ItemKey, (FloatOrd, usize)>::new());
+        let (mut slots, mut ranks) = (Vec::new(), HashMap::<ItemKey, (FloatOrd, usize)>::new());
         let mut add = |visible: &VisibleLayer, band: (Bound<f64>, Bound<f64>)| {
             let map = &maps[&visible.map];
-            let depth = lens.depth(&map.transform, map.tilemap.layer_z(visible.layer));
+            let depth = projection.depth(&map.transform, map.tilemap.layer_z(visible.layer));
             let item = Slot::item(slots.len(), visible.z, draw_function);
             let key = item.entity;
             slots.push(Slot { map: visible.map, layer: visible.layer, band, depth });
             phase.add_transient(item);
             key
         };
-        let mut place = |item: ItemKey, z: FloatOrd| {
-            let rank = places.len();
-            places.insert(item, (z, rank));
+        let mut set_rank = |item: ItemKey, z: FloatOrd| {
+            let rank = ranks.len();
+            ranks.insert(item, (z, rank));
         };
 
-        let has_sorted_items = |z: FloatOrd| self.sorted_items.binary_search_by_key(&z, |sorted_item| sorted_item.z).is_ok();
+        let has_sorted_items =
+            |z: FloatOrd| self.sorted_items.binary_search_by_key(&z, |sorted_item| sorted_item.z).is_ok();
         let (banded, whole): (Vec<&VisibleLayer>, Vec<&VisibleLayer>) = (self.layers.iter())
             .filter(|visible| views.contains_key(&visible.map))
             .partition(|visible| visible.is_sorted && has_sorted_items(visible.z));
-        whole.into_iter().for_each(|visible| place(add(visible, (Unbounded, Unbounded)), visible.z));
+        whole.into_iter().for_each(|visible| set_rank(add(visible, (Unbounded, Unbounded)), visible.z));
         for sorted_items in self.sorted_items.chunk_by(|a, b| a.z == b.z) {
             let z = sorted_items[0].z;
             // For each layer: where its next band starts, and the first base in that. Items that come before
@@ -188,18 +197,18 @@ impl Order {
                 for (visible, start, next_base) in &mut rests {
                     let y = base_in(&maps[&visible.map], sorted_item.anchor);
                     if next_base.is_some_and(|base| base <= y) {
-                        place(add(visible, (*start, Included(y))), z);
+                        set_rank(add(visible, (*start, Included(y))), z);
                         (*start, *next_base) = (Excluded(y), views[&visible.map].next_base(visible.layer, y));
                     }
                 }
-                place(sorted_item.item, z);
+                set_rank(sorted_item.item, z);
             }
             for (visible, start, _) in rests.into_iter().filter(|(.., next_base)| next_base.is_some()) {
-                place(add(visible, (start, Unbounded)), z);
+                set_rank(add(visible, (start, Unbounded)), z);
             }
         }
         phase.items.sort_by_cached_key(|&key, item| {
-            (places.get(&key).copied().unwrap_or((item.sort_key, usize::MAX)), tie_break(key))
+            (ranks.get(&key).copied().unwrap_or((item.sort_key, usize::MAX)), tie_break(key))
         });
         slots
     }

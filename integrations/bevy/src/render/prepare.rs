@@ -10,14 +10,14 @@ use bevy::render::render_phase::{DrawFunctions, ViewBinnedRenderPhases, ViewSort
 use bevy::render::render_resource::CompareFunction;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::view::ExtractedView;
-use tilewright::wgpu29::{Renderer, Target, View};
 use tilewright::ColorSpace;
+use tilewright::wgpu29::{Renderer, Target, View};
 
 use super::TilemapStats;
 use super::draw::{DrawSlot, Drawing};
 use super::extract::Scene;
 use super::order::Order;
-use crate::space::Lens;
+use crate::space::ViewProjection;
 
 #[derive(Resource)]
 pub(super) struct MapRenderer {
@@ -63,13 +63,19 @@ pub(super) fn prepare(
     renderer.begin_frame(*time);
     for (entity, camera, extracted, msaa) in &cameras {
         let tests_depth = phases.write_depth(extracted);
-        let Some(camera_view) = camera_views.get(&extracted.retained_view_entity.main_entity.id()) else { continue };
+        let Some(camera_view) = camera_views.get(&extracted.retained_view_entity.main_entity.id()) else {
+            continue;
+        };
         let Some(phase) = phases.sorted.get_mut(&extracted.retained_view_entity) else { continue };
         if camera_view.maps.is_empty() && y_sorted.is_empty() {
             continue;
         }
         let Some(target) = target(camera, extracted, msaa, tests_depth) else { continue };
-        let lens = Lens::new(extracted.clip_from_view, &extracted.world_from_view, extracted.viewport.zw());
+        let projection = ViewProjection::new(
+            extracted.clip_from_view,
+            &extracted.world_from_view,
+            extracted.viewport.zw(),
+        );
         let order = Order::new(phase, camera_view, maps, y_sorted);
         let mut old_views = earlier
             .remove(&entity)
@@ -80,7 +86,7 @@ pub(super) fn prepare(
         for &map_entity in &camera_view.maps {
             let splits = order.splits(&maps[&map_entity], camera_view, maps);
             let Some(map) = maps.get_mut(&map_entity) else { continue };
-            let Some(mut camera) = lens.camera(&map.tilemap, &map.transform) else { continue };
+            let Some(mut camera) = projection.camera(&map.tilemap, &map.transform) else { continue };
             let mut view = old_views.remove(&map_entity).unwrap_or_else(|| renderer.view(target));
             map.splits.extend(splits);
             view.split_below(&map.splits);
@@ -101,7 +107,7 @@ pub(super) fn prepare(
             }
             views.insert(map_entity, view);
         }
-        let slots = order.arrange(phase, draw_function, maps, &views, &lens);
+        let slots = order.arrange(phase, draw_function, maps, &views, &projection);
         let viewport = camera
             .viewport
             .clone()

@@ -10,17 +10,17 @@ use crate::Tilemap;
 const STATS_LAG: u8 = 2;
 
 #[derive(Default)]
-pub(super) struct Watch {
+pub(super) struct RedrawState {
     /// Compared by value: a game that writes the same transform in each frame must still come to rest.
-    places: Vec<GlobalTransform>,
-    lenses: Vec<Mat4>,
+    transforms: Vec<GlobalTransform>,
+    projections: Vec<Mat4>,
     frames_owed: u8,
 }
 
 type ChangedMaps = (With<Tilemap>, Or<(Changed<Tilemap>, Changed<InheritedVisibility>)>);
 
 pub(super) fn until_settled(
-    mut watch: Local<Watch>,
+    mut state: Local<RedrawState>,
     stats: Res<TilemapStats>,
     changed: Query<(), ChangedMaps>,
     maps: Query<&GlobalTransform, With<Tilemap>>,
@@ -29,13 +29,13 @@ pub(super) fn until_settled(
 ) {
     let Some(mut redraws) = redraws.filter(|_| !maps.is_empty()) else { return };
     let cameras = || cameras.iter().filter(|(_, camera)| camera.is_active);
-    let places: Vec<_> = maps.iter().chain(cameras().map(|(place, _)| place)).copied().collect();
-    let lenses: Vec<_> = cameras().map(|(_, camera)| camera.clip_from_view()).collect();
-    if !changed.is_empty() || places != watch.places || lenses != watch.lenses {
-        *watch = Watch { places, lenses, frames_owed: STATS_LAG };
+    let transforms: Vec<_> = maps.iter().chain(cameras().map(|(transform, _)| transform)).copied().collect();
+    let projections: Vec<_> = cameras().map(|(_, camera)| camera.clip_from_view()).collect();
+    if !changed.is_empty() || transforms != state.transforms || projections != state.projections {
+        *state = RedrawState { transforms, projections, frames_owed: STATS_LAG };
     }
-    if watch.frames_owed > 0 || stats.get().pages_pending > 0 {
+    if state.frames_owed > 0 || stats.get().pages_pending > 0 {
         redraws.write(RequestRedraw);
     }
-    watch.frames_owed = watch.frames_owed.saturating_sub(1);
+    state.frames_owed = state.frames_owed.saturating_sub(1);
 }

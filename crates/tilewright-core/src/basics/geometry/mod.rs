@@ -16,7 +16,7 @@ use crate::basics::area::Area;
 use crate::{Cell, Error};
 
 /// A tile and its mipmaps must fit the 2048 texels that every GPU offers.
-const LONGEST_CELL_SIDE: u32 = 1024;
+const MAX_CELL_SIDE: u32 = 1024;
 
 /// How cells are laid out. The cell's size is that of the box around it, before any skew.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,9 +84,9 @@ pub(crate) struct Geometry {
 impl Geometry {
     pub fn new(kind: GridKind, size: [u32; 2]) -> Result<Self, Error> {
         let [width, height] = size;
-        if !size.iter().all(|side| (1..=LONGEST_CELL_SIDE).contains(side)) {
+        if !size.iter().all(|side| (1..=MAX_CELL_SIDE).contains(side)) {
             return Err(Error::Invalid(format!(
-                "a cell cannot be {width}x{height} pixels: each side is from 1 to {LONGEST_CELL_SIDE}"
+                "a cell cannot be {width}x{height} pixels: each side is from 1 to {MAX_CELL_SIDE}"
             )));
         }
         let size = UVec2::from(size);
@@ -147,7 +147,7 @@ impl Geometry {
     /// Cells are drawn in rising order of this.
     #[inline]
     pub fn draw_order_key(&self, x: i64, y: i64, order: DrawOrder) -> (i64, i64) {
-        let (row, along) = either!(self, grid => grid.row_and_place(I64Vec2::new(x, y)));
+        let (row, along) = either!(self, grid => grid.row_and_column(I64Vec2::new(x, y)));
         match order {
             DrawOrder::RightDown => (row, along),
             DrawOrder::RightUp => (-row, along),
@@ -168,8 +168,8 @@ impl Geometry {
 
     /// In square pixels.
     pub fn cell_area(&self) -> f64 {
-        let nodes_to_a_cell = if self.staggered().is_some() { 2.0 } else { 1.0 };
-        self.pixel_from_node().matrix2.determinant().abs() * nodes_to_a_cell
+        let nodes_per_cell = if self.staggered().is_some() { 2.0 } else { 1.0 };
+        self.pixel_from_node().matrix2.determinant().abs() * nodes_per_cell
     }
 
     /// The lattice of *nodes*: cells' centres, and in a staggered row also the points halfway between them.

@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DMat2, DVec2, I64Vec2, UVec2};
 
-const MOST_SKEW: u32 = 4096;
+const MAX_SKEW: u32 = 4096;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sheared {
@@ -19,10 +19,10 @@ impl Sheared {
     pub fn oblique(size: UVec2, skew: [i32; 2]) -> Result<Self, String> {
         let size = size.as_dvec2();
         let axes = DMat2::from_cols_array(&[size.x, skew[1].into(), skew[0].into(), size.y]);
-        if skew.iter().any(|skew| skew.unsigned_abs() > MOST_SKEW)
+        if skew.iter().any(|skew| skew.unsigned_abs() > MAX_SKEW)
             || axes.determinant() < size.element_product() / 64.0
         {
-            return Err(format!("a skew is at most {MOST_SKEW} pixels, and must not fold the cells flat"));
+            return Err(format!("a skew is at most {MAX_SKEW} pixels, and must not fold the cells flat"));
         }
         Ok(Self { axes, first_corner: DVec2::ZERO, first_foot: axes.y_axis, diamonds: false })
     }
@@ -61,7 +61,7 @@ impl Sheared {
     }
 
     #[inline]
-    pub fn row_and_place(&self, cell: I64Vec2) -> (i64, i64) {
+    pub fn row_and_column(&self, cell: I64Vec2) -> (i64, i64) {
         (if self.diamonds { cell.x + cell.y } else { cell.y }, cell.x)
     }
 

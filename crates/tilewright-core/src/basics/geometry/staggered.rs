@@ -90,7 +90,7 @@ impl Staggered {
     }
 
     #[inline]
-    pub(super) fn row_and_place(&self, cell: I64Vec2) -> (i64, i64) {
+    pub(super) fn row_and_column(&self, cell: I64Vec2) -> (i64, i64) {
         (if self.columns { 2 * cell.y + self.shift(cell.x) } else { cell.y }, cell.x)
     }
 

@@ -8,7 +8,7 @@ use crate::basics::color::{premultiplied, texel};
 use crate::{ColorSpace, Image};
 
 /// Fewer pixels than this are not worth another thread.
-const PIXELS_TO_A_TASK: usize = 1 << 16;
+const PIXELS_PER_TASK: usize = 1 << 16;
 
 pub(super) struct FloatImage {
     pub size: UVec2,
@@ -65,14 +65,10 @@ pub(super) fn in_reading_order<T: Copy + Default + Send>(
     let fill = |(y, row): (usize, &mut [T])| {
         row.iter_mut().zip(0..).for_each(|(out, x)| *out = pixel(UVec2::new(x, y as u32)));
     };
-    if pixels.len() <= PIXELS_TO_A_TASK {
+    if pixels.len() <= PIXELS_PER_TASK {
         pixels.chunks_mut(width).enumerate().for_each(fill);
     } else {
-        pixels
-            .par_chunks_mut(width)
-            .with_min_len(PIXELS_TO_A_TASK.div_ceil(width))
-            .enumerate()
-            .for_each(fill);
+        pixels.par_chunks_mut(width).with_min_len(PIXELS_PER_TASK.div_ceil(width)).enumerate().for_each(fill);
     }
     pixels
 }

@@ -10,7 +10,7 @@ use crate::basics::color::{color_of_texel, premultiplied, texel};
 use crate::basics::stamp::Stamp;
 use crate::{ColorSpace, Error, Image};
 
-const LONGEST_SIDE: u32 = 16384;
+const MAX_SIDE: u32 = 16384;
 
 /// One level of a picture's mipmaps.
 pub struct MipLevel {
@@ -92,10 +92,10 @@ impl MippedImage {
 /// Refuses a size that no picture can have.
 pub(crate) fn check_image_size([width, height]: [u32; 2]) -> Result<(), Error> {
     let message =
-        || format!("a picture cannot be {width}x{height} pixels: each side is from 1 to {LONGEST_SIDE}");
+        || format!("a picture cannot be {width}x{height} pixels: each side is from 1 to {MAX_SIDE}");
     match (width.min(height), width.max(height)) {
         (0, _) => Err(Error::Invalid(message())),
-        (_, 1..=LONGEST_SIDE) => Ok(()),
+        (_, 1..=MAX_SIDE) => Ok(()),
         _ => Err(Error::TooLarge(message())),
     }
 }

@@ -4,13 +4,13 @@
 //! fills a cell, for layers that are looked up pixel by pixel. The [image table](image_table) has any image, for quads.
 
 pub(crate) mod animation;
-pub(crate) mod chance;
 mod float_image;
 pub(crate) mod image_table;
 pub(crate) mod mipped_image;
 pub(crate) mod mips;
 mod part_shape;
 pub(crate) mod pose;
+pub(crate) mod random;
 mod sheet;
 pub(crate) mod terrain;
 pub(crate) mod tile_atlas;
@@ -35,11 +35,11 @@ use crate::model::value::{DIAGONAL, TILE_NUMBER, TURNS};
 use crate::{ColorSpace, Error, Flip, Tileset};
 
 /// A gibibyte of pixels, before mipmaps.
-const MOST_PIXELS: u64 = 1 << 28;
+const MAX_PIXELS: u64 = 1 << 28;
 /// Tiny tiles cost more than their pixels.
-const MOST_TILES: u64 = 1 << 24;
+const MAX_TILES: u64 = 1 << 24;
 /// Four parts share the 64 bits of a resolved terrain cell.
-const MOST_PARTS: u64 = u16::MAX as u64;
+const MAX_PARTS: u64 = u16::MAX as u64;
 
 /// Never changed once made: adding to a map's art replaces it.
 pub(crate) struct Art {
@@ -63,12 +63,12 @@ impl Art {
     }
 
     fn of(geometry: Geometry, tilesets: Vec<Tileset>, terrains: Vec<Arc<TerrainArt>>) -> Self {
-        let ranges = tilesets.iter().enumerate().flat_map(|(place, tileset)| {
+        let ranges = tilesets.iter().enumerate().flat_map(|(index, tileset)| {
             tileset
                 .number_ranges()
                 .iter()
                 .filter(|range| !range.is_empty())
-                .map(move |range| (range.end, place))
+                .map(move |range| (range.end, index))
         });
         let mut owners: Vec<_> = ranges.collect();
         owners.sort_unstable();
@@ -97,14 +97,14 @@ impl Art {
 
     /// The place among the tilesets of the one that has a tile, or one past the last.
     #[inline]
-    pub fn tileset_place(&self, number: u32) -> usize {
+    pub fn tileset_index(&self, number: u32) -> usize {
         let owner = self.owners.get(self.owners.partition_point(|&(end, _)| end <= number));
-        owner.map_or(self.tilesets.len(), |&(_, place)| place)
+        owner.map_or(self.tilesets.len(), |&(_, index)| index)
     }
 
     #[inline]
     pub fn tileset_of(&self, number: u32) -> Option<&Tileset> {
-        self.tilesets.get(self.tileset_place(number)).filter(|_| number > 0)
+        self.tilesets.get(self.tileset_index(number)).filter(|_| number > 0)
     }
 
     /// How a stored tile lies in a cell of this size.
@@ -219,9 +219,9 @@ impl Art {
 
     fn within_limits(self) -> Result<Self, Error> {
         let parts: u64 = self.terrains.iter().map(|terrain| terrain.part_count()).sum();
-        if parts > MOST_PARTS {
+        if parts > MAX_PARTS {
             return Err(Error::TooLarge(format!(
-                "the terrains would need {parts} parts, and {MOST_PARTS} is the most: a sheet needs 15, and a \
+                "the terrains would need {parts} parts, and {MAX_PARTS} is the most: a sheet needs 15, and a \
                  plain texture 15 for each tile that it spans before it lines up with the grid again. Every \
                  frame and variant needs as many more. A smaller texture whose sides are multiples of the tile, such \
                  as 256x256, needs far fewer"
@@ -235,10 +235,10 @@ impl Art {
 }
 
 fn check_amount(tiles: u64, pixels: u64) -> Result<(), Error> {
-    if tiles <= MOST_TILES && pixels <= MOST_PIXELS {
+    if tiles <= MAX_TILES && pixels <= MAX_PIXELS {
         return Ok(());
     }
     Err(Error::TooLarge(format!(
-        "the map would have {tiles} tiles with {pixels} pixels, and the most is {MOST_TILES} with {MOST_PIXELS}"
+        "the map would have {tiles} tiles with {pixels} pixels, and the most is {MAX_TILES} with {MAX_PIXELS}"
     )))
 }

@@ -51,8 +51,8 @@ impl PartShape {
     }
 
     /// The top left corner of the box of the part in a column and row, from that of the first.
-    pub fn corner(self, place: UVec2) -> IVec2 {
-        let (IVec2 { x, y }, size) = (place.as_ivec2(), self.size.as_ivec2());
+    pub fn corner(self, position: UVec2) -> IVec2 {
+        let (IVec2 { x, y }, size) = (position.as_ivec2(), self.size.as_ivec2());
         if self.diamond { IVec2::new(x - y, x + y) * size / 2 } else { IVec2::new(x, y) * size }
     }
 

@@ -40,8 +40,8 @@ impl Sheet {
 
     /// The top left pixel of a tile, counted in reading order.
     pub fn corner(&self, index: u32) -> UVec2 {
-        let place = UVec2::new(index % self.grid.x, index / self.grid.x);
-        place * self.tile_size.saturating_add(UVec2::splat(self.spacing)) + self.margin
+        let position = UVec2::new(index % self.grid.x, index / self.grid.x);
+        position * self.tile_size.saturating_add(UVec2::splat(self.spacing)) + self.margin
     }
 
     pub fn tile(&self, index: u32, space: ColorSpace) -> FloatImage {

@@ -71,7 +71,7 @@ pub struct TileAtlasData {
     stamp: Stamp,
     sources: Sources,
     mips: Vec<AtlasLevel>,
-    covers: Vec<Coverage>,
+    coverages: Vec<Coverage>,
     pub(crate) pickers: Pickers,
     /// By tile number: its slot, 0 if it is clear or does not fit a cell, or [`ANIMATED`] and its animation.
     pub(crate) tiles: Vec<u32>,
@@ -95,22 +95,22 @@ impl TileAtlasData {
         numbers.iter().zip(first_tile_slot..).for_each(|(&number, slot)| slots[number as usize] = slot);
         let sources = Sources { art: art.unbaked(), first_tile_slot, numbers };
         let mips = sources.mips(ColorSpace::Gamma);
-        let mut covers: Vec<Coverage> =
-            (0..sources.slot_count()).map(|slot| cover(mips[0].slot(slot))).collect();
+        let mut coverages: Vec<Coverage> =
+            (0..sources.slot_count()).map(|slot| coverage(mips[0].slot(slot))).collect();
 
         let mut animations = Vec::new();
         for (first, terrain) in art.slotted_terrains() {
             for (number, animation) in terrain.animations() {
                 let (slot, animation) = (first + number, animation.map(|frame| first + frame));
                 // A display tile's parts are chosen once for all time, so one that changes its coverage hides nothing.
-                if animation.frames().any(|&frame| covers[frame as usize] != covers[slot as usize]) {
-                    covers[slot as usize] = Coverage::Partial;
+                if animation.frames().any(|&frame| coverages[frame as usize] != coverages[slot as usize]) {
+                    coverages[slot as usize] = Coverage::Partial;
                 }
                 animations.push((slot, animation));
             }
         }
 
-        let drawn = |&slot: &u32| if covers[slot as usize] == Coverage::Clear { 0 } else { slot };
+        let drawn = |&slot: &u32| if coverages[slot as usize] == Coverage::Clear { 0 } else { slot };
         let mut tiles: Vec<u32> = slots.iter().map(drawn).collect();
         let part_rows = if animations.is_empty() { 0 } else { first_tile_slot };
         let mut rows = part_rows;
@@ -124,7 +124,7 @@ impl TileAtlasData {
 
         let (stamp, animations, quarters) =
             (Stamp::fresh(), animations.into_iter().collect(), Default::default());
-        Self { stamp, sources, mips, covers, pickers, tiles, animations, part_rows, rows, quarters }
+        Self { stamp, sources, mips, coverages, pickers, tiles, animations, part_rows, rows, quarters }
     }
 
     /// Differs between any two atlases.
@@ -164,14 +164,14 @@ impl TileAtlasData {
     }
 
     /// The most stacks of parts that its terrains can form.
-    pub fn most_junctions(&self) -> u64 {
+    pub fn max_junctions(&self) -> u64 {
         if self.pickers.vary { u64::MAX } else { (self.pickers.terrains.len() as u64).pow(4) - 1 }
     }
 
     /// How much of its cell a slot hides.
     #[inline]
-    pub fn cover(&self, slot: u32) -> Coverage {
-        self.covers[slot as usize]
+    pub fn coverage(&self, slot: u32) -> Coverage {
+        self.coverages[slot as usize]
     }
 
     /// Whether any terrain changes with time.
@@ -192,7 +192,7 @@ impl TileAtlasData {
     }
 }
 
-fn cover(texels: &[[u8; 4]]) -> Coverage {
+fn coverage(texels: &[[u8; 4]]) -> Coverage {
     match texels.iter().fold((u8::MAX, 0), |(least, most), texel| (least.min(texel[3]), most.max(texel[3]))) {
         (_, 0) => Coverage::Clear,
         (u8::MAX, _) => Coverage::Opaque,
@@ -222,7 +222,7 @@ impl Sources {
     }
 
     fn mips(&self, space: ColorSpace) -> Vec<AtlasLevel> {
-        const SLOTS_TO_A_TASK: usize = 64;
+        const SLOTS_PER_TASK: usize = 64;
         let count = self.slot_count() as usize;
         let blank =
             |size: UVec2| AtlasLevel { size, texels: vec![[0; 4]; count * size.element_product() as usize] };
@@ -230,16 +230,15 @@ impl Sources {
             mip_rects(self.art.geometry.size).map(|level| blank(level.size)).collect();
 
         let mut tasks: Vec<Vec<_>> = Vec::new();
-        tasks.resize_with((count - 1).div_ceil(SLOTS_TO_A_TASK), Vec::new);
+        tasks.resize_with((count - 1).div_ceil(SLOTS_PER_TASK), Vec::new);
         for AtlasLevel { size, texels } in &mut mips {
             let length = size.element_product() as usize;
-            for (task, texels) in tasks.iter_mut().zip(texels[length..].chunks_mut(SLOTS_TO_A_TASK * length))
-            {
+            for (task, texels) in tasks.iter_mut().zip(texels[length..].chunks_mut(SLOTS_PER_TASK * length)) {
                 task.push(texels.chunks_mut(length));
             }
         }
         tasks.into_par_iter().enumerate().for_each(|(task, mut levels)| {
-            for slot in (1 + task * SLOTS_TO_A_TASK..count).take(SLOTS_TO_A_TASK) {
+            for slot in (1 + task * SLOTS_PER_TASK..count).take(SLOTS_PER_TASK) {
                 let (full, mut slots) =
                     (self.image(slot as u32, space), levels.iter_mut().filter_map(Iterator::next));
                 let mut store = |level: &FloatImage| {

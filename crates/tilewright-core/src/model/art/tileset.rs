@@ -16,7 +16,7 @@ use super::{Art, check_amount};
 use crate::basics::stamp::Stamp;
 use crate::{Error, Flip, Image, Metadata, Property, Tile};
 
-const FARTHEST_OFFSET: u32 = 16384;
+const MAX_OFFSET: u32 = 16384;
 /// The property that gives a tile its [sort offset](crate::Map::set_sort_offset).
 const SORT_OFFSET: &str = "sort_offset";
 
@@ -88,8 +88,8 @@ impl Tileset {
         let count = sizes.iter().map(|(_, count)| count).sum();
         let pixel_count = sizes.iter().map(|(size, count)| u64::from(size.element_product()) * count).sum();
         check_amount(count, pixel_count)?;
-        if options.offset.iter().any(|offset| offset.unsigned_abs() > FARTHEST_OFFSET) {
-            return Err(Error::Invalid(format!("a tile's offset is at most {FARTHEST_OFFSET} pixels")));
+        if options.offset.iter().any(|offset| offset.unsigned_abs() > MAX_OFFSET) {
+            return Err(Error::Invalid(format!("a tile's offset is at most {MAX_OFFSET} pixels")));
         }
         let tileset = Self(Arc::new(TilesetArt {
             name: name.into(),
@@ -213,16 +213,16 @@ impl Tileset {
     /// The tile at `index`, counted from 0 in reading order, or as a collection was given.
     #[inline]
     pub fn tile(&self, index: u32) -> Option<Tile> {
-        let mut place = match &self.0.images {
+        let mut ordinal = match &self.0.images {
             Images::Sheet(_) => index,
             Images::Collection(images) => {
                 images.binary_search_by_key(&index, |&(index, _)| index).ok()? as u32
             }
         };
         for range in &self.0.numbers {
-            match place.checked_sub(range.end - range.start) {
-                Some(rest) => place = rest,
-                None => return NonZeroU32::new(range.start + place).map(Tile),
+            match ordinal.checked_sub(range.end - range.start) {
+                Some(rest) => ordinal = rest,
+                None => return NonZeroU32::new(range.start + ordinal).map(Tile),
             }
         }
         None
@@ -282,16 +282,16 @@ impl Tileset {
     }
 
     pub(crate) fn index_of(&self, tile: Tile) -> Option<u32> {
-        let place = self.place_of(tile.number())?;
+        let ordinal = self.ordinal_of(tile.number())?;
         match &self.0.images {
-            Images::Sheet(_) => Some(place),
-            Images::Collection(images) => Some(images[place as usize].0),
+            Images::Sheet(_) => Some(ordinal),
+            Images::Collection(images) => Some(images[ordinal as usize].0),
         }
     }
 
     /// How many of its tiles come before the one with this number in the map.
     #[inline]
-    fn place_of(&self, number: u32) -> Option<u32> {
+    fn ordinal_of(&self, number: u32) -> Option<u32> {
         let mut before = 0;
         for range in &self.0.numbers {
             if range.contains(&number) {
@@ -318,11 +318,11 @@ impl Tileset {
     /// The image that has one of its tiles, and the tile's corner and size there.
     #[inline]
     pub(crate) fn pixels(&self, number: u32) -> (&Image, UVec2, UVec2) {
-        let place = self.place_of(number).unwrap_or(0);
+        let ordinal = self.ordinal_of(number).unwrap_or(0);
         match &self.0.images {
-            Images::Sheet(sheet) => (&sheet.image, sheet.corner(place), sheet.tile_size),
+            Images::Sheet(sheet) => (&sheet.image, sheet.corner(ordinal), sheet.tile_size),
             Images::Collection(images) => {
-                let (_, image) = &images[place as usize];
+                let (_, image) = &images[ordinal as usize];
                 (image, UVec2::ZERO, image.size().into())
             }
         }

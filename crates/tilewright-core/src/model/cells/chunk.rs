@@ -10,7 +10,7 @@ use crate::basics::stamp::Stamp;
 use crate::model::value::Stored;
 
 /// Edits are merged into the body when there are this many, so that each pays a small part of one packing.
-const MOST_EDITS: usize = 64;
+const MAX_EDITS: usize = 64;
 /// Up to this many cells of a chunk are written as edits instead of packing it.
 pub(super) const FEW_CELLS: usize = 16;
 
@@ -137,7 +137,7 @@ impl Chunk {
     /// Changes a cell to a word that it does not hold yet.
     pub fn set(&mut self, index: usize, word: u32, stamp: Stamp) {
         let found = self.find_edit(index);
-        if found.is_err() && self.edits().len() == MOST_EDITS {
+        if found.is_err() && self.edits().len() == MAX_EDITS {
             let mut words = self.to_words();
             words[index] = word;
             *self = Self::from_words(&words, stamp);

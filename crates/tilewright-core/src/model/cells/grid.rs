@@ -10,7 +10,7 @@ use crate::basics::stamp::Stamp;
 use crate::model::value::Stored;
 
 /// Below this many chunks, handing work to other threads costs more than it saves.
-const CHUNKS_TO_A_TASK: usize = 16;
+const CHUNKS_PER_TASK: usize = 16;
 
 /// A sparse, endless grid of words. Clones share everything until one of them changes.
 #[derive(Clone, Default)]
@@ -144,7 +144,7 @@ impl Grid {
                 }
             }
         };
-        let new: Vec<Chunk> = chunks.par_iter().with_min_len(CHUNKS_TO_A_TASK).map(rewritten).collect();
+        let new: Vec<Chunk> = chunks.par_iter().with_min_len(CHUNKS_PER_TASK).map(rewritten).collect();
         chunks.into_iter().zip(new).for_each(|((x, y), chunk)| self.put_chunk(x, y, chunk));
     }
 

@@ -70,16 +70,16 @@ impl Coding {
         let bits_for = |greatest: u32| (u32::BITS - greatest.leading_zeros()).max(1);
         let (least, greatest) =
             values.iter().fold((u32::MAX, 0), |(low, high), &v| (low.min(v), high.max(v)));
-        let by_distance = Self { least, palette: Vec::new(), bits: bits_for(greatest - least) };
+        let by_offset = Self { least, palette: Vec::new(), bits: bits_for(greatest - least) };
         // A palette could save a bit or two here, which is not worth the sorting.
-        if by_distance.bits <= 5 {
-            return by_distance;
+        if by_offset.bits <= 5 {
+            return by_offset;
         }
         let mut palette = values.to_vec();
         palette.sort_unstable();
         palette.dedup();
-        let by_place = Self { least: 0, bits: bits_for(palette.len() as u32 - 1), palette };
-        if by_place.bytes(count) < by_distance.bytes(count) { by_place } else { by_distance }
+        let by_index = Self { least: 0, bits: bits_for(palette.len() as u32 - 1), palette };
+        if by_index.bytes(count) < by_offset.bytes(count) { by_index } else { by_offset }
     }
 
     fn bytes(&self, count: usize) -> usize {

@@ -38,15 +38,15 @@ impl StackChunk {
             return Self::default();
         }
         tiles.sort_by_key(|&(index, _)| index);
-        let (mut palette, mut places, mut depths) = (Vec::new(), FxHashMap::default(), Vec::<Vec<_>>::new());
+        let (mut palette, mut entries, mut depths) = (Vec::new(), FxHashMap::default(), Vec::<Vec<_>>::new());
         for stack in tiles.chunk_by(|a, b| a.0 == b.0) {
             depths.resize_with(depths.len().max(stack.len()), Vec::new);
             for (cells, &(index, tile)) in depths.iter_mut().zip(stack) {
-                let place = places.entry(tile.bits()).or_insert_with(|| {
+                let entry = entries.entry(tile.bits()).or_insert_with(|| {
                     palette.push(tile);
                     palette.len() as u32
                 });
-                cells.push((index, *place));
+                cells.push((index, *entry));
             }
         }
         let stamp = Stamp::fresh();
@@ -71,8 +71,8 @@ impl StackChunk {
 
     /// A cell's stack from the bottom up.
     pub fn stack(&self, index: usize) -> impl Iterator<Item = StackedTile> {
-        let places = self.depths.iter().map_while(move |depth| depth.get(index).checked_sub(1));
-        places.map(|place| self.palette[place as usize])
+        let entries = self.depths.iter().map_while(move |depth| depth.get(index).checked_sub(1));
+        entries.map(|entry| self.palette[entry as usize])
     }
 
     /// The height of its tallest stack, or more.
@@ -115,9 +115,9 @@ impl StackChunk {
         depths.resize(depths.len().max(stack.len()), Chunk::EMPTY);
         let mut tiles = stack.iter();
         for depth in &mut depths {
-            let place = tiles.next().map_or(0, |tile| self.place_of(tile));
-            if depth.get(index) != place {
-                depth.set(index, place, stamp);
+            let entry = tiles.next().map_or(0, |tile| self.entry_of(tile));
+            if depth.get(index) != entry {
+                depth.set(index, entry, stamp);
             }
         }
         while depths.pop_if(|depth| depth.is_empty()).is_some() {}
@@ -128,13 +128,13 @@ impl StackChunk {
     }
 
     /// Adds the tile to the palette if it is new.
-    fn place_of(&mut self, tile: &StackedTile) -> u32 {
+    fn entry_of(&mut self, tile: &StackedTile) -> u32 {
         let known = self.palette.iter().position(|other| other.bits() == tile.bits());
-        let place = known.unwrap_or_else(|| {
+        let entry = known.unwrap_or_else(|| {
             self.palette = self.palette.iter().chain([tile]).copied().collect();
             self.palette.len() - 1
         });
-        place as u32 + 1
+        entry as u32 + 1
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -101,13 +101,13 @@ impl<T: Stamped> Tree<T> {
         let regions = Arc::make_mut(&mut self.regions);
         let key = (x >> REGION_SHIFT, y >> REGION_SHIFT);
         let region = Arc::make_mut(regions.entry(key).or_default());
-        let place = &mut region.children[child_index(x >> LEAF_SHIFT, y >> LEAF_SHIFT)];
-        let leaf = Arc::make_mut(place.get_or_insert_default());
+        let child = &mut region.children[child_index(x >> LEAF_SHIFT, y >> LEAF_SHIFT)];
+        let leaf = Arc::make_mut(child.get_or_insert_default());
         (region.stamp, leaf.stamp) = (stamp, stamp);
         let (chunk, is_empty) = (&mut leaf.children[child_index(x, y)], |it: &T| it.stamp() == Stamp::EMPTY);
         change(chunk);
         if is_empty(chunk) && leaf.children.iter().all(is_empty) {
-            *place = None;
+            *child = None;
             if region.children.iter().all(Option::is_none) {
                 regions.remove(&key);
             }

@@ -158,8 +158,8 @@ impl Object {
             }
         };
         let turn = DVec2::from_angle(self.rotation);
-        let place = |point: DVec2| MapPoint::new(self.position.x + point.x, self.position.y + point.y);
-        points.into_iter().map(|point| place(turn.rotate(point))).collect()
+        let to_layer = |point: DVec2| MapPoint::new(self.position.x + point.x, self.position.y + point.y);
+        points.into_iter().map(|point| to_layer(turn.rotate(point))).collect()
     }
 
     /// The least and greatest corners of the upright box around its [outline](Self::outline).

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::edit::LayerMut;
 use crate::basics::area::Area;
-use crate::model::art::chance::hash;
+use crate::model::art::random::hash;
 use crate::model::cells::{CHUNK_SHIFT, CellBuffer, Grid};
 
 /// Clockwise from the top.
@@ -14,7 +14,7 @@ const OUTSIDE: u32 = u32::MAX;
 /// Stands for the family of a cell that no generator can give. A tile beside it keeps that side as it is.
 const UNKNOWN: u32 = u32::MAX - 1;
 /// Up to this many changes are kept beside their chunk, which spares packing it again.
-const MOST_SINGLE_CHANGES: usize = 64;
+const MAX_SINGLE_CHANGES: usize = 64;
 
 impl LayerMut<'_> {
     /// Picks the tiles of `written` anew, and mends those around it.
@@ -90,12 +90,12 @@ impl LayerMut<'_> {
             let (mut joins, unknown) = (sides(&|it| it == own || it == beyond), sides(&|it| it == UNKNOWN));
             if unknown != 0 && !written.contains(x, y) {
                 let fits =
-                    |&joins: &u8| family.choices(joins).is_some_and(|it| it.things().any(|it| it == word));
+                    |&joins: &u8| family.choices(joins).is_some_and(|it| it.items().any(|it| it == word));
                 joins |= (0..=u8::MAX).find(fits).unwrap_or(0) & unknown;
             }
             let Some(choices) = family.choices(joins) else { continue };
             // A neighbour that still fits keeps its variant, which may have been picked by hand.
-            let is_kept = !written.contains(x, y) && choices.things().any(|choice| choice == word);
+            let is_kept = !written.contains(x, y) && choices.items().any(|choice| choice == word);
             let picked = if is_kept { word } else { choices.pick(hash(x, y)) };
             if picked != word {
                 changes.push((x, y, picked));
@@ -103,7 +103,7 @@ impl LayerMut<'_> {
         }
 
         // A whole write would make edits of generated cells that did not change, and flatten stacks.
-        if changes.len() <= MOST_SINGLE_CHANGES
+        if changes.len() <= MAX_SINGLE_CHANGES
             || self.content.generated.is_some()
             || !self.content.planes.stacks.is_empty()
         {

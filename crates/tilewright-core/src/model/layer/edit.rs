@@ -13,9 +13,9 @@ use crate::{
 };
 
 /// One fill may touch this many chunks: a square of 131,072 cells a side.
-const MOST_CHUNKS_FILLED: u64 = 1 << 22;
+const MAX_CHUNKS_FILLED: u64 = 1 << 22;
 /// Unlike a plain fill, this takes time for every cell.
-const MOST_CELLS_AUTOTILED: u64 = 1 << 28;
+const MAX_CELLS_AUTOTILED: u64 = 1 << 28;
 
 /// A layer that can be changed, from [`Map::layer_mut`](crate::Map::layer_mut).
 ///
@@ -56,7 +56,7 @@ impl LayerMut<'_> {
         self.check_inside(rect)?;
         self.check_fill(rect, word)?;
         let is_autotile = self.autotiled() && self.art.autotiles().owner(word) != 0;
-        if is_autotile && Area::from(rect).count() > MOST_CELLS_AUTOTILED {
+        if is_autotile && Area::from(rect).count() > MAX_CELLS_AUTOTILED {
             return Err(Error::TooLarge(format!(
                 "{rect:?} are too many to autotile at once: 16384x16384 is the most"
             )));
@@ -166,7 +166,7 @@ impl LayerMut<'_> {
 
     pub(super) fn check_fill(&self, rect: CellRect, word: u32) -> Result<(), Error> {
         let takes_memory = word != 0 || self.content.generated.is_some();
-        if takes_memory && Area::from(rect).blocks(CHUNK_SHIFT).count() > MOST_CHUNKS_FILLED {
+        if takes_memory && Area::from(rect).blocks(CHUNK_SHIFT).count() > MAX_CHUNKS_FILLED {
             return Err(Error::TooLarge(format!(
                 "{rect:?} are too many for one fill: 131072x131072 is the most"
             )));

@@ -96,7 +96,7 @@ impl LayerMut<'_> {
         }
         planes.stacks.replace(Area::ALL_CELLS, &list);
         let stacks = planes.stacks.clone();
-        self.layer.hints.has_loose_stacks = false;
+        self.layer.hints.has_off_grid_stacks = false;
         self.layer.note_stacks(self.art, &stacks, Area::ALL_CELLS);
         Ok(())
     }

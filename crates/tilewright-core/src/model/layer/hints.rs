@@ -24,9 +24,9 @@ pub(crate) struct DrawHints {
     /// The least and greatest offsets of stacked tiles, in whole pixels.
     pub offsets: Area,
     /// Whether it has held a tile that the grid pass cannot draw.
-    has_loose_tiles: bool,
+    has_off_grid_tiles: bool,
     /// Whether it has held a stack that the grid pass cannot draw.
-    pub has_loose_stacks: bool,
+    pub has_off_grid_stacks: bool,
 }
 
 impl Layer {
@@ -34,8 +34,8 @@ impl Layer {
     pub(crate) fn needs_quads(&self) -> bool {
         match self.kind {
             LayerKind::Tiles => {
-                self.hints.has_loose_tiles
-                    || self.hints.has_loose_stacks
+                self.hints.has_off_grid_tiles
+                    || self.hints.has_off_grid_stacks
                     || self.y_sorted()
                     || !self.geometry.is_orthogonal()
             }
@@ -90,7 +90,7 @@ impl Layer {
             let is_new = std::mem::replace(&mut seen[word as usize % 64], word) != word;
             if is_new && !(is_map_cell && art.fits_cell(word)) {
                 let (pixels, hints) = (art.pose(word, self.geometry.size).pixels(), &mut self.hints);
-                (hints.has_loose_tiles, hints.reach) =
+                (hints.has_off_grid_tiles, hints.reach) =
                     (true, Some(pixels.union(hints.reach.unwrap_or_default())));
             }
         }
@@ -100,11 +100,11 @@ impl Layer {
     pub(crate) fn note_stacked(&mut self, art: &Art, tiles: &[StackedTile], height: usize) {
         self.note_tiles(art, tiles.iter().map(|stacked| stacked.tile().0.get()));
         let hints = &mut self.hints;
-        hints.has_loose_stacks |= height > TALLEST_STACK_ON_GRID;
+        hints.has_off_grid_stacks |= height > TALLEST_STACK_ON_GRID;
         for stacked in tiles.iter().filter(|stacked| !stacked.is_in_place()) {
             let [least, .., most] = hints.offsets.corners();
             hints.offsets = Area::around([least, most, Vec2::from(stacked.offset()).as_dvec2()]);
-            hints.has_loose_stacks = true;
+            hints.has_off_grid_stacks = true;
         }
     }
 
@@ -133,16 +133,16 @@ impl Layer {
         let flipped = numbers.flat_map(|number| [number, number | DIAGONAL]);
         let words: Vec<u32> = flipped.flat_map(|word| turns.iter().map(move |turn| word | turn)).collect();
         if self.kind == LayerKind::Tiles {
-            let had_loose_tiles = self.hints.has_loose_tiles;
+            let had_off_grid_tiles = self.hints.has_off_grid_tiles;
             self.note_tiles(art, words.into_iter());
-            self.hints.has_loose_tiles = had_loose_tiles;
+            self.hints.has_off_grid_tiles = had_off_grid_tiles;
         }
     }
 
     /// Looks through the chunk numbered `x`, `y` as it loads, so that a generated layer keeps to the grid pass for as
     /// long as its own tiles fit.
     pub(crate) fn note_loaded(&mut self, art: &Art, planes: &CellPlanes, x: i64, y: i64) {
-        if self.hints.reach.is_some() && !self.hints.has_loose_tiles {
+        if self.hints.reach.is_some() && !self.hints.has_off_grid_tiles {
             self.note_tiles(art, planes.words.chunk(x, y).to_words().iter().copied());
         }
         self.note_stacks(art, &planes.stacks, Area::block(x, y, CHUNK_SHIFT));

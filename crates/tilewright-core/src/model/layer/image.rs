@@ -10,7 +10,7 @@ use crate::model::art::mipped_image::check_image_size;
 use crate::{ColorSpace, Error, Image};
 
 /// A smaller image is repeated up to this many pixels at once, so that a screen needs few quads.
-const LEAST_REPEATED_SIDE: u32 = 128;
+const MIN_REPEATED_SIDE: u32 = 128;
 /// In map pixels, the least and most that an image may be scaled to.
 const SIDES: std::ops::RangeInclusive<f64> = 1e-3..=1e9;
 const FARTHEST: f64 = 1e12;
@@ -68,7 +68,7 @@ impl LayerImage {
                 options.position
             )));
         }
-        let copies = UVec2::select(options.repeat.into(), (own + LEAST_REPEATED_SIDE - 1) / own, UVec2::ONE);
+        let copies = UVec2::select(options.repeat.into(), (own + MIN_REPEATED_SIDE - 1) / own, UVec2::ONE);
         let repeated = match copies {
             UVec2::ONE => image.clone(),
             _ => Image::from_fn(own.x * copies.x, own.y * copies.y, |x, y| image.pixel(x % own.x, y % own.y)),

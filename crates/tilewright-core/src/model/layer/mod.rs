@@ -46,7 +46,7 @@ pub struct Layer {
     metadata: Arc<Metadata>,
     groups: Arc<[Group]>,
     /// Shared with its clones and with no other layer, so that caches can tell layers apart.
-    pub(crate) lineage: Stamp,
+    pub(crate) identity: Stamp,
     pub(crate) geometry: Geometry,
     /// The cells that exist in it.
     pub(crate) cells: Area,
@@ -81,7 +81,7 @@ impl Layer {
             kind,
             metadata: Arc::default(),
             groups: Arc::default(),
-            lineage: Stamp::fresh(),
+            identity: Stamp::fresh(),
             geometry,
             cells,
             common,

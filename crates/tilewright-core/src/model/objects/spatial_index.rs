@@ -11,7 +11,7 @@ use crate::model::cells::{Stamped, Tree};
 
 /// A bucket of the finest level is `1 << FINEST_SHIFT` pixels a side.
 const FINEST_SHIFT: u32 = 8;
-const SHIFT_TO_A_LEVEL: u32 = 3;
+const SHIFT_PER_LEVEL: u32 = 3;
 
 #[derive(Clone)]
 struct Bucket<T> {
@@ -48,7 +48,7 @@ impl<T> Default for SpatialIndex<T> {
 }
 
 fn shift_of(level: usize) -> u32 {
-    FINEST_SHIFT + SHIFT_TO_A_LEVEL * level as u32
+    FINEST_SHIFT + SHIFT_PER_LEVEL * level as u32
 }
 
 /// The buckets of a level whose boxes may touch `area`.
@@ -74,7 +74,7 @@ impl<T: Clone> SpatialIndex<T> {
     fn update(&mut self, area: Area, change: impl FnOnce(&mut Vec<(u64, Area, T)>)) {
         let side = (area.x1 - area.x0).max(area.y1 - area.y0).max(1) as u64;
         let level =
-            side.next_power_of_two().ilog2().saturating_sub(FINEST_SHIFT).div_ceil(SHIFT_TO_A_LEVEL) as usize;
+            side.next_power_of_two().ilog2().saturating_sub(FINEST_SHIFT).div_ceil(SHIFT_PER_LEVEL) as usize;
         self.levels.resize_with(self.levels.len().max(level + 1), Tree::default);
         self.stamp = Stamp::fresh();
         self.levels[level].update(

@@ -122,7 +122,7 @@ pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
         let wang = terrain.wang.as_ref().map(|color| {
             let earlier = color.tileset.options().wang_sets[..color.set].iter().map(|set| set.colors.len());
             (
-                map.art.tileset_place(color.tileset.first_number()),
+                map.art.tileset_index(color.tileset.first_number()),
                 earlier.sum::<usize>() + usize::from(color.number()) - 1,
             )
         });
@@ -146,8 +146,8 @@ pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
 
 /// The place of a tile's tileset among the map's, and its index there.
 pub fn tile_place(map: &Map, tile: Tile) -> Option<(usize, u32)> {
-    let place = map.art.tileset_place(tile.number());
-    Some((place, map.tilesets().get(place)?.index_of(tile)?))
+    let tileset_index = map.art.tileset_index(tile.number());
+    Some((tileset_index, map.tilesets().get(tileset_index)?.index_of(tile)?))
 }
 
 /// An image layer's position, size and repetition.

@@ -27,7 +27,7 @@ pub fn cropped(map: &Map, bounds: CellRect, progress: impl Fn(u64) + Sync) -> Re
         part.set_start(map.start());
     }
     for layer in &mut part.layers {
-        layer.lineage = Stamp::fresh();
+        layer.identity = Stamp::fresh();
         let has_map_cells = (layer.cell_size(), layer.bounds()) == (map.cell_size(), map.bounds());
         let kept = match has_map_cells {
             true => area,

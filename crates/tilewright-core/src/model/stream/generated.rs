@@ -40,19 +40,19 @@ impl Generated {
     /// Lays the edits over generated `cells`.
     pub fn overlay(&self, cells: &mut CellBuffer) {
         let area = cells.area;
-        let lay = |marks: &Grid, edits: &Grid, words: &mut Vec<u32>| {
+        let apply = |marks: &Grid, edits: &Grid, words: &mut Vec<u32>| {
             words.resize(area.count() as usize, 0);
             for ((word, mark), edit) in words.iter_mut().zip(marks.to_words(area)).zip(edits.to_words(area)) {
                 *word = if mark == 0 { *word } else { edit };
             }
         };
         if self.edited.signature(area) != 0 {
-            lay(&self.edited, &self.edits.words, &mut cells.words);
+            apply(&self.edited, &self.edits.words, &mut cells.words);
             cells.stacks.retain(|(cell, _)| self.edited.get(cell.x.into(), cell.y.into()) == 0);
             cells.stacks.extend(self.edits.stacks.list(area));
         }
         if self.tinted.signature(area) != 0 {
-            lay(&self.tinted, &self.edits.tints, &mut cells.tints);
+            apply(&self.tinted, &self.edits.tints, &mut cells.tints);
         }
     }
 

@@ -10,7 +10,7 @@ const LARGEST_SQUARE: i64 = 8192;
 const NARROWEST: i64 = 128;
 /// A view's margin is its longer side over this: some frames' worth at a screen a second.
 const VIEW_OVER_MARGIN: usize = 8;
-const LEAST_VIEW_MARGIN: usize = 32;
+const MIN_VIEW_MARGIN: usize = 32;
 
 /// A part of the world that a [`Streamer`](crate::Streamer) should have loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Interest {
         let margin = core.width().max(core.height()) / VIEW_OVER_MARGIN;
         Self {
             core,
-            radius: margin.clamp(LEAST_VIEW_MARGIN, LARGEST_SQUARE as usize / VIEW_OVER_MARGIN) as u32,
+            radius: margin.clamp(MIN_VIEW_MARGIN, LARGEST_SQUARE as usize / VIEW_OVER_MARGIN) as u32,
         }
     }
 

@@ -69,7 +69,7 @@ impl Map {
         let generated = Generated::default();
         for layer in self.layers.iter_mut().filter(|layer| layers.contains(&layer.id())) {
             // Its picture is no longer that of the empty layer in a snapshot.
-            layer.lineage = Stamp::fresh();
+            layer.identity = Stamp::fresh();
             layer.content.generated = Some(generated.clone());
             layer.note_any_tile(&self.art);
         }
@@ -92,7 +92,7 @@ impl Map {
     }
 
     /// Loads the chunks that come with cells, and unloads the rest.
-    pub(crate) fn exchange(&mut self, chunks: &[((i64, i64), Option<GeneratedChunk>)]) {
+    pub(crate) fn load_and_unload(&mut self, chunks: &[((i64, i64), Option<GeneratedChunk>)]) {
         let Some(mut loaded) = self.loaded().filter(|_| !chunks.is_empty()).cloned() else { return };
         let set = Arc::make_mut(&mut loaded);
         for (number, chunk) in chunks {

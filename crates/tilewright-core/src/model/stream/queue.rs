@@ -38,7 +38,7 @@ pub(super) struct ChunkQueue {
     /// Counts the generators served, which tells the late results of an earlier one.
     epoch: u64,
     /// What has been asked for and not handed over, the most urgent first.
-    ordered: Vec<(i64, i64)>,
+    requested: Vec<(i64, i64)>,
     ready: FxHashMap<(i64, i64), Outcome>,
     failed: FxHashSet<(i64, i64)>,
 }
@@ -49,7 +49,7 @@ impl ChunkQueue {
             workers: Workers::new(threads),
             generation: Weak::new(),
             epoch: 0,
-            ordered: Vec::new(),
+            requested: Vec::new(),
             ready: FxHashMap::default(),
             failed: FxHashSet::default(),
         }
@@ -57,7 +57,7 @@ impl ChunkQueue {
 
     /// Replaces the order with `chunks`, less those that have failed. Outcomes are forgotten, failures too,
     /// unless their chunk `is_near`.
-    pub fn order(
+    pub fn set_requests(
         &mut self,
         generation: &Arc<Generation>,
         bounds: Area,
@@ -68,27 +68,27 @@ impl ChunkQueue {
             self.cancel();
             self.generation = Arc::downgrade(generation);
         }
-        self.gather();
+        self.collect_results();
         self.ready.retain(|&chunk, _| is_near(chunk));
         self.failed.retain(|&chunk| is_near(chunk));
         chunks.retain(|chunk| !self.failed.contains(chunk));
         let request = |&chunk| Request { epoch: self.epoch, chunk, generation: generation.clone(), bounds };
         self.workers.set_queue(chunks.iter().filter(|chunk| !self.ready.contains_key(chunk)).map(request));
-        self.ordered = chunks;
+        self.requested = chunks;
     }
 
     /// Forgets all that has to do with the generator so far.
     pub fn cancel(&mut self) {
         self.epoch += 1;
         self.workers.set_queue([]);
-        self.ordered.clear();
+        self.requested.clear();
         self.ready.clear();
         self.failed.clear();
     }
 
     /// How many chunks of the order have not been handed over.
     pub fn outstanding(&self) -> usize {
-        self.ordered.len()
+        self.requested.len()
     }
 
     /// Up to `most` of the most urgent outcomes that are ready. Without threads it generates that many.
@@ -96,8 +96,8 @@ impl ChunkQueue {
         if !self.workers.has_threads() {
             (0..most).all(|_| self.workers.run_next());
         }
-        self.gather();
-        let taken = self.ordered.extract_if(.., |chunk| self.ready.contains_key(chunk)).take(most);
+        self.collect_results();
+        let taken = self.requested.extract_if(.., |chunk| self.ready.contains_key(chunk)).take(most);
         let chunks: Vec<_> = taken.collect();
         let outcomes: Vec<_> = chunks.iter().filter_map(|chunk| self.ready.remove_entry(chunk)).collect();
         self.failed.extend(outcomes.iter().filter(|(_, outcome)| outcome.is_err()).map(|(chunk, _)| chunk));
@@ -106,15 +106,15 @@ impl ChunkQueue {
 
     /// Blocks until the whole order is ready, but not for stale work that is still running.
     pub fn finish(&mut self) {
-        for index in 0..self.ordered.len() {
-            while !self.ready.contains_key(&self.ordered[index]) {
+        for index in 0..self.requested.len() {
+            while !self.ready.contains_key(&self.requested[index]) {
                 let Some((key, outcome)) = self.workers.take_waiting() else { return };
                 self.receive(key, outcome);
             }
         }
     }
 
-    fn gather(&mut self) {
+    fn collect_results(&mut self) {
         while let Some((key, outcome)) = self.workers.take() {
             self.receive(key, outcome);
         }

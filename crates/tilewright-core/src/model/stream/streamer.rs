@@ -57,17 +57,17 @@ impl Streamer {
     /// Unloads land that is far from every interest and pin, asks for what they lack, and takes in the nearest
     /// of what is ready. Call it every frame: it waits for no thread, and costs little when nothing changes.
     pub fn update(&mut self, map: &mut Map, interests: &[Interest]) -> Vec<StreamEvent> {
-        let mut events = self.aim(map, interests);
-        self.take_in(map, self.options.loads_per_update, &mut events);
+        let mut events = self.request_and_unload(map, interests);
+        self.apply_results(map, self.options.loads_per_update, &mut events);
         events
     }
 
     /// As [`update`](Self::update), but returns only when the interests and pins are wholly loaded or have
     /// failed. The calling thread helps to generate them.
     pub fn wait(&mut self, map: &mut Map, interests: &[Interest]) -> Vec<StreamEvent> {
-        let mut events = self.aim(map, interests);
+        let mut events = self.request_and_unload(map, interests);
         self.queue.finish();
-        self.take_in(map, usize::MAX, &mut events);
+        self.apply_results(map, usize::MAX, &mut events);
         events
     }
 
@@ -93,7 +93,7 @@ impl Streamer {
     }
 
     /// Orders what is missing and unloads what is far.
-    fn aim(&mut self, map: &mut Map, interests: &[Interest]) -> Vec<StreamEvent> {
+    fn request_and_unload(&mut self, map: &mut Map, interests: &[Interest]) -> Vec<StreamEvent> {
         let (Some(generation), Some(loaded)) = (&map.generation, map.loaded()) else {
             self.queue.cancel();
             self.cache_key = None;
@@ -106,29 +106,29 @@ impl Streamer {
         }
         let demand = Demand::new(interests, &self.pins, map.area());
         let is_near = |chunk| demand.reaches(chunk, self.options.unload_margin);
-        self.queue.order(generation, map.area(), demand.missing(loaded), is_near);
+        self.queue.set_requests(generation, map.area(), demand.missing(loaded), is_near);
 
         let mut far: Vec<_> =
             loaded.iter().filter(|&&chunk| !is_near(chunk)).map(|&chunk| (chunk, None)).collect();
         far.sort_unstable_by_key(|&((x, y), _)| (y, x));
         self.cache_key = Some(CacheKey { interests: interests.to_vec(), loaded: loaded.clone() });
-        map.exchange(&far);
+        map.load_and_unload(&far);
         far.iter().map(|&(chunk, _)| StreamEvent::Unloaded(cells_of(chunk, map))).collect()
     }
 
-    fn take_in(&mut self, map: &mut Map, most: usize, events: &mut Vec<StreamEvent>) {
+    fn apply_results(&mut self, map: &mut Map, most: usize, events: &mut Vec<StreamEvent>) {
         let mut arrived = Vec::new();
         for (chunk, outcome) in self.queue.take(most) {
             let rect = cells_of(chunk, map);
             match outcome {
-                Ok(land) => {
-                    arrived.push((chunk, Some(land)));
+                Ok(cells) => {
+                    arrived.push((chunk, Some(cells)));
                     events.push(StreamEvent::Loaded(rect));
                 }
                 Err(message) => events.push(StreamEvent::Failed { rect, message }),
             }
         }
-        map.exchange(&arrived);
+        map.load_and_unload(&arrived);
         // The streamer's own changes leave its order right.
         if let (Some(cache_key), Some(loaded)) = (&mut self.cache_key, map.loaded()) {
             cache_key.loaded = loaded.clone();

@@ -5,7 +5,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::rough::{pebble_distance, wander};
+use super::rough::{noise_offset, voronoi_distance};
 use crate::basics::color::premultiplied;
 use crate::model::art::float_image::FloatImage;
 use crate::model::art::part_shape::PartShape;
@@ -14,7 +14,7 @@ use crate::{Color, ColorSpace, Error};
 /// Tiles up to this size are taken for pixel art, whose edges are hard.
 const LARGEST_PIXEL_ART: u32 = 32;
 /// How far the roughest outline strays from the cell's edge, as a share of the tile's shorter side.
-const MOST_STRAY: f32 = 0.2;
+const MAX_STRAY: f32 = 0.2;
 /// The outlines that an organic style has for each mask, so that a long shore does not repeat.
 const ORGANIC_SHAPES: u32 = 4;
 
@@ -152,13 +152,13 @@ impl Edge {
             // It is 0 in the outermost pixels, and rises quickly so that the calm stretch is short.
             let freedom =
                 ((((sides - 1.0) / 2.0 - point.abs()).min_element() - 1e-3) / (side / 4.0)).clamp(0.0, 1.0);
-            MOST_STRAY * side * self.roughness * freedom * (2.0 - freedom)
+            MAX_STRAY * side * self.roughness * freedom * (2.0 - freedom)
         };
         let (seed, plain) = (u64::from(self.seed) << 32 | u64::from(nth), smooth(point));
         match self.style {
             _ if stray(point) == 0.0 || plain.abs() > side => plain,
             EdgeStyle::Noise => {
-                let bent = |point: Vec2| smooth(point + wander(seed, point / side) * stray(point));
+                let bent = |point: Vec2| smooth(point + noise_offset(seed, point / side) * stray(point));
                 // Bending stretches distances, which would make an outline thick here and broken there.
                 let slope = Vec2::from(
                     [Vec2::X, Vec2::Y].map(|axis| bent(point + axis / 2.0) - bent(point - axis / 2.0)),
@@ -166,7 +166,8 @@ impl Edge {
                 bent(point) / slope.length().clamp(0.6, 2.0)
             }
             EdgeStyle::Voronoi => {
-                let facets = pebble_distance(seed, point / side, |center| smooth(center * side) > 0.0) * side;
+                let facets =
+                    voronoi_distance(seed, point / side, |center| smooth(center * side) > 0.0) * side;
                 facets.clamp(plain - stray(point), plain + stray(point))
             }
             EdgeStyle::Square | EdgeStyle::Rounded => plain,

@@ -3,21 +3,21 @@
 use glam::{UVec2, Vec4};
 
 use super::layout::corner_color;
-use super::{FULL, TerrainArt, Use};
+use super::{FULL, PartUsage, TerrainArt};
 use crate::basics::color::straight;
 use crate::model::art::float_image::FloatImage;
 use crate::model::art::sheet::Sheet;
 use crate::{Color, ColorSpace, Image, Layout, Map, Terrain};
 
 /// Of a sheet's 64 corners. Art may have the odd flower or pebble in one.
-const MOST_ODD_CORNERS: usize = 4;
+const MAX_ODD_CORNERS: usize = 4;
 /// Between premultiplied colours. Two terrains that are closer than this cannot be told apart by their corners.
-const LEAST_CONTRAST: f32 = 0.12;
+const MIN_CONTRAST: f32 = 0.12;
 
 /// A texture's corners match a layout by chance alone, which leaves about half of the 64 odd.
-const FEWEST_ODD_IN_A_TEXTURE: usize = 12;
+const MIN_ODD_IN_A_TEXTURE: usize = 12;
 /// Between premultiplied colours: about one step of a channel.
-const LEAST_DIFFERENCE: f32 = 0.003;
+const MIN_DIFFERENCE: f32 = 0.003;
 
 const PLAIN: &str = "for a seamless texture, use the plain layout";
 const CHECK: &str = "check the tile size and the order of the tiles";
@@ -32,7 +32,8 @@ pub fn standard_sheet(map: &Map, terrain: Terrain) -> Image {
     let mut tiles: [_; 16] = Default::default();
     for mask in 1..=FULL {
         let own = art.wang.as_ref().map_or(0, |color| color.number());
-        let alone = Use::Junction([0, 1, 2, 3].map(|corner| if mask >> corner & 1 == 1 { own } else { 0 }));
+        let alone =
+            PartUsage::Junction([0, 1, 2, 3].map(|corner| if mask >> corner & 1 == 1 { own } else { 0 }));
         let number =
             art.singles().find(|(_, single)| single.used == alone).map_or(mask - 1, |(number, _)| number);
         tiles[Layout::Standard.tile_for(mask).unwrap_or(0) as usize] =
@@ -63,15 +64,15 @@ pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
         let other = if declared == Layout::Minimal { Layout::RpgMaker } else { Layout::Minimal };
         let advice =
             if other.takes(sheet.grid) { format!("the {other} layout may fit") } else { CHECK.into() };
-        return count_odd(&color, LEAST_CONTRAST)
-            .is_none_or(|odd| odd > MOST_ODD_CORNERS)
+        return count_odd(&color, MIN_CONTRAST)
+            .is_none_or(|odd| odd > MAX_ODD_CORNERS)
             .then(|| warning(&advice));
     }
     if !Layout::Standard.takes(sheet.grid) {
         return None;
     }
     let fitting =
-        sheets.into_iter().find(|&it| odd_corners(art, sheet, it).is_some_and(|odd| odd <= MOST_ODD_CORNERS));
+        sheets.into_iter().find(|&it| odd_corners(art, sheet, it).is_some_and(|odd| odd <= MAX_ODD_CORNERS));
     let advice = match fitting {
         Some(layout) if layout == declared => return None,
         Some(layout) => format!("the {layout} layout would fit"),
@@ -100,12 +101,12 @@ fn corner_colors(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> impl Fn(u32
 }
 
 fn odd_corners(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> Option<usize> {
-    count_odd(&corner_colors(art, sheet, layout), LEAST_CONTRAST)
+    count_odd(&corner_colors(art, sheet, layout), MIN_CONTRAST)
 }
 
 /// Whether a sheet of little contrast shows neither two shades that follow the layout nor a line drawn between them.
 fn is_texture(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> bool {
-    let odd = count_odd(&corner_colors(art, sheet, layout), LEAST_DIFFERENCE);
+    let odd = count_odd(&corner_colors(art, sheet, layout), MIN_DIFFERENCE);
     let spread = |tile: FloatImage| {
         let count = tile.pixels.len() as f32;
         let mean = tile.pixels.iter().sum::<Vec4>() / count;
@@ -114,8 +115,8 @@ fn is_texture(art: &TerrainArt, sheet: &Sheet, layout: Layout) -> bool {
     // A line makes every tile that it crosses more varied than the empty and the full one.
     let spreads: Vec<f32> = tiles(sheet, layout).map(spread).collect();
     let without_line = spreads[0].max(spreads[FULL as usize]);
-    let has_lines = spreads[1..FULL as usize].iter().all(|&it| it > without_line + LEAST_DIFFERENCE);
-    odd.is_none_or(|odd| odd >= FEWEST_ODD_IN_A_TEXTURE) && !has_lines
+    let has_lines = spreads[1..FULL as usize].iter().all(|&it| it > without_line + MIN_DIFFERENCE);
+    odd.is_none_or(|odd| odd >= MIN_ODD_IN_A_TEXTURE) && !has_lines
 }
 
 /// The corners that look more like the wrong terrain, unless the full and the empty tile differ by less than

@@ -30,15 +30,15 @@ pub(crate) const FULL: u32 = 15;
 
 /// Where a single tile is drawn.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Use {
+pub(crate) enum PartUsage {
     Mask(u32),
     /// Where the four corners have these colours of the terrain's Wang set.
     Junction([u8; 4]),
 }
 
 /// A part that is given whole. It has a number for each frame.
-pub(crate) struct Single {
-    pub used: Use,
+pub(crate) struct SinglePart {
+    pub used: PartUsage,
     pub weight: f32,
     /// The stored tile that it was cut from, if quads should show all of that in its place.
     pub whole: Option<u32>,
@@ -60,7 +60,7 @@ pub(crate) struct TerrainArt {
     /// One for each set, with its tiles' masks if it is minimal.
     sheets: Vec<(Sheet, Vec<u32>)>,
     /// With the number of each one's first frame, counted from the end of the sets.
-    singles: Vec<(u32, Single)>,
+    singles: Vec<(u32, SinglePart)>,
 }
 
 impl TerrainArt {
@@ -83,7 +83,7 @@ impl TerrainArt {
         let is_plain = layout == Layout::Plain;
         let period = if is_plain { shape.period(image.size().into()) } else { UVec2::ONE };
         // Each place in the period has outlines of its own already.
-        let places = period.x.saturating_mul(period.y);
+        let period_tiles = period.x.saturating_mul(period.y);
         let mut terrain = Self {
             name: name.into(),
             priority: options.priority.unwrap_or(art.terrains.len() as i32 + 1),
@@ -93,20 +93,25 @@ impl TerrainArt {
             options: options.clone(),
             wang: None,
             period,
-            outlines: if is_plain { options.edge.shape_count().div_ceil(places) } else { 1 },
+            outlines: if is_plain { options.edge.shape_count().div_ceil(period_tiles) } else { 1 },
             sheets: sheets.collect::<Result<_, Error>>()?,
             singles: Vec::new(),
         };
         for (mask, tile, weight) in &options.variants {
             if let &Some(mask) = mask {
                 let frames = vec![(tile.clone(), Duration::ZERO)];
-                terrain.push(Single { used: Use::Mask(mask.into()), weight: *weight, whole: None, frames });
+                terrain.push(SinglePart {
+                    used: PartUsage::Mask(mask.into()),
+                    weight: *weight,
+                    whole: None,
+                    frames,
+                });
             }
         }
         Ok(terrain)
     }
 
-    pub(super) fn push(&mut self, single: Single) {
+    pub(super) fn push(&mut self, single: SinglePart) {
         self.singles.push((self.single_parts(), single));
     }
 
@@ -123,7 +128,7 @@ impl TerrainArt {
     }
 
     /// With the number of each one's first frame.
-    fn singles(&self) -> impl Iterator<Item = (u32, &Single)> {
+    fn singles(&self) -> impl Iterator<Item = (u32, &SinglePart)> {
         let first = self.parts_in_a_set() as u32 * self.sheets.len() as u32;
         self.singles.iter().map(move |(number, single)| (first + number, single))
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{IVec2, UVec2};
 
 use super::FULL;
-use crate::model::art::chance::check_weight;
+use crate::model::art::random::check_weight;
 use crate::{Edge, Error, Image, Layout};
 
 /// How a terrain is drawn.

@@ -3,8 +3,8 @@
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use super::{FULL, TerrainArt, Use};
-use crate::model::art::chance::{Weighted, hash};
+use super::{FULL, PartUsage, TerrainArt};
+use crate::model::art::random::{Weighted, hash};
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -52,12 +52,12 @@ impl Picker {
             Some(Choice::Set(slot)) => slot,
             None => self.first_slot,
         };
-        let place = match self.period {
+        let index_in_period = match self.period {
             UVec2::ONE => 0,
             period => y.rem_euclid(period.y.into()) as u32 * period.x + x.rem_euclid(period.x.into()) as u32,
         };
         let outline = if mask == FULL || self.outlines == 1 { 0 } else { hash(x, y) as u32 % self.outlines };
-        set + (outline * self.period.element_product() + place) * FULL + mask - 1
+        set + (outline * self.period.element_product() + index_in_period) * FULL + mask - 1
     }
 }
 
@@ -85,7 +85,7 @@ impl Pickers {
             });
             for (number, single) in art.singles() {
                 whole_tiles.extend(single.whole.map(|word| (first_slot + number, word)));
-                if let (Use::Junction(colors), Some((set, _))) = (single.used, wang) {
+                if let (PartUsage::Junction(colors), Some((set, _))) = (single.used, wang) {
                     junctions.entry((set, colors)).or_default().push((first_slot + number, single.weight));
                 }
             }
@@ -111,7 +111,7 @@ fn choices(art: &TerrainArt, first_slot: u32) -> Vec<Weighted<Choice>> {
     let weights = art.options.variants.iter().filter(|(mask, ..)| mask.is_none()).map(|&(.., weight)| weight);
     let sets = [(set(0), 1.0)].into_iter().chain((art.options.frames.len().max(1)..).map(set).zip(weights));
     let of_mask = |mask: u32| {
-        let singles = art.singles().filter(|(_, single)| single.used == Use::Mask(mask));
+        let singles = art.singles().filter(|(_, single)| single.used == PartUsage::Mask(mask));
         Weighted::new(
             sets.clone().chain(singles.map(|(at, it)| (Choice::Single(first_slot + at), it.weight))),
         )

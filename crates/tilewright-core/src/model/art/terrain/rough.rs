@@ -3,10 +3,10 @@
 use glam::{IVec2, Vec2};
 
 use crate::basics::area::Area;
-use crate::model::art::chance::hash;
+use crate::model::art::random::hash;
 
 /// Voronoi cells across a tile.
-const PEBBLES: f32 = 3.5;
+const VORONOI_CELLS_PER_TILE: f32 = 3.5;
 
 /// From -1 to 1 along each axis.
 fn random(seed: u64, node: IVec2) -> Vec2 {
@@ -15,7 +15,7 @@ fn random(seed: u64, node: IVec2) -> Vec2 {
 }
 
 /// A smooth random field of vectors no longer than 1.
-pub(super) fn wander(seed: u64, point: Vec2) -> Vec2 {
+pub(super) fn noise_offset(seed: u64, point: Vec2) -> Vec2 {
     let octave = |waves: f32, seed: u64| {
         // Off the lattice, whose lines would otherwise fall on the cells' edges.
         let at = point * waves + random(seed, IVec2::MAX);
@@ -29,13 +29,13 @@ pub(super) fn wander(seed: u64, point: Vec2) -> Vec2 {
 }
 
 /// From the border of the Voronoi cells whose centres are `inside`, and positive within them.
-pub(super) fn pebble_distance(seed: u64, point: Vec2, inside: impl Fn(Vec2) -> bool) -> f32 {
+pub(super) fn voronoi_distance(seed: u64, point: Vec2, inside: impl Fn(Vec2) -> bool) -> f32 {
     let shift = random(seed, IVec2::MAX);
-    let first = (point * PEBBLES - shift).round().as_i64vec2();
+    let first = (point * VORONOI_CELLS_PER_TILE - shift).round().as_i64vec2();
     let mut nearest = [None::<Vec2>; 2];
     for (x, y) in Area::new(first.x, first.y, 1, 1).grown(2, 2).points() {
         let node = IVec2::new(x as i32, y as i32);
-        let center = (node.as_vec2() + shift + random(seed, node) * 0.35) / PEBBLES;
+        let center = (node.as_vec2() + shift + random(seed, node) * 0.35) / VORONOI_CELLS_PER_TILE;
         let best = &mut nearest[usize::from(inside(center))];
         if best.is_none_or(|best| center.distance_squared(point) < best.distance_squared(point)) {
             *best = Some(center);

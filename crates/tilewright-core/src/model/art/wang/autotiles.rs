@@ -7,8 +7,8 @@ use glam::{Vec2, Vec4};
 use super::{WangColor, WangTile, without_lone_corners};
 use crate::basics::color::premultiplied;
 use crate::model::art::Art;
-use crate::model::art::chance::Weighted;
 use crate::model::art::part_shape::PartShape;
+use crate::model::art::random::Weighted;
 use crate::model::value::TILE_NUMBER;
 use crate::{ColorSpace, GridKind, WangKind};
 
@@ -79,16 +79,16 @@ impl Family {
 
     /// A set may lack some tiles, and then a wrong corner is better than a wrong side.
     fn nearest(&self, neighbors: u8) -> Option<Weighted<u32>> {
-        let (own, places) = (self.color.number, if self.joins_outside() { u8::MAX } else { SIDES });
-        let fault = |tile: &WangTile| {
+        let (own, relevant) = (self.color.number, if self.joins_outside() { u8::MAX } else { SIDES });
+        let mismatches = |tile: &WangTile| {
             let bits =
                 |is: &dyn Fn(u8) -> bool| (0..8).map(|at| u8::from(is(tile.colors[at])) << at).sum::<u8>();
-            let wrong = (bits(&|color| color == own) ^ without_lone_corners(neighbors)) & places;
+            let wrong = (bits(&|color| color == own) ^ without_lone_corners(neighbors)) & relevant;
             let foreign = bits(&|color| color != own && color != 0);
             [wrong & SIDES, wrong, foreign].map(u8::count_ones)
         };
-        let least = self.tiles.iter().map(fault).min()?;
-        let best = self.tiles.iter().filter(|tile| fault(tile) == least);
+        let least = self.tiles.iter().map(mismatches).min()?;
+        let best = self.tiles.iter().filter(|tile| mismatches(tile) == least);
         Weighted::new(best.map(|tile| (self.color.stored(tile).0.get(), tile.weight)))
     }
 }

@@ -5,7 +5,7 @@ mod terrain;
 
 use std::num::NonZeroU32;
 
-use super::chance::check_weight;
+use super::random::check_weight;
 use crate::{Error, Flip, Tile, Tileset};
 
 /// Which places of its tiles a [`WangSet`] colours.

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 use super::{WangColor, WangTile};
 use crate::basics::color::{premultiplied, straight};
 use crate::model::art::part_shape::PartShape;
-use crate::model::art::terrain::{Single, TerrainArt, Use, part_shape};
+use crate::model::art::terrain::{PartUsage, SinglePart, TerrainArt, part_shape};
 use crate::model::art::{Art, check_amount};
 use crate::{ColorSpace, Error, Image, Layout, TerrainOptions, Tile, Tileset, WangKind};
 
@@ -67,7 +67,12 @@ impl WangColor {
                 let frames = frames.map(|&(index, duration)| (image(index), duration)).collect();
                 let whole =
                     Some(self.stored(tile).0.get()).filter(|&word| shape.diamond && stays_near(art, word));
-                terrain.push(Single { used: Use::Junction(colors), weight: tile.weight, whole, frames });
+                terrain.push(SinglePart {
+                    used: PartUsage::Junction(colors),
+                    weight: tile.weight,
+                    whole,
+                    frames,
+                });
                 let parts = terrain.part_count();
                 check_amount(parts, parts * u64::from(shape.size.element_product()))?;
             }

@@ -46,6 +46,6 @@ pub fn atlas_data(map: &Map) -> &Arc<TileAtlasData> {
 
 /// The slot of the tile with this number, or [`ANIMATED`](crate::plan::ANIMATED) and its animation. It is 0 if the
 /// tile is clear or does not fill its cell.
-pub fn picture_of(atlas_data: &TileAtlasData, number: u32) -> u32 {
+pub fn slot_of_tile(atlas_data: &TileAtlasData, number: u32) -> u32 {
     atlas_data.tiles.get(number as usize).copied().unwrap_or(0)
 }

@@ -7,8 +7,8 @@
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
 
-use crate::node::{Node, Place};
-use crate::{BLOCKED, CELLS, Ground, PAGE_STEPS, Point, SHIFT, SIDE, Tally, table_bytes, vec_bytes};
+use crate::node::{Node, NodeId};
+use crate::{BLOCKED, CELLS, Ground, PAGE_STEPS, Point, SHIFT, SIDE, SearchStats, table_bytes, vec_bytes};
 
 /// Up to this many pages stay awake regardless, and stay in the pool between searches: 4 MB.
 const FEW_PAGES: usize = 128;
@@ -102,29 +102,29 @@ impl Pages {
 
     /// Makes a cell's page awake. `longest_move` is in the units that nodes count.
     #[inline]
-    pub fn wake(&mut self, at: Point, ground: &Ground, longest_move: u32, tally: &mut Tally) -> Place {
+    pub fn wake(&mut self, at: Point, ground: &Ground, longest_move: u32, stats: &mut SearchStats) -> NodeId {
         let (page, index) = page_and_index(at);
         match self.states.get(&page) {
-            Some(&State::Awake(slot)) => Place::new(slot, index),
-            _ => Place::new(self.load(page, ground, longest_move, tally), index),
+            Some(&State::Awake(slot)) => NodeId::new(slot, index),
+            _ => NodeId::new(self.load(page, ground, longest_move, stats), index),
         }
     }
 
     #[inline(never)]
-    fn load(&mut self, (x, y): Point, ground: &Ground, longest_move: u32, tally: &mut Tally) -> usize {
+    fn load(&mut self, (x, y): Point, ground: &Ground, longest_move: u32, stats: &mut SearchStats) -> usize {
         let slot = self.free.pop().unwrap_or_else(|| {
             let cells = [Slot { node: Node::BLOCKED, cost: BLOCKED }; CELLS];
             self.slots.push(Box::new(Page { cells, corner: (0, 0), queued: 0, safe_below: 0 }));
             self.slots.len() - 1
         });
         let (area, mut costs) = (Area::block(x, y, SHIFT), [BLOCKED; CELLS]);
-        tally.met_unloaded |= ground.read(area, &mut costs);
-        tally.steps += PAGE_STEPS;
+        stats.met_unloaded |= ground.read(area, &mut costs);
+        stats.steps += PAGE_STEPS;
 
         let page = &mut *self.slots[slot];
         // Not the greatest cost but at most twice it, and quicker to find.
-        let dearest = costs.iter().fold(0, |all, cost| all | cost);
-        page.safe_below = Node::LIMIT.saturating_sub(dearest.saturating_mul(longest_move));
+        let cost_bound = costs.iter().fold(0, |all, cost| all | cost);
+        page.safe_below = Node::LIMIT.saturating_sub(cost_bound.saturating_mul(longest_move));
         (page.corner, page.queued) = ((area.x0, area.y0), 0);
         for (cell, cost) in page.cells.iter_mut().zip(costs) {
             *cell = Slot { node: if cost == BLOCKED { Node::BLOCKED } else { Node::UNREACHED }, cost };
@@ -137,7 +137,7 @@ impl Pages {
     }
 
     /// Puts pages without open nodes to sleep, if many are awake.
-    pub fn tidy(&mut self) {
+    pub fn compact(&mut self) {
         if self.slots.len() - self.free.len() < self.crowded_at {
             return;
         }

@@ -1,11 +1,11 @@
 //! A small cache of values by position.
 
 /// Holds the latest value for each place in a window that wraps around, so nearby places never collide.
-pub struct Memo<T, const WIDTH: usize, const HEIGHT: usize> {
+pub struct PositionCache<T, const WIDTH: usize, const HEIGHT: usize> {
     entries: Vec<([i64; 2], T)>,
 }
 
-impl<T: Copy + Default, const WIDTH: usize, const HEIGHT: usize> Memo<T, WIDTH, HEIGHT> {
+impl<T: Copy + Default, const WIDTH: usize, const HEIGHT: usize> PositionCache<T, WIDTH, HEIGHT> {
     pub fn new() -> Self {
         Self { entries: vec![([i64::MIN; 2], T::default()); WIDTH * HEIGHT] }
     }
@@ -17,8 +17,8 @@ impl<T: Copy + Default, const WIDTH: usize, const HEIGHT: usize> Memo<T, WIDTH, 
 
     #[inline]
     pub fn get(&self, x: i64, y: i64) -> Option<T> {
-        let (place, value) = &self.entries[Self::index(x, y)];
-        (place[0] == x && place[1] == y).then_some(*value)
+        let (position, value) = &self.entries[Self::index(x, y)];
+        (position[0] == x && position[1] == y).then_some(*value)
     }
 
     /// Stores `value` and hands it back.

@@ -17,14 +17,14 @@ pub(crate) struct Weighted<T>(Vec<(u64, T)>);
 
 impl<T: Copy> Weighted<T> {
     /// If no weight is above 0, all count the same.
-    pub fn new(things: impl IntoIterator<Item = (T, f32)>) -> Option<Self> {
-        let things: Vec<(T, f32)> = things.into_iter().collect();
-        let weightless = things.iter().all(|&(_, weight)| weight == 0.0);
+    pub fn new(items: impl IntoIterator<Item = (T, f32)>) -> Option<Self> {
+        let items: Vec<(T, f32)> = items.into_iter().collect();
+        let weightless = items.iter().all(|&(_, weight)| weight == 0.0);
         let share = |weight: f32| if weightless { 1.0 } else { f64::from(weight) };
-        let (total, mut sum) = (things.iter().map(|&(_, weight)| share(weight)).sum::<f64>(), 0.0);
-        let ends = things.iter().map(|&(thing, weight)| {
+        let (total, mut sum) = (items.iter().map(|&(_, weight)| share(weight)).sum::<f64>(), 0.0);
+        let ends = items.iter().map(|&(item, weight)| {
             sum += share(weight);
-            ((sum / total * (1u64 << 32) as f64) as u64, thing)
+            ((sum / total * (1u64 << 32) as f64) as u64, item)
         });
         Some(Self(ends.collect())).filter(|it| !it.0.is_empty())
     }
@@ -35,8 +35,8 @@ impl<T: Copy> Weighted<T> {
         self.0[self.0.partition_point(|&(end, _)| end <= hash >> 32)].1
     }
 
-    pub fn things(&self) -> impl ExactSizeIterator<Item = T> {
-        self.0.iter().map(|&(_, thing)| thing)
+    pub fn items(&self) -> impl ExactSizeIterator<Item = T> {
+        self.0.iter().map(|&(_, item)| item)
     }
 }
 
@@ -53,12 +53,12 @@ mod tests {
 
     #[test]
     fn picks_follow_the_weights_and_show_no_rows() {
-        let things = Weighted::new([(0, 1.0), (1, 0.0), (2, 3.0)]).unwrap();
+        let items = Weighted::new([(0, 1.0), (1, 0.0), (2, 3.0)]).unwrap();
         for step in [(1, 0), (0, 1), (1, 1), (64, 0)] {
             let mut counts = [0; 3];
-            (-4000..4000).for_each(|at| counts[things.pick(hash(at * step.0, at * step.1))] += 1);
+            (-4000..4000).for_each(|at| counts[items.pick(hash(at * step.0, at * step.1))] += 1);
             assert!((1850..2150).contains(&counts[0]) && counts[1] == 0, "{step:?}: {counts:?}");
         }
-        assert_eq!([0, u64::MAX].map(|hash| things.pick(hash)), [0, 2]);
+        assert_eq!([0, u64::MAX].map(|hash| items.pick(hash)), [0, 2]);
     }
 }

@@ -15,10 +15,10 @@ use crate::queue::bits;
 use crate::{Ground, Point, table_bytes};
 
 /// The search takes this many steps for each cell that the scout fills.
-const STEPS_TO_A_CELL: u64 = 32;
+const STEPS_PER_CELL: u64 = 32;
 
 #[derive(Default)]
-pub struct Scout {
+pub struct GoalFill {
     start: Point,
     goal: Point,
     /// The nearest open cell to the goal that is not known to be cut off from the start.
@@ -30,16 +30,16 @@ pub struct Scout {
     /// Steps of the search that it has yet to match.
     credit: u64,
     filling: VecDeque<Point>,
-    filled: Marks,
+    filled: CellSet,
     around: BinaryHeap<Reverse<(u64, Point)>>,
-    listed: Marks,
+    listed: CellSet,
 }
 
 /// A set of cells, in words of 8x8.
 #[derive(Default)]
-struct Marks(FxHashMap<Point, u64>);
+struct CellSet(FxHashMap<Point, u64>);
 
-impl Marks {
+impl CellSet {
     /// Tells whether the cell is new.
     fn insert(&mut self, (x, y): Point) -> bool {
         let (word, bit) = (self.0.entry((x >> 3, y >> 3)).or_default(), 1 << ((y & 7) << 3 | x & 7));
@@ -47,7 +47,7 @@ impl Marks {
     }
 }
 
-impl Scout {
+impl GoalFill {
     pub fn new(start: Point, goal: Point, goal_is_open: bool) -> Self {
         let candidate = goal_is_open.then_some(goal);
         Self { start, goal, candidate, goal_is_cut_off: !goal_is_open, ..Self::default() }
@@ -68,11 +68,11 @@ impl Scout {
     /// Does its share for this many steps of the search. It returns early on finding a room closed.
     pub fn advance(&mut self, steps: u64, board: &mut Board, ground: &Ground, lattice: &Lattice) {
         let mut is_open = |at| {
-            let place = board.locate(ground, at);
-            board.sheets[place.slot()].is_open(place.index())
+            let node_id = board.locate(ground, at);
+            board.pages[node_id.slot()].is_open(node_id.index())
         };
         self.credit += steps;
-        while self.credit >= STEPS_TO_A_CELL && !self.met_start {
+        while self.credit >= STEPS_PER_CELL && !self.met_start {
             let Some(candidate) = self.candidate else {
                 // Until there is a candidate the search has nothing to find, so this gets an equal share.
                 self.credit -= 1;
@@ -89,9 +89,9 @@ impl Scout {
                 (self.candidate, self.goal_is_cut_off) = (None, true);
                 return;
             };
-            self.credit -= STEPS_TO_A_CELL;
+            self.credit -= STEPS_PER_CELL;
             self.met_start = at == self.start;
-            for next in bits(lattice.connecting().into()).map(|way| lattice.step(at, way)) {
+            for next in bits(lattice.connecting().into()).map(|direction| lattice.step(at, direction)) {
                 if !self.filled.insert(next) {
                     continue;
                 } else if is_open(next) {
@@ -109,7 +109,7 @@ impl Scout {
             self.around.push(Reverse((0, self.goal)));
         }
         let Reverse((_, at)) = self.around.pop()?;
-        for next in bits(lattice.allowed(u8::MAX).into()).map(|way| lattice.step(at, way)) {
+        for next in bits(lattice.allowed(u8::MAX).into()).map(|direction| lattice.step(at, direction)) {
             if self.listed.insert(next) {
                 self.around.push(Reverse((lattice.distance(next, self.goal), next)));
             }

@@ -1,10 +1,10 @@
 //! From the climate to each cell's ground.
 
+use super::cache::PositionCache;
 use super::climate::{Climate, Feature, Geography};
 use super::hamlet::Plot;
-use super::memo::Memo;
-use crate::chance::ease;
 use crate::ground::Ground;
+use crate::random::ease;
 
 /// The climate takes some thirty octaves of noise, so it is found only this many cells apart and blended.
 const LATTICE: i64 = 8;
@@ -47,18 +47,23 @@ impl Site {
 
 /// Answers questions about cells. It remembers its latest work, so it is fastest when asked row by row
 /// within [`STRIP`](Self::STRIP) columns, but no answer depends on what was asked before.
-pub struct Survey<'a> {
+pub struct Sampler<'a> {
     pub(super) geography: &'a Geography,
-    climates: Memo<Climate, 32, 4>,
-    sites: Memo<Site, 128, 8>,
-    pub(super) hamlets: Memo<bool, 16, 2>,
+    climates: PositionCache<Climate, 32, 4>,
+    sites: PositionCache<Site, 128, 8>,
+    pub(super) hamlets: PositionCache<bool, 16, 2>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Sampler<'a> {
     pub const STRIP: usize = 120;
 
     pub fn new(geography: &'a Geography) -> Self {
-        Self { geography, climates: Memo::new(), sites: Memo::new(), hamlets: Memo::new() }
+        Self {
+            geography,
+            climates: PositionCache::new(),
+            sites: PositionCache::new(),
+            hamlets: PositionCache::new(),
+        }
     }
 
     #[inline(always)]
