@@ -55,7 +55,7 @@ pub struct Surface<'a> {
 enum Step<'a> {
     Tiles(&'a GridPlan<'a>),
     Colors(&'a GridPlan<'a>, Shading),
-    /// A place in the scene's lists, and some of that list's quads.
+    /// An index into the scene's lists, and some of that list's quads.
     Quads(usize, Range<usize>),
     Overview(Box<far::FarDraw>),
 }
@@ -66,7 +66,7 @@ pub struct Scene<'a> {
     steps: Vec<Step<'a>>,
     lists: Vec<Quads>,
     frames: Vec<u32>,
-    /// None to keep what is there.
+    /// The colour to clear to, or `None` to draw over what is there.
     background: Option<Pixel>,
     simd: Level,
 }

@@ -37,7 +37,8 @@ pub fn draw(simd: Level, far_draw: &FarDraw, band: &mut Surface) {
     }
 }
 
-/// `first` is the texel under the screen's top left pixel, counted from `origin`.
+/// Copies a patch at one texel to a pixel. `first` is the texel under the screen's top left pixel, counted from
+/// `origin`.
 fn copy(simd: Level, patch: &Patch<Arc<Page>>, first: I64Vec2, origin: I64Vec2, band: &mut Surface) {
     let pixels = patch.texels.moved(-origin.x - first.x, -origin.y - first.y).intersection(band.clip.pixels);
     if pixels.is_empty() {

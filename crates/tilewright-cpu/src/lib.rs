@@ -98,8 +98,8 @@ impl Renderer {
     /// Overwrites `pixels` with whole rows of the camera's viewport, as premultiplied RGBA bytes.
     ///
     /// # Errors
-    /// If `pixels` is not a whole number of rows within the viewport, the camera is not valid, or the map's
-    /// generator fails for land in view.
+    /// If `pixels` is not a whole number of rows within the viewport, the camera is not valid, or the map's generator
+    /// fails for cells in view.
     pub fn draw(
         &mut self,
         map: &Map,

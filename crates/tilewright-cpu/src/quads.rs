@@ -20,7 +20,7 @@ use crate::{Pixel, blend};
 /// A layer's tiles or its sprites, ready for any thread to draw.
 pub struct Quads {
     quads: Vec<Quad>,
-    /// Empty unless they are sorted.
+    /// Each quad's base. It is empty unless they are sorted.
     pub bases: Vec<f64>,
     /// The first and the end of each quad's rows on the screen, so that a band finds its own quickly.
     rows: Vec<[i32; 2]>,
@@ -79,7 +79,7 @@ impl Quads {
         0..self.quads.len()
     }
 
-    /// `row` is working space.
+    /// Draws a range of the quads over the band. `row` is working space.
     pub fn draw(&self, simd: Level, range: Range<usize>, band: &mut Surface, row: &mut Vec<Pixel>) {
         let Area { y0: top, y1: bottom, .. } = band.area;
         let in_band = |&(_, &[y0, y1]): &(_, &[i32; 2])| i64::from(y0) < bottom && i64::from(y1) > top;

@@ -183,7 +183,7 @@ fn stacked_texel(mip: &AtlasLevel, slots: &[u32], index: usize) -> Pixel {
 }
 
 struct Filter<'a> {
-    /// From the finer of the two levels on.
+    /// The mip levels, starting at the finer of the two that are blended.
     mips: &'a [AtlasLevel],
     coarser: f32,
     sharp: bool,

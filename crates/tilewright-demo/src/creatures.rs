@@ -17,9 +17,9 @@ use crate::{CELL, SEED, art, generator_id};
 
 /// They fade in between these zooms. Further out they would be specks, and there would be thousands.
 const ZOOMS: [f32; 2] = [0.3, 0.45];
-/// More homes than a screen has at the least zoom.
+/// The limit on homes in view, which is more than a screen has at the least zoom.
 const MAX_HOMES: i64 = 1 << 17;
-/// From the top of a cell to the feet of a creature in it.
+/// The pixels from the top of a cell to the feet of a creature in it.
 const FEET: f64 = 14.0;
 
 /// The sprites of the demo world's creatures.
@@ -29,7 +29,7 @@ pub struct Creatures {
     sprites: Sprites,
     /// Each species standing and walking.
     images: Vec<[SpriteImage; 2]>,
-    /// For the homes that were last in view.
+    /// The cached routes of the homes that were last in view.
     routes: HashMap<[i64; 2], Option<Route>>,
 }
 
@@ -69,7 +69,7 @@ fn add_images(sprites: &mut Sprites, species: Species) -> Result<[SpriteImage; 2
     Ok([sprites.add_image(&poses[0])?, sprites.add_animation(walking)?])
 }
 
-/// In reading order, unless there are too many.
+/// The homes in view in reading order, unless there are too many.
 fn homes_in_view(camera: &Camera) -> Option<impl Iterator<Item = [i64; 2]> + use<>> {
     let [width, height] = camera.viewport().map(f64::from);
     let corners = [(0.0, 0.0), (width, 0.0), (0.0, height), (width, height)]
@@ -88,7 +88,7 @@ fn homes_in_view(camera: &Camera) -> Option<impl Iterator<Item = [i64; 2]> + use
 fn sprite(route: &Route, [standing, walking]: [SpriteImage; 2], time: Duration) -> Sprite {
     let steps = 2 * (route.cells.len() - 1);
     let cell = |step: usize| route.cells[(step % steps).min(steps - step % steps)];
-    // In the time of one step.
+    // A rest's length, in units of one step's time.
     let rest = |step: usize| f64::from(6.0 * fraction(hash(route.bits, step as i64, 1)) - 3.0).max(0.0);
     let round: f64 = (0..steps).map(|step| rest(step) + 1.0).sum();
     let head_start = f64::from(fraction(route.bits >> 32)) * round;

@@ -23,7 +23,7 @@ use crate::ground::Ground;
 
 const GENERATOR: &str = "tilewright-demo";
 const SEED: u64 = 1;
-/// Has a view of a coast, a river, a hamlet, a forest and a mountain.
+/// The start, which has a view of a coast, a river, a hamlet, a forest and a mountain.
 const START: Cell = Cell::new(-24432, 22371);
 /// The side of a cell in pixels.
 const CELL: i32 = 16;

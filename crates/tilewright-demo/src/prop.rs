@@ -109,7 +109,7 @@ impl Prop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slice {
     pub prop: Prop,
-    /// Random bits that choose among its pictures.
+    /// Random bits that choose among its variants.
     pub variant: u16,
     pub column: u8,
 }

@@ -47,7 +47,8 @@ pub fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
-/// `Rng::usize` gives other numbers where pointers have 32 bits, as in a browser.
+/// Picks an index alike on every platform. `Rng::usize` gives other numbers where pointers have 32 bits, as in a
+/// browser.
 pub trait Indices {
     fn index(&mut self, count: usize) -> usize;
 }

@@ -4,7 +4,7 @@ use glam::UVec2;
 use tilewright_core::Error;
 use tilewright_core::plan::{MipRect, copy_sheet, mip_rects, sheet_size};
 
-/// What every GPU offers.
+/// The longest side of a texture that every GPU supports.
 pub const MAX_SIDE: u32 = 2048;
 pub const MAX_LAYERS: u32 = 256;
 
@@ -15,7 +15,8 @@ pub fn array_layers(needed: u32) -> u32 {
     layers + u32::from(layers.is_multiple_of(6))
 }
 
-/// Columns and rows are powers of two, so that the shader finds a slot with shifts.
+/// The grid of slots in the tile atlas. Columns and rows are powers of two, so that the shader finds a slot with
+/// shifts.
 #[derive(Clone, Debug)]
 pub struct AtlasLayout {
     pub slot_size: UVec2,

@@ -1,6 +1,6 @@
 // The blend modes that read the picture so far, as `blended` in core has them. One triangle covers the target.
 
-// The mode's place in `MODES` in `compositor.rs`.
+// The mode's index in `MODES` in `compositor.rs`.
 override MODE: u32;
 
 @group(0) @binding(0) var below_texture: texture_2d<f32>;

@@ -9,7 +9,7 @@ use glam::DAffine2;
 use tilewright_core::area::Area;
 use tilewright_core::plan::Quad;
 
-/// Each quad is held against all of its group.
+/// Groups are kept small, since each new quad is tested against the whole group.
 const LARGEST_GROUP: usize = 512;
 
 /// Quads that follow each other in their list.
@@ -38,7 +38,7 @@ pub fn disjoint_groups(quads: &[Quad]) -> Vec<Group> {
 }
 
 impl Group {
-    /// With its box on the screen, and a pixel to spare for rounding.
+    /// The same group with its box in screen pixels, and a pixel to spare for rounding.
     pub fn on_screen(&self, to_screen: DAffine2) -> Self {
         let corners = self.pixels.corners().map(|corner| to_screen.transform_point2(corner));
         Self { quads: self.quads.clone(), pixels: Area::around(corners).grown(1, 1) }

@@ -37,7 +37,7 @@ impl Allocation {
 
 enum ArrayLayer {
     Free,
-    /// With the number of its sheets.
+    /// The layer's allocator, and how many sheets it holds.
     Packed(Box<AtlasAllocator>, u32),
     Spread,
 }

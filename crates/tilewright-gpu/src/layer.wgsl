@@ -68,7 +68,7 @@ fn tile_position(screen: vec2f, tile_from_screen: vec4f, tile_at_screen_corner: 
     return tile_from_screen.xy * pixel.x + tile_from_screen.zw * pixel.y + tile_at_screen_corner;
 }
 
-// From the bytes of an sRGB colour with straight alpha.
+// Unpacks and premultiplies an sRGB colour with straight alpha.
 fn premultiplied(word: u32) -> vec4f {
     var color = vec4f((vec4(word) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu)) / 255.0;
     if LINEAR {

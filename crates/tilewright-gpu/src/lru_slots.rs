@@ -1,6 +1,6 @@
-//! A fixed number of places for pages, of which the least recently used is given up first.
+//! A fixed number of slots for pages, of which the least recently used is given up first.
 //!
-//! Queued writes all land before any pass runs, so a place that this frame has used is never given up.
+//! Queued writes all take effect before any pass runs, so a slot that this frame has used is never given up.
 
 use std::hash::Hash;
 
@@ -10,9 +10,9 @@ pub struct LruSlots<K> {
     capacity: usize,
     frame: u64,
     by_key: FxHashMap<K, usize>,
-    /// What each place holds, and the frame that last used it.
+    /// What each slot holds, and the frame that last used it.
     entries: Vec<(K, u64)>,
-    /// Places of earlier frames, the oldest last. Listed at most once in a frame, when first needed.
+    /// Slots of earlier frames, the oldest last. Listed at most once in a frame, when first needed.
     evictable: Option<Vec<usize>>,
 }
 
@@ -38,14 +38,14 @@ impl<K: Copy + Eq + Hash> LruSlots<K> {
         self.by_key.get(key).copied()
     }
 
-    /// Finds a key's place and keeps it for this frame.
+    /// Finds a key's slot and keeps it for this frame.
     pub fn touch(&mut self, key: &K) -> Option<usize> {
         let slot = self.find(key)?;
         self.entries[slot].1 = self.frame;
         Some(slot)
     }
 
-    /// Whether [`allocate`](Self::allocate) would give a place.
+    /// Whether [`allocate`](Self::allocate) would give a slot.
     pub fn has_room(&mut self) -> bool {
         if self.entries.len() < self.capacity {
             return true;
@@ -60,7 +60,7 @@ impl<K: Copy + Eq + Hash> LruSlots<K> {
         !evictable.is_empty()
     }
 
-    /// A place for a key that has none. Places are first given out in order.
+    /// A slot for a key that has none. Slots are first given out in order.
     pub fn allocate(&mut self, key: K) -> Option<usize> {
         if !self.has_room() {
             return None;

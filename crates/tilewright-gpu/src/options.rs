@@ -78,9 +78,9 @@ pub struct Stats {
     pub pages_resident: usize,
     /// Sprites that the prepared views draw.
     pub sprites_drawn: usize,
-    /// Bytes of pages, quads and their pictures sent to the GPU.
+    /// Bytes of pages, quads and their images sent to the GPU.
     pub bytes_uploaded: u64,
-    /// Whether a far view lacks land because the map's generator failed for it.
+    /// Whether a far view has a gap because the map's generator failed there.
     pub generator_failed: bool,
     /// Whether a layer in view has a [blend mode](tilewright_core::Blend) that must read the picture so far.
     /// `render` draws it as normal, and

@@ -13,13 +13,13 @@ struct Fragment {
     @location(1) @interpolate(flat, either) texels: vec4f,
     @location(2) @interpolate(flat, either) texel_from_screen: vec4f,
     @location(3) @interpolate(flat, either) texel_at_screen_corner: vec2f,
-    // The scale and then the offset that lead from a position in the view to one on a shelf.
+    // The scale and then the offset that lead from a position in the view to one in a texture of pages.
     @location(4) @interpolate(flat, either) fine: vec4f,
     @location(5) @interpolate(flat, either) coarse: vec4f,
     @location(6) @interpolate(flat, either) coarser_and_weight: vec2f,
 }
 
-// `fine` and `coarse` are an offset and a scale that lead to a shelf's texels.
+// `fine` and `coarse` are an offset and a scale that lead to texels in a texture of pages.
 @vertex
 fn vertex(
     @builtin(vertex_index) corner: u32,

@@ -1,8 +1,8 @@
-//! Which pages of cells are on the GPU, and in which places.
+//! Which pages of cells are on the GPU, and in which slots.
 //!
-//! Pages are found in two steps. A key (the stamps of the chunks that a page reads) gives a hash of the
-//! resolved content, and that gives a place. So an edit, which changes the keys of four pages, uploads only
-//! those whose content changed; equal pages such as open sea share a place; and forks of a map cannot collide.
+//! Pages are found in two steps. A key (the stamps of the chunks that a page reads) gives a hash of the resolved
+//! content, and that gives a slot. So an edit, which changes the keys of four pages, uploads only those whose content
+//! changed; equal pages such as open sea share a slot; and forks of a map cannot collide.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -31,7 +31,7 @@ pub struct PageCache {
     pub slots: LruSlots<u128>,
 }
 
-/// What there is of a page.
+/// The result of looking a page up.
 pub enum Lookup<'a> {
     Empty,
     Resident { slot: usize, shape: &'a PageShape },
@@ -83,7 +83,7 @@ impl PageCache {
         if !absent.is_empty() && !self.slots.has_room() {
             absent.retain(|(_, key)| !self.known.contains_key(key));
         }
-        // So that the layers of one place arrive together.
+        // Sorting by position makes all layers of one area arrive together.
         absent.sort_by_key(|(_, (page, _))| page.coords());
         for batch in absent.chunks(RESOLVED_AT_ONCE) {
             if !uploader.can_upload() {

@@ -26,7 +26,7 @@ struct Quad {
     half_size: vec2f,
     turn: vec2f,
     tint: vec4f,
-    // Its image's place in the atlas.
+    // Its image's rectangle in the atlas.
     corner: vec2f,
     size: vec2f,
     array_layer: u32,
@@ -48,12 +48,12 @@ fn pull(vertex: u32) -> Quad {
     return Quad(shape.xy, shape.zw, bitcast<vec2f>(rest.xy), tint, corner, size, rect.z & 0xffffu, rect.z >> 16u, rect.w);
 }
 
-// -1 or 1 along each side.
+// Which corner of its quad a vertex is: -1 or 1 along each axis.
 fn side_of(vertex: u32) -> vec2f {
     return select(vec2(-1.0), vec2(1.0), (vec2(vertex) & vec2(1u, 2u)) != vec2(0u));
 }
 
-// `off_center` runs along the quad's own sides.
+// The screen position of a point of the quad. `off_center` runs along the quad's own sides.
 fn on_screen(quad: Quad, off_center: vec2f) -> vec2f {
     let at = quad.center + quad.turn * off_center.x + vec2(-quad.turn.y, quad.turn.x) * off_center.y;
     return layer.screen_from_tile.xy * at.x + layer.screen_from_tile.zw * at.y + layer.screen_at_origin;

@@ -55,7 +55,7 @@ pub struct Screen {
 }
 
 impl LayerRecord {
-    /// For a layer's tiles.
+    /// The record for a layer's tiles.
     pub fn tiles(layer: &GridPlan, screen: Screen, atlas: &AtlasLayout) -> Self {
         let (level, coarser) = match layer.placement.sampling {
             Sampling::Texel { level } => (level, 0.0),
@@ -86,7 +86,7 @@ impl LayerRecord {
         }
     }
 
-    /// For a run's overview, whose pages are on shelves of `texture_size`.
+    /// The record for a run's overview, whose pages are in textures of `texture_size`.
     pub fn overview<T>(far_draw: &FarDraw<T>, screen: Screen, texture_size: UVec2) -> Self {
         Self {
             tint: [far_draw.weight; 4],
@@ -95,7 +95,7 @@ impl LayerRecord {
         }
     }
 
-    /// For a list of quads, whose pictures are in an atlas of this side.
+    /// The record for a list of quads, whose images are in an atlas of this side.
     pub fn quads(frame: &QuadFrame, tint: Vec4, screen: Screen, atlas_side: u32) -> Self {
         Self {
             tint: tint.into(),
@@ -165,15 +165,16 @@ impl Screen {
 pub struct PatchRecord {
     /// The display tiles whose pixels it draws, counted from the layer's origin tile.
     tiles: [f32; 4],
-    /// The offset that leads from such a position to a texel of the shelf, after the scale that follows it.
+    /// The offset that leads from a position in display tiles to a texel of the page's texture, and the scale to apply
+    /// first.
     to_texture: [f32; 3],
     /// The same for a second page: the overview's coarser one, or that of the cells' tints.
     to_second_texture: [f32; 3],
 }
 
 impl PatchRecord {
-    /// For the `tiles` of the page whose first tile is `page_corner`. It lies at the first of `texture_corners`, and its
-    /// tints, if it has any, at the second.
+    /// The record for the `tiles` of the page whose first tile is `page_corner`. It lies at the first of
+    /// `texture_corners`, and its tints, if it has any, at the second.
     pub fn tiles(layer: &GridPlan, tiles: Area, page_corner: I64Vec2, texture_corners: [UVec2; 2]) -> Self {
         let [page, tints] =
             texture_corners.map(|at| (at.as_i64vec2() + layer.placement.origin - page_corner).as_vec2());
@@ -184,7 +185,7 @@ impl PatchRecord {
         }
     }
 
-    /// `corner_of` says where a page lies on its shelf.
+    /// The record for a patch of the overview. `corner_of` says where a page lies in its texture.
     pub fn overview<T>(placement: &Placement, patch: &Patch<T>, corner_of: impl Fn(&T) -> UVec2) -> Self {
         let [to_texture, to_second_texture] = [&patch.fine, &patch.coarse].map(|page| {
             (page.offset + corner_of(&page.handle).as_dvec2()).extend(page.scale).as_vec3().into()

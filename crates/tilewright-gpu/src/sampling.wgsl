@@ -10,8 +10,8 @@ fn clamped_uv(level: vec4f, texel: vec2f) -> vec2f {
     return level.xy + clamp(texel, vec2(0.5), level.zw - 0.5);
 }
 
-// The same at `within`, from 0 to 1, for a pixel that is `width` texels across. If that is less than one, two texels blend only where the pixel
-// lies over their edge. `sharp_bilinear` in core gives the same.
+// As `clamped_uv`, at `within`, from 0 to 1, for a pixel that is `width` texels across. If that is less than one, two
+// texels blend only where the pixel lies over their edge. `sharp_bilinear` in core gives the same.
 fn sharp_bilinear_uv(level: vec4f, within: vec2f, width: vec2f) -> vec2f {
     let texel = within * level.zw;
     let edge = floor(texel + 0.5);

@@ -21,7 +21,7 @@ pub struct Costs(pub(crate) Arc<Rules>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
-    /// Changes with any rule.
+    /// A stamp that changes with any rule.
     pub stamp: Stamp,
     /// Its classes are costs.
     pub classifier: Classifier,
@@ -95,7 +95,7 @@ impl Costs {
         self.with(cost, |rules, cost| rules.classifier.empty = Some(cost))
     }
 
-    /// The cost of generated land that is not loaded, whatever edits it has: [`BLOCKED`] unless set.
+    /// The cost of generated cells that are not loaded, whatever edits they have: [`BLOCKED`] unless set.
     #[must_use]
     pub fn not_loaded(self, cost: u32) -> Self {
         self.with(cost, |rules, cost| rules.not_loaded = cost)

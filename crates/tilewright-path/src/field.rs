@@ -39,7 +39,7 @@ impl DistanceField {
         self.is_complete
     }
 
-    /// Whether it came near land that is not loaded, so that it may change when that is.
+    /// Whether it came near cells that are not loaded, so that it may change when they are.
     pub fn met_unloaded(&self) -> bool {
         self.met_unloaded
     }

@@ -1,4 +1,5 @@
-//! Works outwards from the goal while the search works from the start, to learn early that they never meet.
+//! A flood fill outwards from the goal, which runs while the search works from the start, to learn early that they
+//! never meet.
 //!
 //! It fills the goal's room, and stops if it comes to the start. If the room is closed and the nearest cell is
 //! wanted, it takes the open cells around the goal in order of distance, and fills the room of each in turn. The
@@ -14,7 +15,7 @@ use crate::lattice::Lattice;
 use crate::queue::bits;
 use crate::{Ground, Point, table_bytes};
 
-/// The search takes this many steps for each cell that the scout fills.
+/// The search takes this many steps for each cell that is filled.
 const STEPS_PER_CELL: u64 = 32;
 
 #[derive(Default)]
@@ -25,7 +26,7 @@ pub struct GoalFill {
     candidate: Option<Point>,
     met_start: bool,
     goal_is_cut_off: bool,
-    /// Whether the goal's room borders on land that is not loaded.
+    /// Whether the goal's room borders on cells that are not loaded.
     met_unloaded: bool,
     /// Steps of the search that it has yet to match.
     credit: u64,
@@ -40,7 +41,7 @@ pub struct GoalFill {
 struct CellSet(FxHashMap<Point, u64>);
 
 impl CellSet {
-    /// Tells whether the cell is new.
+    /// Adds a cell, and tells whether it is new.
     fn insert(&mut self, (x, y): Point) -> bool {
         let (word, bit) = (self.0.entry((x >> 3, y >> 3)).or_default(), 1 << ((y & 7) << 3 | x & 7));
         std::mem::replace(word, *word | bit) & bit == 0

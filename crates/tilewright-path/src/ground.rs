@@ -23,7 +23,7 @@ pub struct Ground {
     pub(crate) topology: Topology,
     /// No open cell costs less.
     pub(crate) least_cost: u32,
-    /// No open cell costs more, either.
+    /// Whether every open cell costs the same.
     pub(crate) is_uniform: bool,
 }
 
@@ -119,7 +119,8 @@ impl Ground {
         unloaded
     }
 
-    /// `words` is room to work in, as long as `costs`.
+    /// Writes the costs of `area`, and tells whether any cell is not loaded. `words` is working space as long as
+    /// `costs`.
     fn read_inside(&self, area: Area, costs: &mut [u32], words: &mut [u32]) -> bool {
         match &*self.source {
             Source::Function(cost) => {

@@ -17,9 +17,9 @@ const EDGES: u8 = 0x0f;
 pub struct Lattice {
     topology: Topology,
     moves: Moves,
-    /// For cells that are not shifted, and for those that are.
+    /// The step in each direction, for cells that are not shifted and for those that are.
     steps: [[Point; 8]; 2],
-    /// Of each direction, in the units that nodes count.
+    /// The length of a move in each direction, in the units that nodes count.
     pub lengths: [u32; 8],
     /// For each set of edges with an open cell beyond, the directions that may be taken.
     allowed: [u8; 16],

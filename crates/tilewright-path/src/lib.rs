@@ -1,8 +1,8 @@
 //! Path search.
 //!
-//! [`Costs`] turn a map into a [`Ground`], on which a [`Searcher`] runs one of two engines: `jump` where all
-//! cells cost the same, and otherwise `astar`. Beside either, a `goal_fill` works outwards from the goal to learn
-//! whether it is walled in.
+//! [`Costs`] turn a map into a [`Ground`], on which a [`Searcher`] runs one of two engines: `jump` where all cells cost
+//! the same, and otherwise `astar`. Beside either, `goal_fill` floods outwards from the goal to learn whether it is
+//! walled in.
 //!
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
@@ -42,7 +42,7 @@ fn point_of(cell: tilewright_core::Cell) -> Point {
     (cell.x.into(), cell.y.into())
 }
 
-/// For points that are open, and so within `i32`.
+/// The cell of a point, which must be open and so within `i32`.
 fn cell_of((x, y): Point) -> tilewright_core::Cell {
     tilewright_core::Cell::new(x as i32, y as i32)
 }
@@ -70,6 +70,6 @@ fn vec_bytes<T>(items: &Vec<T>) -> usize {
 }
 
 fn table_bytes<K, V>(table: &rustc_hash::FxHashMap<K, V>) -> usize {
-    // A table keeps an eighth of its places free, and a control byte for each.
+    // A table keeps an eighth of its buckets free, and a control byte for each.
     table.capacity() * 8 / 7 * (size_of::<(K, V)>() + 1)
 }

@@ -12,7 +12,7 @@ impl Node {
     /// Every cost so far is less than this.
     pub const LIMIT: u32 = (1 << 28) - 1;
     pub const UNREACHED: Self = Self(Self::LIMIT << 4);
-    /// No cost is below its own, so it needs no test of its own when neighbours are compared.
+    /// A blocked cell. No cost is below its own, so it needs no test of its own when neighbours are compared.
     pub const BLOCKED: Self = Self(1);
 
     #[inline]
@@ -58,7 +58,7 @@ impl Node {
 pub struct NodeId(u32);
 
 impl NodeId {
-    /// Half of the slots that can be named, so that it is enough to check now and then.
+    /// The limit on pages. It is half of the slots that an id can name, so that it is enough to check now and then.
     pub const MAX_PAGES: usize = 1 << 19;
 
     #[inline]

@@ -43,7 +43,7 @@ pub enum Obstacle {
     GoalBlocked,
     /// Blocked cells part the start from the goal.
     NoWay,
-    /// There is no way over the land that is loaded, but there may be one once more is.
+    /// There is no way over the cells that are loaded, but there may be one once more are.
     NotLoaded,
 }
 
@@ -79,7 +79,7 @@ impl Path {
         self.cost
     }
 
-    /// Whether the search came near land that is not loaded, so that the answer may change when it is.
+    /// Whether the search came near cells that are not loaded, so that the answer may change when they are.
     pub fn met_unloaded(&self) -> bool {
         self.met_unloaded
     }

@@ -10,11 +10,11 @@ use std::collections::BinaryHeap;
 use crate::node::NodeId;
 use crate::vec_bytes;
 
-/// Enough for a diagonal move into a cell that costs 27.
+/// The ring's size, which is enough for a diagonal move into a cell that costs 27.
 const BUCKETS: usize = 1 << 14;
 const WORDS: usize = BUCKETS / 64;
 const GROUPS: usize = WORDS / 64;
-/// Entry 0 is never used.
+/// Ends a linked list of entries. Entry 0 is never used.
 const NONE: u32 = 0;
 
 #[derive(Clone, Copy, Default)]

@@ -1,4 +1,4 @@
-//! Chooses an engine, runs it in slices with the scout between them, and words the answer.
+//! Chooses an engine, runs it in slices with the fill from the goal between them, and builds the outcome.
 
 use tilewright_core::topology::Topology;
 use tilewright_core::{Cell, Error};
@@ -253,7 +253,7 @@ impl Searcher {
         search.engine = Engine::AStar;
     }
 
-    /// Gives how far the engine got, its steps before, and its tally after.
+    /// Gives how far the engine got, its steps before, and its stats after.
     fn run_slice(&mut self, search: &mut Search, steps: u64) -> (Progress, u64, SearchStats) {
         if let Engine::Jump(jump) = &mut search.engine {
             let before = self.board.stats.steps;

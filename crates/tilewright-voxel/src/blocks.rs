@@ -72,7 +72,7 @@ impl Block {
 #[derive(Clone, Debug)]
 pub struct Blocks {
     layers: Arc<[LayerId]>,
-    /// By tile number.
+    /// The defined blocks, by tile number.
     pub(crate) kinds: Arc<FxHashMap<u32, Block>>,
     pub(crate) stamp: Stamp,
 }
@@ -84,7 +84,7 @@ impl Blocks {
     /// Unless the map is orthogonal, and there are 1 to 256 layers that all hold tiles in the map's own cells.
     ///
     /// # Panics
-    /// If a layer comes from a map with more layers.
+    /// If the map does not have one of the layers.
     pub fn new(map: &Map, layers: &[LayerId]) -> Result<Self, Error> {
         if map.grid() != GridKind::Orthogonal {
             return Err(Error::Invalid("only a map with an orthogonal grid can be blocks".into()));
@@ -107,7 +107,7 @@ impl Blocks {
     /// Draws every cell that holds `tile` as `block`.
     ///
     /// # Errors
-    /// If a face's tile is not one of the map's, or is not exactly the size and place of a cell.
+    /// If a face's tile is not one of the map's, or is not exactly the size and position of a cell.
     pub fn define(&mut self, map: &Map, tile: Tile, block: Block) -> Result<&mut Self, Error> {
         if !block.faces.iter().all(|&face| fills_cell(map, face)) {
             let [width, height] = map.cell_size();

@@ -14,9 +14,9 @@ override ROWS: u32;
 
 struct Eye {
     clip_from_offset: mat4x4f,
-    // Premultiplied.
+    // The fog's colour, premultiplied.
     sky: vec4f,
-    // Where it is within its block.
+    // The eye's position within its block.
     fraction: vec4f,
     dilation_and_radius: vec4f,
 }
@@ -29,7 +29,7 @@ struct Eye {
 
 const IS_ANIMATED = 1u << 28u;
 const FRAMES_PER_ROW = 2048u;
-// In texels of the level that is read. Any wider, and texels would sparkle.
+// How many texels of the chosen mip level a pixel may span. With more, texels would sparkle.
 const WIDEST_PIXEL = 1.1;
 const EAST = 0u;
 const TOP = 2u;

@@ -5,13 +5,13 @@ use std::f64::consts::{FRAC_PI_3, PI};
 use glam::{DMat4, DVec2, DVec3, DVec4};
 use tilewright_core::{Cell, Color, Error, Interest, ScreenPoint};
 
-/// In blocks. Any nearer, and 24 bits of depth could not tell far blocks apart.
+/// The near plane's distance in blocks. If it were nearer, 24 bits of depth could not tell far blocks apart.
 const NEAR: f64 = 0.2;
-/// Leaves room for the margin within the widest interest.
+/// The radius and the loading margin together must fit the widest interest.
 const MAX_RADIUS: u32 = 4000;
-/// Land loads this far past the fog, so that it has a mesh by the time it shows.
+/// Cells load this far past the fog, so that they have a mesh by the time they show.
 const LOADING_MARGIN: u32 = 32;
-/// Twice as far as any cell.
+/// The limit on the eye's coordinates, which is twice that on a cell's.
 const FARTHEST: f64 = (1u64 << 32) as f64;
 
 /// A position in blocks. Cell `x`, `y` of the lowest layer is the cube from `x`, `y`, 0 to `x + 1`, `y + 1`, 1.
@@ -149,7 +149,7 @@ impl Camera {
         self
     }
 
-    /// The land that a [`Streamer`](tilewright_core::Streamer) should load for it.
+    /// The cells that a [`Streamer`](tilewright_core::Streamer) should load for it.
     pub fn interest(&self) -> Interest {
         let under = Cell::new(self.position.x.floor() as i32, self.position.y.floor() as i32);
         Interest::around(under, self.radius + LOADING_MARGIN)
@@ -186,7 +186,7 @@ impl Camera {
         (right * off_middle.x - up * off_middle.y + ahead * self.focal_length()).normalize()
     }
 
-    /// In pixels.
+    /// The focal length in pixels.
     pub(crate) fn focal_length(&self) -> f64 {
         self.size().y / 2.0 / (self.field_of_view / 2.0).tan()
     }
@@ -215,7 +215,7 @@ impl Camera {
         self.viewport.map(f64::from).into()
     }
 
-    /// Right, up and ahead.
+    /// The unit vectors to the right, up and ahead.
     fn axes(&self) -> [DVec3; 3] {
         let ((east, north), (rise, level)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
         [

@@ -18,9 +18,9 @@ const COARSEST: u32 = 4;
 pub struct Column {
     /// Each sample stands for `1 << level` cells along x and y.
     pub level: u32,
-    /// In columns of its level.
+    /// Its x, counted in columns of its level.
     pub x: i64,
-    /// Likewise.
+    /// Its y, counted in columns of its level.
     pub y: i64,
 }
 
@@ -30,7 +30,7 @@ impl Column {
         Area::block(self.x, self.y, SIDE_SHIFT + self.level)
     }
 
-    /// With one more sample all round, which is all that its mesh depends on.
+    /// Its cells with one more sample all round, which is all that its mesh depends on.
     pub(crate) fn surroundings(self) -> Area {
         self.area().grown(1 << self.level, 1 << self.level)
     }
@@ -52,7 +52,7 @@ impl Column {
         near.points().map(|(x, y)| Self { level: COARSEST, x, y }).filter(|it| it.is_in_reach(camera))
     }
 
-    /// From the nearest of its points to `eye`, over the ground.
+    /// The horizontal vector from the nearest of its points to `eye`.
     pub(crate) fn gap(self, eye: DVec3) -> DVec2 {
         let [least, .., most] = self.area().corners();
         eye.truncate() - eye.truncate().clamp(least, most)

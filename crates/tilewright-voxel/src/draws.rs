@@ -9,8 +9,8 @@ use crate::column::Column;
 use crate::mesh::{Contents, Face, Group};
 use crate::{Camera, Opacity};
 
-/// In pixels. Solid quads are this much larger all round, which closes the pinholes that rounding opens where the
-/// corner of one lies on the edge of another.
+/// Solid quads are this many pixels larger all round, which closes the pinholes that rounding opens where the corner of
+/// one lies on the edge of another.
 const DILATION: f64 = 0.1;
 
 /// The order of the passes.
@@ -23,7 +23,7 @@ pub(crate) struct Draw {
     pub quads: Range<u32>,
 }
 
-/// The swell in blocks, for each block of distance.
+/// The dilation in blocks, for each block of distance.
 pub(crate) fn dilation(camera: &Camera) -> f64 {
     DILATION / camera.focal_length()
 }

@@ -24,7 +24,7 @@ pub enum Face {
 }
 
 impl Face {
-    /// Each at the index of its discriminant.
+    /// Every face, each at the index of its discriminant.
     pub const ALL: [Self; 6] = [Self::East, Self::South, Self::Top, Self::West, Self::North, Self::Bottom];
 
     /// The axis that it looks along.
@@ -42,7 +42,7 @@ impl Face {
         [[1, 2], [0, 2], [0, 1]][self.axis()]
     }
 
-    /// Which of a [look](crate::stack::BlockStyle)'s pictures it has.
+    /// Its index in the slots of a [`BlockStyle`](crate::stack::BlockStyle).
     pub fn slot_index(self) -> usize {
         [1, 1, 0, 1, 1, 2][self as usize]
     }
@@ -54,7 +54,7 @@ impl Face {
 pub struct Quad {
     /// From the lowest bit: x (5), y (5), z (8), the width less 1 (5) and the height less 1 (8).
     shape: u32,
-    /// The picture (29), and the face.
+    /// From the lowest bit: the slot or animation (29) and the face (3).
     slot_and_face: u32,
 }
 
@@ -69,7 +69,7 @@ impl Quad {
         [self.shape & 31, self.shape >> 5 & 31, self.shape >> 10 & 255]
     }
 
-    /// Along the axes of its face's [plane](Face::plane).
+    /// Its width and height, along the axes of its face's [plane](Face::plane).
     pub fn size(self) -> [u32; 2] {
         [(self.shape >> 18 & 31) + 1, (self.shape >> 23) + 1]
     }
@@ -104,16 +104,16 @@ impl Group {
     }
 }
 
-/// Where a mesh has what.
+/// The range of a mesh's quads for each group and face.
 #[derive(Clone, Debug)]
 pub struct Contents {
-    /// Of each group's quads for each face, and then the end.
+    /// The start of each group's quads for each face, and then the end.
     starts: [u32; 25],
     pub(crate) height: usize,
 }
 
 impl Contents {
-    /// The places of these quads in the mesh.
+    /// The range of the mesh's quads for a group and a face.
     pub fn range(&self, group: Group, face: Face) -> Range<u32> {
         self.starts[group.index(face)]..self.starts[group.index(face) + 1]
     }
@@ -132,7 +132,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// A face shows unless it touches an opaque block or one of its own kind.
+    /// Meshes a volume. A face shows unless it touches an opaque block or one of its own kind.
     pub fn new(volume: &Volume) -> Self {
         let mut mesher = Mesher::new(volume);
         Face::ALL.into_iter().for_each(|face| mesher.add(face));
@@ -242,7 +242,7 @@ impl<'a> Mesher<'a> {
     }
 }
 
-/// The places of the bits that are set.
+/// The positions of the bits that are set.
 fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let position = (mask != 0).then(|| mask.trailing_zeros() as usize)?;

@@ -15,20 +15,20 @@ use crate::stack::Stack;
 use crate::volume::Volume;
 use crate::{Camera, Options, Stats};
 
-/// Without threads.
+/// Without threads, a frame does this many jobs itself.
 const JOBS_PER_FRAME: usize = 8;
 
 struct MeshJob {
     stack: Arc<Stack>,
     column: Column,
-    /// Of the mesh that the column has.
+    /// The content hash of the column's current mesh, if it has one.
     content_hash: Option<u64>,
 }
 
 struct Outcome {
     signature: u64,
     content_hash: u64,
-    /// None if the old one still holds.
+    /// The new mesh, or `None` if the old one is still right.
     mesh: Option<Mesh>,
 }
 
@@ -55,7 +55,7 @@ impl Job for MeshJob {
 /// A mesh whose quads are in `T`, on the GPU.
 pub(crate) struct Resident<T> {
     pub contents: Contents,
-    /// None if it has no quads.
+    /// Its quads on the GPU, or `None` if it has none.
     pub records: Option<T>,
     signature: u64,
     content_hash: u64,
@@ -76,7 +76,7 @@ impl<T> Meshes<T> {
         Self { workers: Workers::new(options.threads), options, ready, resident }
     }
 
-    /// Works toward a mesh for each of `wanted`, the first first.
+    /// Works toward a mesh for each of `wanted`, in that order.
     pub fn update(&mut self, stack: Stack, wanted: &[Column], mut upload: impl FnMut(&[Quad]) -> T) -> Stats {
         let (version, stack) = (stack.signature(Area::ALL_CELLS), Arc::new(stack));
         let (mut stats, mut stale) = (Stats::default(), self.stale(&stack, version, wanted));

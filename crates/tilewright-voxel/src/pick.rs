@@ -13,9 +13,9 @@ pub struct Hit {
     pub cell: Cell,
     /// Its layer.
     pub layer: LayerId,
-    /// What that holds there.
+    /// The tile in that cell.
     pub tile: Tile,
-    /// The place against the face that was met, where a new block would go, unless that is outside the stack.
+    /// The cell and layer against the face that was met, where a new block would go, unless that is outside the stack.
     pub before: Option<(Cell, LayerId)>,
 }
 

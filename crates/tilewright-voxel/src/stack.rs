@@ -49,7 +49,7 @@ impl Stack {
             .filter(|&(.., signature)| signature != 0)
     }
 
-    /// Of the tile with this number, unless there is nothing to draw.
+    /// The style of the tile with this number, unless there is nothing to draw.
     pub fn style(&self, number: u32) -> Option<BlockStyle> {
         if let Some(block) = self.blocks.kinds.get(&number) {
             let slots = block.faces.map(|tile| slot_of_tile(&self.atlas_data, tile_number(tile)));

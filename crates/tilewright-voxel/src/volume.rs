@@ -23,7 +23,8 @@ pub struct Volume {
 }
 
 impl Volume {
-    /// A coarse sample is the cell in its middle, the same one in every layer, so that grass stays on its soil.
+    /// Reads a column. A coarse sample is the cell in its middle, the same one in every layer, so that grass stays on
+    /// its soil.
     pub fn read(stack: &Stack, column: Column) -> Self {
         let mut volume = Self { kinds: vec![0; SLAB], styles: vec![BlockStyle::default()] };
         let (mut known, mut latest) = (FxHashMap::default(), (0, 0));
@@ -58,7 +59,7 @@ impl Volume {
         self.kinds.len() / SLAB - 2
     }
 
-    /// Volumes with the same digest have the same mesh.
+    /// Volumes with the same hash have the same mesh.
     pub(crate) fn content_hash(&self) -> u64 {
         xxh3_64_with_seed(bytemuck::cast_slice(&self.kinds), FxBuildHasher.hash_one(&self.styles))
     }

@@ -16,7 +16,7 @@ impl Area {
     /// Every cell that exists.
     pub const ALL_CELLS: Self = Self::new(i32::MIN as i64, i32::MIN as i64, 1 << 32, 1 << 32);
 
-    /// From the top left corner and the size.
+    /// The area with this top left corner and size.
     #[inline]
     pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
         Self { x0: x, y0: y, x1: x + width, y1: y + height }
@@ -49,7 +49,7 @@ impl Area {
         [(x0, y0), (x1 - 1, y0), (x0, y1 - 1), (x1 - 1, y1 - 1)]
     }
 
-    /// Every sum of a point of its own and one of `other`.
+    /// The Minkowski sum: every sum of one of its points and one of `other`.
     pub fn spread(self, other: Self) -> Self {
         Self {
             x0: self.x0 + other.x0,
@@ -125,7 +125,7 @@ impl Area {
         }
     }
 
-    /// The same shape in another place.
+    /// The same area, translated.
     #[inline]
     pub fn moved(self, dx: i64, dy: i64) -> Self {
         Self { x0: self.x0 + dx, y0: self.y0 + dy, x1: self.x1 + dx, y1: self.y1 + dy }
@@ -182,7 +182,7 @@ impl Area {
         (self.y0..self.y1).flat_map(move |y| (self.x0..self.x1).map(move |x| (x, y)))
     }
 
-    /// Where a point of it comes in reading order.
+    /// The row-major index of one of its points.
     #[inline]
     pub fn index(self, x: i64, y: i64) -> usize {
         (y - self.y0) as usize * self.width() + (x - self.x0) as usize

@@ -56,7 +56,7 @@ pub fn blended(blend: Blend, below: Vec4, above: Vec4) -> Vec4 {
     }
 }
 
-/// One channel of two opaque colours.
+/// Blends one channel of two opaque colours.
 fn mixed(blend: Blend, below: f32, above: f32) -> f32 {
     match blend {
         Blend::Normal => above,

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::basics::area::Area;
 
-/// A place on the map's grid.
+/// A position on the map's grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
     /// The column.

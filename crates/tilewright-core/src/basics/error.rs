@@ -56,7 +56,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// For the calls that have always given these faults as [`Invalid`](Self::Invalid), which programs match on.
+    /// Turns the newer kinds into [`Invalid`](Self::Invalid), for released calls whose callers match on that.
     #[cold]
     pub(crate) fn into_invalid(self) -> Self {
         match self {

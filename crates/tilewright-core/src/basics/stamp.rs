@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Names one change. The same stamp in the same place means the same content.
+/// Names one change. The same stamp at the same position means the same content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stamp(u64);
 
@@ -10,7 +10,8 @@ impl Stamp {
     /// The stamp of everything that is empty.
     pub const EMPTY: Self = Self(0);
 
-    /// Mixed with a place. Sums of these tell sets of stamps apart, and an empty stamp adds nothing.
+    /// Hashes the stamp with a position. Sums of such hashes tell sets of stamps apart, and an empty stamp adds
+    /// nothing.
     #[inline]
     pub(crate) fn at(self, x: i64, y: i64) -> u64 {
         if self == Self::EMPTY {

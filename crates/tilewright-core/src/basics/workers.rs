@@ -72,20 +72,20 @@ impl<J: Job> Shared<J> {
     }
 }
 
-/// The threads start with the first job, and end after their last one when this is dropped.
+/// A pool of threads and its queue. The threads start with the first job, and end after the pool is dropped.
 pub struct Workers<J: Job> {
     shared: Arc<Shared<J>>,
     unstarted: usize,
     threads: usize,
 }
 
-/// All cores but the frame's, and none where there are no threads.
+/// The default number of workers: all cores but one, from 1 to 8, or 0 on a platform without threads.
 pub fn spare_threads() -> usize {
     std::thread::available_parallelism().map_or(0, |cores| (cores.get() - 1).clamp(1, 8))
 }
 
 impl<J: Job> Workers<J> {
-    /// With this many threads, which may be none.
+    /// A pool with this many threads, which may be 0.
     pub fn new(threads: usize) -> Self {
         let state = State {
             queue: VecDeque::new(),
@@ -100,7 +100,7 @@ impl<J: Job> Workers<J> {
         }
     }
 
-    /// If not, jobs run only in [`run_next`](Self::run_next).
+    /// Whether it has any threads. Without them, jobs run only in [`run_next`](Self::run_next).
     pub fn has_threads(&self) -> bool {
         self.threads + self.unstarted > 0
     }

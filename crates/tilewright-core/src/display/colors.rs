@@ -17,15 +17,15 @@ use crate::{Color, ColorSpace, Layer};
 /// How a pixel gets its colour from the four nodes around it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shading {
-    /// It blends them.
+    /// The pixel blends the four nodes.
     Smooth,
-    /// It takes the nearest.
+    /// The pixel takes the nearest node.
     Nearest,
-    /// Two opposite nodes are cells, and it takes the one on its side of the edge between them.
+    /// Two opposite nodes are cells, and the pixel takes the one on its side of the edge between them.
     Diagonal {
-        /// At right angles to that edge, if the cells are the top left and the bottom right node.
+        /// The normal of the edge between the two cells, if the cells are the top left and the bottom right node.
         normal: Vec2,
-        /// Whether they are, in display tile 0,0. The tiles alternate like a chessboard.
+        /// Whether the top left node of display tile 0,0 is a cell. The tiles alternate like a chessboard.
         first_is_cell: bool,
     },
 }
@@ -70,7 +70,7 @@ pub struct Node {
 }
 
 impl Node {
-    /// From the display tile whose top left corner it is.
+    /// Unpacks the node at the top left corner of a display tile.
     #[inline]
     pub fn new(tile: DisplayTile, space: ColorSpace) -> Self {
         let [word, outside] = bytemuck::cast(tile);
@@ -101,7 +101,7 @@ impl Nodes<'_> {
         self.geometry.extent(self.cells).map(|corner| node_from_pixel.transform_point2(corner))
     }
 
-    /// Covers the cells that `nodes` read.
+    /// A box around the cells that `nodes` read.
     pub fn cells_of(&self, nodes: Area) -> Area {
         let Some(grid) = self.geometry.staggered() else { return nodes };
         let ends = nodes.corner_points().into_iter().flat_map(|node| grid.cells_of_node(node.into()));

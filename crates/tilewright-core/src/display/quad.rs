@@ -16,7 +16,7 @@ pub const ADDITIVE: u32 = 1 << 31;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Quad {
-    /// From the origin of its frame.
+    /// Its centre, measured from the origin of its frame.
     pub center: [f32; 2],
     /// Half its width and height, negative where it is mirrored.
     pub half: [f32; 2],
@@ -24,12 +24,12 @@ pub struct Quad {
     pub turn: [f32; 2],
     /// Its number in an image table, and [`ADDITIVE`].
     pub image: u32,
-    /// In sRGB with straight alpha.
+    /// The colour that multiplies its image, in sRGB with straight alpha.
     pub tint: [u8; 4],
 }
 
 impl Quad {
-    /// Covers the screen pixels that it can touch. `to_screen` is the inverse of the frame's transform.
+    /// A box around the screen pixels that it can touch. `to_screen` is the inverse of the frame's transform.
     #[inline]
     pub fn pixels(&self, to_screen: &DAffine2) -> Area {
         let reach = Pose { center: Vec2::ZERO, half: self.half.into(), turn: self.turn.into() }.reach();
@@ -43,7 +43,7 @@ impl Quad {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Owner {
     Cell(Cell),
-    /// The four cells around it.
+    /// A terrain's display tile, which belongs to the four cells around it.
     Junction,
     Object(ObjectKey),
     Image,
@@ -58,7 +58,7 @@ pub(crate) struct PlacedQuad {
     pub half: Vec2,
     pub turn: Vec2,
     pub image: u32,
-    /// In sRGB with straight alpha.
+    /// The colour that multiplies its image, in sRGB with straight alpha.
     pub tint: Color,
     pub owner: Owner,
 }
@@ -69,7 +69,7 @@ impl PlacedQuad {
         Self { center: foot + center.as_dvec2(), base: foot.y, half, turn, image, tint: Color::WHITE, owner }
     }
 
-    /// An object's tile, if it is drawn.
+    /// The quad for an object's tile, if that is drawn.
     pub fn of_object(key: ObjectKey, object: &Object, art: &Art) -> Option<Self> {
         let (pose, image) = (object.tile_pose(art)?, object.tile()?.number());
         Some(Self::new(object.position().vector(), pose, image, Owner::Object(key)).faded(object.opacity()))

@@ -61,7 +61,7 @@ pub(super) fn lay_out(layer: &Layer, planes: &CellPlanes, art: &Art, pixels: Are
     keys.into_iter().map(|(_, index)| quads[index as usize]).collect()
 }
 
-/// What is the same wherever a stored tile lies.
+/// The properties of a stored tile that do not depend on its cell.
 #[derive(Clone, Copy, Default)]
 struct CachedTile {
     word: u32,
@@ -73,7 +73,7 @@ struct QuadBuilder<'a> {
     layer: &'a Layer,
     planes: &'a CellPlanes,
     art: &'a Art,
-    /// The tiles met lately, by the low bits of their words.
+    /// A direct-mapped cache of recent tiles, indexed by the low bits of their words.
     known: [CachedTile; 64],
     /// For each cell met so far, how many cells with tiles follow it straight down the screen.
     columns: FxHashMap<I64Vec2, i64>,

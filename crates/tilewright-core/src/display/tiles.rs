@@ -52,7 +52,7 @@ impl DisplayTile {
         self.0[0] & ANIMATED != 0
     }
 
-    /// A tint.
+    /// The colour, in a slice of tints.
     #[inline]
     pub fn tint(self) -> Color {
         tint_of_word(self.0[0])
@@ -85,15 +85,15 @@ impl DisplayTile {
     }
 }
 
-/// Which of the things that cells hold is shown.
+/// Which part of a layer's cells is shown: their values, one depth of their stacks, or their tints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slice {
-    /// Their values, and for stacks the bottom tiles. A stack's ground must be filtered together with the plain cells
+    /// The cells' values, and for stacks the bottom tiles. A stack's ground must be filtered together with the plain cells
     /// around it, or a seam opens between them.
     Values,
     /// The tiles that lie this far over the bottom of their stacks, from 1.
     Above(usize),
-    /// Their tints, each in the display tile of its cell's number.
+    /// The cells' tints. Display tile x,y has that of cell x,y.
     Tints,
 }
 
@@ -123,12 +123,12 @@ impl<'a> DisplayLayer<'a> {
         slices.map(move |slice| Self { slice, ..self })
     }
 
-    /// The tints, if any lie near these display tiles.
+    /// The layer's slice of tints, if any lie near these display tiles.
     pub fn tints_near(self, tiles: Area) -> Option<Self> {
         (self.planes.tints.signature(tiles.grown(0, 1)) != 0).then_some(Self { slice: Slice::Tints, ..self })
     }
 
-    /// Names the slice's content in the chunk numbered `x`, `y`.
+    /// The stamp of the slice's content in the chunk numbered `x`, `y`.
     #[inline]
     pub(crate) fn chunk_stamp(&self, x: i64, y: i64) -> Stamp {
         let stacked =
@@ -140,13 +140,13 @@ impl<'a> DisplayLayer<'a> {
         }
     }
 
-    /// If it is a colour layer.
+    /// The layer's nodes, if it is a colour layer.
     #[inline]
     pub(crate) fn nodes(&self) -> Option<Nodes<'a>> {
         (self.kind == LayerKind::Colors).then_some(Nodes { geometry: self.geometry, cells: self.cells })
     }
 
-    /// What a cell shows among cells like itself.
+    /// The display tile for a cell whose neighbours all hold the same word.
     #[inline]
     pub(crate) fn uniform_tile(&self, word: u32) -> DisplayTile {
         if self.is_terrain() {
@@ -236,7 +236,7 @@ impl<'a> DisplayLayer<'a> {
     }
 
     fn resolve_terrain(&self, above: &[u32], below: &[u32], x0: i64, y: i64, out: &mut [DisplayTile]) {
-        // Neighbours mostly have the same corners, and then the same parts unless those vary by place.
+        // Neighbours mostly have the same corners, and then the same parts unless those vary by position.
         let (pickers, mut last) = (&self.atlas_data.pickers, ([0; 4], DisplayTile::default()));
         for (((out, above), below), x) in out.iter_mut().zip(above.windows(2)).zip(below.windows(2)).zip(x0..)
         {

@@ -17,7 +17,7 @@ pub enum Filter {
     Smooth,
 }
 
-/// A viewport's size and its place over a map. To be drawn with, its numbers must be finite and its zoom not 0.
+/// A viewport's size and its position over a map. To be drawn with, its numbers must be finite and its zoom not 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     viewport: [u32; 2],

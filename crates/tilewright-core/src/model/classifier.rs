@@ -19,9 +19,9 @@ const NO_RULE: u32 = u32::MAX;
 /// Words below this are looked up in an array.
 const SMALL_WORDS: u32 = 1 << 16;
 
-/// The topmost tile or terrain that has a rule decides, and of a stack only the top tile counts. A rule for a number
-/// layer then replaces that class, but never opens what is solid. Hidden layers count too, and offsets do not. Where a
-/// layer has cells of another size, each of the map's takes the strongest that it overlaps.
+/// Gives each cell a class. The topmost tile or terrain that has a rule decides, and of a stack only the top tile
+/// counts. A rule for a number layer then replaces that class, but never opens what is solid. Hidden layers count too,
+/// and offsets do not. Where a layer has cells of another size, each of the map's takes the strongest that it overlaps.
 #[derive(Clone, Debug)]
 pub struct Classifier {
     terrains: Table,
@@ -29,7 +29,7 @@ pub struct Classifier {
     layers: FxHashMap<LayerId, LayerRules>,
     /// The class of a cell to which no rule applies.
     pub otherwise: u32,
-    /// The class of such a cell if no layer has a tile or terrain in it, unless that is the same.
+    /// The class of a cell with no rule and no tile or terrain in any layer, if that differs from `otherwise`.
     pub empty: Option<u32>,
 }
 

@@ -20,14 +20,14 @@ pub struct Map {
     pub(crate) art: Arc<Art>,
     bounds: Option<CellRect>,
     pub(crate) common: Common,
-    /// From bottom to top.
+    /// The layers from bottom to top.
     pub(crate) layers: Vec<Layer>,
     /// How many layers it has ever had, which is the next one's id.
     pub(crate) layers_added: usize,
     pub(crate) generation: Option<Arc<Generation>>,
     background: Color,
     start: Option<MapPoint>,
-    /// Counted from the origin, so that it moves with the map.
+    /// The clip rectangle, measured from the origin so that it moves with the map.
     pub(crate) clip: Option<[DVec2; 2]>,
     pub(crate) metadata: Arc<Metadata>,
 }
@@ -111,7 +111,7 @@ impl Map {
 
     /// Sets the [clip rectangle](Self::clip). It moves with the map's [origin](Self::origin).
     pub fn set_clip(&mut self, corners: Option<[MapPoint; 2]>) -> &mut Self {
-        // Past every cell, and near enough that the rectangle's size is finite.
+        // This is past every cell, and near enough that the rectangle's size is finite.
         const FAR: DVec2 = DVec2::splat((1u64 << 44) as f64);
         let from_origin = |corner: MapPoint| (corner.vector() - self.common.origin).clamp(-FAR, FAR);
         self.clip = corners.map(|corners| corners.map(from_origin));

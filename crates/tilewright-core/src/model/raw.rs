@@ -1,4 +1,4 @@
-//! What path search and blocks need of a map, beyond what a game may see: stored words, and when they change.
+//! Raw access for path search and blocks, which a game does not get: stored words, and when they change.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub fn signature(layer: &Layer, area: Area) -> u64 {
     layer.content.planes.words.signature(area)
 }
 
-/// The parts of `area` whose generated land is not loaded.
+/// The parts of `area` whose generated cells are not loaded.
 pub fn unloaded(map: &Map, area: Area) -> impl Iterator<Item = Area> {
     map.loaded().into_iter().flat_map(move |loaded| {
         let missing = area.blocks(CHUNK_SHIFT).points().filter(|chunk| !loaded.contains(chunk));

@@ -2,7 +2,7 @@
 
 use crate::{Error, Tile};
 
-/// In map pixels.
+/// The furthest that a tile may be moved, in map pixels.
 pub(crate) const MAX_OFFSET: f32 = 1_048_576.0;
 
 /// One tile of a cell's [stack](crate::Layer::stack). `tile.into()` makes a plain one.

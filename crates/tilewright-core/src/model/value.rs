@@ -36,7 +36,7 @@ impl Flip {
         self.0 & other.0 == other.0
     }
 
-    /// Unless it turns anything: 1 if it is vertical, and 2 more if it is horizontal.
+    /// The mirrors as an index, unless the tile is turned: 1 if it is vertical, and 2 more if it is horizontal.
     #[inline]
     pub(crate) fn upright_mirrors(self) -> Option<usize> {
         self.0.is_multiple_of(Self::VERTICAL.0).then_some(usize::from(self.0 / Self::VERTICAL.0) % 4)
@@ -98,7 +98,7 @@ pub enum Value {
     /// [`Color::TRANSPARENT`].
     #[default]
     Empty,
-    /// Generated land that is not loaded, and has no edit. It cannot be written.
+    /// A generated cell that is not loaded, and has no edit. It cannot be written.
     NotLoaded,
     /// In a tile layer.
     Tile(Tile),
@@ -171,7 +171,7 @@ pub trait CellValue: Stored {}
 
 impl<T: Stored> CellValue for T {}
 
-/// Not exported, which keeps the stored form private and [`CellValue`] closed.
+/// Converts to and from stored words. It is not exported, which keeps the stored form private and [`CellValue`] closed.
 pub trait Stored: Copy + Send + Sync {
     #[doc(hidden)]
     const KIND: LayerKind;

@@ -12,7 +12,8 @@ use crate::basics::workers::{Job, Workers, spare_threads};
 const PAGE_BYTES: u64 = (4 * FAR_PAGE_SIDE * FAR_PAGE_SIDE) as u64;
 /// Without threads, a frame does this many jobs itself.
 const JOBS_PER_FRAME: usize = 4;
-/// More than the workers do in a frame. It bounds the pages that they can finish while no frame takes them in.
+/// The queue's length, which is more than the workers do in a frame. It bounds the finished pages that can pile up
+/// between frames.
 const MAX_QUEUED: usize = 128;
 /// In the background, a page whose generator failed is tried again after `1 << n` frames, and later each time.
 const RETRY_SHIFTS: [u32; 2] = [4, 10];
@@ -24,33 +25,33 @@ struct Version {
     built: u64,
 }
 
-/// There is more than one version only while forks of a map are drawn side by side.
+/// The versions of one page. There is more than one only while forks of a map are drawn side by side.
 #[derive(Default)]
 struct Entry {
     versions: Vec<Version>,
     last_used: u64,
 }
 
-/// What there is of a page.
+/// The result of looking a page up.
 pub(super) enum Found {
-    /// It would show nothing.
+    /// The page would show nothing.
     Clear,
     Absent,
-    /// A draft, or a picture from before an edit, and the frame in which it was built.
+    /// A preview, or a page from before an edit, and the frame in which it was built.
     Provisional(Arc<Page>, u64),
-    /// The picture of today's cells, and the frame in which it was built.
+    /// The exact page for the current cells, and the frame in which it was built.
     Final(Arc<Page>, u64),
 }
 
 /// The overview pages of any number of maps. It keeps no cells alive, except in jobs that are queued.
 pub struct Overview {
     pub(super) capacity: usize,
-    /// The pages that this frame's views have planned on.
+    /// How many pages of the capacity this frame's views have reserved.
     pub(super) claimed: usize,
     frame: u64,
     entries: FxHashMap<PageId, Entry>,
     workers: Workers<PageJob>,
-    /// This frame's most urgent jobs, each with its place in the order of urgency.
+    /// This frame's most urgent jobs, each with the frame since which it has waited.
     wanted: Vec<(u64, PageJob)>,
     jobs_run_here: usize,
 }
@@ -70,7 +71,7 @@ impl Overview {
         }
     }
 
-    /// Takes in the pages that are ready, and evicts the least recently used.
+    /// Collects the pages that are ready, and evicts the least recently used.
     pub fn begin_frame(&mut self) {
         if self.wanted.is_empty() {
             self.workers.set_queue([]);
@@ -94,7 +95,7 @@ impl Overview {
 
     fn insert(&mut self, id: PageId, page: Page) {
         let frame = self.frame;
-        // It counts as used. Over the budget it would else be evicted at once, and be asked for again for ever.
+        // A new page counts as used, or over the budget it would be evicted at once and requested again for ever.
         let entry = self.entries.entry(id).or_default();
         entry.last_used = frame;
         entry
@@ -103,7 +104,7 @@ impl Overview {
         entry.versions.push(Version { page: Arc::new(page), current_for: (0, 0), built: frame });
     }
 
-    /// Also keeps the page from being evicted soon.
+    /// Looks a page up, and marks it as used in this frame.
     pub(super) fn find(&mut self, run: &Run, id: PageId) -> Found {
         let signature = || run.signature(id.texels().scaled(id.level));
         let Some(entry) = self.entries.get_mut(&id) else {
@@ -132,7 +133,7 @@ impl Overview {
         self.run_now(jobs, PageJob::finish);
     }
 
-    /// Gives those of these pages that are absent at least a draft before it returns.
+    /// Gives those of these pages that are absent at least a preview before it returns.
     pub(super) fn preview_now(&mut self, run: &Arc<Run>, ids: impl Iterator<Item = PageId>) {
         let jobs =
             ids.filter_map(|id| Some(self.job(run, id, false)?.1)).filter(|job| job.base.is_none()).collect();

@@ -29,7 +29,7 @@ pub(super) fn draw(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<s
     sums.texels
 }
 
-/// Each member's cells, with generated land that is not loaded made for the occasion.
+/// Each layer's cells, with those that are not loaded generated just for this.
 fn planes(run: &Run, area: Area, failure: &mut Option<Arc<str>>) -> Vec<CellPlanes> {
     let unloaded = |run_layer: &RunLayer| {
         let (cells, loaded) =
@@ -83,7 +83,7 @@ impl Sums<'_> {
         if showing.next().is_none() {
             return;
         }
-        // On the grid of pieces, which is that of chunks.
+        // Cuts fall on multiples of the piece's side where they can, so that pieces line up with chunks.
         let cut = |from: i64, to: i64| {
             Some(((from + to + PIECE_SIDE) / 2) & -PIECE_SIDE)
                 .filter(|at| (from + 1..to).contains(at))
@@ -101,7 +101,7 @@ impl Sums<'_> {
 
     fn add(&mut self, part: Area) {
         let weight = 0.25f32.powi(self.level as i32);
-        // Summed by row and then by piece, so that `f32` does not lose single cells in a large total.
+        // Samples are summed by row and then by piece, so that `f32` does not lose single cells in a large total.
         for (x, y) in part.blocks(self.level).points() {
             let within = Area::block(x, y, self.level).intersection(part);
             let rows = (within.y0..within.y1).map(|y| self.rasterizer.row(within.x0, y, within.width()));

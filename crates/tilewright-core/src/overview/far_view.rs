@@ -13,7 +13,7 @@ use crate::raster::filtering::MipBlend;
 use crate::raster::placement::Placement;
 use crate::{Blend, Camera, Error, LayerId};
 
-/// Levels this far above the one shown are drafted first, so that the picture sharpens in steps.
+/// Levels this far above the one shown get previews first, so that the picture sharpens in steps.
 const STEP_UP: u32 = 2;
 
 /// A run of layers as one camera sees it from afar.
@@ -44,18 +44,18 @@ pub struct FarDraw<T> {
     pub weight: f32,
     /// How it combines with what is under it.
     pub blend: Blend,
-    /// They do not overlap.
+    /// The parts of the view to draw, which do not overlap.
     pub patches: Vec<Patch<T>>,
     /// The number of pages that later frames will improve.
     pub pending: usize,
     /// The number of pages that the back end had no room for, even at the coarsest.
     pub missing: usize,
-    /// Why a page in view lacks its land, if the generator failed for one.
+    /// The generator's error, if it failed for a page in view.
     pub failure: Option<Arc<str>>,
 }
 
 impl<T> FarDraw<T> {
-    /// Fails if a page in view lacks its land.
+    /// Fails if the generator did for a page in view.
     pub fn check(&self) -> Result<(), Error> {
         self.failure
             .as_ref()
@@ -67,9 +67,9 @@ impl<T> FarDraw<T> {
 pub struct Patch<T> {
     /// Where it is, in the placement's texels.
     pub texels: Area,
-    /// The wanted page, or the nearest one above it.
+    /// The wanted page, or the nearest coarser one.
     pub fine: PageRef<T>,
-    /// The page above, or the same again.
+    /// The next coarser page, or the fine one again.
     pub coarse: PageRef<T>,
 }
 
@@ -80,7 +80,7 @@ pub struct PageRef<T> {
     pub handle: T,
     /// 1 for the level that the view wants, and less for those above.
     pub scale: f64,
-    /// Added after scaling.
+    /// The offset in the page's texels, which is added after scaling.
     pub offset: DVec2,
 }
 
@@ -128,8 +128,9 @@ impl FarView {
 }
 
 impl Overview {
-    /// Covers `view`. With `wait`, every page is final. Otherwise pages are built in the background and a
-    /// coarser one stands in, down to a floor of a few drafts that are made at once if need be.
+    /// Selects the pages to draw for `view`. With `wait`, every page is final. Otherwise pages are built in the
+    /// background and a coarser one stands in, at worst from a fallback level of a few previews that are made at once
+    /// if need be.
     ///
     /// `acquire` gives the back end's handle on a page, or nothing if it cannot take the page now. Its last
     /// argument marks pages that it should take whatever the cost. It also says whether the handle is of this
@@ -225,7 +226,7 @@ impl Overview {
         };
         loop {
             let pages = view.pages(levels.level, 0);
-            // The levels above add a third, and their margins and floors a few more.
+            // The levels above add a third, and their margins and fallback levels a few more.
             let claim = pages.len() * 3 / 2 + 12;
             if wait || self.claimed + claim <= self.capacity || pages.len() <= 4 || levels.level == TOP_LEVEL
             {
@@ -236,7 +237,7 @@ impl Overview {
         }
     }
 
-    /// Queues the `needed` pages behind coarser drafts, and gives a level at which none in view is absent.
+    /// Queues the `needed` pages behind coarser previews, and gives a level at which none in view is absent.
     fn request_pages(&mut self, view: &FarView, level: u32, needed: Vec<PageId>) -> u32 {
         let finest_fallback = view.fallback_level_above(level);
         let coarsest_fallback = (finest_fallback + STEP_UP).min(TOP_LEVEL);
@@ -249,7 +250,7 @@ impl Overview {
             self.preview_now(&view.run, view.pages(finest_fallback, 0).into_iter());
             finest_fallback
         });
-        // With room around them, so that a camera which moves or zooms out finds its next floor ready.
+        // These have a margin, so that a camera which moves or zooms out finds its next fallback pages ready.
         for level in [coarsest_fallback, finest_fallback, level + STEP_UP] {
             self.request(&view.run, view.pages(level, 32).into_iter(), false);
         }

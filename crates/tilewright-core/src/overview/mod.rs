@@ -5,8 +5,8 @@
 //! which are composited before they are averaged: averaged apart, two layers that complement each other would
 //! let the background through.
 //!
-//! Every page is made straight from cells and not from finer pages, so a far view needs no more memory than
-//! a near one, and an edit is mended by redrawing one block of each page that shows it.
+//! Every page is made straight from cells and not from finer pages, so a far view needs no more memory than a near one,
+//! and an edit redraws only one block of each page that shows it.
 
 mod cache;
 mod exact;

@@ -1,4 +1,4 @@
-//! A page of the overview, and the job that drafts, refines or mends one.
+//! A page of the overview, and the job that previews, refines or updates one.
 
 use std::sync::Arc;
 
@@ -15,13 +15,13 @@ use crate::basics::workers::Job;
 pub(super) const FAR_PAGE_SHIFT: u32 = 7;
 /// The texels along a page's side, with one of each neighbour's so that filtering needs no second page.
 pub const FAR_PAGE_SIDE: usize = (1 << FAR_PAGE_SHIFT) + 2;
-/// A page is mended in 4x4 blocks.
+/// A page is updated in 4x4 blocks.
 const BLOCK_SHIFT: u32 = FAR_PAGE_SHIFT - 2;
 const BLOCKS: usize = 16;
 /// A background job stops after about this many cells, a few milliseconds, so that urgent ones need not wait.
 const CELLS_PER_JOB: u64 = 1 << 19;
 
-/// A place in a pyramid.
+/// Identifies a page of a pyramid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PageId {
     pub(super) run: RunId,
@@ -40,7 +40,7 @@ impl PageId {
         Self { level: self.level + 1, x: self.x >> 1, y: self.y >> 1, ..self }
     }
 
-    /// The blocks at the page's edge take in its border.
+    /// The texels of one of its blocks. Those at the page's edge include its border.
     fn block(self, index: usize) -> Area {
         let (own, all) = (Area::block(self.x, self.y, FAR_PAGE_SHIFT), self.texels());
         let block = Area::block(index as i64 % 4, index as i64 / 4, BLOCK_SHIFT).moved(own.x0, own.y0);
@@ -59,7 +59,7 @@ impl PageId {
 pub struct Page {
     stamp: Stamp,
     texels: Vec<[u8; 4]>,
-    /// Of the cells that it was last worked on for.
+    /// The signature of the cells from which it was last drawn.
     pub(super) signature: Option<u64>,
     /// Whether it is the final picture of those cells.
     pub(super) finished: bool,
@@ -74,7 +74,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// Differs between any two versions of any pages.
+    /// An id that no other version of any page has.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
@@ -111,12 +111,12 @@ impl PageJob {
         self.work(u64::MAX)
     }
 
-    /// A generator is asked for every cell only while a texel is at most a cell.
+    /// Whether generated cells are sampled. A generator is asked for every cell only while a texel is at most a cell.
     fn is_sampled(&self) -> bool {
         self.run.generation.is_some() && self.id.level > self.run.cell_level
     }
 
-    /// Redraws blocks that are out of date until `cell_budget` is spent. With none, it only drafts a new page.
+    /// Redraws blocks that are out of date until `cell_budget` is spent. With a budget of 0, it only makes a preview.
     fn work(self, cell_budget: u64) -> Page {
         let Self { id, run, .. } = &self;
         let mut page = self.base.as_deref().cloned().unwrap_or_else(|| Page {
@@ -189,7 +189,7 @@ impl Job for PageJob {
     }
 
     fn run(self) -> Page {
-        // Up to two cells to a texel, the true mean costs little more than a draft.
+        // Up to two cells to a texel, the true mean costs little more than a preview.
         let preview = self.base.is_none() && !self.is_sampled() && self.id.level > self.run.cell_level + 1;
         self.work(if preview { 0 } else { CELLS_PER_JOB })
     }

@@ -1,4 +1,4 @@
-//! Laying a run's layers over each other, in one piece of samples at a time.
+//! Compositing a run's layers, in one piece of samples at a time.
 
 use glam::{DAffine2, DVec2, Vec4};
 
@@ -21,9 +21,9 @@ pub(super) struct Rasterizer<'a> {
     part: Area,
     /// The part's samples, with a border of one into which aligned tiles may overhang.
     samples: Vec<Vec4>,
-    /// For each member.
+    /// One cache for each layer of the run.
     splats: Vec<SplatCache>,
-    /// Made when it is first needed.
+    /// The slots' mean colours, fetched on first use.
     quarters: Option<Quarters<'a>>,
     tiles: Vec<DisplayTile>,
     words: Vec<u32>,
@@ -53,13 +53,13 @@ impl<'a> Rasterizer<'a> {
         self.samples.resize(part.grown(1, 1).count() as usize, Vec4::ZERO);
     }
 
-    /// Some of its premultiplied samples.
+    /// Part of a row of the piece's premultiplied samples.
     #[inline]
     pub fn row(&self, x: i64, y: i64, length: usize) -> &[Vec4] {
         &self.samples[self.part.grown(1, 1).index(x, y)..][..length]
     }
 
-    /// Lays the member at `index`, with the cells of `planes`, over the piece.
+    /// Composites the run's layer at `index`, with the cells of `planes`, over the piece.
     pub fn paint(&mut self, index: usize, planes: &CellPlanes) {
         let (run, bordered) = (self.run, self.part.grown(1, 1));
         let run_layer = &run.run_layers[index];
@@ -136,7 +136,7 @@ impl<'a> Rasterizer<'a> {
         let nodes: Vec<Node> = self.tiles.iter().map(node).collect();
         let (shading, [least, end]) = (Shading::of(layer), source.clip());
         for (x, y) in self.part.points() {
-            // Off the centre by a little, where ties between cells fall evenly to neither side.
+            // The sample is nudged off the centre, so that it never lies exactly on an edge between cells.
             let at = node_from_sample.transform_point2(DVec2::new(x as f64 + 0.5001, y as f64 + 0.50007));
             if (at.cmpge(least) & at.cmplt(end)).all() {
                 let (tile, within) = (at.floor().as_i64vec2(), (at - at.floor()).as_vec2());
@@ -148,7 +148,7 @@ impl<'a> Rasterizer<'a> {
     }
 }
 
-/// Lays a row of display tiles over two rows of samples. `tinted` is given each one's column and quarters.
+/// Composites a row of display tiles over two rows of samples. `tinted` is given each one's column and quarters.
 #[inline]
 fn composite_row(
     source: &DisplayLayer,

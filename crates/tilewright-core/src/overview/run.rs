@@ -17,7 +17,7 @@ use crate::{ColorSpace, Layer, LayerKind, Map};
 /// A layer that is further from the rest than this many texels is left out.
 const MAX_SHIFT: f64 = (1u64 << 34) as f64;
 
-/// Names a run, whatever its cells and its look. Forks of a map share it.
+/// Identifies a run, whatever its cells and appearance. Forks of a map share it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RunId {
     first: Stamp,
@@ -47,12 +47,12 @@ pub(crate) struct Run {
     pub(super) run_layers: Vec<RunLayer>,
     pub(super) art: Arc<Art>,
     pub(super) space: ColorSpace,
-    /// If any member is generated.
+    /// The map's generator, if any of the layers is generated.
     pub(super) generation: Option<Arc<Generation>>,
-    /// Where it can show anything.
+    /// The box of texels in which the run can show anything.
     extent: Area,
     appearance_hash: u64,
-    /// Changes whenever any page might.
+    /// A hash that changes whenever any page might.
     pub(super) version: u64,
 }
 
@@ -61,7 +61,7 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 impl Run {
-    /// At least one of `layers` shows.
+    /// Takes a snapshot of `layers`, of which at least one must show.
     pub fn new(map: &Map, layers: &[Layer], style: OverviewStyle, space: ColorSpace) -> Self {
         let shown = layers.iter().filter_map(|layer| Some((layer, layer.shown_tint(space)?)));
         let anchor = shown.clone().next().map_or(DVec2::ZERO, |(layer, _)| layer.appearance.offset);
@@ -109,17 +109,17 @@ impl Run {
         }
     }
 
-    /// Where it can show anything.
+    /// The box of texels in which the run can show anything.
     pub(super) fn extent(&self) -> Area {
         self.extent
     }
 
-    /// The pixels of a member under `area`.
+    /// The pixels of a layer under `area`.
     pub(super) fn pixels_under(&self, run_layer: &RunLayer, area: Area) -> Area {
         Area::around(area.corners().map(|corner| (corner - run_layer.shift) * self.texel))
     }
 
-    /// The cells of a member that the picture of `area` depends on.
+    /// The cells of a layer that the picture of `area` depends on.
     pub(super) fn cells_under(&self, run_layer: &RunLayer, area: Area) -> Area {
         let cells = match self.style {
             // Terrain needs its neighbours, and tiles get them too so that all layers ask a generator for the same.
@@ -134,8 +134,8 @@ impl Run {
         cells.intersection(run_layer.layer.cells)
     }
 
-    /// Changes with what may reach into `area` from afar: a member's objects, and the stacked tiles of `planes` that have
-    /// offsets. It is 0 if there are none.
+    /// A signature of what may reach into `area` from afar: a layer's objects, and the stacked tiles of `planes` that
+    /// have offsets. It is 0 if there are none.
     pub(super) fn overhang_signature(&self, run_layer: &RunLayer, planes: &CellPlanes, area: Area) -> u64 {
         let layer = &run_layer.layer;
         if layer.kind() != LayerKind::Objects && layer.hints.offsets == Area::default() {
@@ -166,8 +166,8 @@ impl Run {
         shows.then_some(signature)
     }
 
-    /// Asks the generator once for all the members, in steps, and without edits. Each gets cells that cover what it asked
-    /// for, unless it is not generated or the generator failed. Members that lie far apart are asked apart.
+    /// Asks the generator once for all the layers, in steps, and without edits. Each gets cells that cover what it
+    /// asked for, unless it is not generated or the generator failed. Layers that lie far apart get separate calls.
     pub(super) fn generate(
         &self,
         step: u32,
@@ -199,7 +199,7 @@ impl Run {
 }
 
 impl RunLayer {
-    /// One of these changes with anything that no generator can tell.
+    /// Stamps that change with any edit, but not when generated cells load or unload.
     fn stamps(&self) -> ([Stamp; 3], [Stamp; 2]) {
         let content = &self.layer.content;
         match &content.generated {

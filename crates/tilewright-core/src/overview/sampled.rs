@@ -1,4 +1,4 @@
-//! About one cell for each texel: a quick draft, and all that a generator can give of a wide area.
+//! About one cell for each texel: a quick preview, and all that a generator can give of a wide area.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,13 +18,13 @@ use crate::model::value::{Stored, TILE_NUMBER, tint_of_word};
 use crate::raster::quarters::Quarters;
 use crate::{Color, LayerKind};
 
-/// The premultiplied texels of `area` on `level`, in reading order. A texel is at least a cell there. Generated
-/// land is sampled, and every other cell counts by its share of its texel, so a road shows however the samples fall.
+/// The premultiplied texels of `area` on `level`, in reading order. A texel is at least a cell there. Generated cells
+/// are sampled, and every other cell counts by its share of its texel, so a road shows however the samples fall.
 pub(super) fn draw(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
     paint(run, area, level, true, failure)
 }
 
-/// The same, but all layers are sampled.
+/// As [`draw`], but quicker, since all layers are sampled.
 pub(super) fn preview(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
     paint(run, area, level, false, failure)
 }
@@ -80,7 +80,7 @@ fn paint(run: &Run, area: Area, level: u32, counts_all: bool, failure: &mut Opti
 struct Colors {
     area: Area,
     colors: Vec<Vec4>,
-    /// Empty if there are none.
+    /// Each cell's tint. It is empty if there are none.
     tints: Vec<Vec4>,
 }
 
@@ -95,8 +95,8 @@ impl Colors {
     }
 }
 
-/// The sampled `sampled`, with the cells of `planes` mixed in, each by its share of its sample. The two `marks` are not 0
-/// where a cell's value counts, and where its tint does.
+/// The `sampled` colours, with the cells of `planes` mixed in, each by its share of its sample. The two `marks` are not
+/// 0 where a cell's value counts, and where its tint does.
 fn mix_in(
     planes: &CellPlanes,
     marks: [&Grid; 2],
@@ -147,11 +147,11 @@ fn mean_of(run: &Run, image: u32) -> Vec4 {
     run.art.image_table().image_at(image, Duration::ZERO, run.space).map_or(Vec4::ZERO, |image| image.mean())
 }
 
-/// The mean colour of a cell among cells like itself.
+/// A cache of each word's mean colour, for a cell whose neighbours hold the same word.
 struct Palette<'a> {
     run: &'a Run,
     run_layer: &'a RunLayer,
-    /// Made when it is first needed.
+    /// The slots' mean colours, fetched on first use.
     quarters: Option<Quarters<'a>>,
     last: (u32, Vec4),
     known: FxHashMap<u32, Vec4>,

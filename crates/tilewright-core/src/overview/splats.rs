@@ -18,21 +18,21 @@ use crate::raster::quad_sampler::QuadSampler;
 
 /// A larger quad is sampled afresh, and only where it is wanted.
 const LARGEST_KEPT: u64 = 1 << 16;
-/// All are dropped once a member's splats have this many samples.
+/// A layer's cache is emptied once its splats have this many samples.
 const MAX_KEPT: usize = 1 << 20;
 
 /// One quad's samples.
 struct Splat {
-    /// Counted from the sample under the quad's centre.
+    /// Where its samples lie, counted from the one under the quad's centre.
     area: Area,
     samples: Vec<Vec4>,
 }
 
 /// The splats of one of a run's layers.
 pub(super) struct SplatCache {
-    /// From one sample to the next, in map pixels.
+    /// The distance from one sample to the next, in map pixels.
     spacing: DVec2,
-    /// From the member's pixels to the run's.
+    /// The translation from the layer's pixels to the run's.
     offset: DVec2,
     cell_size: Vec2,
     tint: Vec4,
@@ -46,7 +46,7 @@ impl SplatCache {
         Self { spacing, offset, cell_size, tint: run_layer.tint, kept: FxHashMap::default(), kept_samples: 0 }
     }
 
-    /// Lays a quad over the `samples` of `piece`.
+    /// Composites a quad over the `samples` of `piece`.
     #[inline]
     pub fn composite(&mut self, run: &Run, placed: &PlacedQuad, piece: Area, samples: &mut [Vec4]) {
         let under_center = ((placed.center + self.offset) / self.spacing).floor();

@@ -25,7 +25,7 @@ pub(crate) enum OverviewStyle {
 }
 
 impl OverviewStyle {
-    /// For the layers of a run that show. An image needs no overview, as it has mipmaps of its own.
+    /// The style for the visible layers of a run. An image needs no overview, as it has mipmaps of its own.
     pub fn of<'a>(mut layers: impl Iterator<Item = &'a Layer> + Clone) -> Option<Self> {
         let first = layers.clone().next()?;
         match first.kind() {
@@ -50,7 +50,7 @@ impl OverviewStyle {
         }
     }
 
-    /// The same for layers whose cells may differ.
+    /// The smallest [texel](Self::texel) among layers whose cells may differ.
     pub fn texel_of<'a>(self, layers: impl Iterator<Item = &'a Layer>) -> DVec2 {
         layers.map(|layer| self.texel(&layer.geometry)).fold(DVec2::INFINITY, DVec2::min)
     }

@@ -7,7 +7,7 @@ use glam::{DAffine2, DVec2};
 use crate::basics::area::Area;
 use crate::{Camera, Map};
 
-/// In screen pixels. Rounding must not give a level one more column.
+/// A tolerance in screen pixels, so that rounding does not give a level one more column.
 const SLACK: f64 = 0.01;
 
 /// A map's [clip rectangle](Map::clip) on the screen. It has every pixel that the rectangle touches, so that no seam

@@ -16,12 +16,12 @@ pub(super) struct Detail {
 }
 
 impl Detail {
-    /// For an overview whose finest texels are `texel` map pixels.
+    /// The level of detail for an overview whose finest texels are `texel` map pixels.
     pub fn new(texel: DVec2, camera: &Camera) -> Self {
         let step = camera.map_from_screen();
         let map_pixels = DVec2::new(step.row(0).length(), step.row(1).length());
         let overview = (map_pixels / texel).max_element().log2();
-        // Between two pixels to a texel and one. Art with cells that small must also be shrunk first.
+        // The overview fades in as a texel shrinks from two pixels to one, but never while the art is magnified.
         let handover = MipBlend::at((overview + 1.0).min(map_pixels.max_element().log2()));
         Self {
             overview_weight: if handover.level > 0 { 1.0 } else { handover.coarser },
@@ -35,7 +35,7 @@ impl Detail {
     }
 }
 
-/// The finest texel of a layer's overview, if it were alone in its run. In company it is no larger.
+/// The finest texel of a layer's overview, if it were alone in its run. With other layers it is no larger.
 fn own_texel(layer: &Layer) -> Option<DVec2> {
     layer.shown_tint(ColorSpace::Gamma)?;
     Some(OverviewStyle::of([layer].into_iter())?.texel(&layer.geometry))
@@ -58,9 +58,8 @@ pub fn least_zoom_of_tiles(map: &Map) -> f64 {
 }
 
 impl Interest {
-    /// The cells that `camera` shows, and after them a margin, so that land is there before it scrolls in. There
-    /// is one interest for each parallax, and none when the camera is so far out that the picture needs no loaded
-    /// land.
+    /// The cells that `camera` shows, and after them a margin, so that cells load before they scroll in. There is one
+    /// interest for each parallax, and none when the camera is so far out that the picture needs no loaded cells.
     pub fn view(map: &Map, camera: &Camera) -> Vec<Self> {
         let mut areas = Vec::<([f64; 2], Area)>::new();
         let generated =

@@ -13,18 +13,18 @@ pub struct GridPlan<'a> {
     pub source: DisplayLayer<'a>,
     /// Its cells' tints, if any are near the view.
     pub tints: Option<DisplayLayer<'a>>,
-    /// Where its display tiles land.
+    /// Where its display tiles lie on the screen.
     pub placement: Placement,
     /// The layer's tint and opacity, premultiplied.
     pub tint: Vec4,
     /// How it combines with what is under it.
     pub blend: Blend,
-    /// If it is a colour layer.
+    /// How its colours are interpolated, if it is a colour layer.
     pub shading: Option<Shading>,
 }
 
 impl<'a> GridPlan<'a> {
-    /// One for each depth of the stacks in view, from the bottom up. There is none if the layer is out of sight.
+    /// One plan for each depth of the stacks in view, from the bottom up. There is none if the layer is out of sight.
     pub(super) fn all(
         params: ViewParams<'a>,
         layer: &'a Layer,

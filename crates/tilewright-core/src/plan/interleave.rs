@@ -5,14 +5,14 @@ use std::ops::{Bound, Range, RangeBounds};
 /// Quads that follow each other in one list.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum QuadRun {
-    /// Of the layer's tiles.
+    /// A range of the layer's tiles.
     Tiles(Range<usize>),
-    /// Of its sprites.
+    /// A range of the layer's sprites.
     Sprites(Range<usize>),
 }
 
-/// The stretches of two sorted lists of bases, from back to front, as far as they lie in `band`. The tiles'
-/// bases count from `tile_shift`. On a tie the sprite is in front.
+/// Merges two sorted lists of bases into runs, from back to front, as far as they lie in `band`. The tiles' bases count
+/// from `tile_shift`. On a tie the sprite is in front.
 pub fn interleave<'a>(
     tiles: &'a [f64],
     tile_shift: f64,

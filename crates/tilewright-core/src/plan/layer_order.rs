@@ -15,7 +15,8 @@ impl LayerOrder {
         Self(map.layers().iter().map(Layer::id).collect())
     }
 
-    /// The one position of a layer. For a layer that is not there, it is the gap above as many as were added before.
+    /// A layer's position as a range of one. A missing layer gets an empty range, above as many layers as have lower
+    /// ids.
     pub fn positions(&self, id: LayerId) -> Range<usize> {
         let gap = || self.0.iter().filter(|&&other| other < id).count();
         position_of(&self.0, id, |&id| id).map_or_else(|| gap()..gap(), |position| position..position + 1)

@@ -45,11 +45,11 @@ use crate::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
 /// What to plan.
 #[derive(Clone, Copy)]
 pub struct ViewParams<'a> {
-    /// What is seen.
+    /// The map to draw.
     pub map: &'a Map,
-    /// What moves on it.
+    /// The sprites to draw with the map.
     pub sprites: Option<&'a Sprites>,
-    /// From where.
+    /// The camera that sees the map.
     pub camera: &'a Camera,
     /// The pixels of the camera's viewport that are wanted.
     pub window: Area,
@@ -72,7 +72,7 @@ pub struct Plan<'a> {
     pub atlas_data: &'a Arc<TileAtlasData>,
     /// Where the layers may draw. Sprites may draw anywhere, since they walk from level to level.
     pub clip: Clip,
-    /// From back to front.
+    /// The steps from back to front.
     pub steps: Vec<Step<'a>>,
 }
 
@@ -91,7 +91,7 @@ pub enum Step<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Fails if the camera is not valid.
+    /// Plans a view. Fails if the camera is not valid.
     pub fn new(params: ViewParams<'a>) -> Result<Self, Error> {
         params.camera.check()?;
         let (clip, mut steps) = (Clip::new(params.map, params.camera, params.window), Vec::new());

@@ -41,10 +41,10 @@ impl GridPlan<'_> {
 }
 
 impl DisplayLayer<'_> {
-    /// Names the content of the page numbered `x`, `y`, unless it is plainly empty.
+    /// The key of the page numbered `x`, `y`, unless it is plainly empty.
     #[inline]
     pub fn page_key(&self, x: i64, y: i64) -> Option<PageKey> {
-        // The bounds and the layer's kind need no place here: neither changes in the life of a chunk.
+        // The bounds and the layer's kind are not in the key: neither changes in the life of a chunk.
         let tiles = Area::block(x, y, PAGE_SHIFT).grown(0, 1);
         let cells = self.nodes().map_or(tiles, |nodes| nodes.cells_of(tiles));
         let chunks = cells.corner_points().map(|(x, y)| self.chunk_stamp(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT));
@@ -81,9 +81,9 @@ impl DisplayLayer<'_> {
 /// The parts of a page that need drawing.
 #[derive(Clone, Debug, Default)]
 pub struct PageShape {
-    /// The box around them, counted from the page's corner.
+    /// The box around the parts to draw, counted from the page's corner.
     pub bounds: Area,
-    /// Smaller boxes that cover them, if those spare at least half of `bounds`.
+    /// Smaller boxes that cover those parts, if they spare at least half of `bounds`.
     pub pieces: Vec<Area>,
     /// Whether any tile changes with time.
     pub animated: bool,

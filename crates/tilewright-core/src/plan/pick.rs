@@ -17,9 +17,9 @@ use crate::{Camera, Cell, ColorSpace, Layer, LayerId, Map, ScreenPoint, Sprites}
 pub enum Pick {
     /// The cell of a layer that a tile or terrain belongs to. For a tall tile that is not the one under the point.
     Cell(LayerId, Cell),
-    /// A layer, and a place in its [sprites](Sprites::layer).
+    /// A layer, and an index into its [sprites](Sprites::layer).
     Sprite(LayerId, usize),
-    /// A layer, and a place in its [objects](Layer::objects).
+    /// A layer, and an index into its [objects](Layer::objects).
     Object(LayerId, usize),
 }
 
@@ -52,7 +52,7 @@ impl Map {
     }
 }
 
-/// With its base in map pixels.
+/// The topmost tile, terrain or object of a layer at `point`, with its base in map pixels.
 fn pick_tile(
     map: &Map,
     layer: &Layer,

@@ -16,14 +16,14 @@ use crate::{Blend, ColorSpace, DrawOrder, Layer, LayerId};
 
 /// A list's edges lie on a grid with about this many steps across the view.
 const STEPS_ACROSS: u64 = 12;
-/// In layer pixels. Every cell is nearer than this.
+/// Every cell is within this many layer pixels of the origin.
 const FAR: f64 = (1u64 << 46) as f64;
 
 /// Everything that a [`TileList`] depends on. It keeps no cells alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ListKey {
     layer: Stamp,
-    /// Of the map's art and of the image table, which an image layer has of its own.
+    /// The stamps of the map's art and of the image table, which an image layer has of its own.
     art: [Stamp; 2],
     pixels: Area,
     contents: [u64; 2],
@@ -40,9 +40,9 @@ pub struct QuadPlan<'a> {
     pub tint: Vec4,
     /// How each quad combines with what is under it.
     pub blend: Blend,
-    /// Where its list's quads land.
+    /// Where its list's quads lie on the screen.
     pub frame: QuadFrame,
-    /// What turns its list's bases into map pixels.
+    /// Added to its list's bases to give map pixels.
     pub base_shift: f64,
     layer: &'a Layer,
     art: &'a Art,
@@ -54,7 +54,7 @@ pub struct QuadPlan<'a> {
 /// A layer's quads in and around a view, from back to front.
 #[derive(Default)]
 pub struct TileList {
-    /// Counted from the origin of the plan's frame.
+    /// The quads, measured from the origin of the plan's frame.
     pub quads: Vec<Quad>,
     /// In a sorted layer each quad's base, in layer pixels.
     pub bases: Vec<f64>,
@@ -104,7 +104,7 @@ impl<'a> QuadPlan<'a> {
         self.layer.y_sorted()
     }
 
-    /// Its cost follows the number of chunks in view.
+    /// The key under which its list can be cached. The cost follows the number of chunks in view.
     pub fn key(&self) -> ListKey {
         let Self { layer, pixels, .. } = *self;
         let cells =
@@ -118,7 +118,7 @@ impl<'a> QuadPlan<'a> {
         }
     }
 
-    /// Its cost follows the number of cells in view.
+    /// Lists its quads. The cost follows the number of cells in view.
     pub fn list(&self) -> TileList {
         let placed = lay_out(self.layer, &self.layer.content.planes, self.art, self.pixels);
         let mut least_sizes = FxHashMap::<u32, Vec2>::default();

@@ -33,7 +33,7 @@ impl Keyed {
     }
 }
 
-/// `spare` is working space.
+/// Sorts `keys`. `spare` is working space.
 pub(super) fn sort(keys: &mut Vec<Keyed>, spare: &mut Vec<Keyed>) {
     if keys.len() < FEW {
         return keys.sort_by_key(|keyed| keyed.order);
@@ -42,11 +42,11 @@ pub(super) fn sort(keys: &mut Vec<Keyed>, spare: &mut Vec<Keyed>) {
     for keyed in keys.iter() {
         (0..DIGITS).for_each(|pass| counts[pass][keyed.digit(pass)] += 1);
     }
-    // Clearing brings it into the cache in order, which is quicker than the scattered writes would.
+    // Clearing `spare` brings it into the cache in order, which is quicker than the scattered writes would.
     spare.clear();
     spare.resize(keys.len(), Keyed::default());
     for (pass, next) in counts.iter_mut().enumerate() {
-        // Whole pixels leave the lowest digit the same in all.
+        // A digit that all keys share needs no pass. With whole pixels, the lowest is such a digit.
         if next[keys[0].digit(pass)] as usize == keys.len() {
             continue;
         }
@@ -56,7 +56,7 @@ pub(super) fn sort(keys: &mut Vec<Keyed>, spare: &mut Vec<Keyed>) {
     }
 }
 
-/// As arguments, the slices are known not to overlap.
+/// One pass of the sort. It is a function of its own so that the compiler knows that the slices do not overlap.
 #[inline(never)]
 fn scatter(keys: &[Keyed], sorted: &mut [Keyed], next: &mut [u32; 1 << DIGIT_BITS], pass: usize) {
     for keyed in keys {

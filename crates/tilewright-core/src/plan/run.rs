@@ -104,7 +104,7 @@ struct RunOverview<'a> {
     top: LayerId,
     style: OverviewStyle,
     detail: Detail,
-    /// Made only if some of the overview is drawn.
+    /// The snapshot of the layers, taken only if some of the overview is drawn.
     snapshot: OnceCell<Arc<Run>>,
 }
 
@@ -140,7 +140,7 @@ impl<'a> RunOverview<'a> {
             let chunks =
                 layer.geometry.cells_under(pixels).intersection(layer.cells).blocks(CHUNK_SHIFT).points();
             let unloaded = chunks.filter(|chunk| !generated.loaded.contains(chunk));
-            // Wider, because the terrain beside them draws back from cells that it takes for empty.
+            // The chunks are widened, because the terrain beside them draws back from cells that it takes for empty.
             let cells = unloaded.map(|(x, y)| Area::block(x, y, CHUNK_SHIFT).grown(2, 2));
             boxes.extend(cells.map(|cells| (layer, layer.geometry.extent(cells))));
         }

@@ -14,7 +14,7 @@ use crate::model::art::pose::Pose;
 use crate::model::sprites::Images;
 use crate::{Camera, Flip, Layer, LayerId, Sprite, Sprites};
 
-/// Filling fewer takes less time than waking a thread.
+/// Filling fewer sprites than this takes less time than waking a thread.
 const SPRITES_PER_TASK: usize = 1 << 15;
 
 /// For each way to mirror an upright sprite: its centre from its top left corner and half its size, in sizes.
@@ -29,7 +29,7 @@ const HALVES: [Vec4; 4] = [
 pub struct SpritePlan<'a> {
     /// The layer that they go with.
     pub id: LayerId,
-    /// Where their quads land.
+    /// Where their quads lie on the screen.
     pub frame: QuadFrame,
     /// Whether they are sorted by y.
     pub sorted: bool,
@@ -43,12 +43,12 @@ pub struct SpritePlan<'a> {
 /// Quads for a [`SpritePlan`]. Keep one to fill again, and it will not allocate.
 #[derive(Default)]
 pub struct SpriteBatch {
-    /// Only the first `count` are in use, which spares clearing the rest.
+    /// Only the first `count` quads are in use, which spares clearing the rest.
     quads: Vec<Quad>,
     count: usize,
     /// If they are sorted, each quad's base in map pixels.
     pub bases: Vec<f64>,
-    /// The most texels that any has to a map pixel.
+    /// The most texels that any sprite has to a map pixel.
     pub density: f32,
     unsorted: Vec<Quad>,
     keys: [Vec<Keyed>; 2],
@@ -83,7 +83,7 @@ impl<'a> SpritePlan<'a> {
         (sprite.position.y - self.origin.y) as f32
     }
 
-    /// A key in map pixels.
+    /// Turns a sort key into a base in map pixels.
     #[inline(always)]
     pub(crate) fn base(&self, key: f32) -> f64 {
         self.origin.y + f64::from(key)
@@ -152,7 +152,7 @@ fn turned(sprite: &Sprite, image_size: Vec2, position: Vec2) -> Pose {
 }
 
 impl SpriteBatch {
-    /// From back to front.
+    /// The quads from back to front.
     pub fn quads(&self) -> &[Quad] {
         &self.quads[..self.count]
     }

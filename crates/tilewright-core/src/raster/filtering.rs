@@ -9,14 +9,14 @@ const BLENDED_SHARE: f64 = 0.5;
 /// Two neighbouring levels of a pyramid in which each level is half as fine as the one before.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MipBlend {
-    /// The finer one.
+    /// The finer level.
     pub level: u32,
-    /// The weight of the next, below 1.
+    /// The weight of the next coarser level, which is below 1.
     pub coarser: f32,
 }
 
 impl MipBlend {
-    /// For pixels that are `2^detail` texels of level 0 across.
+    /// The levels for pixels that are `2^detail` texels of level 0 across.
     #[inline]
     pub(crate) fn at(detail: f64) -> Self {
         let detail = detail.max(0.0);

@@ -1,4 +1,4 @@
-//! Where things land on the screen, and sampling them in software, for the overview and the CPU back end.
+//! Where things lie on the screen, and sampling them in software, for the overview and the CPU back end.
 
 pub mod filtering;
 pub mod placement;

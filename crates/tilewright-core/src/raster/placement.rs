@@ -1,4 +1,4 @@
-//! Where a layer's display tiles land on the screen, and how they are sampled.
+//! Where a layer's display tiles lie on the screen, and how they are sampled.
 //!
 //! Positions are counted from a tile near the middle of the view, in `f64`, so that the `f32` of a back end
 //! only ever holds small numbers and the picture is the same anywhere in the world.
@@ -13,9 +13,9 @@ use crate::{Camera, Filter};
 /// The camera is rounded to this many steps to a map pixel. That is coarser than what `f64` loses at the far
 /// end of the world, and finer than the eye sees.
 pub(super) const STEPS_PER_PIXEL: f64 = 1024.0;
-/// In screen pixels. Moves a pixel's centre off a texel's edge, where rounding would pick a side at random.
+/// A nudge in screen pixels. It moves a pixel's centre off a texel's edge, where rounding would pick a side at random.
 pub const TIE_BREAK: f64 = 1.0 / 512.0;
-/// In display tiles. Every cell is nearer than this, and sums of such numbers cannot overflow.
+/// Every cell is within this many display tiles of the origin, and sums of such numbers cannot overflow.
 const FAR: f64 = (1u64 << 40) as f64;
 
 /// How a pixel gets its colour from the display tiles.
@@ -40,7 +40,7 @@ pub enum Sampling {
     },
 }
 
-/// A layer's place in a view.
+/// Where a layer lies in a view, and how it is sampled.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     /// The display tile from which the positions below are counted.
@@ -60,8 +60,8 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// For a layer's display tiles. `center` is the map pixel of the layer in the middle of the view. Under
-    /// the overview, as that fades in, one mip level is enough. Gives nothing if the layer is out of sight.
+    /// Places a layer's display tiles. `center` is the map pixel of the layer in the middle of the view. Under the
+    /// overview, as that fades in, one mip level is enough. Gives nothing if the layer is out of sight.
     pub(crate) fn tiles(
         camera: &Camera,
         window: Area,
@@ -81,18 +81,18 @@ impl Placement {
         placement.with_window(window, source.tiles())
     }
 
-    /// For a colour layer's display tiles.
+    /// Places a colour layer's display tiles.
     pub(crate) fn nodes(camera: &Camera, window: Area, center: DVec2, source: &DisplayLayer) -> Option<Self> {
         let mut placement =
             Self::unsampled(camera, center, source.geometry.pixel_from_node(), source.clip())?;
         placement.footprint = placement.pixel_size().min(DVec2::ONE).as_vec2();
-        // Unevenly, or the nudge could slide along a sloping edge.
+        // The nudge differs along x and y, or it could slide along a sloping edge.
         placement.tile_from_screen.translation +=
             placement.tile_from_screen.matrix2 * DVec2::new(TIE_BREAK, 0.7 * TIE_BREAK);
         placement.with_window(window, source.tiles())
     }
 
-    /// For the texels of one level of the overview, which are `size` map pixels and lie within `extent`.
+    /// Places the texels of one level of the overview, which are `size` map pixels and lie within `extent`.
     pub(crate) fn overview(
         camera: &Camera,
         window: Area,

@@ -1,11 +1,12 @@
-//! Where quads land on the screen.
+//! Where quads lie on the screen.
 
 use glam::{DAffine2, DMat2, DVec2};
 
 use super::placement::{STEPS_PER_PIXEL, TIE_BREAK};
 use crate::{Camera, Filter};
 
-/// In screen pixels. Sprites are left to the GPU's rasteriser, which rounds more coarsely than a shader does.
+/// The nudge for sprites, in screen pixels. They are left to the GPU's rasteriser, which rounds more coarsely than a
+/// shader does.
 const SPRITE_TIE_BREAK: f64 = 1.0 / 64.0;
 
 /// The space of a list of quads: map pixels, counted from an origin near the view so that `f32` is enough.
@@ -13,9 +14,9 @@ const SPRITE_TIE_BREAK: f64 = 1.0 / 64.0;
 pub struct QuadFrame {
     /// From screen pixels to that space.
     pub from_screen: DAffine2,
-    /// How magnified pictures are sampled.
+    /// How magnified images are sampled.
     pub filter: Filter,
-    /// Whether even a picture that is drawn smaller than its size shows single texels, as it does in the editors.
+    /// Whether even an image that is drawn smaller than its size shows single texels, as it does in the editors.
     pub(crate) never_averages: bool,
     /// Whether the pixels along a quad's outline count by how much of them it covers.
     pub soft_edges: bool,
@@ -57,9 +58,9 @@ impl QuadFrame {
         self.never_averages || (self.filter == Filter::Nearest && !self.shrinks(density))
     }
 
-    /// Whether such a quad can have more than one texel to a pixel.
+    /// Whether a quad with `density` texels to a map pixel can have more than one to a screen pixel.
     pub fn shrinks(&self, density: f32) -> bool {
-        // No direction is stretched more than this.
+        // The matrix's larger singular value: no direction is stretched by more.
         let DMat2 { x_axis, y_axis } = self.from_screen.matrix2;
         let longest = ((x_axis + y_axis.perp()).length() + (x_axis - y_axis.perp()).length()) / 2.0;
         longest as f32 * density > super::quad_sampler::ONE_TO_ONE

@@ -51,7 +51,7 @@ impl<'a> QuadSampler<'a> {
         if self.levels.is_some() || !step.abs().abs_diff_eq(glam::DMat2::IDENTITY, 1e-7) {
             return None;
         }
-        // From a pixel of the quad, since far from it `f32` would lose the texel.
+        // This starts from a pixel of the quad, since far from it `f32` would lose the texel.
         let near =
             self.frame.from_screen.inverse().transform_point2(self.center.as_dvec2()).floor().as_i64vec2();
         let step = DVec2::new(step.x_axis.x, step.y_axis.y).round().as_i64vec2();

@@ -8,7 +8,7 @@ use crate::display::tiles::DisplayTile;
 use crate::model::art::tile_atlas::TileAtlasData;
 use crate::{ColorSpace, Flip};
 
-/// Premultiplied: top left, top right, bottom left, bottom right.
+/// The premultiplied mean colours of each slot's quarters: top left, top right, bottom left, bottom right.
 pub(crate) struct Quarters<'a> {
     slots: &'a [[Vec4; 4]],
     /// The slot that each animation starts with.
@@ -20,7 +20,7 @@ impl<'a> Quarters<'a> {
         Self { slots: atlas_data.quarters(space), first_frames: atlas_data.frames_at(Duration::ZERO) }
     }
 
-    /// Those of a display tile, with animations at time 0.
+    /// The quarters of a display tile, with animations at time 0.
     #[inline]
     pub fn of(&self, tile: DisplayTile, terrain: bool) -> [Vec4; 4] {
         if terrain {

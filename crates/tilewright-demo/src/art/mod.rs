@@ -29,7 +29,7 @@ const VARIANTS: usize = 16;
 const SHEET_COLUMNS: usize = 32;
 const FRAME_TIME: Duration = Duration::from_millis(220);
 
-/// The frames of one random picture of `prop`.
+/// The frames of one random variant of `prop`.
 fn paint(prop: Prop, rng: &mut Rng) -> Vec<Canvas> {
     vec![match prop {
         Prop::Wave => return water::wave(rng),
@@ -101,7 +101,7 @@ impl PropSheet {
 /// The terrains and tiles that one map has for each ground and prop.
 pub struct Art {
     terrains: Vec<Terrain>,
-    /// By prop and variant.
+    /// The props' tiles, by prop and then by variant.
     variant_tiles: Vec<Option<Tile>>,
     tones: Vec<Tone>,
 }
@@ -144,12 +144,12 @@ impl Art {
         self.terrains[ground as usize]
     }
 
-    /// The paint of an average picture of `prop`, gathered into one cell.
+    /// The paint of an average variant of `prop`, gathered into one cell.
     pub fn tone(&self, prop: Prop) -> Tone {
         self.tones[prop as usize]
     }
 
-    /// The whole picture that `slice` is a column of.
+    /// The whole tile that `slice` is a column of.
     #[inline]
     pub fn tile(&self, slice: Slice) -> Option<Tile> {
         let variant = usize::from(slice.variant);

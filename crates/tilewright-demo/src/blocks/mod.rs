@@ -45,7 +45,7 @@ fn build() -> Result<(Map, Blocks), Error> {
 struct Land {
     geography: Geography,
     layers: Vec<LayerId>,
-    /// By material.
+    /// Each material's tile.
     tiles: Vec<Tile>,
 }
 

@@ -12,13 +12,13 @@ use crate::random::ease;
 pub const HEIGHT: usize = 96;
 /// The height of the water's surface.
 const SEA: i64 = 12;
-/// Leaves room for a tree.
+/// The ground stops this high, which leaves room for a tree.
 const HIGHEST_GROUND: i64 = HEIGHT as i64 - 10;
 
 pub struct Site {
     origin: [i64; 2],
     size: [usize; 2],
-    /// By z, y and x, up to the highest block.
+    /// The blocks by z, y and x, up to the highest block.
     blocks: Vec<Option<Material>>,
 }
 
@@ -33,7 +33,7 @@ impl Site {
             site.lay_ground(left + i, top + j, sampler.ground(x, y), ground_height(&mut sampler, x, y));
         }
         if step == 1 {
-            // In reading order, so that props which overlap do so alike however the world is cut.
+            // Props are built in reading order, so that those which overlap do so alike however the world is cut.
             for y in top - REACH..top + height + REACH {
                 (left - REACH..left + width + REACH)
                     .for_each(|x| props::build(&mut site, &mut sampler, x, y));

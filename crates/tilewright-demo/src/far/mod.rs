@@ -76,7 +76,8 @@ fn grain(x: i64, y: i64, step: u32) -> usize {
     if fraction(bits) * step as f32 > 1.6 { 0 } else { 1 + (bits >> 63) as usize }
 }
 
-/// From the relief of the neighbouring squares. Cliffs that face south show their whole height.
+/// The share of a square that is cliff, from the relief of its neighbours. Cliffs that face south show their whole
+/// height.
 fn cliff_share([west, east, north, south]: [f32; 4], step: u32) -> f32 {
     let (across, down) = ((east - west).abs(), north - south);
     let depth = 0.22 * across + if down > 0.0 { 0.6 * down } else { -0.1 * down };

@@ -23,13 +23,13 @@ const VALLEY: f32 = 34.0;
 #[derive(Clone, Copy, Default)]
 pub struct Outlook {
     pub ground: Ground,
-    /// What its props follow from.
+    /// The conditions that decide its props.
     pub site: Site,
     /// Height in terraces, where peaks can be told apart.
     pub relief: f32,
-    /// The share that is mountains, where they cannot.
+    /// The share that is mountains, where single peaks cannot be told apart.
     pub range: f32,
-    /// How much higher than usual they are, from 0 to 1.
+    /// How much higher than usual the mountains are, from 0 to 1.
     pub belt: f32,
     /// The share that is water, if the ground is not.
     pub wet: f32,
@@ -109,7 +109,7 @@ pub fn outlooks(mut batch: Batch, step: u32) -> Lanes<Outlook> {
     })
 }
 
-/// In detail only where a coast or its shelf may be.
+/// Finds the distance inland, in detail only where a coast or its shelf may be.
 #[inline]
 fn find_inland(batch: &mut Batch, blur: Lanes<f32>, is_abroad: Lanes<bool>) -> Lanes<f32> {
     let play = CONTINENT_SCALE * batch.load_roughly(Feature::Continents);
@@ -126,7 +126,7 @@ fn find_inland(batch: &mut Batch, blur: Lanes<f32>, is_abroad: Lanes<bool>) -> L
     inland(batch)
 }
 
-/// For a feature that matters only within about `reach` of 0.
+/// Loads a feature that matters only within about `reach` of 0.
 #[inline]
 fn load_band(batch: &mut Batch, feature: Feature, reach: Lanes<f32>, needed: Lanes<bool>) {
     if needed.contains(&true) {
@@ -137,7 +137,7 @@ fn load_band(batch: &mut Batch, feature: Feature, reach: Lanes<f32>, needed: Lan
     }
 }
 
-/// In detail only in a valley.
+/// Finds the distance to a river, in detail only in a valley.
 #[inline]
 fn find_river(batch: &mut Batch, has_land: Lanes<bool>) -> Lanes<f32> {
     let play = RIVER_SCALE * batch.load_roughly(Feature::Rivers);

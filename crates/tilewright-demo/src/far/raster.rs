@@ -28,7 +28,7 @@ impl Lattice {
         Self { first, size, spacing: step.into(), offset: f64::from(step - 1) / 2.0 }
     }
 
-    /// In cells.
+    /// A point's position in cells.
     #[inline]
     pub fn point(&self, column: usize, row: usize) -> [f64; 2] {
         let along = |first: i64, index: usize| (first + index as i64) as f64 * self.spacing + self.offset;

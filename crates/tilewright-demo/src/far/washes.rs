@@ -24,7 +24,7 @@ const RANGES: [Color; 4] = [
 /// The props' wash is worked out for every mix of these.
 const MOISTURES: usize = 7;
 const WARMTHS: [f32; 5] = [-0.55, -0.3, -0.05, 0.2, 0.45];
-/// With the share of the land that has each.
+/// Typical values of the patch noise, each with the share of the land that has it.
 const PATCHES: [(f32, f32); 5] = [(-0.75, 0.16), (-0.38, 0.22), (0.0, 0.24), (0.38, 0.22), (0.75, 0.16)];
 /// How many large props a square happens to have, to the usual number.
 pub const GRAINS: [f32; 3] = [1.0, 0.6, 1.5];
@@ -80,7 +80,7 @@ impl Washes {
         })
     }
 
-    /// Over `share` of a square.
+    /// The tile for a veil over `share` of a square.
     #[inline]
     pub fn veil(&self, veil: Veil, share: f32) -> Option<Tile> {
         let index = match veil {

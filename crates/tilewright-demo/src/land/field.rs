@@ -23,7 +23,7 @@ impl Octave {
 
 /// Noise from about -1 to 1.
 pub struct Field {
-    /// The largest first.
+    /// The octaves, the largest first.
     pub octaves: Vec<Octave>,
 }
 

@@ -27,7 +27,7 @@ const WIDTH: i64 = 24;
 const HEIGHT: i64 = 14;
 /// Each square of this many cells a side has at most one hamlet.
 const DISTRICT: i64 = 48;
-/// Of the districts that suit one. All have the same plan, so two are better not seen together.
+/// The share of suitable districts that get a hamlet. All have the same plan, so two are better not seen together.
 const SETTLED_SHARE: f32 = 0.6;
 const SALT: u64 = 0x6861_6d6c;
 

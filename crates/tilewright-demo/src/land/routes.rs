@@ -16,7 +16,7 @@ pub struct Route {
     pub species: Species,
     /// Each touches the one before. There are at least two.
     pub cells: Vec<[i64; 2]>,
-    /// For whatever else about it is left to chance.
+    /// Random bits for the creature's other choices.
     pub bits: u64,
 }
 
@@ -42,7 +42,7 @@ impl Sampler<'_> {
         (cells.len() > 1).then_some(Route { species, cells, bits })
     }
 
-    /// `roll` is from 0 to 1.
+    /// The species that lives in a cell, if any. `roll` is a random number from 0 to 1.
     fn species_at(&mut self, [x, y]: [i64; 2], roll: f32) -> Option<Species> {
         let site = self.site(x, y);
         let (species, chance) = match site.step {

@@ -14,7 +14,7 @@ use super::variant::is_fixed_function;
 use super::{View, texture_2d, wgpu};
 use crate::records::BLEND_SHADER;
 
-/// In the order of their numbers in `blend.wgsl`.
+/// The modes that need a shader, in the order of their numbers in `blend.wgsl`.
 const MODES: [Blend; 9] = {
     use Blend::*;
     [Overlay, Darken, Lighten, ColorDodge, ColorBurn, HardLight, SoftLight, Difference, Exclusion]

@@ -16,7 +16,7 @@ use crate::records::{LayerRecord, PatchRecord};
 pub(super) type Band = (Bound<f64>, Bound<f64>);
 pub(super) const WHOLE: Band = (Bound::Unbounded, Bound::Unbounded);
 
-/// One for each [blend state](super::variant::blend_states).
+/// A pipeline for each [blend state](super::variant::blend_states).
 pub(super) type PipelineSet = Arc<[wgpu::RenderPipeline]>;
 
 /// A part of the picture that goes with one layer.
@@ -39,9 +39,9 @@ pub(super) struct QuadCalls {
     pub pipelines: PipelineSet,
     pub images: wgpu::BindGroup,
     pub records: Records,
-    /// If they are sorted.
+    /// Each quad's base, if the quads are sorted.
     pub bases: Option<Arc<Vec<f64>>>,
-    /// With their boxes on the screen. There are none if one step blends the quads.
+    /// Groups of quads that do not overlap, with their boxes on the screen. It is empty if the blend takes one step.
     pub groups: Box<[Group]>,
 }
 
@@ -51,7 +51,7 @@ pub(super) struct Part<'a> {
     /// The screen pixels that it may change.
     pub pixels: Area,
     work: &'a Work,
-    /// Unless it is all of the work.
+    /// The quads to draw, or `None` for all of the work.
     quads: Option<(&'a QuadCalls, Range<usize>)>,
 }
 
@@ -144,7 +144,8 @@ fn offset(record: usize) -> [u32; 1] {
 }
 
 impl Work {
-    /// What is not sorted belongs to the band that has no start.
+    /// Calls `each` with every run of quads in `band`, from back to front. What is not sorted belongs to the band that
+    /// has no start.
     fn for_each_run<'a>(&'a self, band: Band, mut each: impl FnMut(&'a QuadCalls, Range<usize>)) {
         let Self::Quads { tiles, tile_shift, sprites, .. } = self else { return };
         let unsorted = [tiles, sprites].into_iter().flatten().filter(|calls| calls.bases.is_none());
@@ -179,7 +180,8 @@ impl Work {
         count
     }
 
-    /// `layers` binds the view's layer records. Its patches must be the pass's first vertex buffer.
+    /// Records the draw calls of `band`. `layers` binds the view's layer records. Its patches must be the pass's first
+    /// vertex buffer.
     pub fn record(&self, band: Band, layers: &wgpu::BindGroup, pass: &mut wgpu::RenderPass) {
         match self {
             Self::Patches { record, patches, pipelines, textures } => {

@@ -18,7 +18,7 @@ use super::wgpu;
 use crate::atlas_layout::{MAX_LAYERS, MAX_SIDE};
 use crate::image_packer::{Allocation, ImagePacker, SPREAD_STEP};
 
-/// An image's place as `quads.wgsl` reads it.
+/// An image's rectangle in the atlas, as `quads.wgsl` reads it.
 type Row = [u32; 4];
 
 struct Table {
@@ -29,7 +29,7 @@ struct Table {
     shown: FxHashMap<u32, Stamp>,
     /// The numbers that change with time.
     animated: Vec<u32>,
-    /// The lists whose numbers are all there, and that were drawn lately, by the frame in which they were.
+    /// The recently drawn lists whose images are all uploaded, each with the frame that last drew it.
     complete: FxHashMap<Stamp, u64>,
 }
 
@@ -81,7 +81,7 @@ impl ImageAtlas {
         self.storage.as_ref().map_or(0, |storage| storage.packer.bytes())
     }
 
-    /// Uploads what is lacking of the `numbers` of a list, which `list` names, and of the image table's animations.
+    /// Uploads any missing images for the `numbers` of the list whose stamp is `list`, and advances their animations.
     pub fn show(
         &mut self,
         frame: &mut Frame,
@@ -146,7 +146,7 @@ impl Storage {
         Ok(storage)
     }
 
-    /// Says whether there was room for all.
+    /// Uploads the images that it lacks, and says whether there was room for all.
     fn add(&mut self, frame: &mut Frame, images: &[Arc<MippedImage>]) -> bool {
         images.iter().all(|image| {
             self.residents.contains_key(&image.stamp)

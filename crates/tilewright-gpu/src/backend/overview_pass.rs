@@ -16,7 +16,7 @@ use crate::records::{LayerRecord, PatchRecord};
 /// The overview's pages on the GPU, in one colour space.
 pub(super) struct OverviewPass {
     pub pool: PagePool,
-    /// By the stamp of a page's version.
+    /// The pool's slots, by the stamp of a page's version.
     pub slots: LruSlots<Stamp>,
     /// The version last uploaded of each page, to show while a newer one waits its turn.
     latest: FxHashMap<PageId, Stamp>,
@@ -83,7 +83,7 @@ impl OverviewPass {
         Ok(())
     }
 
-    /// The place of this version of a page, or else of an older one, and whether it is this one.
+    /// The slot of this version of a page, or else of an older one, and whether it is this one.
     fn acquire(&mut self, frame: &mut Frame, id: PageId, page: &Page, urgent: bool) -> Option<(usize, bool)> {
         if let Some(slot) = self.slots.touch(&page.stamp()) {
             return Some((slot, true));

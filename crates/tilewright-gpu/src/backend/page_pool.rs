@@ -1,20 +1,20 @@
 //! The textures that hold pages.
 //!
-//! A shelf is a plain 2D texture of many pages. PagePool are made as they are needed and never resized, so
-//! growing copies nothing and disturbs no prepared view.
+//! Each is a plain 2D texture with a grid of slots, one for each page. Textures are made as they are needed and never
+//! resized, so growing copies nothing and disturbs no prepared view.
 
 use glam::UVec2;
 
 use super::texture::{Texture, bind};
 use super::wgpu;
 
-/// In pages along a side.
+/// The most pages along a texture's side.
 const MAX_TEXTURE_SIDE: u64 = 8;
 
 pub(super) struct PagePool {
     format: wgpu::TextureFormat,
     page_side: u32,
-    /// Columns and rows of pages on a shelf.
+    /// Columns and rows of pages in a texture.
     grid: UVec2,
     max_textures: usize,
     layout: wgpu::BindGroupLayout,
@@ -23,7 +23,7 @@ pub(super) struct PagePool {
 }
 
 impl PagePool {
-    /// Each shelf is bound by `layout`, followed by the `sampler` if there is one, and else by itself again.
+    /// Each texture is bound by `layout`, followed by the `sampler` if there is one, and else by itself again.
     pub fn new(
         format: wgpu::TextureFormat,
         page_side: usize,
@@ -42,7 +42,7 @@ impl PagePool {
             textures: Vec::new(),
         };
         let pages = (budget / empty.page_bytes()).min(1 << 24);
-        // Small budgets get small shelves, so that little is lost to rounding.
+        // Small budgets get small textures, so that little is lost to rounding.
         let side = (pages / 8).isqrt().clamp(1, MAX_TEXTURE_SIDE);
         Self { grid: UVec2::splat(side as u32), max_textures: (pages / (side * side)) as usize, ..empty }
     }
@@ -55,7 +55,7 @@ impl PagePool {
         self.grid.element_product() as usize
     }
 
-    /// In pages.
+    /// How many pages it can hold.
     pub fn capacity(&self) -> usize {
         self.max_textures * self.pages_per_texture()
     }
@@ -64,7 +64,7 @@ impl PagePool {
         (self.textures.len() * self.pages_per_texture()) as u64 * self.page_bytes()
     }
 
-    /// In texels.
+    /// The size of each texture in texels.
     pub fn texture_size(&self) -> UVec2 {
         self.grid * self.page_side
     }
@@ -73,7 +73,7 @@ impl PagePool {
         slot / self.pages_per_texture()
     }
 
-    /// Where a place lies on its shelf.
+    /// A slot's top left texel in its texture.
     pub fn corner_of(&self, slot: usize) -> UVec2 {
         let at = (slot % self.pages_per_texture()) as u32;
         UVec2::new(at % self.grid.x, at / self.grid.x) * self.page_side
@@ -83,7 +83,7 @@ impl PagePool {
         &self.textures[index].1
     }
 
-    /// Binds two shelves of a pool that has no sampler.
+    /// Binds two textures of a pool that has no sampler.
     pub fn bind_pair(&self, device: &wgpu::Device, indices: [usize; 2]) -> wgpu::BindGroup {
         match indices {
             [first, second] if first == second => self.bind_group(first).clone(),
@@ -91,7 +91,7 @@ impl PagePool {
         }
     }
 
-    /// Places are first written in order.
+    /// Uploads a page. Slots must be first written in rising order, since that is when textures are made.
     pub fn write<T: bytemuck::Pod>(
         &mut self,
         device: &wgpu::Device,

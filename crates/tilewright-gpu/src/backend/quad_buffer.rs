@@ -1,4 +1,5 @@
-//! Quads' records on the GPU: a chain of textures of one size, made as they are needed and never resized.
+//! Quads' records on the GPU: a list of *segments*, which are textures of one size, made as they are needed and never
+//! resized.
 //!
 //! The vertex shader pulls records from a texture, because WebGL2 has no storage buffers. Instancing, with one
 //! record to an instance of four vertices, measures slower on Mesa's software Vulkan: that is `pulling_speedup` in
@@ -16,18 +17,18 @@ use super::wgpu;
 
 const QUADS_PER_ROW: usize = 512;
 const TEXELS_PER_QUAD: usize = 2;
-/// Also the most that one draw call can have.
+/// The most quads in a segment, and so in one draw call.
 pub(super) const MAX_SEGMENT_LENGTH: usize = 128 * QUADS_PER_ROW;
 
 pub(super) struct QuadBuffer {
-    /// In quads.
+    /// How many quads each segment holds.
     segment_length: usize,
     segments: Vec<(Texture, wgpu::BindGroup)>,
-    /// The first place that has not been written since it was last emptied.
+    /// The offset at which the next quads will be written.
     end: usize,
 }
 
-/// Quads in a chain.
+/// A range of the quads in a [`QuadBuffer`].
 #[derive(Clone)]
 pub(super) struct Records {
     segments: Vec<wgpu::BindGroup>,
@@ -36,7 +37,7 @@ pub(super) struct Records {
 }
 
 impl QuadBuffer {
-    /// With links just long enough for `count` quads, or as long as they can be.
+    /// A buffer with segments just long enough for `count` quads, or as long as they can be.
     pub fn new(count: usize) -> Self {
         Self {
             segment_length: count.next_power_of_two().clamp(QUADS_PER_ROW, MAX_SEGMENT_LENGTH),
@@ -45,7 +46,7 @@ impl QuadBuffer {
         }
     }
 
-    /// Whether its links are no shorter than those of a new chain for `count` quads.
+    /// Whether its segments are no shorter than those of a new buffer for `count` quads.
     pub fn fits(&self, count: usize) -> bool {
         self.segment_length >= count.min(MAX_SEGMENT_LENGTH)
     }
@@ -58,7 +59,7 @@ impl QuadBuffer {
     pub fn append(&mut self, frame: &mut Frame, mut quads: &[Quad]) -> Records {
         frame.budget.stats.bytes_uploaded += size_of_val(quads) as u64;
         self.end = self.end.next_multiple_of(QUADS_PER_ROW);
-        // A list that fits one link is one draw call.
+        // A list that fits one segment is one draw call.
         if quads.len() <= self.segment_length
             && self.end % self.segment_length + quads.len() > self.segment_length
         {
@@ -77,7 +78,7 @@ impl QuadBuffer {
                 let bind_group = bind(frame.device, &frame.pipelines.records_layout, [texture.binding()]);
                 self.segments.push((texture, bind_group));
             }
-            // Whole rows, and then what is left.
+            // Whole rows are written first, and then the partial one.
             let width = quads.len().min(QUADS_PER_ROW);
             let (written, rest) =
                 quads.split_at(quads.len().min(self.segment_length - offset) / width * width);
@@ -98,7 +99,7 @@ impl Records {
         0..self.range.len()
     }
 
-    /// The link and the range of indices for each draw call of these quads.
+    /// The segment and the range of indices for each draw call of these quads.
     pub fn calls(&self, quads: Range<usize>) -> impl Iterator<Item = (&wgpu::BindGroup, Range<u32>)> {
         let (start, end, length) =
             (self.range.start + quads.start, self.range.start + quads.end, self.segment_length);
@@ -111,7 +112,7 @@ impl Records {
     }
 }
 
-/// Two triangles for each quad of the longest link.
+/// Two triangles for each quad of the longest segment.
 pub(super) fn index_buffer(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::Buffer {
     let indices: Vec<u32> =
         (0..MAX_SEGMENT_LENGTH as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|at| 4 * quad + at)).collect();

@@ -16,7 +16,7 @@ use super::wgpu;
 use crate::groups::{Group, disjoint_groups};
 use crate::records::{LayerRecord, Screen};
 
-/// What views share.
+/// The quad pass's state that all views share.
 #[derive(Default)]
 pub(super) struct QuadPass {
     images: FxHashMap<ColorSpace, ImageAtlas>,
@@ -26,19 +26,19 @@ pub(super) struct QuadPass {
 
 /// One view's quads on the GPU.
 pub(super) struct ViewQuads {
-    /// Written anew in every frame.
+    /// The sprites, which are written anew in every frame.
     sprites: QuadBuffer,
-    /// Those of this frame, and those of the last that this one has not asked for yet.
+    /// The lists of this frame, and those of the last frame that this one has not asked for yet.
     lists: [FxHashMap<LayerId, CachedList>; 2],
 }
 
 struct CachedList {
     key: ListKey,
     stamp: Stamp,
-    /// Without its quads and bases.
+    /// The list, with its quads and bases moved out.
     list: TileList,
     bases: Arc<Vec<f64>>,
-    /// Unless one step blends its quads.
+    /// Groups of quads that do not overlap, if the blend mode takes more than one step.
     groups: Option<Vec<Group>>,
     buffer: QuadBuffer,
     records: Records,
@@ -163,7 +163,7 @@ impl QuadPass {
             return Ok(None);
         }
         frame.budget.stats.sprites_drawn += self.batch.quads().len();
-        // All of the images, which spares finding out those in use.
+        // Every image is uploaded, which spares finding out which are in use.
         let image_table = plan.image_table();
         let binding =
             self.images(frame).show(frame, image_table, image_table.stamp(), 0..image_table.count())?;

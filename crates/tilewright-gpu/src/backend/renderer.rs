@@ -94,7 +94,7 @@ impl Renderer {
     ///
     /// # Errors
     /// If the camera or the view's target is not valid, or the art does not fit the GPU, or the renderer
-    /// [waits](Options::wait) and the map's generator fails for land in view. The view then shows nothing.
+    /// [waits](Options::wait) and the map's generator fails for cells in view. The view then shows nothing.
     pub fn prepare(
         &mut self,
         device: &wgpu::Device,

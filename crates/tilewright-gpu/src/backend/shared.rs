@@ -37,7 +37,7 @@ impl Attachments {
 /// One map's art on the GPU.
 pub struct TileAtlas {
     atlas: Atlas,
-    /// Of the [bind group](Self::bind_group): the slots, a bilinear sampler and each animation's slot.
+    /// The layout of the [bind group](Self::bind_group): the slots, a bilinear sampler and each animation's slot.
     pub layout: wgpu::BindGroupLayout,
 }
 

@@ -20,7 +20,7 @@ const MAX_JUNCTIONS: u64 = 8192;
 pub(super) struct Atlas {
     atlas_data: Weak<TileAtlasData>,
     space: ColorSpace,
-    /// Kept for flattening. The atlas data itself has those in gamma.
+    /// The mip levels in linear light, kept for flattening junctions. The atlas data has those in gamma.
     linear_mips: Option<Vec<AtlasLevel>>,
     pub junctions: Junctions,
     texture: Texture,
@@ -110,7 +110,7 @@ impl Atlas {
         self.atlas_data.strong_count() > 0
     }
 
-    /// Writes four bytes to an animation, and only when one has moved on.
+    /// Uploads the frame table, which is four bytes for each animation, if any has moved on.
     pub fn show_frames(&mut self, queue: &wgpu::Queue, frames: Vec<u32>) {
         if frames != self.frames {
             for (y, row) in (0..).zip(frames.chunks(MAX_SIDE as usize)) {

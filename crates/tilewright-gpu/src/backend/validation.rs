@@ -48,7 +48,8 @@ pub(super) fn check_target(device: &wgpu::Device, target: Target) -> Result<(), 
     Err(Error::Invalid(format!("the view's target is not valid: {fault}")))
 }
 
-/// Beyond WebGPU's guarantee only the adapter knows, and a device does not lead to it. So this tries a texture.
+/// Whether the device supports a sample count. Beyond WebGPU's guarantee only the adapter knows, and that is not at
+/// hand, so this tries to make a texture.
 fn has_samples(device: &wgpu::Device, format: wgpu::TextureFormat, samples: u32) -> bool {
     if format.guaranteed_format_features(device.features()).flags.sample_count_supported(samples) {
         return true;

@@ -58,7 +58,7 @@ pub(super) fn is_fixed_function(blend: Blend) -> bool {
     matches!(blend, Blend::Normal | Blend::Add | Blend::Multiply | Blend::Screen)
 }
 
-/// Whether it takes one draw call, so that quads which overlap still blend one after the other.
+/// Whether a blend mode takes one draw call, so that quads which overlap still blend one after the other.
 pub(super) fn is_one_step(blend: Blend) -> bool {
     matches!(blend, Blend::Normal | Blend::Add | Blend::Screen)
 }

@@ -19,7 +19,7 @@ pub struct AStar {
     nearest: (u64, Point),
 }
 
-/// What a flood runs over, and why.
+/// What an A* search runs over, and its target.
 pub struct Query<'a> {
     pub ground: &'a Ground,
     pub lattice: &'a Lattice,
@@ -34,7 +34,7 @@ pub enum Target {
 }
 
 impl Query<'_> {
-    /// Never more than the cost to the goal, and never falls by more than a move costs.
+    /// An admissible and consistent estimate of the cost to the goal.
     #[inline(always)]
     pub fn heuristic(&self, from: Point) -> u64 {
         let Target::Goal(goal) = self.target else { return 0 };
@@ -44,7 +44,7 @@ impl Query<'_> {
 }
 
 impl AStar {
-    /// Starts from open cells, of which there is one if there is a goal.
+    /// Starts a search from `origins`, which are open cells. A search for a goal has exactly one.
     pub fn start(&mut self, query: &Query, origins: &[Point], queue: &mut Queue) {
         self.pages.reset(matches!(query.target, Target::Field(_)));
         self.stats = SearchStats::default();
@@ -57,7 +57,7 @@ impl AStar {
         }
     }
 
-    /// Works until its tally has this many steps.
+    /// Works until it has taken `until` steps in all.
     pub fn run(&mut self, query: &Query, queue: &mut Queue, until: u64) -> Progress {
         self.pages.compact();
         match (query.lattice.topology() == Topology::Squares, query.target) {

@@ -1,8 +1,8 @@
-//! The nodes of a flood, in pages that exist only where it went.
+//! The nodes of an A* search, in pages that exist only where it went.
 //!
-//! A page is awake while it has open nodes, and holds a node and a cost for each cell. Behind the front all that
-//! a path needs is the direction of each node, so there a page sleeps in four bits to a cell and its memory
-//! goes back to the pool. It wakes if the flood comes back to a part that it had not reached.
+//! A page is awake while it has open nodes, and holds a node and a cost for each cell. Behind the front all that a path
+//! needs is the direction of each node, so there a page sleeps in four bits to a cell and its memory goes back to the
+//! pool. It wakes if the search comes back to a part that it had not reached.
 
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
@@ -22,7 +22,7 @@ pub struct Page {
     pub safe_below: u32,
 }
 
-/// Side by side, so that a neighbour takes one cache line.
+/// A cell's node and cost, side by side so that a neighbour takes one cache line.
 #[derive(Clone, Copy)]
 pub struct Slot {
     pub node: Node,
@@ -93,7 +93,7 @@ impl Pages {
         (self.keeps_costs, self.sleeping_bytes, self.crowded_at) = (keeps_costs, 0, FEW_PAGES);
     }
 
-    /// The node of a cell, if the flood has been near it.
+    /// The node of a cell, if the search has been near it.
     #[inline]
     pub fn node(&self, at: Point) -> Option<Node> {
         let (page, index) = page_and_index(at);
@@ -122,7 +122,7 @@ impl Pages {
         stats.steps += PAGE_STEPS;
 
         let page = &mut *self.slots[slot];
-        // Not the greatest cost but at most twice it, and quicker to find.
+        // ORing the costs gives a bound of at most twice the greatest, and is quicker than finding that.
         let cost_bound = costs.iter().fold(0, |all, cost| all | cost);
         page.safe_below = Node::LIMIT.saturating_sub(cost_bound.saturating_mul(longest_move));
         (page.corner, page.queued) = ((area.x0, area.y0), 0);
@@ -159,7 +159,7 @@ impl Pages {
         self.crowded_at = (self.slots.len() - self.free.len() + FEW_PAGES / 8).max(FEW_PAGES);
     }
 
-    /// Gives up the nodes of a flood that kept its costs, by the numbers of their pages.
+    /// Gives up the nodes of a search that kept its costs, by the numbers of their pages.
     pub fn take_nodes(&mut self) -> FxHashMap<Point, Box<[Node; CELLS]>> {
         let nodes = self.states.drain().filter_map(|(page, state)| match state {
             State::Awake(slot) => Some((page, self.slots[slot].nodes())),

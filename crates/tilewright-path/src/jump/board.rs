@@ -1,7 +1,7 @@
 //! Which cells are open, as rows and columns of bits, kept from one search to the next.
 //!
-//! A sheet owns 62x62 cells and repeats one cell of its neighbours on every side. So a row is one word, and all
-//! that decides a jump is in one sheet. A search checks each sheet against its ground when it first comes to it.
+//! A page owns 62x62 cells and repeats one cell of its neighbours on every side. So a row is one word, and all that
+//! decides a jump is in one page. A search checks each page against its ground when it first comes to it.
 
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
@@ -11,9 +11,9 @@ use tilewright_core::topology::SQUARE_STEPS;
 use crate::node::{Node, NodeId};
 use crate::{BLOCKED, CELLS, Ground, PAGE_STEPS, Point, SIDE, SearchStats, table_bytes, vec_bytes};
 
-/// A sheet's own rows and columns are 1 to this.
+/// A page's own rows and columns are 1 to this.
 pub const OWNED: usize = SIDE - 2;
-/// Kept between searches: 16 million cells in 4.5 MB, and 4 MB of nodes.
+/// These limit what is kept between searches: 16 million cells in 4.5 MB, and 4 MB of nodes.
 const MAX_PAGES_KEPT: usize = 4096;
 const MAX_POOLED: usize = 256;
 const UNLINKED: u32 = u32::MAX;
@@ -25,9 +25,9 @@ pub struct BitPage {
     pub lines: [[u64; SIDE]; 2],
     /// The cell of row 0 and column 0.
     corner: Point,
-    /// The slots of the sheets beyond its edges.
+    /// The slots of the pages beyond its edges.
     links: [u32; 4],
-    /// Only while a search has reached a cell of it.
+    /// Its nodes, which exist only while a search has reached one of its cells.
     nodes: Option<Nodes>,
     last_search: u64,
     last_ground: Stamp,
@@ -41,7 +41,7 @@ pub struct Board {
     pub stats: SearchStats,
     slots: FxHashMap<Point, usize>,
     search: u64,
-    /// The nodes to clear, which are few beside those of their sheets.
+    /// The nodes to clear, which are few beside those of their pages.
     reached: Vec<NodeId>,
     with_nodes: Vec<usize>,
     pool: Vec<Nodes>,
@@ -93,7 +93,7 @@ impl Board {
         NodeId::new(slot, (y.rem_euclid(side) as usize + 1) * SIDE + x.rem_euclid(side) as usize + 1)
     }
 
-    /// The slot of the sheet beyond an edge.
+    /// The slot of the page beyond an edge.
     #[inline]
     pub fn cross(&mut self, ground: &Ground, slot: usize, edge: usize) -> usize {
         if self.pages[slot].links[edge] == UNLINKED {
@@ -106,7 +106,7 @@ impl Board {
         next
     }
 
-    /// The slot of the sheet that is this many sheets away, if there is one.
+    /// The slot of the page that is this many pages away, if there is one.
     pub fn beyond(&self, slot: usize, (dx, dy): Point) -> Option<usize> {
         let (x, y) = self.pages[slot].corner;
         self.slots.get(&(x + dx * OWNED as i64, y + dy * OWNED as i64)).copied()
@@ -198,7 +198,7 @@ fn open_bits(costs: &[u32; SIDE]) -> u64 {
     u64::from_le_bytes(std::array::from_fn(byte))
 }
 
-/// Swaps the quarters off the diagonal, then those of each quarter, and so on.
+/// Transposes a bit matrix: swaps the quarters off the diagonal, then those of each quarter, and so on.
 fn transposed(mut lines: [u64; SIDE]) -> [u64; SIDE] {
     for half in [32, 16, 8, 4, 2, 1] {
         let low_halves = u64::MAX / ((1 << half) + 1);

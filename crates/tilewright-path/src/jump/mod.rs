@@ -19,7 +19,7 @@ use crate::node::{Node, NodeId};
 use crate::queue::Queue;
 use crate::{Ground, Path, Point, Progress, SIDE, cell_of};
 
-/// A straight run stops at the first sheet's edge after this many cells.
+/// A straight run stops at the first page's edge after this many cells.
 const LONGEST_RUN: u32 = 96;
 const LONGEST_DIAGONAL: u32 = 16;
 /// From a node that costs less than this, nothing that its expansion reaches can overflow.
@@ -39,7 +39,7 @@ struct Runner<'a> {
     ground: &'a Ground,
     queue: &'a mut Queue,
     goal_point: Point,
-    /// For rows and for columns: the goal's sheet and line as one number, and its bit there.
+    /// For rows and for columns: the goal's page and line as one number, and its bit there.
     goal_lines: [(usize, u64); 2],
     goal: NodeId,
 }
@@ -48,14 +48,14 @@ fn heuristic(from: Point, to: Point) -> u64 {
     octile(from.0.abs_diff(to.0), from.1.abs_diff(to.1))
 }
 
-/// The index that is one step away in the same sheet.
+/// The index that is one step away in the same page.
 #[inline(always)]
 fn neighbor(index: usize, direction: usize) -> usize {
     (index as i64 + SQUARE_STEPS[direction].1 * SIDE as i64 + SQUARE_STEPS[direction].0) as usize
 }
 
 impl Jump {
-    /// Both cells must be open.
+    /// Starts a search between two cells, which must both be open.
     pub fn new(board: &mut Board, ground: &Ground, queue: &mut Queue, from: Point, to: Point) -> Self {
         let (start, goal) = (board.locate(ground, from), board.locate(ground, to));
         board.improve(start, Node::open(0, 0));
@@ -64,7 +64,7 @@ impl Jump {
         Self { start, goal, goal_point: to, nearest: (u64::MAX, start) }
     }
 
-    /// Works until the board's tally has this many steps.
+    /// Works until the board has counted `until` steps in all.
     pub fn run(&mut self, board: &mut Board, ground: &Ground, queue: &mut Queue, until: u64) -> Progress {
         let Self { goal, goal_point, .. } = *self;
         let (x, y) = (goal.index() % SIDE, goal.index() / SIDE);
@@ -214,7 +214,7 @@ impl Runner<'_> {
             if !(1..=OWNED).contains(&stop) {
                 slot = self.board.cross(self.ground, slot, DIRECTION);
                 if length < LONGEST_RUN {
-                    // The cell is looked at again as the next sheet's own.
+                    // The cell is looked at again as the next page's own.
                     (along, length) = (SIDE - 1 - stop, length - 1);
                     continue;
                 }

@@ -49,10 +49,10 @@ impl Layouts {
 pub(super) const LABEL: Option<&str> = Some("tilewright blocks");
 
 pub(super) struct Art {
-    /// Of the tile atlas.
+    /// The stamp of the tile atlas.
     pub stamp: Stamp,
     pub atlas: TileAtlas,
-    /// By opacity.
+    /// One pipeline for each opacity.
     pub pipelines: [wgpu::RenderPipeline; 3],
 }
 

@@ -12,7 +12,7 @@ use crate::mesh::Quad;
 
 /// The most that one draw call has. Their indices fit 16 bits, short of the one that WebGL2 reserves.
 pub(super) const QUADS_PER_CALL: u32 = 8192;
-/// What every GPU offers.
+/// The most rows of a texture that every GPU supports.
 const MAX_ROWS: usize = 2048;
 /// Short rows leave little of the last one unused.
 const MIN_ROW: usize = 32;

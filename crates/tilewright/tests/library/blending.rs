@@ -69,8 +69,8 @@ fn every_mode_is_exact_on_a_texture_and_a_hosts_pass_says_which_it_cannot_do() {
 fn overlapping_tiles_blend_one_by_one_over_a_translucent_picture_as_on_the_cpu() {
     let (mut map, mut sprites, mut rng) = (Map::new([8, 8]).unwrap(), Sprites::new(), Rng::with_seed(1));
     let images = [[8, 8], [8, 8], [12, 19]].map(|size| noise(&mut rng, size, &[0, 160, 255]));
-    let (snug, tall) = (collection(&mut map, &images[..2]), collection(&mut map, &images[2..]));
-    let layers = [snug.tile(0), tall.tile(0), snug.tile(1)].map(|tile| {
+    let (fitting, tall) = (collection(&mut map, &images[..2]), collection(&mut map, &images[2..]));
+    let layers = [fitting.tile(0), tall.tile(0), fitting.tile(1)].map(|tile| {
         let layer = map.add_layer("layer", LayerKind::Tiles);
         for cell in CellRect::new(0, 0, 12, 9).cells().filter(|_| rng.u8(..3) > 0) {
             map.layer_mut(layer).set(cell, tile).unwrap();

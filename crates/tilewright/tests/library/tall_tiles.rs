@@ -20,8 +20,8 @@ fn art(seed: u64, size: [u32; 2]) -> Image {
 #[test]
 fn tiles_of_any_size_stand_on_the_bottom_left_corner_of_their_cell() {
     let mut map = Map::new([8, 8]).unwrap();
-    let (tall, small, snug, moved) = (art(1, [11, 30]), art(2, [3, 5]), art(3, [8, 8]), art(4, [10, 6]));
-    let set = collection(&mut map, &[tall.clone(), small.clone(), snug.clone()]);
+    let (tall, small, fitting, moved) = (art(1, [11, 30]), art(2, [3, 5]), art(3, [8, 8]), art(4, [10, 6]));
+    let set = collection(&mut map, &[tall.clone(), small.clone(), fitting.clone()]);
     let options = TilesetOptions::default().tile_size([10, 6]).offset([-3, 4]);
     let offset = map.add_tileset("moved", &moved, &options).unwrap().tile(0);
     let fit = TilesetOptions::default().tile_size([2, 4]).fit_to_cell(true);
@@ -36,7 +36,7 @@ fn tiles_of_any_size_stand_on_the_bottom_left_corner_of_their_cell() {
     }
 
     let mut expected = Picture::clear([130, 40]);
-    expected.lay(&tall, [0, 2]).lay(&small, [16, 27]).lay(&snug, [32, 24]).lay(&moved, [45, 30]);
+    expected.lay(&tall, [0, 2]).lay(&small, [16, 27]).lay(&fitting, [32, 24]).lay(&moved, [45, 30]);
     expected.lay(&flat([8, 8], RED), [64, 24]).lay(&flat([4, 8], BLUE), [82, 24]);
     expected.lay(&Image::from_fn(30, 11, |x, y| color_at(&tall, y, 29 - x)), [96, 21]);
     for mut backend in Backend::all() {

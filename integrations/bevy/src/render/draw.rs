@@ -23,7 +23,7 @@ const DEPTH_SLACK: f32 = 2.0 * f32::EPSILON;
 /// All that one camera draws of the maps.
 pub(super) struct Drawing {
     pub target: Target,
-    /// By the map's entity.
+    /// Each map's view, by the map's entity.
     pub views: EntityHashMap<View>,
     pub slots: Vec<Slot>,
     pub viewport: Viewport,
@@ -68,7 +68,7 @@ impl Draw<Transparent2d> for DrawSlot {
         let MapRenderer { renderer, drawings } = world.resource::<MapRenderer>();
         let drawing = drawings.get(&camera).ok_or(DrawError::ViewEntityNotFound)?;
         let slot = &drawing.slots[(FIRST_KEY - item.entity.0.index_u32()) as usize];
-        // Past the near or far plane, as a sprite would be clipped.
+        // A layer past the near or far plane is skipped, as a sprite would be clipped.
         if !(0.0..=1.0).contains(&slot.depth) {
             return Ok(());
         }

@@ -11,7 +11,7 @@ use tilewright::{Filter, Layer, LayerId, Sprites};
 
 use crate::{Tilemap, TilemapFilter, TilemapSprites, YSort};
 
-/// All by their entities in the main world.
+/// The extracted maps, cameras and y-sorted entities, all keyed by their entities in the main world.
 #[derive(Resource, Default)]
 pub(super) struct Scene {
     pub time: Duration,
@@ -30,13 +30,13 @@ pub(super) struct SceneMap {
     /// The layers under which something else has ever been drawn. They stay, or far views would be built anew as
     /// things come into sight and leave it.
     pub splits: Vec<LayerId>,
-    /// The latest that was logged.
+    /// The latest error that was logged, so that it is not logged in every frame.
     pub fault: Option<String>,
 }
 
 /// What a camera sees.
 pub(super) struct CameraView {
-    /// From back to front.
+    /// The visible maps from back to front.
     pub maps: Vec<Entity>,
     /// The z of each mesh. Opaque ones are not in the sorted phase.
     pub meshes: Vec<f32>,
@@ -65,7 +65,7 @@ impl SceneMap {
 type MapComponents<'a> =
     (Entity, Ref<'a, Tilemap>, &'a GlobalTransform, Option<&'a TilemapFilter>, Option<&'a TilemapSprites>);
 
-/// Runs in the main world.
+/// Lets extraction clone the sprite lists with no copy. It runs in the main world.
 pub(super) fn share_sprites(mut all: Query<&mut TilemapSprites>) {
     all.iter_mut().for_each(|mut sprites| sprites.bypass_change_detection().share());
 }

@@ -36,7 +36,7 @@ struct VisibleLayer {
 struct YSortedItem {
     item: ItemKey,
     own_z: FloatOrd,
-    /// That of the layer which it joins.
+    /// The z of the layer that it is sorted into.
     z: FloatOrd,
     anchor: SortAnchor,
     /// How near the front it is among those of its z.
@@ -46,7 +46,7 @@ struct YSortedItem {
 /// The sorted layers at one z.
 struct SortingPlane {
     z: FloatOrd,
-    /// The one whose pixels measure its y-sorted items.
+    /// The map in whose pixels the plane's y-sorted items are measured.
     map: Entity,
     /// What each layer's map covers of the world, unless it is endless.
     extents: Vec<Option<Rect>>,
@@ -75,9 +75,9 @@ impl SortingPlane {
 }
 
 pub(super) struct Order {
-    /// From back to front.
+    /// Sorted from back to front.
     layers: Vec<VisibleLayer>,
-    /// From back to front.
+    /// Sorted from back to front.
     sorted_items: Vec<YSortedItem>,
     /// The z of everything but the maps, rising.
     others: Vec<f32>,
@@ -220,7 +220,7 @@ fn tie_break((render, main): ItemKey) -> Option<Entity> {
     (render == Entity::PLACEHOLDER).then_some(main.id())
 }
 
-/// In map pixels.
+/// The y of an anchor in a map's pixels.
 fn base_in(map: &SceneMap, anchor: SortAnchor) -> f64 {
     map.tilemap.world_to_map(&map.transform, anchor.base.xy()).y
 }

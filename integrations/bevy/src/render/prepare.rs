@@ -22,7 +22,7 @@ use crate::space::ViewProjection;
 #[derive(Resource)]
 pub(super) struct MapRenderer {
     pub renderer: Renderer,
-    /// By the camera's entity in the render world.
+    /// What each camera draws, by its entity in the render world.
     pub drawings: EntityHashMap<Drawing>,
 }
 

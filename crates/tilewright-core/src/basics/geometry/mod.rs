@@ -144,7 +144,7 @@ impl Geometry {
         cells.contains(x, y).then(|| Cell::new(x as i32, y as i32))
     }
 
-    /// Cells are drawn in rising order of this.
+    /// The key by which cells are sorted for drawing.
     #[inline]
     pub fn draw_order_key(&self, x: i64, y: i64, order: DrawOrder) -> (i64, i64) {
         let (row, along) = either!(self, grid => grid.row_and_column(I64Vec2::new(x, y)));
@@ -156,7 +156,7 @@ impl Geometry {
         }
     }
 
-    /// From a cell to the next one straight down the screen.
+    /// The step from a cell to the next one straight down the screen.
     pub fn step_down(&self) -> I64Vec2 {
         match self.kind {
             GridKind::Isometric => I64Vec2::ONE,
@@ -166,7 +166,7 @@ impl Geometry {
         }
     }
 
-    /// In square pixels.
+    /// A cell's area in square pixels.
     pub fn cell_area(&self) -> f64 {
         let nodes_per_cell = if self.staggered().is_some() { 2.0 } else { 1.0 };
         self.pixel_from_node().matrix2.determinant().abs() * nodes_per_cell
@@ -179,7 +179,7 @@ impl Geometry {
 
     /// The least and greatest corners of the box around `cells`, which is not empty.
     pub fn extent(&self, cells: Area) -> [DVec2; 2] {
-        // Two cells deep, for a staggered grid.
+        // Two rows and columns are tried at each edge, since on a staggered grid either may stick out.
         let ends = |from: i64, to: i64| [from, (from + 1).min(to - 1), (to - 2).max(from), to - 1];
         let rims =
             ends(cells.x0, cells.x1).into_iter().flat_map(|x| ends(cells.y0, cells.y1).map(|y| (x, y)));
@@ -187,7 +187,7 @@ impl Geometry {
             .fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[least, most], at| [least.min(at), most.max(at)])
     }
 
-    /// The pixels that the feet of `cells` lie in.
+    /// The box of pixels around the [feet](Self::foot) of `cells`.
     pub fn feet(&self, cells: Area) -> Area {
         if cells.is_empty() {
             return cells;
@@ -196,7 +196,7 @@ impl Geometry {
         Area::around(cells.corner_points().map(|(x, y)| self.foot(x, y))).grown(slack, slack + 1)
     }
 
-    /// Covers the cells that lie under `pixels`, and so those whose feet do.
+    /// A box around the cells that lie under `pixels`, which includes all whose feet do.
     pub fn cells_under(&self, pixels: Area) -> Area {
         if pixels.is_empty() {
             return Area::default();

@@ -6,7 +6,7 @@ const MAX_SKEW: u32 = 4096;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sheared {
-    /// From one cell to the next in its row, and in its column.
+    /// The steps in pixels from a cell to the next in its row, and to the next in its column.
     axes: DMat2,
     /// The corner of cell 0,0 from which both axes run along its sides.
     first_corner: DVec2,

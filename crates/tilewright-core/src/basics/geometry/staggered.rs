@@ -17,7 +17,7 @@ pub(crate) struct Staggered {
     half_width: f64,
     /// The height of a sloping side.
     slope: f64,
-    /// From row to row.
+    /// The distance from one row to the next.
     step: f64,
 }
 
@@ -106,7 +106,7 @@ impl Staggered {
         [0, 1].map(|up| self.swapped(I64Vec2::new((x - self.shift(y) + up) >> 1, y)))
     }
 
-    /// With one more cell at each end of every staggered row.
+    /// `cells`, with one more at each end of every staggered row.
     pub fn widened(&self, cells: Area) -> Area {
         let I64Vec2 { x, y } = self.swapped(I64Vec2::X);
         cells.spread(Area { x0: -x, y0: -y, x1: x, y1: y })
@@ -118,7 +118,7 @@ impl Staggered {
         (node.x + node.y + self.even) & 1 == 0
     }
 
-    /// In nodes: at right angles to the edge between the cells at nodes 0,0 and 1,1, towards the second.
+    /// The normal of the edge between the cells at nodes 0,0 and 1,1, in node space, pointing towards the second.
     pub fn edge_normal(&self) -> Vec2 {
         self.swapped(Vec2::new((self.slope / self.step) as f32, 1.0))
     }

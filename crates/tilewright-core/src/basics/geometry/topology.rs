@@ -31,7 +31,7 @@ pub struct Shift {
 }
 
 impl Topology {
-    /// That of a kind of grid.
+    /// The topology of a kind of grid.
     #[inline]
     pub fn of(grid: GridKind) -> Self {
         match grid {
@@ -103,7 +103,7 @@ impl Shift {
         }
     }
 
-    /// The half cells along a shifted row or column, and the rows or columns across.
+    /// A cell's doubled coordinates: half cells along its shifted row or column, and whole rows or columns across.
     #[inline]
     fn halves(self, (x, y): Point) -> Point {
         let (along, across) = if self.columns { (y, x) } else { (x, y) };

@@ -41,7 +41,7 @@ impl<T> Animation<T> {
     }
 }
 
-/// Saturating, at 584 years.
+/// A duration in nanoseconds, which saturates at 584 years.
 #[inline]
 pub(crate) fn nanoseconds(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
@@ -73,7 +73,7 @@ impl AnimationTable {
         self.0.get(&number).map_or(number, |animation| *animation.at(time))
     }
 
-    /// The [frame](Self::frame) of each number below `count`, which is past every animation's.
+    /// The [frame](Self::frame) of each number below `count`, which must exceed every animated number.
     pub fn frames_at(&self, count: u32, time: Duration) -> Vec<u32> {
         let mut frames: Vec<u32> = (0..count).collect();
         self.0.iter().for_each(|(&number, animation)| frames[number as usize] = *animation.at(time));

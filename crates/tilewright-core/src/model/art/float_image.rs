@@ -33,7 +33,8 @@ impl FloatImage {
         self.pixels[(at.y * self.size.x + at.x) as usize]
     }
 
-    /// Over its own outline in black, moved by `offset` with the pixels at the edge of `shape` repeated.
+    /// The image over its drop shadow: its silhouette in black, moved by `offset`, with the pixels at the edge of
+    /// `shape` repeated.
     pub fn over_shadow(&self, shape: PartShape, offset: IVec2, opacity: f32) -> Self {
         Self::from_fn(self.size, |at| {
             let caster = shape.nearest(at.as_ivec2().saturating_sub(offset));
@@ -73,8 +74,8 @@ pub(super) fn in_reading_order<T: Copy + Default + Send>(
     pixels
 }
 
-/// The pixel `at` of a picture of size `from` that is averaged down to `size`. Going by area keeps the mean
-/// colour when a side is odd.
+/// The pixel `at` of an image of size `from` that is averaged down to `size`. Going by area keeps the mean colour when
+/// a side is odd.
 #[inline]
 fn mean_under(at: UVec2, size: UVec2, from: UVec2, pixel: impl Fn(UVec2) -> Vec4) -> Vec4 {
     // In units of 1/`to` of a source pixel, so that every edge is a whole number.

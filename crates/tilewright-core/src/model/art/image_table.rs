@@ -46,7 +46,7 @@ enum Contents {
     Map(Box<Art>, Baked),
 }
 
-/// Images by number. It never changes.
+/// An immutable table of images by number.
 pub struct ImageTable {
     stamp: Stamp,
     count: u32,
@@ -81,7 +81,7 @@ impl ImageTable {
         }
     }
 
-    /// Differs between any two tables.
+    /// An id that no other table has.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }

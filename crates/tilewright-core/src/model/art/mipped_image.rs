@@ -12,9 +12,9 @@ use crate::{ColorSpace, Error, Image};
 
 const MAX_SIDE: u32 = 16384;
 
-/// One level of a picture's mipmaps.
+/// One mip level of an image.
 pub struct MipLevel {
-    /// In texels.
+    /// Its width and height in texels.
     pub size: UVec2,
     /// Premultiplied RGBA in reading order.
     pub texels: Vec<[u8; 4]>,
@@ -32,11 +32,11 @@ impl MipLevel {
     }
 }
 
-/// A premultiplied picture with its own mipmaps.
+/// A premultiplied image with its own mipmaps.
 pub struct MippedImage {
-    /// Differs between any two pictures.
+    /// An id that no other image has.
     pub stamp: Stamp,
-    /// The picture at its own size.
+    /// The image at its own size.
     pub full: MipLevel,
     /// Whether every texel is opaque.
     pub opaque: bool,
@@ -75,7 +75,8 @@ impl MippedImage {
     #[inline]
     pub fn level(&self, level: u32) -> &MipLevel {
         let Some(index) = level.checked_sub(1) else { return &self.full };
-        // Not `get_or_init`: shrinking uses the thread pool, whose threads may be the ones waiting here.
+        // This runs outside `get_or_init` because shrinking uses the thread pool, whose threads may be the ones waiting
+        // here.
         let smaller = self.smaller.get().unwrap_or_else(|| {
             let levels = smaller_levels(self.full.size, |at| color_of_texel(self.full.at(at), self.space));
             let smaller = levels.map(|level| MipLevel::of(&level, self.space)).collect();
@@ -89,7 +90,7 @@ impl MippedImage {
     }
 }
 
-/// Refuses a size that no picture can have.
+/// Refuses a size that no image can have.
 pub(crate) fn check_image_size([width, height]: [u32; 2]) -> Result<(), Error> {
     let message =
         || format!("a picture cannot be {width}x{height} pixels: each side is from 1 to {MAX_SIDE}");

@@ -34,21 +34,21 @@ use crate::basics::stamp::Stamp;
 use crate::model::value::{DIAGONAL, TILE_NUMBER, TURNS};
 use crate::{ColorSpace, Error, Flip, Tileset};
 
-/// A gibibyte of pixels, before mipmaps.
+/// The limit on a map's art: a gibibyte of pixels, before mipmaps.
 const MAX_PIXELS: u64 = 1 << 28;
-/// Tiny tiles cost more than their pixels.
+/// The number of tiles has a limit of its own, since tiny tiles cost more than their pixels.
 const MAX_TILES: u64 = 1 << 24;
 /// Four parts share the 64 bits of a resolved terrain cell.
 const MAX_PARTS: u64 = u16::MAX as u64;
 
-/// Never changed once made: adding to a map's art replaces it.
+/// A map's tilesets and terrains. It is immutable: adding to a map's art replaces it.
 pub(crate) struct Art {
-    /// Differs between any two versions of any map's art.
+    /// An id that no other version of any map's art has.
     pub stamp: Stamp,
     pub geometry: Geometry,
     pub tilesets: Vec<Tileset>,
     pub terrains: Vec<Arc<TerrainArt>>,
-    /// In rising order, the end of each range of tile numbers, and the place of the tileset that has it.
+    /// In rising order, the end of each range of tile numbers, and the index of the tileset that has it.
     owners: Vec<(u32, usize)>,
     /// Whether every tile is exactly a cell.
     all_fit_cell: bool,
@@ -95,7 +95,7 @@ impl Art {
         self.tile_count() + 1..self.tile_count() + 1 + count
     }
 
-    /// The place among the tilesets of the one that has a tile, or one past the last.
+    /// The index of the tileset that has a tile, or the number of tilesets if none does.
     #[inline]
     pub fn tileset_index(&self, number: u32) -> usize {
         let owner = self.owners.get(self.owners.partition_point(|&(end, _)| end <= number));
@@ -135,7 +135,8 @@ impl Art {
 
     /// The images that fill a cell, baked on first use.
     pub fn atlas_data(&self) -> &Arc<TileAtlasData> {
-        // Not `get_or_init`: building uses the thread pool, whose threads may be the ones waiting here.
+        // This runs outside `get_or_init` because building uses the thread pool, whose threads may be the ones waiting
+        // here.
         if let Some(atlas_data) = self.atlas_data.get() {
             return atlas_data;
         }
@@ -159,7 +160,7 @@ impl Art {
         })
     }
 
-    /// The terrain part in one of their slots.
+    /// Bakes the terrain part that belongs in an atlas slot.
     fn part(&self, slot: u32, space: ColorSpace) -> FloatImage {
         let (first, terrain) =
             self.slotted_terrains().take_while(|&(first, _)| first <= slot).last().expect("slot 1 is a part");
@@ -183,7 +184,7 @@ impl Art {
         art.within_limits()
     }
 
-    /// With a later version of one of its tilesets, and the terrains that are cut from that.
+    /// The same art with a later version of one of its tilesets, and the terrains that are cut from that.
     pub fn with_repainted(&self, tileset: Tileset) -> Result<Self, Error> {
         let mut art = self.with_version_of(&tileset);
         for (index, old) in self.terrains.iter().enumerate() {
@@ -194,7 +195,7 @@ impl Art {
         art.within_limits()
     }
 
-    /// With a version of one of its tilesets that has the same images, so nothing is baked again.
+    /// The same art with a version of one of its tilesets that has the same images, so nothing is baked again.
     pub fn with_metadata_of(&self, tileset: Tileset) -> Self {
         let (atlas_data, image_table) = (self.atlas_data.clone(), self.image_table.clone());
         Self { atlas_data, image_table, ..self.with_version_of(&tileset) }
@@ -207,7 +208,7 @@ impl Art {
     }
 
     fn replace_terrain(&mut self, index: usize, mut terrain: TerrainArt) {
-        // The default priority is the terrain's place in the order added.
+        // The default priority is the terrain's position in the order added.
         terrain.priority = self.terrains[index].priority;
         self.terrains[index] = Arc::new(terrain);
     }

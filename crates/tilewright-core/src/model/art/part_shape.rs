@@ -14,7 +14,7 @@ impl PartShape {
         if !self.diamond {
             return (at.as_vec2() + 0.5) / self.size.as_vec2();
         }
-        // In whole numbers, so that a centre on an edge belongs to just one of two neighbours.
+        // This is worked out in integers, so that a centre on an edge belongs to just one of two neighbours.
         let (IVec2 { x, y }, size) = (at.as_ivec2() * 2 + 1, self.size.as_ivec2());
         let (across, down) = ((x - size.x) * size.y, y * size.x);
         IVec2::new(down + across, down - across).as_vec2() / (2 * size.element_product()) as f32

@@ -1,4 +1,4 @@
-//! Where a tile's picture lies: its size, offset and flips as one rectangle, by Tiled's rules.
+//! Where a tile's image lies: its size, offset and flips as one rectangle, by Tiled's rules.
 
 use glam::Vec2;
 
@@ -16,7 +16,7 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// A picture of `size` about `center`, flipped in place.
+    /// An image of `size` about `center`, flipped in place.
     #[inline]
     pub fn flipped(center: Vec2, size: Vec2, flip: Flip) -> Self {
         let sign = |mirror| if flip.contains(mirror) { -0.5 } else { 0.5 };

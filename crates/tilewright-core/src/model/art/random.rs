@@ -1,6 +1,6 @@
 //! Choices that depend on a position alone, and so are the same in every view, on every back end and after a save.
 
-/// Saved worlds show the variants that this picks, so it can never change.
+/// Hashes a position. Saved worlds show the variants that this picks, so it must never change.
 #[inline]
 pub(crate) fn hash(x: i64, y: i64) -> u64 {
     let mut bits =
@@ -11,12 +11,12 @@ pub(crate) fn hash(x: i64, y: i64) -> u64 {
     bits ^ bits >> 32
 }
 
-/// Things to pick from by their weights. There is at least one.
+/// A weighted random choice among one or more items.
 #[derive(Clone, Debug)]
 pub(crate) struct Weighted<T>(Vec<(u64, T)>);
 
 impl<T: Copy> Weighted<T> {
-    /// If no weight is above 0, all count the same.
+    /// Gives nothing if there are no items. If every weight is 0, all are equally likely.
     pub fn new(items: impl IntoIterator<Item = (T, f32)>) -> Option<Self> {
         let items: Vec<(T, f32)> = items.into_iter().collect();
         let weightless = items.iter().all(|&(_, weight)| weight == 0.0);
@@ -29,7 +29,7 @@ impl<T: Copy> Weighted<T> {
         Some(Self(ends.collect())).filter(|it| !it.0.is_empty())
     }
 
-    /// Uses the upper half of `hash`.
+    /// Picks an item by the upper 32 bits of `hash`.
     #[inline]
     pub fn pick(&self, hash: u64) -> T {
         self.0[self.0.partition_point(|&(end, _)| end <= hash >> 32)].1

@@ -25,7 +25,7 @@ pub const ANIMATED: u32 = 1 << 28;
 pub enum Coverage {
     /// No pixel shows.
     Clear,
-    /// Anything between.
+    /// Some pixels show, and some are not opaque.
     Partial,
     /// Every pixel is opaque.
     Opaque,
@@ -33,7 +33,7 @@ pub enum Coverage {
 
 /// One level of every slot's mipmaps.
 pub struct AtlasLevel {
-    /// Of one slot, in texels.
+    /// The size of one slot in texels.
     pub size: UVec2,
     /// Premultiplied RGBA, slot after slot.
     texels: Vec<[u8; 4]>,
@@ -75,12 +75,12 @@ pub struct TileAtlasData {
     pub(crate) pickers: Pickers,
     /// By tile number: its slot, 0 if it is clear or does not fit a cell, or [`ANIMATED`] and its animation.
     pub(crate) tiles: Vec<u32>,
-    /// By row of the [frame table](Self::frames_at). The frames are slots.
+    /// The animations, by their row of the [frame table](Self::frames_at). The frames are slots.
     animations: AnimationTable,
-    /// If any terrain is animated the first rows are its parts' slots, and else there are none of those.
+    /// How many rows at the start of the frame table are terrain parts. It is 0 unless a terrain is animated.
     part_rows: u32,
     rows: u32,
-    /// In gamma and in linear light, made on first use.
+    /// The mean colours of each slot's quarters, in gamma and in linear light, made on first use.
     quarters: [OnceLock<Vec<[Vec4; 4]>>; 2],
 }
 
@@ -127,7 +127,7 @@ impl TileAtlasData {
         Self { stamp, sources, mips, coverages, pickers, tiles, animations, part_rows, rows, quarters }
     }
 
-    /// Differs between any two atlases.
+    /// An id that no other atlas has.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
@@ -137,7 +137,7 @@ impl TileAtlasData {
         self.sources.slot_count()
     }
 
-    /// From the tile's own size down to one texel, averaged as stored sRGB values.
+    /// The mip levels, from the tile's own size down to one texel, averaged as stored sRGB values.
     #[inline]
     pub fn mips(&self) -> &[AtlasLevel] {
         &self.mips
@@ -151,7 +151,8 @@ impl TileAtlasData {
     /// For each slot, the premultiplied mean colours of its top left, top right, bottom left and bottom right quarters.
     pub(crate) fn quarters(&self, space: ColorSpace) -> &[[Vec4; 4]] {
         let made = &self.quarters[usize::from(space == ColorSpace::Linear)];
-        // Not `get_or_init`: baking a large tile uses the thread pool, whose threads may be the ones waiting here.
+        // This runs outside `get_or_init` because baking a large tile uses the thread pool, whose threads may be the
+        // ones waiting here.
         made.get().unwrap_or_else(|| {
             let quarters = |slot| {
                 let pixels = self.sources.image(slot, space).shrunk(UVec2::splat(2)).pixels;
@@ -204,7 +205,7 @@ fn coverage(texels: &[[u8; 4]]) -> Coverage {
 struct Sources {
     art: Art,
     first_tile_slot: u32,
-    /// The tile in each slot from there on.
+    /// The tile number in each slot from `first_tile_slot` on.
     numbers: Vec<u32>,
 }
 

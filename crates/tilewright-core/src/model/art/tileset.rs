@@ -28,7 +28,7 @@ pub struct Tileset(Arc<TilesetArt>);
 #[derive(Clone, Debug)]
 enum Images {
     Sheet(Sheet),
-    /// By rising index.
+    /// Images with their indices, sorted by index.
     Collection(Vec<(u32, Image)>),
 }
 
@@ -37,7 +37,7 @@ struct TilesetArt {
     name: String,
     images: Images,
     options: TilesetOptions,
-    /// Stays when its images are replaced.
+    /// Identifies the tileset, even after its images are replaced.
     identity: Identity,
     /// Whether its sheet has been replaced, and so is no longer that of a linked file.
     is_repainted: bool,
@@ -273,7 +273,7 @@ impl Tileset {
         self.0.pixel_count
     }
 
-    /// By the tiles' numbers in the map.
+    /// Its animations, by the tiles' numbers in the map.
     pub(crate) fn animations(&self) -> impl Iterator<Item = (u32, Animation<u32>)> {
         let number = move |index| self.tile(index).map_or(0, Tile::number);
         self.0.options.animations.iter().map(move |(&index, frames)| {
@@ -333,7 +333,8 @@ impl Tileset {
         self.numbers().take(if self.sheet().is_some() { 1 } else { usize::MAX })
     }
 
-    /// One of its tiles in a box of size `room`, or of its own, whose bottom left corner is at 0,0.
+    /// The pose of one of its tiles in a box of size `room`, or else of the tile's size, whose bottom left corner is at
+    /// 0,0.
     #[inline]
     pub(crate) fn pose(&self, number: u32, flip: Flip, room: Option<Vec2>) -> Pose {
         let size = self.pixels(number).2.as_vec2();

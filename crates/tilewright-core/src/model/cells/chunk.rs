@@ -27,7 +27,7 @@ type Edit = (u16, u32);
 pub(crate) struct Chunk {
     pub stamp: Stamp,
     body: Body,
-    /// The cells that differ from the body, in reading order. Each change makes them anew: a snapshot would force
+    /// The cells that differ from the body, in reading order. Each change reallocates the list: a snapshot would force
     /// that anyway, and one allocation is one cache miss.
     edits: Option<Arc<[Edit]>>,
 }

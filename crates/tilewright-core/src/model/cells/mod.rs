@@ -27,7 +27,7 @@ const ARC_HEADER_BYTES: usize = 2 * size_of::<usize>();
 /// A chunk's cells, unpacked, in reading order.
 pub(crate) type Words = [u32; CHUNK_CELLS];
 
-/// The place of a cell among those of its chunk, in reading order.
+/// A cell's row-major index within its chunk.
 #[inline]
 fn index_in_chunk(x: i64, y: i64) -> usize {
     y as usize % CHUNK_SIDE * CHUNK_SIDE + x as usize % CHUNK_SIDE

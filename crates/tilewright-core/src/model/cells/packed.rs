@@ -22,7 +22,7 @@ pub(super) const BANDS: usize = CHUNK_CELLS / BAND_CELLS;
 const BAND_ROWS: usize = BAND_CELLS / CHUNK_SIDE;
 /// From this many columns on, unpacking whole bands is quicker than searching each row.
 const WIDE: usize = 16;
-/// Lets any code be read with one eight-byte load.
+/// Trailing bytes that let any code be read with one eight-byte load.
 pub(super) const PADDING: usize = 7;
 pub(super) const BAND_TABLE_BYTES: usize = 2 * (BANDS + 1);
 const POSITIONS_AT: usize = size_of::<Header>() + BAND_TABLE_BYTES;

@@ -53,7 +53,7 @@ fn majority(words: &Words, runs: &[u16]) -> u32 {
     leader
 }
 
-/// How values become codes: by their distance from the least, or by their place in a palette.
+/// How values become codes: by their offset from the least, or by their index in a palette.
 struct Coding {
     least: u32,
     palette: Vec<u32>,

@@ -5,14 +5,14 @@ use crate::basics::area::Area;
 use crate::basics::stamp::Stamp;
 use crate::{Cell, StackedTile};
 
-/// A plane that is not used holds nothing. Clones share everything until one of them changes.
+/// A layer's compressed cells. An unused plane takes no memory. Clones share everything until one of them changes.
 #[derive(Clone, Default)]
 pub(crate) struct CellPlanes {
     /// Each cell's value. For a stack that is its top tile, so most readers need no other plane.
     pub words: Grid,
     /// The cells with several tiles, or with one that is not plain.
     pub stacks: StackGrid,
-    /// See [`word_of_tint`](crate::model::value::word_of_tint).
+    /// Each cell's tint, as stored by [`word_of_tint`](crate::model::value::word_of_tint).
     pub tints: Grid,
 }
 
@@ -22,7 +22,7 @@ pub(crate) struct CellBuffer {
     pub area: Area,
     pub words: Vec<u32>,
     pub stacks: StackList,
-    /// Empty if no cell has a tint.
+    /// The tints' words. It is empty if no cell has a tint.
     pub tints: Vec<u32>,
 }
 
@@ -99,7 +99,7 @@ impl CellBuffer {
         }
     }
 
-    /// The place of a cell in its lists.
+    /// A cell's index in `words` and `tints`.
     #[inline]
     pub fn index(&self, cell: Cell) -> usize {
         self.area.index(cell.x.into(), cell.y.into())

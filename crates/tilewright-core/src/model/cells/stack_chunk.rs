@@ -1,4 +1,4 @@
-//! The stacks of one chunk: a palette of tiles, and for each depth a compressed chunk of places in it.
+//! The stacks of one chunk: a palette of tiles, and for each depth a compressed chunk of indices into it.
 //!
 //! Depth counts from the bottom, so depth 0 tells which cells have a stack, and a low stack costs nothing further up.
 
@@ -18,7 +18,7 @@ const SPARE_ENTRIES: usize = 64;
 pub(crate) struct StackChunk {
     stamp: Stamp,
     palette: Arc<[StackedTile]>,
-    /// Each cell is a place in the palette, from 1, or 0 above the top of its stack.
+    /// One chunk for each depth. Each cell is an index into the palette, from 1, or 0 above the top of its stack.
     depths: Arc<[Chunk]>,
     /// Past this length, the palette is rid of the entries that edits have left unused.
     longest_palette: usize,
@@ -32,7 +32,7 @@ impl Stamped for StackChunk {
 }
 
 impl StackChunk {
-    /// Each tile comes with its cell's index in the chunk, and each cell's tiles from the bottom up.
+    /// Packs stacks. Each tile comes with its cell's index in the chunk, and each cell's tiles from the bottom up.
     pub fn new(mut tiles: Vec<(u16, StackedTile)>) -> Self {
         if tiles.is_empty() {
             return Self::default();
@@ -127,7 +127,7 @@ impl StackChunk {
         }
     }
 
-    /// Adds the tile to the palette if it is new.
+    /// A tile's index in the palette, from 1. A new tile is added.
     fn entry_of(&mut self, tile: &StackedTile) -> u32 {
         let known = self.palette.iter().position(|other| other.bits() == tile.bits());
         let entry = known.unwrap_or_else(|| {

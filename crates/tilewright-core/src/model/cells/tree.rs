@@ -60,7 +60,7 @@ fn chunk_stamp<T: Stamped>(leaf: Option<&Leaf<T>>, x: i64, y: i64) -> Stamp {
 
 #[derive(Clone, Default)]
 pub(crate) struct Tree<T> {
-    /// Of the latest change.
+    /// The stamp of the latest change.
     pub stamp: Stamp,
     regions: Arc<Regions<T>>,
 }
@@ -76,7 +76,7 @@ impl<T: Stamped> Tree<T> {
         self.regions.get(&(x, y)).map(AsRef::as_ref)
     }
 
-    /// An empty chunk may come as nothing.
+    /// The chunk numbered `x`, `y`. An empty one may be `None`.
     #[inline]
     pub fn chunk(&self, x: i64, y: i64) -> Option<&T> {
         let region = self.region(x >> REGION_SHIFT, y >> REGION_SHIFT);
@@ -179,7 +179,7 @@ impl<T: Stamped> Tree<T> {
         found
     }
 
-    /// `chunk_bytes` gives what one chunk holds on the heap.
+    /// The heap that the tree holds. `chunk_bytes` gives what one chunk holds on the heap.
     pub fn heap_bytes(&self, chunk_bytes: impl Fn(&T) -> usize) -> usize {
         let leaf_bytes = |leaf: &Arc<Leaf<T>>| {
             ARC_HEADER_BYTES + size_of::<Leaf<T>>() + leaf.children.iter().map(&chunk_bytes).sum::<usize>()
@@ -188,7 +188,7 @@ impl<T: Stamped> Tree<T> {
             let leaves: usize = region.children.iter().flatten().map(leaf_bytes).sum();
             ARC_HEADER_BYTES + size_of::<Region<T>>() + leaves
         };
-        // The table keeps an eighth of its places free, and a control byte for each.
+        // The table keeps an eighth of its buckets free, and a control byte for each.
         let table = self.regions.capacity() * 8 / 7 * (size_of::<((i64, i64), Arc<Region<T>>)>() + 1);
         let regions: usize = self.regions.values().map(region_bytes).sum();
         if regions == 0 { 0 } else { table + regions }

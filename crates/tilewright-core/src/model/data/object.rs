@@ -9,7 +9,7 @@ use crate::{Id, MapPoint, Tile};
 
 /// The straight pieces in the outline of half a circle.
 const HALF_CIRCLE_STEPS: u32 = 16;
-/// In pixels. An object that is further out or larger is not drawn.
+/// An object that reaches further than this many pixels from the origin is not drawn.
 const FAR: f64 = (1u64 << 42) as f64;
 
 /// The form of an [`Object`].
@@ -38,7 +38,7 @@ pub enum Shape {
     },
 }
 
-/// A shape with a place, a class and properties. It is drawn only if it has a [tile](Self::tile).
+/// A shape with a position, a class and properties. It is drawn only if it has a [tile](Self::tile).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
     id: Id,
@@ -99,7 +99,7 @@ impl Object {
         &self.properties
     }
 
-    /// Its place in the layer, about which it rotates. The map's origin and the layer's offset add to it.
+    /// Its position in the layer, about which it rotates. The map's origin and the layer's offset add to it.
     pub fn position(&self) -> MapPoint {
         self.position
     }

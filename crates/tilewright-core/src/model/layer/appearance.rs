@@ -133,7 +133,7 @@ impl LayerMut<'_> {
         self
     }
 
-    /// Sets its [offset](Layer::offset). A layer whose place is not finite is not drawn.
+    /// Sets its [offset](Layer::offset). A layer whose position is not finite is not drawn.
     pub fn set_offset(&mut self, offset: [f64; 2]) -> &mut Self {
         self.layer.appearance.offset = offset.into();
         self

@@ -7,7 +7,7 @@ use crate::basics::area::Area;
 use crate::model::art::random::hash;
 use crate::model::cells::{CHUNK_SHIFT, CellBuffer, Grid};
 
-/// Clockwise from the top.
+/// The steps to a cell's neighbours, clockwise from the top.
 const NEIGHBORS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 /// Stands for the family of a cell outside the layer.
 const OUTSIDE: u32 = u32::MAX;
@@ -17,12 +17,12 @@ const UNKNOWN: u32 = u32::MAX - 1;
 const MAX_SINGLE_CHANGES: usize = 64;
 
 impl LayerMut<'_> {
-    /// Picks the tiles of `written` anew, and mends those around it.
+    /// Picks the tiles of `written` anew, and updates those around it.
     pub(super) fn retile(&mut self, written: Area) {
         self.retile_in(written.grown(1, 1), written);
     }
 
-    /// Mends the tiles around `written`, which has none to pick. Its inside may be vast.
+    /// Updates the tiles around `written`, which has none to pick. Its inside may be vast.
     pub(super) fn retile_around(&mut self, written: Area) {
         let (all, Area { x0, y0, x1, y1 }) = (written.grown(1, 1), written);
         for rim in

@@ -14,7 +14,7 @@ use crate::{
 
 /// One fill may touch this many chunks: a square of 131,072 cells a side.
 const MAX_CHUNKS_FILLED: u64 = 1 << 22;
-/// Unlike a plain fill, this takes time for every cell.
+/// An autotiled fill has a lower limit, since it takes time for every cell.
 const MAX_CELLS_AUTOTILED: u64 = 1 << 28;
 
 /// A layer that can be changed, from [`Map::layer_mut`](crate::Map::layer_mut).

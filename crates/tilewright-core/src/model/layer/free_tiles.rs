@@ -60,7 +60,7 @@ impl Layer {
         tiles.into_iter().map(|(cell, tile)| FreeTile { cell, stacked: tile.with_order(0) }).collect()
     }
 
-    /// Tiles are drawn in rising order of this, and within a cell from the bottom of its stack.
+    /// The key by which tiles are sorted for drawing. Within a cell, ties are drawn from the bottom of the stack up.
     #[inline]
     pub(crate) fn draw_order_key(&self, cell: Cell, order: u32) -> (u32, (i64, i64)) {
         let (x, y) = (cell.x.into(), cell.y.into());

@@ -1,4 +1,4 @@
-//! What a layer's tiles have been like so far. That decides how it is drawn, and which cells a view needs.
+//! A summary of the tiles that a layer has held. It decides how the layer is drawn, and which cells a view needs.
 //!
 //! Writes only ever widen the hints, so keeping them costs a write nothing but a look at its own tiles.
 
@@ -50,7 +50,7 @@ impl Layer {
         self.needs_quads() || self.hints.reach.is_some()
     }
 
-    /// The pixels, from a cell's foot, that the cell's picture may cover or change, but for offsets.
+    /// The pixels, from a cell's foot, that the cell's image may cover or change, but for offsets.
     pub(crate) fn cell_reach(&self) -> Area {
         let (foot, size) = (self.geometry.foot(0, 0), self.geometry.size.as_i64vec2());
         let own_box = Area::new(0, -size.y, size.x, size.y);
@@ -61,12 +61,12 @@ impl Layer {
         }
     }
 
-    /// Covers the cells that may show in `pixels`, but for offsets. Some may lie outside the layer.
+    /// A box around the cells that may show in `pixels`, but for offsets. Some may lie outside the layer.
     pub(crate) fn cells_showing_in(&self, pixels: Area) -> Area {
         self.geometry.cells_under(pixels.spread(self.cell_reach().opposite()))
     }
 
-    /// Covers the cells whose stacks may show in `pixels`. Offsets can make that vast, so visit only the stacks.
+    /// A box around the cells whose stacks may show in `pixels`. Offsets can make that vast, so visit only the stacks.
     pub(crate) fn stacks_showing_in(&self, pixels: Area) -> Area {
         self.cells_showing_in(pixels.spread(self.hints.offsets.opposite()))
     }

@@ -1,4 +1,4 @@
-//! The picture of an image layer.
+//! The image of an image layer.
 
 use std::sync::Arc;
 
@@ -51,7 +51,7 @@ pub(crate) struct LayerImage {
     pub options: ImageOptions,
     /// Number 0 is the image, and 1 its mean colour.
     pub image_table: Arc<ImageTable>,
-    /// Of image 0, in map pixels.
+    /// The size of image 0 in map pixels.
     pub size: DVec2,
 }
 

@@ -137,12 +137,12 @@ impl Layer {
         self.cell_under(DVec2::new(point.x, point.y) - self.shift())
     }
 
-    /// `point` is in layer pixels.
+    /// Its cell under a point in layer pixels, if it has one there.
     pub(crate) fn cell_under(&self, point: DVec2) -> Option<Cell> {
         self.geometry.cell_within(point, self.cells)
     }
 
-    /// From layer pixels to map pixels.
+    /// The translation from layer pixels to map pixels.
     pub(crate) fn shift(&self) -> DVec2 {
         self.common.origin + self.appearance.offset
     }

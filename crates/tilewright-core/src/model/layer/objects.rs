@@ -53,8 +53,8 @@ impl LayerMut<'_> {
         Ok(())
     }
 
-    /// Replaces an object with what `change` makes of it, such as `|it| it.with_position(place)`. It keeps its place
-    /// in the order.
+    /// Replaces an object with what `change` makes of it, such as `|it| it.with_position(point)`. It keeps its place in
+    /// the order.
     ///
     /// # Errors
     /// [`Error::NoSuchObject`], and as [`add_object`](Self::add_object).

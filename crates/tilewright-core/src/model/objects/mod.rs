@@ -1,4 +1,4 @@
-//! An object layer's objects: a persistent table in drawing order, found by id and by place.
+//! An object layer's objects: a persistent table in drawing order, found by id and by position.
 //!
 //! A change costs the logarithm of their number, whether or not a snapshot shares the table.
 
@@ -15,22 +15,22 @@ use crate::basics::stamp::Stamp;
 use crate::model::art::Art;
 use crate::{Id, Object};
 
-/// Rises with an object's place in its layer, and stays while others come and go.
+/// Sorts objects into drawing order, and does not change as others come and go.
 pub(crate) type ObjectKey = u64;
 
-/// Clones share everything until one of them changes.
+/// A layer's objects. Clones share everything until one of them changes.
 #[derive(Clone, Default)]
 pub(crate) struct ObjectTable(Option<Arc<Table>>);
 
 #[derive(Clone, Default)]
 struct Table {
     entries: RedBlackTreeMapSync<ObjectKey, Entry>,
-    /// Files may give several objects one id, and the first of them answers to it.
+    /// The keys for each id. Files may give several objects one id, and then lookups find the first.
     keys: HashTrieMapSync<Id, Vec<ObjectKey>>,
-    /// Apart from the rest, so that moving a trigger redraws nothing.
+    /// Objects that show a tile are indexed apart from the rest, so that moving a trigger redraws nothing.
     drawn: SpatialIndex<Arc<Object>>,
     undrawn: SpatialIndex<Arc<Object>>,
-    /// Made when it is first asked for.
+    /// All objects in order, copied on first use.
     slice: OnceLock<Arc<[Object]>>,
 }
 
@@ -71,7 +71,7 @@ impl ObjectTable {
         self.insert(last.map_or(0, |(key, _)| key + 1), object, art);
     }
 
-    /// `key` is not in use.
+    /// Adds an object under `key`, which must not be in use.
     pub fn insert(&mut self, key: ObjectKey, object: Object, art: &Art) {
         let table = self.table_mut();
         match table.keys.get_mut(object.id()) {
@@ -139,7 +139,7 @@ impl ObjectTable {
         self.0.as_ref().map_or(Stamp::EMPTY, |table| table.drawn.stamp)
     }
 
-    /// Covers every object that is drawn.
+    /// A box around every object that is drawn.
     pub fn extent(&self) -> Area {
         self.0.as_ref().map_or(Area::default(), |table| table.drawn.extent)
     }

@@ -31,13 +31,13 @@ impl<T: Clone> Stamped for Bucket<T> {
     }
 }
 
-/// Each value has a key of its own.
+/// Finds values by their boxes. Each value has a unique key.
 #[derive(Clone)]
 pub(super) struct SpatialIndex<T> {
     levels: Vec<Tree<Bucket<T>>>,
-    /// Of the latest change.
+    /// The stamp of the latest change.
     pub stamp: Stamp,
-    /// Covers every box that it has ever had.
+    /// A box around every box that it has ever had.
     pub extent: Area,
 }
 
@@ -66,7 +66,7 @@ impl<T: Clone> SpatialIndex<T> {
         self.update(area, |items| items.push((key, area, value)));
     }
 
-    /// `area` is the one that it was inserted with.
+    /// Removes a value. `area` must be the one that it was inserted with.
     pub fn remove(&mut self, key: u64, area: Area) {
         self.update(area, |items| items.retain(|item| item.0 != key));
     }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::Sprite;
 
-/// Always sharing would cost an atomic operation for each sprite that a game pushes through `layer_mut`.
+/// A list that is either owned or shared. Always sharing would cost an atomic operation for each sprite that a game
+/// pushes through `layer_mut`.
 #[derive(Clone, Default)]
 pub(super) struct List {
-    /// Empty while they are shared.
+    /// The sprites while they are not shared. Otherwise it is empty.
     own: Vec<Sprite>,
     shared: Option<Arc<Vec<Sprite>>>,
 }

@@ -21,7 +21,7 @@ use crate::{Error, Image, LayerId, Map, Tile};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SpriteImage {
     index: u32,
-    /// Tells it from the images that had this index before, or have it elsewhere.
+    /// A generation number, which tells it from earlier images at this index and from those of another `Sprites`.
     serial: u32,
 }
 

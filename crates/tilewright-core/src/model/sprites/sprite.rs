@@ -8,12 +8,12 @@ use super::SpriteImage;
 use crate::model::art::animation::nanoseconds;
 use crate::{Color, Flip, MapPoint};
 
-/// An image at a place on the map. One with any number that is not finite is not drawn.
+/// An image at a position on the map. One with any number that is not finite is not drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprite {
     pub(crate) position: MapPoint,
     pub(crate) image: SpriteImage,
-    /// In nanoseconds.
+    /// When its animation begins, in nanoseconds.
     pub(crate) started: u64,
     pub(crate) anchor: Vec2,
     pub(crate) scale: Vec2,

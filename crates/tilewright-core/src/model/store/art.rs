@@ -44,7 +44,7 @@ pub struct TerrainRecipe<'a> {
     pub edge: EdgeRecipe,
     pub variants: &'a [(Option<u8>, Image, f32)],
     pub frames: &'a [(Image, Duration)],
-    /// The place of its tileset among the map's, and of its colour among that tileset's.
+    /// The index of its tileset among the map's, and of its colour among that tileset's.
     pub wang: Option<(usize, usize)>,
 }
 
@@ -75,7 +75,7 @@ impl From<WangRecipe> for WangSet {
     }
 }
 
-/// In the order added.
+/// The recipes in the order in which they were added to the map.
 pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
     map.tilesets().iter().map(|tileset| {
         let TilesetOptions {
@@ -112,7 +112,7 @@ pub fn tileset_recipes(map: &Map) -> impl Iterator<Item = TilesetRecipe<'_>> {
     })
 }
 
-/// In the order added.
+/// The recipes in the order in which they were added to the map.
 pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
     map.art.terrains.iter().map(|terrain| {
         let TerrainOptions { layout, priority, shadow, ref full_tile, edge, ref variants, ref frames } =
@@ -144,7 +144,7 @@ pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
     })
 }
 
-/// The place of a tile's tileset among the map's, and its index there.
+/// The index of a tile's tileset among the map's, and its index there.
 pub fn tile_place(map: &Map, tile: Tile) -> Option<(usize, u32)> {
     let tileset_index = map.art.tileset_index(tile.number());
     Some((tileset_index, map.tilesets().get(tileset_index)?.index_of(tile)?))

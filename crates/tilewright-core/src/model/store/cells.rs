@@ -37,7 +37,7 @@ pub enum Plane {
 
 /// One plane's cells in reading order.
 pub struct Block {
-    /// See [`value_of`].
+    /// Each cell's stored word, which [`value_of`] decodes.
     pub words: Vec<u32>,
     /// For a generated layer, 1 where the game has written and 0 elsewhere.
     pub edited: Option<Vec<u32>>,
@@ -74,7 +74,7 @@ pub struct Cells {
     generated: bool,
 }
 
-/// From the numbers of chunks to those of their blocks, in reading order.
+/// The numbers of the blocks that hold these chunks, in reading order.
 fn blocks_of(chunks: &[Vec<(i64, i64)>]) -> Vec<(i64, i64)> {
     const SHIFT: u32 = BLOCK_SHIFT - CHUNK_SHIFT;
     let mut blocks: Vec<_> = chunks.iter().flatten().map(|&(x, y)| (x >> SHIFT, y >> SHIFT)).collect();
@@ -84,7 +84,7 @@ fn blocks_of(chunks: &[Vec<(i64, i64)>]) -> Vec<(i64, i64)> {
 }
 
 impl Cells {
-    /// Those that `layer` has now.
+    /// A snapshot of the cells that a save keeps of `layer`.
     pub fn of(layer: &Layer) -> Self {
         match layer.content.generated.clone() {
             Some(Generated { edited, tinted, edits, .. }) => {

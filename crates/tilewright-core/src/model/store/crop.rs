@@ -11,8 +11,8 @@ use crate::{CellRect, Error, Map};
 /// The chunks that are generated at a time, which bounds the memory of those that wait.
 const BATCH: usize = 1024;
 
-/// The part of `map` within `bounds`, at the same coordinates, with generated land made into plain cells.
-/// `progress` is told of each number of cells that has been generated.
+/// The part of `map` within `bounds`, at the same coordinates, with generated cells made into plain ones. `progress` is
+/// told of each number of cells that has been generated.
 ///
 /// # Errors
 /// If no map can have these bounds, or the generator fails.

@@ -17,9 +17,9 @@ pub(crate) type Loaded = Arc<FxHashSet<(i64, i64)>>;
 pub(crate) struct Generated {
     /// 1 where the game has written, if only to erase.
     pub edited: Grid,
-    /// 1 where it has set a tint, if only to white. The cell under a tint may still be the generator's.
+    /// 1 where the game has set a tint, if only to white. The cell under a tint may still be the generator's.
     pub tinted: Grid,
-    /// What it wrote and tinted there, and nothing elsewhere.
+    /// The values and tints that the game has written, and nothing elsewhere.
     pub edits: CellPlanes,
     pub loaded: Loaded,
 }

@@ -12,8 +12,8 @@ use crate::{Cell, CellRect, CellValue, Color, Error, Layer, LayerId, LayerKind, 
 
 /// Makes the cells of an endless world. Closures of the same shape are generators too.
 ///
-/// It runs on worker threads, and must give a cell the same value every time, whatever rectangle it is asked
-/// for: land is made again after it unloads, and for far views.
+/// It runs on worker threads, and must give a cell the same value every time, whatever rectangle it is asked for: cells
+/// are generated again after they unload, and for far views.
 pub trait Generator: Send + Sync + 'static {
     /// Fills `samples` for each of its layers. What it leaves alone is empty.
     ///
@@ -28,7 +28,7 @@ impl<F: Fn(&mut Samples) -> Result<(), Error> + Send + Sync + 'static> Generator
     }
 }
 
-/// What a world file records of a generator, so that saved edits are laid over the land they were made on.
+/// What a world file records of a generator, so that saved edits are laid over the cells they were made on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GeneratorId {
     name: Arc<str>,
@@ -37,7 +37,7 @@ pub struct GeneratorId {
 }
 
 impl GeneratorId {
-    /// Raise `version` whenever the same seed starts to give other land.
+    /// Raise `version` whenever the same seed starts to give other cells.
     pub fn new(name: &str, version: u32, seed: u64) -> Self {
         Self { name: name.into(), version, seed }
     }
@@ -60,11 +60,11 @@ impl GeneratorId {
 
 /// A rectangle of cells for a [`Generator`] to fill, or for a far view, every so many cells of one.
 pub struct Samples {
-    /// In steps.
+    /// The rectangle of samples, in units of `step` cells.
     area: Area,
     step: u32,
     generation: Arc<Generation>,
-    /// One for each of the generator's layers. Their cells count steps too.
+    /// The samples of each of the generator's layers.
     layers: Vec<CellBuffer>,
 }
 
@@ -79,8 +79,8 @@ impl Samples {
         [self.area.width() as u32, self.area.height() as u32]
     }
 
-    /// Cells from one sample to the next: 1 for land that loads, and a higher power of two for a far view.
-    /// There an answer that only looks alike will do, if it is quicker.
+    /// Cells from one sample to the next: 1 when loading, and a higher power of two for a far view. There an answer
+    /// that only looks alike will do, if it is quicker.
     pub fn step(&self) -> u32 {
         self.step
     }
@@ -204,7 +204,7 @@ impl Generation {
         self.layers.iter().map(|&(id, ..)| id)
     }
 
-    /// With the layer's place among the generator's.
+    /// A layer's index among the generator's layers, and its validator.
     fn validator(&self, layer: LayerId) -> Result<(usize, Validator<'_>), Error> {
         let index = self.layers().position(|id| id == layer).ok_or(Error::NoSuchLayer(layer))?;
         let (_, name, kind) = &self.layers[index];

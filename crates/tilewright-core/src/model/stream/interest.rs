@@ -1,4 +1,4 @@
-//! Where a game wants land, and how urgently.
+//! Which cells a game wants loaded, and how urgently.
 
 use crate::basics::area::Area;
 use crate::model::cells::CHUNK_SHIFT;
@@ -16,7 +16,7 @@ const MIN_VIEW_MARGIN: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interest {
     core: Area,
-    /// How far from the core land is wanted too.
+    /// Cells within this distance of the core are wanted too.
     radius: u32,
 }
 
@@ -48,7 +48,7 @@ impl Interest {
         Self { radius: 0, ..self }
     }
 
-    /// Cut to the limit, unless nothing in a map with these `bounds` can matter to it.
+    /// The interest cut to the size limit, or nothing if it misses a map with these `bounds`.
     pub(super) fn within(self, bounds: Area) -> Option<Self> {
         let core = if self.radius == 0 { self.core.intersection(bounds) } else { self.core };
         (!core.is_empty()).then(|| Self { core: limited(core), ..self })
@@ -78,7 +78,7 @@ fn limited(area: Area) -> Area {
     Area::new(area.x0 + (width - new_width) / 2, area.y0 + (height - new_height) / 2, new_width, new_height)
 }
 
-/// Between the nearest cells of the two.
+/// The squared distance between the nearest cells of an area and a chunk.
 fn squared_distance(area: Area, (x, y): (i64, i64)) -> u64 {
     let block = Area::block(x, y, CHUNK_SHIFT);
     let across = (block.x0 - area.x1).max(area.x0 - block.x1) + 1;

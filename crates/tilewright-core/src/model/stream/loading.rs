@@ -68,7 +68,7 @@ impl Map {
         self.generation = Some(Arc::new(Generation::new(id, generator, own, &self.art)));
         let generated = Generated::default();
         for layer in self.layers.iter_mut().filter(|layer| layers.contains(&layer.id())) {
-            // Its picture is no longer that of the empty layer in a snapshot.
+            // Caches must not take it for the empty layer in a snapshot.
             layer.identity = Stamp::fresh();
             layer.content.generated = Some(generated.clone());
             layer.note_any_tile(&self.art);

@@ -25,15 +25,15 @@ impl StreamOptions {
         self
     }
 
-    /// How many pieces of land one update takes in, and without threads also generates. A piece is a few
-    /// thousand cells. At least 1, and 16 by default.
+    /// How many pieces of the world one update loads, and without threads also generates. A piece is a few thousand
+    /// cells. At least 1, and 16 by default.
     #[must_use]
     pub fn loads_per_update(mut self, pieces: usize) -> Self {
         self.loads_per_update = pieces.max(1);
         self
     }
 
-    /// How many cells past the edge of every interest land must be before it unloads. The default is 128.
+    /// How many cells past the edge of every interest a piece must be before it unloads. The default is 128.
     #[must_use]
     pub fn unload_margin(mut self, cells: u32) -> Self {
         self.unload_margin = cells;

@@ -1,4 +1,4 @@
-//! Has chunks generated, and holds them until the map takes them in.
+//! Generates chunks on worker threads, and holds them until the map loads them.
 
 use std::sync::{Arc, Weak};
 
@@ -35,7 +35,7 @@ impl Job for Request {
 pub(super) struct ChunkQueue {
     workers: Workers<Request>,
     generation: Weak<Generation>,
-    /// Counts the generators served, which tells the late results of an earlier one.
+    /// Rises whenever the generator changes, so that late results of an earlier one are dropped.
     epoch: u64,
     /// What has been asked for and not handed over, the most urgent first.
     requested: Vec<(i64, i64)>,
@@ -55,8 +55,8 @@ impl ChunkQueue {
         }
     }
 
-    /// Replaces the order with `chunks`, less those that have failed. Outcomes are forgotten, failures too,
-    /// unless their chunk `is_near`.
+    /// Replaces the requests with `chunks`, less those that have failed. Outcomes are forgotten, failures too, unless
+    /// their chunk `is_near`.
     pub fn set_requests(
         &mut self,
         generation: &Arc<Generation>,
@@ -86,7 +86,7 @@ impl ChunkQueue {
         self.failed.clear();
     }
 
-    /// How many chunks of the order have not been handed over.
+    /// How many requested chunks have not been handed over.
     pub fn outstanding(&self) -> usize {
         self.requested.len()
     }
@@ -104,7 +104,7 @@ impl ChunkQueue {
         outcomes
     }
 
-    /// Blocks until the whole order is ready, but not for stale work that is still running.
+    /// Blocks until every requested chunk is ready, but not for stale work that is still running.
     pub fn finish(&mut self) {
         for index in 0..self.requested.len() {
             while !self.ready.contains_key(&self.requested[index]) {

@@ -1,4 +1,4 @@
-//! Decides which land a map should have, and brings it about.
+//! Decides which chunks a map should have loaded, and loads and unloads them.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::basics::area::Area;
 use crate::model::cells::CHUNK_SHIFT;
 use crate::{CellRect, Map};
 
-/// What a [`Streamer`] did to a piece of land. Pieces never overlap, and unload as they loaded.
+/// What a [`Streamer`] did to a piece of the world. Pieces never overlap, and unload as they loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum StreamEvent {
@@ -19,8 +19,8 @@ pub enum StreamEvent {
     Loaded(CellRect),
     /// These cells are gone, but for their edits.
     Unloaded(CellRect),
-    /// The generator panicked or gave an error. The land stays unloaded, and is tried again only after every
-    /// interest has left it and one returns.
+    /// The generator panicked or gave an error. The piece stays unloaded, and is tried again only after every interest
+    /// has left it and one returns.
     #[non_exhaustive]
     Failed {
         /// The cells that it was asked for.
@@ -30,14 +30,14 @@ pub enum StreamEvent {
     },
 }
 
-/// What the current order was worked out from. While it holds, there is nothing to decide.
+/// The inputs from which the current requests were made. While they are unchanged, an update decides nothing.
 struct CacheKey {
     interests: Vec<Interest>,
-    /// Only ever compared. Holding it makes any change to the map's set move that set elsewhere.
+    /// Compared by pointer. Holding this reference makes any change to the map's set reallocate it.
     loaded: Loaded,
 }
 
-/// Loads the land of a map's [`Generator`](crate::Generator) where it is wanted, and unloads the rest.
+/// Loads the cells of a map's [`Generator`](crate::Generator) where they are wanted, and unloads the rest.
 ///
 /// The map knows what is loaded, so a snapshot or another map can take its place at any time. Maps that are
 /// streamed side by side need a streamer each.
@@ -54,8 +54,8 @@ impl Streamer {
         Self { queue: ChunkQueue::new(options.threads), options, pins: Vec::new(), cache_key: None }
     }
 
-    /// Unloads land that is far from every interest and pin, asks for what they lack, and takes in the nearest
-    /// of what is ready. Call it every frame: it waits for no thread, and costs little when nothing changes.
+    /// Unloads cells that are far from every interest and pin, requests what they lack, and loads the nearest of what
+    /// is ready. Call it every frame: it waits for no thread, and costs little when nothing changes.
     pub fn update(&mut self, map: &mut Map, interests: &[Interest]) -> Vec<StreamEvent> {
         let mut events = self.request_and_unload(map, interests);
         self.apply_results(map, self.options.loads_per_update, &mut events);
@@ -71,8 +71,8 @@ impl Streamer {
         events
     }
 
-    /// Whether the latest update left wanted land to load, so that a program which draws only on demand should
-    /// ask for another frame.
+    /// Whether the latest update left wanted cells to load, so that a program which draws only on demand should ask for
+    /// another frame.
     pub fn is_loading(&self) -> bool {
         self.queue.outstanding() > 0
     }
@@ -92,7 +92,7 @@ impl Streamer {
         true
     }
 
-    /// Orders what is missing and unloads what is far.
+    /// Requests what is missing and unloads what is far.
     fn request_and_unload(&mut self, map: &mut Map, interests: &[Interest]) -> Vec<StreamEvent> {
         let (Some(generation), Some(loaded)) = (&map.generation, map.loaded()) else {
             self.queue.cancel();
@@ -129,7 +129,7 @@ impl Streamer {
             }
         }
         map.load_and_unload(&arrived);
-        // The streamer's own changes leave its order right.
+        // The streamer's own changes do not invalidate its requests.
         if let (Some(cache_key), Some(loaded)) = (&mut self.cache_key, map.loaded()) {
             cache_key.loaded = loaded.clone();
         }
@@ -183,7 +183,7 @@ impl Demand {
             || self.interests.iter().any(|interest| interest.reaches(chunk, margin))
     }
 
-    /// The most urgent first.
+    /// The wanted chunks that are not loaded, the most urgent first.
     fn missing(&self, loaded: &Loaded) -> Vec<(i64, i64)> {
         let mut missing: Vec<_> = self.ranks.iter().filter(|(chunk, _)| !loaded.contains(chunk)).collect();
         missing.sort_unstable_by_key(|&(&(x, y), &rank)| (rank, y, x));

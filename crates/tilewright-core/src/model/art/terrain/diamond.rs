@@ -5,7 +5,7 @@ use glam::UVec2;
 use crate::model::art::part_shape::PartShape;
 use crate::{Color, Image};
 
-/// If `image` is one diamond on a clear ground, the same with its neighbours in the corners of its box.
+/// If `image` is one diamond on a transparent background, a copy with its neighbours drawn into the corners.
 ///
 /// A texture repeats by whole boxes, while every other diamond lies half a box off, over those corners.
 pub(super) fn tiled(image: &Image, shape: PartShape) -> Option<Image> {

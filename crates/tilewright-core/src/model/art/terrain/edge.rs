@@ -142,14 +142,15 @@ impl Edge {
         })
     }
 
-    /// In pixels from the outline, and positive inside it.
+    /// A pixel's signed distance from the outline, in pixels. It is positive inside.
     fn distance(&self, shape: PartShape, mask: u32, nth: u32, at: UVec2) -> f32 {
         let (sides, side) = (shape.sides(), shape.sides().min_element());
         let point = (shape.within(at) - 0.5) * sides;
         let radius = (self.roundness * side / 2.0).min((side - 1.0) / 2.0).max(0.0);
         let smooth = |point: Vec2| smooth_distance(mask, point, radius);
         let stray = |point: Vec2| {
-            // It is 0 in the outermost pixels, and rises quickly so that the calm stretch is short.
+            // The outline may not stray in the outermost pixels. The limit rises quickly, so the straight stretch is
+            // short.
             let freedom =
                 ((((sides - 1.0) / 2.0 - point.abs()).min_element() - 1e-3) / (side / 4.0)).clamp(0.0, 1.0);
             MAX_STRAY * side * self.roughness * freedom * (2.0 - freedom)
@@ -175,7 +176,7 @@ impl Edge {
     }
 }
 
-/// `point` is from the middle of the part.
+/// The signed distance from the smooth outline of `mask`. `point` is measured from the middle of the part.
 fn smooth_distance(mask: u32, point: Vec2, radius: f32) -> f32 {
     let into_quarter = |corner: u32| {
         let towards = Vec2::new((corner & 1) as f32, (corner >> 1) as f32) * 2.0 - 1.0;
@@ -188,7 +189,7 @@ fn smooth_distance(mask: u32, point: Vec2, radius: f32) -> f32 {
         0b0101 => -point.x,
         0b1010 => point.x,
         _ if mask.is_power_of_two() => into_quarter(mask.ilog2()),
-        // So cells that touch only at a corner are joined by a neck, and a diagonal line is unbroken.
+        // Cutting away the empty corners joins cells that touch only at a corner, so a diagonal line is unbroken.
         _ => (0..4)
             .filter(|corner| mask >> corner & 1 == 0)
             .map(|it| -into_quarter(it))

@@ -9,9 +9,9 @@ use crate::model::art::float_image::FloatImage;
 use crate::model::art::sheet::Sheet;
 use crate::{Color, ColorSpace, Image, Layout, Map, Terrain};
 
-/// Of a sheet's 64 corners. Art may have the odd flower or pebble in one.
+/// How many of a sheet's 64 corners may look wrong, since art may have a flower or pebble in one.
 const MAX_ODD_CORNERS: usize = 4;
-/// Between premultiplied colours. Two terrains that are closer than this cannot be told apart by their corners.
+/// Two terrains whose premultiplied colours are closer than this cannot be told apart by their corners.
 const MIN_CONTRAST: f32 = 0.12;
 
 /// A texture's corners match a layout by chance alone, which leaves about half of the 64 odd.
@@ -57,7 +57,7 @@ pub fn misfit(map: &Map, terrain: Terrain) -> Option<String> {
         )
     };
     if matches!(declared, Layout::Minimal | Layout::RpgMaker) {
-        // With no tile for no corners, the far corners of a lone one show what lies under it.
+        // These layouts have no empty tile, so the far corner of a one-corner part shows what lies underneath.
         let part = |mask: u32| art.unshadowed(mask.max(1) - 1, ColorSpace::Gamma);
         let color =
             |mask: u32, corner: u32| corner_color(&part(mask), art.shape, if mask == 0 { 3 } else { corner });

@@ -10,7 +10,8 @@ use crate::{ColorSpace, Error, Image};
 
 /// For each mask, its tile in a standard sheet.
 const STANDARD_TILES: [u32; 16] = [12, 15, 8, 9, 0, 11, 14, 7, 13, 4, 1, 10, 3, 2, 5, 6];
-/// The masks of a minimal sheet whose corners do not tell: corner, side, diagonal, inner corner and full.
+/// The masks assumed for a minimal sheet when its alpha does not reveal them: corner, side, diagonal, inner corner and
+/// full.
 const MINIMAL_MASKS: [u32; 5] = [1, 3, 9, 7, 15];
 
 /// How a terrain's image is arranged. On an isometric grid a sheet's tiles are diamonds, whose top corner counts as
@@ -60,7 +61,7 @@ impl Layout {
         sheet.part(self.cut(sheet, size)?.corner(index).into(), size.into())
     }
 
-    /// For the layouts that have a tile for every mask.
+    /// The index of a mask's tile, in the layouts that have a tile for every mask.
     pub(super) fn tile_for(self, mask: u32) -> Option<u32> {
         match self {
             Self::Standard => Some(STANDARD_TILES[mask as usize]),

@@ -2,8 +2,8 @@
 //!
 //! In a mask the top left corner is 1, top right 2, bottom left 4 and bottom right 8.
 //!
-//! Parts are numbered from 0. Each frame, and then each whole variant, has a *set* of them: for each of the
-//! edge's outlines and each place in the texture's period, the 15 masks. Single tiles come last.
+//! Parts are numbered from 0. Each frame, and then each whole variant, has a *set* of them: for each of the edge's
+//! outlines and each tile of the texture's period, the 15 masks. Single tiles come last.
 
 mod diamond;
 pub(crate) mod edge;
@@ -32,7 +32,7 @@ pub(crate) const FULL: u32 = 15;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum PartUsage {
     Mask(u32),
-    /// Where the four corners have these colours of the terrain's Wang set.
+    /// Wherever the four corners have these colours of the terrain's Wang set.
     Junction([u8; 4]),
 }
 
@@ -57,9 +57,9 @@ pub(crate) struct TerrainArt {
     /// After how many tiles across and down its parts repeat.
     period: UVec2,
     outlines: u32,
-    /// One for each set, with its tiles' masks if it is minimal.
+    /// The sheet of each set of parts, with its tiles' masks if the layout is minimal.
     sheets: Vec<(Sheet, Vec<u32>)>,
-    /// With the number of each one's first frame, counted from the end of the sets.
+    /// The single parts, each with the number of its first frame, counted from the end of the sets.
     singles: Vec<(u32, SinglePart)>,
 }
 
@@ -82,7 +82,7 @@ impl TerrainArt {
         });
         let is_plain = layout == Layout::Plain;
         let period = if is_plain { shape.period(image.size().into()) } else { UVec2::ONE };
-        // Each place in the period has outlines of its own already.
+        // Each tile of the period gets outlines of its own, so a larger texture needs fewer for each tile.
         let period_tiles = period.x.saturating_mul(period.y);
         let mut terrain = Self {
             name: name.into(),
@@ -127,7 +127,7 @@ impl TerrainArt {
         self.parts_in_a_set() * self.sheets.len() as u64 + u64::from(self.single_parts())
     }
 
-    /// With the number of each one's first frame.
+    /// The single parts, each with the part number of its first frame.
     fn singles(&self) -> impl Iterator<Item = (u32, &SinglePart)> {
         let first = self.parts_in_a_set() as u32 * self.sheets.len() as u32;
         self.singles.iter().map(move |(number, single)| (first + number, single))
@@ -185,7 +185,7 @@ impl TerrainArt {
     }
 }
 
-/// Fails if terrain cannot lie on the grid of `art`.
+/// The shape of a terrain's parts. Fails if terrain cannot lie on the grid of `art`.
 pub(super) fn part_shape(art: &Art) -> Result<PartShape, Error> {
     let (kind, size @ UVec2 { x, y }) = (art.geometry.kind, art.geometry.size);
     if !matches!(kind, GridKind::Orthogonal | GridKind::Isometric) {

@@ -16,7 +16,7 @@ pub struct TerrainOptions {
     pub(crate) shadow: Option<(IVec2, f32)>,
     pub(crate) full_tile: Option<Image>,
     pub(crate) edge: Edge,
-    /// With the mask of those that are one part.
+    /// Each variant's mask if it replaces only one part, its image and its weight.
     pub(crate) variants: Vec<(Option<u8>, Image, f32)>,
     pub(crate) frames: Vec<(Image, Duration)>,
 }
@@ -29,8 +29,8 @@ impl TerrainOptions {
         self
     }
 
-    /// Where terrains meet, a higher priority lies on top, and on a tie the one added later. The default is
-    /// the terrain's place in the order added, from 1.
+    /// Where terrains meet, a higher priority lies on top, and on a tie the one added later. The default is the
+    /// terrain's position in the order added, from 1.
     #[must_use]
     pub fn priority(mut self, priority: i32) -> Self {
         self.priority = Some(priority);
@@ -60,8 +60,8 @@ impl TerrainOptions {
         self
     }
 
-    /// Adds another image of the same size and layout. Each place picks one by its position alone, in proportion to
-    /// the weights. The terrain's own image weighs 1.
+    /// Adds another image of the same size and layout. Each display tile picks one by its position alone, in proportion
+    /// to the weights. The terrain's own image weighs 1.
     #[must_use]
     pub fn variant(mut self, image: &Image, weight: f32) -> Self {
         self.variants.push((None, image.clone(), weight));

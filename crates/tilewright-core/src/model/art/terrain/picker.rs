@@ -16,14 +16,14 @@ enum Choice {
 /// A terrain as the junction rules see it.
 #[derive(Default)]
 pub(crate) struct Picker {
-    /// Its place in drawing order, from 1.
+    /// Its position in drawing order, from 1.
     pub rank: u32,
     /// The number of its Wang set among the map's, and its colour there.
     pub wang: Option<(usize, u8)>,
     first_slot: u32,
     period: UVec2,
     outlines: u32,
-    /// For each mask from 1, unless it has no variants.
+    /// The variants of each mask from 1. It is empty if the terrain has none.
     choices: Vec<Weighted<Choice>>,
 }
 
@@ -33,7 +33,7 @@ impl Picker {
         self.outlines > 1 || self.varies_inside()
     }
 
-    /// Whether its full tile does.
+    /// Whether its full tile differs from one position to another.
     #[inline]
     pub fn varies_inside(&self) -> bool {
         self.period.max_element() > 1 || !self.choices.is_empty() || self.wang.is_some()
@@ -44,7 +44,8 @@ impl Picker {
         self.first_slot + FULL - 1
     }
 
-    /// Every terrain at a place has the same hash. That keeps the stacks few, and lets equal outlines fit together.
+    /// The slot to show for `mask` in display tile `x`, `y`. All terrains use the same hash there. That keeps the
+    /// stacks few, and lets equal outlines fit together.
     #[inline]
     pub fn slot(&self, mask: u32, x: i64, y: i64) -> u32 {
         let set = match self.choices.get(mask as usize - 1).map(|choices| choices.pick(hash(x, y))) {
@@ -63,7 +64,7 @@ impl Picker {
 
 /// The pickers of a map's terrains.
 pub(crate) struct Pickers {
-    /// By terrain number. Entry 0 is no terrain.
+    /// The pickers by terrain number. Entry 0 is no terrain.
     pub terrains: Vec<Picker>,
     /// The slots of Wang tiles, by their set and their corners' colours.
     pub junctions: FxHashMap<(usize, [u8; 4]), Weighted<u32>>,
@@ -74,7 +75,7 @@ pub(crate) struct Pickers {
 }
 
 impl Pickers {
-    /// Each terrain comes with the slot of its first part.
+    /// Builds the pickers. Each terrain comes with the slot of its first part.
     pub fn new<'a>(all: impl Iterator<Item = (u32, &'a TerrainArt)> + Clone) -> Self {
         let (mut terrains, mut sets) = (vec![Picker::default()], FxHashMap::default());
         let (mut junctions, mut whole_tiles) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());

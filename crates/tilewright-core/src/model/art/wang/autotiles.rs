@@ -30,7 +30,7 @@ pub(crate) struct Autotiles {
 }
 
 impl Autotiles {
-    /// A tile that is in several sets goes by the first.
+    /// Collects the families. A tile that is in several sets belongs to the first.
     pub fn new(art: &Art) -> Self {
         let mut all = Self::default();
         let colors = art.tilesets.iter().flat_map(|tileset| tileset.wang_colors());
@@ -77,7 +77,7 @@ impl Family {
         table[usize::from(neighbors)].as_ref()
     }
 
-    /// A set may lack some tiles, and then a wrong corner is better than a wrong side.
+    /// The tiles that best fit `neighbors`. A set may lack some, and then a wrong corner is better than a wrong side.
     fn nearest(&self, neighbors: u8) -> Option<Weighted<u32>> {
         let (own, relevant) = (self.color.number, if self.joins_outside() { u8::MAX } else { SIDES });
         let mismatches = |tile: &WangTile| {
@@ -94,8 +94,9 @@ impl Family {
 }
 
 impl WangColor {
-    /// A tile of several colours belongs to the one that lies on the others: in a blob the one with no lone corner,
-    /// then the one of greatest height, and then the last. `heights` has one for each colour of the set.
+    /// The tiles that belong to this colour. A tile of several colours belongs to the one that lies on the others: in a
+    /// blob the one with no lone corner, then the one of greatest height, and then the last. `heights` has one for each
+    /// colour of the set.
     fn owned_tiles(&self, heights: &[u32]) -> Vec<WangTile> {
         let is_owned = |tile: &WangTile| {
             let is_blob = |color: u8| {

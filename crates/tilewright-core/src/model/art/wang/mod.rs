@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use super::random::check_weight;
 use crate::{Error, Flip, Tile, Tileset};
 
-/// Which places of its tiles a [`WangSet`] colours.
+/// Whether a [`WangSet`] colours its tiles' corners, their edges or both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WangKind {
@@ -70,8 +70,8 @@ impl WangSet {
         })
     }
 
-    /// Adds the tile at `index`. `colors` go clockwise from its top edge, through corners and edges in turn, and 0
-    /// is none. Among tiles with equal colours, each place picks one in proportion to the weights.
+    /// Adds the tile at `index`. `colors` go clockwise from its top edge, through corners and edges in turn, and 0 is
+    /// none. Among tiles with equal colours, each cell picks one in proportion to the weights.
     #[must_use]
     pub fn tile(mut self, index: u32, colors: [u8; 8], weight: f32) -> Self {
         self.tiles.push(WangTile { index, flip: Flip::NONE, colors, weight });
@@ -116,13 +116,13 @@ impl WangSet {
     }
 }
 
-/// `joins` has a bit for each of a tile's eight places.
+/// Clears each corner that is not between two joined edges. `joins` has a bit for each edge and corner.
 fn without_lone_corners(joins: u8) -> u8 {
     joins & (0b0101_0101 | joins.rotate_left(1) & joins.rotate_right(1))
 }
 
 fn flipped(mut colors: [u8; 8], flip: Flip) -> [u8; 8] {
-    // A mirror takes each place to a fixed one less itself.
+    // Mirroring maps position `at` to `sum - at`, modulo 8.
     for (mirror, sum) in [(Flip::DIAGONAL, 14), (Flip::HORIZONTAL, 8), (Flip::VERTICAL, 12)] {
         if flip.contains(mirror) {
             colors = std::array::from_fn(|at| colors[(sum - at) % 8]);
@@ -169,7 +169,7 @@ impl WangColor {
         self.number
     }
 
-    /// Tells its set from the map's others.
+    /// A key that identifies its set within the map.
     pub(crate) fn set_key(&self) -> (u32, usize) {
         (self.tileset.first_number(), self.set)
     }

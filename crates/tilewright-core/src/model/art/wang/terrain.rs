@@ -11,10 +11,10 @@ use crate::model::art::terrain::{PartUsage, SinglePart, TerrainArt, part_shape};
 use crate::model::art::{Art, check_amount};
 use crate::{ColorSpace, Error, Image, Layout, TerrainOptions, Tile, Tileset, WangKind};
 
-/// Where a tile's colours have its top left, top right, bottom left and bottom right corners.
+/// The indices in a tile's colours of its top left, top right, bottom left and bottom right corners.
 const CORNERS: [usize; 4] = [7, 1, 5, 3];
 
-/// A diamond and those around it, in cell sizes.
+/// The offsets of a diamond and of those around it, in cell sizes.
 const AROUND: [[f32; 2]; 7] =
     [[0.0, 0.0], [-0.5, 0.5], [0.5, 0.5], [0.0, 1.0], [-0.5, -0.5], [0.5, -0.5], [0.0, -1.0]];
 
@@ -24,7 +24,8 @@ impl WangColor {
         Self { tileset: tileset.clone(), ..*self }
     }
 
-    /// It holds the tiles whose highest colour it is, since only junctions with it can need those.
+    /// Makes this colour's terrain. That holds the tiles whose highest colour it is, since only junctions with it can
+    /// need those.
     pub(crate) fn terrain(
         &self,
         name: &str,
@@ -82,7 +83,8 @@ impl WangColor {
     }
 }
 
-/// Isometric tiles often overhang their diamond. A terrain layer has room for a cell's size each way from the middle.
+/// Whether a tile reaches at most a cell's size each way from the middle, which is all the overhang that a terrain
+/// layer allows.
 fn stays_near(art: &Art, word: u32) -> bool {
     let (pose, size) = (art.pose(word, art.geometry.size), art.geometry.size.as_vec2());
     ((pose.center - size * Vec2::new(0.5, -0.5)).abs() + pose.reach()).cmple(size).all()
