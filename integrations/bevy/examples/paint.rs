@@ -20,7 +20,7 @@ fn main() {
     App::new()
         .add_plugins((DefaultPlugins, TilewrightPlugin::default()))
         .add_systems(Startup, setup)
-        .add_systems(Update, (steer, paint))
+        .add_systems(Update, (move_camera, paint))
         .run();
 }
 
@@ -62,7 +62,7 @@ fn height(cell: Cell) -> f64 {
     wave(7.0) + wave(53.0) + wave(410.0)
 }
 
-fn steer(
+fn move_camera(
     camera: Single<(&mut Transform, &mut Projection)>,
     keys: Res<ButtonInput<KeyCode>>,
     scroll: Res<AccumulatedMouseScroll>,
