@@ -5,9 +5,9 @@
 use tilewright::{Layer, LayerKind, Map, Value};
 pub use tilewright_core::area::Area;
 pub use tilewright_core::plan::{is_aligned, least_zoom_of_tiles};
-use tilewright_core::store::{self, BLOCK_CELLS, Cells};
-pub use tilewright_core::store::{art_alone, cells_under, cropped, tile_place, tileset_recipes};
 use tilewright_core::raw;
+use tilewright_core::store::{self, BLOCK_CELLS, Cells, Plane};
+pub use tilewright_core::store::{art_alone, cells_under, cropped, tile_place, tileset_recipes};
 pub use tilewright_core::{misfit, standard_sheet};
 pub use tilewright_io::movingai::scenarios;
 pub use tilewright_io::world::linked_images;
@@ -34,5 +34,8 @@ pub fn has_cell_sized_tile(map: &Map, layer: &Layer) -> bool {
         _ => false,
     };
     let cells = Cells::of(layer);
-    cells.changed_blocks(&Cells::default()).into_iter().any(|(x, y)| cells.block(x, y).words.iter().any(fits))
+    cells
+        .changed_blocks(&Cells::default())
+        .into_iter()
+        .any(|(x, y)| cells.block(Plane::Values, x, y).words.iter().any(fits))
 }

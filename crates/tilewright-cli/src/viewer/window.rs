@@ -9,12 +9,13 @@ use eframe::egui::ViewportBuilder;
 
 use super::labels;
 use crate::shared::console::Message;
+use crate::shared::draw::gpu::UNWANTED_FLAGS;
 
 const NO_DISPLAY: &str = "there is no display to open a window on";
 const NO_ADAPTER: &str = "no graphics adapter can draw the window";
 
 pub fn window_options(name: &str) -> eframe::NativeOptions {
-    eframe::NativeOptions {
+    let mut options = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
             .with_title(labels::title(name, false))
             .with_app_id("tilewright")
@@ -23,7 +24,11 @@ pub fn window_options(name: &str) -> eframe::NativeOptions {
         // The background must be exactly the map's colour.
         dithering: false,
         ..Default::default()
+    };
+    if let eframe::egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
+        setup.instance_descriptor.flags.remove(UNWANTED_FLAGS);
     }
+    options
 }
 
 /// Runs the app that `make` gives until its window is closed. `hint` says what to do if none can be opened.

@@ -23,9 +23,14 @@ pub struct GpuRenderer {
     readback: wgpu::Buffer,
 }
 
+/// The shader that validates indirect calls fails on NVIDIA's GL, and takes the device with it. Nothing here makes one.
+pub const UNWANTED_FLAGS: wgpu::InstanceFlags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+
 /// A device of the fastest adapter, with no window and with WebGL2's limits except on texture size.
 pub fn open_device() -> Result<(wgpu::Device, wgpu::Queue)> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let mut setup = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    setup.flags.remove(UNWANTED_FLAGS);
+    let instance = wgpu::Instance::new(setup);
     let power_preference = wgpu::PowerPreference::HighPerformance;
     let wanted = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
     let adapter = pollster::block_on(instance.request_adapter(&wanted))?;

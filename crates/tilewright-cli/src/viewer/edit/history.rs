@@ -47,9 +47,7 @@ impl History {
     /// Notes a stroke on `layer`, unless it changed nothing.
     pub fn record(&mut self, before: Map, after: &Map, layer: LayerId) {
         let changed = internals::changed_bytes(before.layer(layer), after.layer(layer));
-        // Painting a stack's top tile over it leaves the cell's value, and removes the tiles below.
-        let [stacked_before, stacked] = [&before, after].map(|map| map.layer(layer).free_tiles().len());
-        if changed == 0 && stacked == stacked_before {
+        if changed == 0 {
             return;
         }
         // A snapshot also keeps generated cells alive after the map has unloaded them.
