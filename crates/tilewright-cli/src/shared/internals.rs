@@ -10,7 +10,7 @@ use tilewright_core::store::{self, BLOCK_CELLS, Cells, Plane};
 pub use tilewright_core::store::{art_alone, cells_under, cropped, tile_place, tileset_recipes};
 pub use tilewright_core::{misfit, standard_sheet};
 pub use tilewright_io::movingai::scenarios;
-pub use tilewright_io::world::linked_images;
+pub use tilewright_io::world::{linked_images, rename_when_free};
 pub use tilewright_io::{all_files, canvas_with, is_one_map};
 
 /// A number that changes whenever one of the layer's cells does.

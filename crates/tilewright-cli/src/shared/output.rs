@@ -9,6 +9,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::files::folder_of;
+use super::internals::rename_when_free;
 use super::interrupt;
 
 /// As many symbolic links in a row as Linux follows.
@@ -46,7 +47,9 @@ pub fn write(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> 
     let destination = destination(path).with_context(cannot_write)?;
     let temporary = temporary_for(&destination).with_context(cannot_write)?;
     fill(temporary.as_file())?;
-    temporary.persist(&destination).map_err(|failed| failed.error).with_context(cannot_write)?;
+    let mut temporary = temporary.into_temp_path();
+    rename_when_free(&temporary, &destination).with_context(cannot_write)?;
+    temporary.disable_cleanup(true);
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::swap::copy_permissions;
+use crate::shared::internals::rename_when_free;
 
 /// Holds drafts, and a staging folder for each version. A run that finishes removes it.
 pub const WORK: &str = ".tilewright-work";
@@ -39,7 +40,7 @@ impl Folder<'_> {
             file.write_all(bytes)?;
             file.sync_all()?;
             copy_permissions(&target, &draft)?;
-            fs::rename(&draft, target)
+            rename_when_free(&draft, &target)
         };
         replace().with_context(|| format!("cannot write {}", path.display()))
     }

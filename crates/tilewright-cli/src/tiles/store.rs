@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::format::{self, Format};
 use super::pixmap::Pixmap;
 use super::pyramid::TileId;
+use crate::shared::internals::rename_when_free;
 use crate::shared::interrupt;
 
 /// This many files take at most 64 MB, and a tenth of that for most art.
@@ -50,7 +51,7 @@ impl TileStore {
             fs::create_dir_all(path.parent().unwrap_or(&self.root))
                 .and_then(|()| fs::write(&draft, file))
                 .and_then(|()| super::swap::copy_permissions(&path, &draft))
-                .and_then(|()| fs::rename(&draft, &path))
+                .and_then(|()| rename_when_free(&draft, &path))
         };
         interrupt::uninterrupted(replace).with_context(|| format!("cannot write {}", path.display()))
     }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::metadata::{EntryKind, Metadata};
+use crate::shared::internals::rename_when_free;
 
 /// Paths that its methods take and give are from the top of the site.
 pub struct Swap<'a> {
@@ -100,7 +101,7 @@ impl Swap<'_> {
         match (live.is_dir(), spare.try_exists()?) {
             (true, true) if exchange(&spare, &live) => Ok(()),
             (true, true) => self.entries(path)?.iter().try_for_each(|path| self.apply(path)),
-            (false, true) => fs::rename(spare, live),
+            (false, true) => rename_when_free(&spare, &live),
             (true, false) => fs::remove_dir_all(live),
             (false, false) => fs::remove_file(live),
         }

@@ -88,6 +88,10 @@ mod unix {
             }
             assert!(project.path(&link).is_symlink());
         }
+        fs::write(project.path("d.tilewright"), "").unwrap();
+        fs::set_permissions(project.path("d.tilewright"), PermissionsExt::from_mode(0o600)).unwrap();
+        assert!(project.run("import map.toml --force -o d.tilewright").status.success());
+        assert_eq!(mode("d.tilewright"), 0o600, "an empty file has permissions too");
         fs::remove_file(project.path("a.png")).unwrap();
         assert!(project.run("render map.toml -o link-a.png").status.success());
         assert!(project.path("link-a.png").is_symlink() && project.path("a.png").is_file());

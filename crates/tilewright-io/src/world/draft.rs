@@ -57,13 +57,13 @@ impl Draft {
 
     /// Checks and locks the world that is to be replaced, if there is one.
     fn lock_old_world(&self) -> Result<Option<Database>> {
-        let old = fs::metadata(&self.destination).ok();
-        let Some(old) = old.filter(|old| !old.is_file() || old.len() > 0) else { return Ok(None) };
-        let checked = Database::hold(&self.destination).and_then(|lock| lock.check().map(|_| lock));
-        let lock = checked
-            .map_err(|fault| fault.hint("it was left as it is; move it away, or choose another name"))?;
+        let Ok(old) = fs::metadata(&self.destination) else { return Ok(None) };
+        let hold = || Database::hold(&self.destination).and_then(|lock| lock.check().map(|_| lock));
+        let lock = (!old.is_file() || old.len() > 0).then(hold).transpose();
+        let lock =
+            lock.map_err(|fault| fault.hint("it was left as it is; move it away, or choose another name"))?;
         fs::set_permissions(&self.file, old.permissions())?;
-        Ok(Some(lock))
+        Ok(lock)
     }
 }
 

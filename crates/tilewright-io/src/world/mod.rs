@@ -41,3 +41,5 @@ pub use file::WorldFile;
 #[cfg(feature = "world")]
 pub use links::linked_images;
 pub use options::SaveOptions;
+#[cfg(feature = "world")]
+pub use rename::rename_when_free;

@@ -6,20 +6,23 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use tempfile::{PathPersistError, TempPath};
+use tempfile::TempPath;
 
 /// The pauses between tries, which add up to about two seconds.
 const PAUSES_MS: [u64; 8] = [10, 20, 40, 80, 160, 320, 640, 800];
 
-type Renamed = Result<(), PathPersistError>;
+/// As [`fs::rename`], but waits a little for a program that holds either file.
+pub fn rename_when_free(from: &Path, to: &Path) -> io::Result<()> {
+    retrying(is_held, || fs::rename(from, to))
+}
 
 /// Moves `file` to `destination`, or removes it if that fails.
-pub(super) fn into_place(file: TempPath, destination: &Path, replace: bool) -> io::Result<()> {
+pub(super) fn into_place(mut file: TempPath, destination: &Path, replace: bool) -> io::Result<()> {
     if replace {
-        return retrying(file, is_held, |file| file.persist(destination)).map_err(|failed| failed.error);
+        return rename_when_free(&file, destination).inspect(|()| file.disable_cleanup(true));
     }
-    match retrying(file, is_held, |file| file.persist_noclobber(destination)) {
-        // Volumes that lack the exclusive rename do not agree on the error that says so.
+    match file.persist_noclobber(destination) {
+        // The file may be held, and volumes that lack the exclusive rename do not agree on the error that says so.
         Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => {
             over_claim(failed.path, destination)
         }
@@ -34,18 +37,16 @@ fn over_claim(file: TempPath, destination: &Path) -> io::Result<()> {
 }
 
 fn retrying(
-    mut file: TempPath,
     may_pass: impl Fn(&io::Error) -> bool,
-    mut rename: impl FnMut(TempPath) -> Renamed,
-) -> Renamed {
+    mut rename: impl FnMut() -> io::Result<()>,
+) -> io::Result<()> {
     for pause in PAUSES_MS {
-        match rename(file) {
-            Err(failed) if may_pass(&failed.error) => file = failed.path,
+        match rename() {
+            Err(error) if may_pass(&error) => thread::sleep(Duration::from_millis(pause)),
             renamed => return renamed,
         }
-        thread::sleep(Duration::from_millis(pause));
     }
-    rename(file)
+    rename()
 }
 
 /// Windows refuses a rename while a virus scanner, an indexer or a sync client has either file open.
@@ -70,23 +71,15 @@ mod tests {
 
     #[test]
     fn only_a_file_that_is_held_is_tried_again() {
-        let folder = TempDir::new().unwrap();
-        let destination = folder.path().join("world");
         for (kind, tries_expected) in [(ErrorKind::StorageFull, 1), (ErrorKind::ResourceBusy, 4)] {
             let mut tries = 0;
-            let rename = |path: TempPath| {
+            let rename = || {
                 tries += 1;
-                if tries < 4 {
-                    Err(PathPersistError { error: kind.into(), path })
-                } else {
-                    path.persist(&destination)
-                }
+                if tries < 4 { Err(kind.into()) } else { Ok(()) }
             };
-            let renamed =
-                retrying(draft(&folder, "new"), |error| error.kind() == ErrorKind::ResourceBusy, rename);
+            let renamed = retrying(|error| error.kind() == ErrorKind::ResourceBusy, rename);
             assert_eq!((tries, renamed.is_ok()), (tries_expected, tries_expected == 4));
         }
-        assert_eq!(fs::read_to_string(destination).unwrap(), "new");
     }
 
     #[test]

@@ -29,7 +29,7 @@ pub enum Shape {
     Polygon(Vec<[f64; 2]>),
     /// An open line through these points, in pixels from the object's position, before rotation.
     Polyline(Vec<[f64; 2]>),
-    /// Words in the box. They are not drawn.
+    /// Words in the box. They show only if the object also has a tile, which a loader can give it.
     Text {
         /// The words.
         text: String,

@@ -62,7 +62,7 @@ pub enum Property {
     Text(String),
     /// A colour.
     Color(Color),
-    /// A path as it is written, which is relative to the file that it is written in.
+    /// A path. The loaders make a relative one start from the folder of the map or project.
     File(String),
     /// An object, which LDtk calls an entity.
     Object(Reference),
