@@ -14,12 +14,26 @@ use crate::{LoadError, limits};
 const BYTES_TO_A_PIXEL: u64 = 12;
 
 /// The formats of the Cargo feature `extra-images`.
-const EXTRA: [(ImageFormat, &str); 4] = [
+const EXTRA: [(ImageFormat, &str); 5] = [
     (ImageFormat::Ico, "ICO"),
     (ImageFormat::Pnm, "PNM"),
     (ImageFormat::Qoi, "QOI"),
     (ImageFormat::Tga, "TGA"),
+    (ImageFormat::Tiff, "TIFF"),
 ];
+
+/// Why an Aseprite or SVG file gives no picture.
+pub(crate) enum Fault {
+    Damaged(String),
+    /// The file may be sound, but is past a limit.
+    Refused(String),
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self::Refused(cause)
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Images {
@@ -42,9 +56,16 @@ impl Images {
         let path = &file.path;
         let decoded = match files::extension(path).as_str() {
             "ase" | "aseprite" => aseprite::decode(&file.bytes(limits::ASEPRITE_BYTES)?, self.frames, self),
+            #[cfg(feature = "svg")]
+            "svg" | "svgz" => crate::svg::decode(&file.bytes(limits::SVG_BYTES)?, self),
+            #[cfg(not(feature = "svg"))]
+            "svg" | "svgz" => Err(Fault::Refused("SVG images need the Cargo feature `svg`".into())),
             _ => Ok((self.decode(file.stream(limits::FILE_BYTES)?, path)?, Vec::new())),
         };
-        let (image, warnings) = decoded.map_err(|cause| LoadError::new(path, cause))?;
+        let (image, warnings) = decoded.map_err(|fault| match fault {
+            Fault::Damaged(cause) => LoadError::new(path, cause).damaged(),
+            Fault::Refused(cause) => LoadError::new(path, cause),
+        })?;
         self.warnings.extend(warnings.into_iter().map(|warning| (path.clone(), warning)));
         self.decoded.insert(path.clone(), image.clone());
         Ok(image)

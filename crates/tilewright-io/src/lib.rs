@@ -17,6 +17,8 @@ pub mod movingai;
 mod options;
 mod project;
 mod reader;
+#[cfg(feature = "svg")]
+mod svg;
 mod text;
 mod tiled;
 mod words;

@@ -39,6 +39,9 @@ pub(crate) const LDTK_NAME_BYTES: usize = 256;
 pub(crate) const INT_GRID_VALUES: usize = 1 << 16;
 pub(crate) const LEVELS: usize = 1 << 14;
 pub(crate) const ASEPRITE_BYTES: u64 = 64 * MIB;
+/// Before and after it is decompressed.
+#[cfg(feature = "svg")]
+pub(crate) const SVG_BYTES: u64 = 16 * MIB;
 /// Of one text object.
 #[cfg(feature = "text")]
 pub(crate) const TEXT_BYTES: usize = 1 << 16;

@@ -23,7 +23,8 @@
 //! | `cpu` | yes | `cpu`: drawing without a GPU |
 //! | `io` | yes | `load` and `Project`: reading map files |
 //! | `text` | no | Drawing Tiled's text objects, if `LoadOptions::text` asks for it |
-//! | `extra-images` | no | TGA, ICO, PNM and QOI files as art |
+//! | `svg` | no | SVG files as art |
+//! | `extra-images` | no | TGA, TIFF, ICO, PNM and QOI files as art |
 //! | `path` | no | `path`: finding paths |
 //! | `voxel` | no | `voxel`: stacked layers as 3D blocks, drawn with a `wgpu` feature |
 //! | `save` | no | `world`: saving to bytes and loading from them, as in a browser |

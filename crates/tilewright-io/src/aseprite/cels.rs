@@ -9,7 +9,8 @@ use aseprite_loader::binary::chunks::layer::LayerChunk;
 use aseprite_loader::binary::chunks::tileset::{TilesetChunk, TilesetFlags};
 use aseprite_loader::loader::decompress;
 
-use super::DAMAGED;
+use super::damaged;
+use crate::images::Fault;
 use crate::limits;
 
 pub(super) struct Unpacker<'a> {
@@ -32,7 +33,7 @@ impl<'a> Unpacker<'a> {
         content: &CelContent<'_>,
         layer: &LayerChunk<'_>,
         mut put: impl FnMut([usize; 2], &[u8]),
-    ) -> Result<bool, String> {
+    ) -> Result<bool, Fault> {
         let pixel_bytes = self.pixel_bytes;
         match *content {
             CelContent::Image(ref image) => {
@@ -41,7 +42,7 @@ impl<'a> Unpacker<'a> {
                 let data = if image.compressed {
                     Cow::Owned(inflate(image.data, length)?)
                 } else {
-                    image.data.get(..length).ok_or(DAMAGED)?.into()
+                    image.data.get(..length).ok_or_else(damaged)?.into()
                 };
                 data.chunks_exact(pixel_bytes)
                     .enumerate()
@@ -59,11 +60,11 @@ impl<'a> Unpacker<'a> {
                 data,
             } => {
                 let found = self.tilesets.binary_search_by_key(&layer.tileset_index, |it| Some(it.id));
-                let tileset = &self.tilesets[found.map_err(|_| DAMAGED)?];
+                let tileset = &self.tilesets[found.map_err(|_| damaged())?];
                 let Some(stored) = &tileset.tiles else { return Ok(false) };
                 let [width, height, columns, rows] =
                     [tileset.width, tileset.height, columns, rows].map(usize::from);
-                let area = Some((width * height) as u64).filter(|&area| area > 0).ok_or(DAMAGED)?;
+                let area = Some((width * height) as u64).filter(|&area| area > 0).ok_or_else(damaged)?;
                 let tiles = match self.tiles.entry(tileset.id) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => {
@@ -108,8 +109,8 @@ fn spend(pixels: &mut u64, sides: [u64; 2]) -> Result<usize, String> {
     Ok(more as usize)
 }
 
-fn inflate(packed: &[u8], length: usize) -> Result<Vec<u8>, &'static str> {
+fn inflate(packed: &[u8], length: usize) -> Result<Vec<u8>, Fault> {
     let mut data = vec![0; length];
-    decompress(packed, &mut data).map_err(|_| DAMAGED)?;
+    decompress(packed, &mut data).map_err(|_| damaged())?;
     Ok(data)
 }

@@ -16,9 +16,8 @@ use tilewright_core::Image;
 use self::cels::Unpacker;
 use self::chunks::{Palette, Sprite};
 use crate::error::excerpt;
-use crate::images::Images;
+use crate::images::{Fault, Images};
 
-const DAMAGED: &str = "the Aseprite file is damaged, or is not one";
 /// A layer to trace over, which is not part of the picture. The crate's own constant has the wrong value.
 const REFERENCE_LAYER: u16 = 0x40;
 /// The header's flag that says that layers have an opacity.
@@ -39,14 +38,14 @@ pub(crate) fn decode(
     bytes: &[u8],
     frames: Frames,
     images: &mut Images,
-) -> Result<(Image, Vec<String>), String> {
+) -> Result<(Image, Vec<String>), Fault> {
     let sprite =
-        chunks::parse(bytes, if matches!(frames, Frames::All) { u16::MAX } else { 1 }).ok_or(DAMAGED)?;
+        chunks::parse(bytes, if matches!(frames, Frames::All) { u16::MAX } else { 1 }).ok_or_else(damaged)?;
     let pixel_bytes = match sprite.header.color_depth {
         ColorDepth::Rgba => 4,
         ColorDepth::Grayscale => 2,
         ColorDepth::Indexed => 1,
-        ColorDepth::Unknown(_) => return Err(DAMAGED.into()),
+        ColorDepth::Unknown(_) => return Err(damaged()),
     };
     let columns = (sprite.frames.len() - 1).isqrt() + 1;
     let [width, height] = [sprite.header.width, sprite.header.height].map(usize::from);
@@ -61,7 +60,9 @@ pub(crate) fn decode(
         let mut cels: Vec<&CelChunk<'_>> = frame.cels.iter().collect();
         cels.sort_by_key(|cel| (i32::from(cel.layer_index) + i32::from(cel.z_index), cel.z_index));
         for cel in cels {
-            let Some(layer) = *layers.get(usize::from(cel.layer_index)).ok_or(DAMAGED)? else { continue };
+            let Some(layer) = *layers.get(usize::from(cel.layer_index)).ok_or_else(damaged)? else {
+                continue;
+            };
             let Some(cel) = original(&sprite, cel) else { continue };
             let name = excerpt(layer.name);
             if layer.blend_mode != BlendMode::Normal {
@@ -87,6 +88,10 @@ pub(crate) fn decode(
     }
     let image = Image::from_rgba(sheet[0], sheet[1], canvas).map_err(|error| error.to_string())?;
     Ok((image, warnings.into_iter().collect()))
+}
+
+fn damaged() -> Fault {
+    Fault::Damaged("the Aseprite file is damaged, or is not one".into())
 }
 
 /// Each layer in order, unless it or a group around it is hidden.

@@ -47,10 +47,10 @@ fn an_int_grid_with_too_few_or_too_many_values_keeps_those_that_fit() {
 #[test]
 fn a_lost_background_or_a_hidden_layers_lost_tileset_is_a_warning() {
     let hidden = with(tile_layer(json!([tile(0, 0, 0)])), json!({"visible": false}));
-    for name in ["gone.png", "p.ldtk"] {
+    for name in ["gone.png", "p.ldtk", "empty.ase"] {
         let mut project = project(vec![with(level("A", vec![hidden.clone()]), json!({"bgRelPath": name}))]);
         project["defs"]["tilesets"][0]["relPath"] = name.into();
-        let (map, warnings) = load_warned(&Folder::new(), &project);
+        let (map, warnings) = load_warned(Folder::new().write("empty.ase", ""), &project);
         assert_eq!(map.layers().len(), 1);
         assert!(warnings.len() == 2 && warnings[1].ends_with("the background is left out"), "{warnings:?}");
     }
