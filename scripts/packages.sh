@@ -44,9 +44,9 @@ need_shared() {
     fi
 }
 
-# Sets $world to a folder with the 7680x5120 benchmark world.
+# Sets $world to a folder with the reference tools' 7680x5120 world. The benchmarks generate their own.
 need_world() {
-    world=target/benchmark-world
+    world=target/reference-world
     [[ -f $world/world.tmx ]] && return
     need_shared
     need_python

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cpu_time::ThreadTime;
 use tilewright::wgpu30::{Options, Renderer, Target, View, wgpu};
 use tilewright::{Camera, Map, Sprites};
 
@@ -57,12 +58,18 @@ impl Host {
         self.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device works");
     }
 
-    /// The milliseconds until the GPU has finished what `draw` records.
-    pub fn frame(&self, draw: impl FnOnce(&mut wgpu::RenderPass)) -> f64 {
-        time(|| {
+    /// Records `draw`, submits it and waits for the GPU. `prepared` is the milliseconds that went before.
+    pub fn frame(&self, prepared: f64, draw: impl FnOnce(&mut wgpu::RenderPass)) -> FrameTime {
+        let mut submitting = Duration::ZERO;
+        let whole = time(|| {
+            // A software driver's threads start shading during the submission and may take this thread's core. The
+            // thread's own clock leaves that out.
+            let start = ThreadTime::now();
             self.submit(draw);
+            submitting = start.elapsed();
             self.wait();
-        })
+        });
+        FrameTime { cpu: prepared + submitting.as_secs_f64() * 1000.0, whole: prepared + whole }
     }
 
     /// The bytes of the last frame.
@@ -127,9 +134,9 @@ pub fn descriptor(
 
 /// In milliseconds.
 pub struct FrameTime {
-    /// Preparing and recording.
+    /// Preparing, recording and submitting.
     pub cpu: f64,
-    /// With submission and the wait for the GPU.
+    /// With the wait for the GPU.
     pub whole: f64,
 }
 
@@ -174,11 +181,9 @@ impl<'a> Ours<'a> {
                 .prepare(device, queue, &mut self.view, map, &self.sprites, camera)
                 .expect("the camera is valid");
         });
-        let mut record = 0.0;
-        let draw = self.host.frame(|pass| {
+        self.host.frame(prepare, |pass| {
             pass.set_scissor_rect(0, 0, self.scissor[0], self.scissor[1]);
-            record = time(|| self.renderer.render(&self.view, .., pass));
-        });
-        FrameTime { cpu: prepare + record, whole: prepare + draw }
+            self.renderer.render(&self.view, .., pass);
+        })
     }
 }

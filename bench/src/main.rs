@@ -1,9 +1,13 @@
 //! Runs one suite of benchmarks with its baselines. `scripts/bench.sh` calls it.
 
+mod corpus;
 mod frame;
+mod games;
 mod host;
+mod make_world;
 mod maps;
 mod path;
+mod process;
 mod report;
 mod sprites;
 mod terrain;
@@ -13,7 +17,7 @@ mod web;
 mod world;
 mod world_files;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 
@@ -28,9 +32,13 @@ fn main() -> Result<()> {
     let [suite, world, only @ ..] = &args[..] else {
         bail!("usage: tilewright-bench SUITE WORLD_FOLDER [FIGURE]...")
     };
-    let (world, mut report) = (WorldFiles(PathBuf::from(world)), Report::new(only));
+    if suite == make_world::SUBCOMMAND {
+        return make_world::ensure_in(Path::new(world));
+    }
+    let (world, mut report) = (WorldFiles::new(Path::new(world)), Report::new(only));
     match suite.as_str() {
         "frame" => frame::run(&world, &mut report)?,
+        "games" => games::run(&world, &mut report)?,
         "maps" => maps::run(&world, &mut report)?,
         "path" => path::run(&world, &mut report)?,
         "world" => world::run(&world, &mut report)?,
@@ -39,9 +47,8 @@ fn main() -> Result<()> {
         "sprites" => sprites::run(&mut report)?,
         "voxels" => voxels::run(&mut report)?,
         _ => bail!(
-            "there is no suite named \"{suite}\"; the suites are frame, maps, path, peers, sprites, terrain, voxels, web and world"
+            "there is no suite named \"{suite}\"; the suites are frame, games, maps, path, peers, sprites, terrain, voxels, web and world"
         ),
     }
-    report.finish();
-    Ok(())
+    report.finish()
 }

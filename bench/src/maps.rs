@@ -4,16 +4,16 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use image::imageops::thumbnail;
 
+use crate::corpus::MANA_WORLD_LARGE;
+use crate::process;
 use crate::report::{Report, Target};
 use crate::timing::quantile;
 use crate::world_files::WorldFiles;
 
-pub const LARGE_MAP: &str = "corpus/tiled/themanaworld/maps/099-8.tmx";
 /// Of 255, in a premultiplied channel, as in the corpus's own check. Qt blends in 8 bits.
 const TOLERANCE: u8 = 4;
 /// Of 255, in the mean colour of a square of 64 pixels. Qt samples tiles where the command averages them.
@@ -27,7 +27,6 @@ struct Outcome {
 }
 
 pub fn run(world: &WorldFiles, report: &mut Report) -> Result<()> {
-    let shared = std::env::var_os("TILEWRIGHT_SHARED").context("TILEWRIGHT_SHARED is not set")?;
     let folder = tempfile::tempdir()?;
 
     let mut large = None;
@@ -35,8 +34,7 @@ pub fn run(world: &WorldFiles, report: &mut Report) -> Result<()> {
         let [theirs, ours] = match &mut large {
             Some(outcomes) => outcomes,
             None => {
-                let outcomes =
-                    race(&Path::new(&shared).join(LARGE_MAP), [&["--no-smoothing"], &[]], 3, folder.path())?;
+                let outcomes = race(&MANA_WORLD_LARGE.find()?, [&["--no-smoothing"], &[]], 3, folder.path())?;
                 check_alike(&outcomes)?;
                 large.insert(outcomes)
             }
@@ -58,7 +56,7 @@ pub fn run(world: &WorldFiles, report: &mut Report) -> Result<()> {
     })?;
     report.figure("overview_speedup", Target::AtLeast(20.0), || {
         let options: [&[&str]; 2] = [&["--size", "1920"], &["--fit", "1920x1920"]];
-        let outcomes = race(&world.0.join("world.tmx"), options, 1, folder.path())?;
+        let outcomes = race(&world.path("world.tmx")?, options, 1, folder.path())?;
         check_overviews_alike(&outcomes)?;
         let both = outcomes.map(|it| it.seconds);
         Ok((both[0] / both[1], note(both, "s")))
@@ -70,27 +68,21 @@ pub fn run(world: &WorldFiles, report: &mut Report) -> Result<()> {
 fn race(map: &Path, options: [&[&str]; 2], rounds: usize, folder: &Path) -> Result<[Outcome; 2]> {
     let stem = map.file_stem().unwrap_or_default().display();
     let pictures = ["theirs", "ours"].map(|whose| folder.join(format!("{stem}-{whose}.png")));
-    let (command, memory) = (std::env::current_exe()?.with_file_name("tilewright"), folder.join("memory"));
-    let mut programs = [Path::new("tmxrasterizer"), &command].map(|program| {
-        let mut timed = Command::new("time");
-        timed.args(["--format=%M", "--output"]).arg(&memory).arg(program).env("QT_QPA_PLATFORM", "offscreen");
-        timed
-    });
+    let mut programs = [Command::new("tmxrasterizer"), Command::new(process::tilewright()?)];
+    programs[0].env("QT_QPA_PLATFORM", "offscreen");
     programs[0].args(options[0]).arg(map).arg(&pictures[0]);
     programs[1].args(["render", "--backend", "cpu", "--background", "none"]).args(options[1]);
     programs[1].arg(map).arg("-o").arg(&pictures[1]);
 
-    let (mut seconds, mut kib) = ([vec![], vec![]], [vec![], vec![]]);
+    let (mut seconds, mut mib) = ([vec![], vec![]], [vec![], vec![]]);
     for side in [0, 1, 1, 1].repeat(rounds) {
-        let start = Instant::now();
-        let output = programs[side].output().context("GNU time cannot be run")?;
-        seconds[side].push(start.elapsed().as_secs_f64());
-        ensure!(output.status.success(), "{:?}: {}", programs[side], String::from_utf8_lossy(&output.stderr));
-        kib[side].push(std::fs::read_to_string(&memory)?.trim().parse::<f64>()?);
+        let usage = process::usage(&programs[side])?;
+        seconds[side].push(usage.seconds);
+        mib[side].push(usage.peak_mib);
     }
     Ok([0, 1].map(|side| Outcome {
         seconds: quantile(&mut seconds[side], 0.5),
-        peak_mib: quantile(&mut kib[side], 0.5) / 1024.0,
+        peak_mib: quantile(&mut mib[side], 0.5),
         picture: pictures[side].clone(),
     }))
 }

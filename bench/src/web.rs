@@ -10,7 +10,8 @@ use anyhow::{Context, Result, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::maps::LARGE_MAP;
+use crate::corpus::MANA_WORLD_LARGE;
+use crate::process;
 use crate::report::{Report, Target};
 use crate::timing::{quantile, ratio};
 
@@ -37,8 +38,7 @@ pub fn run(report: &mut Report) -> Result<()> {
         ))
     })?;
     report.figure("tiles_over_render", Target::AtMost(3.0), || {
-        let shared = std::env::var_os("TILEWRIGHT_SHARED").context("TILEWRIGHT_SHARED is not set")?;
-        let (map, mut times) = (Path::new(&shared).join(LARGE_MAP), [vec![], vec![]]);
+        let (map, mut times) = (MANA_WORLD_LARGE.find()?, [vec![], vec![]]);
         for _ in 0..ROUNDS {
             // A new folder, or `tiles` would find its work done.
             let folder = tempfile::tempdir()?;
@@ -51,7 +51,7 @@ pub fn run(report: &mut Report) -> Result<()> {
 }
 
 fn milliseconds(subcommand: &str, map: &Path, output: &Path) -> Result<f64> {
-    let mut command = Command::new(std::env::current_exe()?.with_file_name("tilewright"));
+    let mut command = Command::new(process::tilewright()?);
     let start = Instant::now();
     let outcome = command.arg(subcommand).arg(map).arg("-o").arg(output).output()?;
     ensure!(outcome.status.success(), "{command:?}: {}", String::from_utf8_lossy(&outcome.stderr));

@@ -1,13 +1,17 @@
-//! The benchmark world, as `make_world.py` writes it.
+//! The benchmark world, read from the folder in which it is generated on first use.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tilewright::{
     CellRect, CellValue, Image, Layer, LayerKind, LayerMut, Map, Terrain, Tile, TilesetOptions, Value,
 };
 
-pub struct WorldFiles(pub PathBuf);
+use crate::make_world;
+
+pub struct WorldFiles {
+    folder: PathBuf,
+}
 
 /// A layer as a flat array.
 pub struct Cells {
@@ -27,13 +31,22 @@ impl Cells {
 }
 
 impl WorldFiles {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    pub fn path(&self, name: &str) -> Result<PathBuf> {
+        make_world::ensure_in(&self.folder)?;
+        Ok(self.folder.join(name))
+    }
+
     /// Terrain with shadows under a sparse layer of details.
     pub fn map(&self) -> Result<Map> {
-        Ok(tilewright::load(self.0.join("world.toml"))?)
+        Ok(tilewright::load(self.path("world.toml")?)?)
     }
 
     fn open(&self, name: &str) -> Result<image::DynamicImage> {
-        let path = self.0.join(format!("{name}.png"));
+        let path = self.path(&format!("{name}.png"))?;
         image::open(&path).with_context(|| path.display().to_string())
     }
 
@@ -59,7 +72,7 @@ impl WorldFiles {
     }
 }
 
-/// Copies the cells of `rect` in a layer of terrain or tiles to each of `places`.
+/// Copies the cells of `rect` in a layer of terrain, numbers or plain tiles to each of `places`.
 pub fn copy(from: &Layer, rect: CellRect, to: &mut LayerMut, places: &[CellRect]) -> Result<()> {
     fn copy_as<T: CellValue + Default>(
         from: &Layer,
@@ -73,6 +86,7 @@ pub fn copy(from: &Layer, rect: CellRect, to: &mut LayerMut, places: &[CellRect]
     }
     match from.kind() {
         LayerKind::Terrain => copy_as::<Option<Terrain>>(from, rect, to, places),
+        LayerKind::Numbers => copy_as::<u32>(from, rect, to, places),
         _ => copy_as::<Option<Tile>>(from, rect, to, places),
     }
 }

@@ -1,6 +1,7 @@
 //! The usual ways to draw tiles and terrain. Each has everything prebuilt and is one draw call.
 
 use anyhow::Result;
+use tilewright::wgpu30::wgpu::BindingResource::{Sampler, TextureView};
 use tilewright::wgpu30::wgpu::util::DeviceExt;
 use tilewright::wgpu30::wgpu::{self, BufferUsages, TextureFormat};
 use tilewright::{ColorSpace, Image, Map};
@@ -42,12 +43,13 @@ impl Baseline {
             buffer(bytemuck::cast_slice(&indices), BufferUsages::INDEX),
         ];
         let atlas = mipmapped(host, sheet.size(), sheet.rgba().as_chunks().0.to_vec());
-        // Nearest is the cheapest filter that draws these zooms right.
-        Self::new(host, "quad", wgpu::FilterMode::Nearest, &[atlas], Some(mesh))
+        // The default filter, nearest, is the cheapest that draws these zooms right.
+        let sampler = host.device.create_sampler(&Default::default());
+        Self::new(host, "quad", [(0, TextureView(&atlas)), (1, Sampler(&sampler))], Some(mesh))
     }
 
-    /// One triangle, whose pixels read their four parts from a texture of the view and sample them all.
-    pub fn four_samples(host: &Host, map: &Map) -> Result<Self> {
+    /// One triangle, whose pixels read their four parts from a texture of the view and load a texel of each.
+    pub fn four_loads(host: &Host, map: &Map) -> Result<Self> {
         let camera = camera(16);
         let plan = Plan::new(ViewParams::new(map, &camera, ColorSpace::Gamma))?;
         let area = Area::new(CORNER[0] as i64 - 1, CORNER[1] as i64 - 1, 128, 128);
@@ -65,15 +67,15 @@ impl Baseline {
                 [0; 4]
             }
         };
-        let atlas = mipmapped(host, [256, 256], (0..256 * 256).map(texel).collect());
-        Ok(Self::new(host, "terrain", wgpu::FilterMode::Linear, &[atlas, parts], None))
+        let atlas =
+            texture(host, FORMAT, [256, 256], 1, Vec::from_iter((0..256 * 256).map(texel)).as_flattened());
+        Ok(Self::new(host, "terrain", [(0, TextureView(&atlas)), (2, TextureView(&parts))], None))
     }
 
     fn new(
         host: &Host,
         name: &str,
-        filter: wgpu::FilterMode,
-        textures: &[wgpu::TextureView],
+        bindings: [(u32, wgpu::BindingResource); 2],
         mesh: Option<[wgpu::Buffer; 2]>,
     ) -> Self {
         let module = &host.device.create_shader_module(wgpu::include_wgsl!("baselines.wgsl"));
@@ -105,18 +107,7 @@ impl Baseline {
             multiview_mask: None,
             cache: None,
         });
-        let sampler = host.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: filter,
-            min_filter: filter,
-            ..Default::default()
-        });
-        let resources = [wgpu::BindingResource::Sampler(&sampler)]
-            .into_iter()
-            .chain(textures.iter().map(wgpu::BindingResource::TextureView));
-        let entries: Vec<_> = (0..)
-            .zip(resources)
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
+        let entries = bindings.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
         let layout = &pipeline.get_bind_group_layout(0);
         let bind_group = host.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,

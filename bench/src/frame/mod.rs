@@ -28,7 +28,9 @@ pub fn run(files: &WorldFiles, report: &mut Report) -> Result<()> {
     let (world, ground, host) = (files.map()?, files.cells("ground")?, Host::new()?);
     report.figure("cell_mb", AtMost(8.0), || {
         let each: Vec<f64> = world.layers().iter().map(|layer| layer.cell_bytes() as f64 / 1e6).collect();
-        Ok((each.iter().sum(), format!("by layer {each:.2?} MB")))
+        let bytes = (each.len() * ground.numbers.len()) as f64 / 1e6;
+        let note = format!("by layer {each:.2?} MB; {bytes:.0} MB as bytes, {:.0} MB as u32", 4.0 * bytes);
+        Ok((each.iter().sum(), note))
     })?;
     report.figure("decode_speedup", AtLeast(2.0), || {
         decode::speedup(&world, [&ground, &files.cells("details")?])
@@ -44,7 +46,7 @@ pub fn run(files: &WorldFiles, report: &mut Report) -> Result<()> {
     report.figure("terrain_speedup", AtLeast(2.5), || {
         let mut terrain = world.clone();
         terrain.layer_mut(world.find_layer("details").context("the world has details")?).set_visible(false);
-        speedup(&host, &terrain, &camera(16), ("four samples", &Baseline::four_samples(&host, &terrain)?))
+        speedup(&host, &terrain, &camera(16), ("four loads", &Baseline::four_loads(&host, &terrain)?))
     })?;
     report.figure("sparse_layers_cost", AtMost(1.5), || sparse_layers_cost(&host, &world))?;
     report.figure("world_size_cost", AtMost(1.2), || world_size_cost(&host, &world))?;
@@ -60,7 +62,7 @@ fn speedup(
     let mut ours = Ours::new(host);
     ours.settle(map, camera);
     let (mut ours, mut baseline) =
-        (|| ours.frame(map, camera).whole, || host.frame(|pass| baseline.draw(pass)));
+        (|| ours.frame(map, camera).whole, || host.frame(0.0, |pass| baseline.draw(pass)).whole);
     host.check_alike(&mut ours, &mut baseline)?;
     let [ours, baseline] = medians(ROUNDS, [&mut ours, &mut baseline]);
     Ok(ratio((name, baseline), ("ours", ours)))

@@ -1,6 +1,7 @@
-//! The `path` suite: searches against the `pathfinding` crate's, and their memory.
+//! The `path` suite: searches against two kinds of A*, and their memory.
 
-mod peer;
+mod astar;
+mod flat;
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,9 @@ use tilewright::path::{BLOCKED, Costs, Ground, Searcher};
 use tilewright::{Cell, CellRect, LayerKind, Map};
 use tilewright_io::movingai;
 
-use self::peer::Flat;
+use self::astar::FlatAStar;
+use self::flat::Flat;
+use crate::corpus::MOVING_AI;
 use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost};
 use crate::timing::{ratio, time};
@@ -23,19 +26,40 @@ const WATER: [&str; 2] = ["deep", "water"];
 const LAND: [(&str, u32); 6] =
     [("dirt", 1), ("grass", 1), ("sand", 2), ("moss", 2), ("rock", 4), ("snow", 6)];
 
+#[derive(Clone, Copy)]
+enum Peer {
+    /// The `pathfinding` crate's A*.
+    HashMap,
+    FlatArray,
+}
+
+impl Peer {
+    fn name(self) -> &'static str {
+        match self {
+            Self::HashMap => "hash-map A*",
+            Self::FlatArray => "flat-array A*",
+        }
+    }
+}
+
 pub fn run(files: &WorldFiles, report: &mut Report) -> Result<()> {
-    report.figure("uniform_speedup", AtLeast(20.0), uniform_speedup)?;
+    report.figure("uniform_speedup", AtLeast(20.0), || uniform_speedup(Peer::HashMap))?;
+    report.figure("uniform_flat_speedup", AtLeast(1.0), || uniform_speedup(Peer::FlatArray))?;
 
     let map = files.map()?;
     let bounds = map.bounds().context("the world has bounds")?;
     let weighted = |water| costs(&map, WATER.map(|name| (name, water)).into_iter().chain(LAND));
     let ground = weighted(BLOCKED)?.on(&map);
     let flat = std::cell::LazyCell::new(|| Flat::new(&ground, bounds));
-    report.figure("weighted_speedup", AtLeast(3.0), || {
-        let queries = connected_pairs(&flat, bounds, 200, 500);
-        let [peer, ours] = race(&flat, &queries, || Ok(weighted(BLOCKED)?.on(&map)))?;
-        Ok(ratio(("pathfinding", peer), ("ours", ours)))
-    })?;
+    for (name, target, peer) in
+        [("weighted_speedup", 3.0, Peer::HashMap), ("weighted_flat_speedup", 1.0, Peer::FlatArray)]
+    {
+        report.figure(name, AtLeast(target), || {
+            let queries = connected_pairs(&flat, bounds, 200, 500);
+            let [theirs, ours] = race(peer, &flat, &queries, || Ok(weighted(BLOCKED)?.on(&map)))?;
+            Ok(ratio((peer.name(), theirs), ("ours", ours)))
+        })?;
+    }
     report.figure("mean_search_mb", AtMost(50.0), || {
         let queries = connected_pairs(&flat, bounds, 20, bounds.width() + bounds.height());
         let runs: Vec<_> = queries.iter().map(|&ends| measure(&ground, ends)).collect::<Result<_>>()?;
@@ -44,7 +68,7 @@ pub fn run(files: &WorldFiles, report: &mut Report) -> Result<()> {
         Ok((mb, format!("means of {:.1} million steps and {ms:.0} ms", steps / 1e6)))
     })?;
     report.figure("worst_search_mb", AtMost(170.0), || {
-        // Water is open, and the goal so dear that every other cell is settled first.
+        // Water is open, and the goal so costly that every other cell is settled first.
         let (mut map, goal) = (map.clone(), Cell::new(0, 0));
         let toll = map.add_layer("toll", LayerKind::Numbers);
         map.layer_mut(toll).set(goal, 100_000)?;
@@ -62,23 +86,22 @@ fn costs<'a>(map: &Map, terrains: impl IntoIterator<Item = (&'a str, u32)>) -> R
     })
 }
 
-fn uniform_speedup() -> Result<(f64, String)> {
-    let shared =
-        std::env::var_os("TILEWRIGHT_SHARED").context("TILEWRIGHT_SHARED must name the corpus's folder")?;
+fn uniform_speedup(peer: Peer) -> Result<(f64, String)> {
     let (mut logs, mut notes) = (Vec::new(), Vec::new());
-    for path in map_files(&Path::new(&shared).join("corpus/movingai"))? {
+    for path in map_files(&MOVING_AI.find()?)? {
         let map = tilewright::load(&path)?;
         let scenarios = movingai::scenarios(&path.with_added_extension("scen"))?;
         let spaced = scenarios.iter().step_by(scenarios.len().div_ceil(MOST_SCENARIOS));
         let queries: Vec<_> = spaced.map(|scenario| [scenario.from, scenario.to]).collect();
         let set_up = || Ok(costs(&map, movingai::BLOCKED_TERRAINS.map(|name| (name, BLOCKED)))?.on(&map));
         let flat = Flat::new(&set_up()?, map.bounds().context("the map has bounds")?);
-        let [peer, ours] = race(&flat, &queries, set_up)?;
-        logs.push((peer / ours).ln());
-        notes.push(format!("{} {:.1}", path.file_stem().unwrap_or_default().display(), peer / ours));
+        let [theirs, ours] = race(peer, &flat, &queries, set_up)?;
+        logs.push((theirs / ours).ln());
+        notes.push(format!("{} {:.1}", path.file_stem().unwrap_or_default().display(), theirs / ours));
     }
     ensure!(!logs.is_empty(), "the corpus has no Moving AI maps");
-    Ok(((logs.iter().sum::<f64>() / logs.len() as f64).exp(), notes.join(", ")))
+    let note = format!("jump point search against {}: {}", peer.name(), notes.join(", "));
+    Ok(((logs.iter().sum::<f64>() / logs.len() as f64).exp(), note))
 }
 
 fn map_files(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -95,15 +118,27 @@ fn map_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The milliseconds of the peer and of a new searcher with its set-up. Their costs must agree.
-fn race(flat: &Flat, queries: &[[Cell; 2]], set_up: impl FnOnce() -> Result<Ground>) -> Result<[f64; 2]> {
+/// The milliseconds of the peer without its set-up, and of a new searcher with its set-up. Their costs must agree.
+fn race(
+    peer: Peer,
+    flat: &Flat,
+    queries: &[[Cell; 2]],
+    set_up: impl FnOnce() -> Result<Ground>,
+) -> Result<[f64; 2]> {
+    let mut their_find: Box<dyn FnMut(_) -> _> = match peer {
+        Peer::HashMap => Box::new(|[from, to]: [Cell; 2]| flat.find_with_crate(from, to)),
+        Peer::FlatArray => {
+            let mut search = FlatAStar::new(flat);
+            Box::new(move |[from, to]: [Cell; 2]| search.find(from, to))
+        }
+    };
     let mut ready = None;
     let (mut peer_ms, mut our_ms) = (0.0, time(|| ready = Some((set_up(), Searcher::default()))));
     let (ground, mut searcher) = ready.context("the set-up ran")?;
     let ground = ground?;
     for turn in queries.chunks(QUERIES_TO_A_TURN) {
         let (mut theirs, mut ours) = (Vec::new(), Vec::new());
-        peer_ms += time(|| theirs.extend(turn.iter().map(|&[from, to]| flat.find(from, to))));
+        peer_ms += time(|| theirs.extend(turn.iter().copied().map(&mut their_find)));
         let mut find = |from, to| Some(searcher.find(&ground, from, to).ok()?.found()?.cost());
         our_ms += time(|| ours.extend(turn.iter().map(|&[from, to]| find(from, to))));
         for (theirs, ours) in theirs.into_iter().zip(ours) {

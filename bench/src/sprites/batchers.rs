@@ -140,13 +140,12 @@ impl<'a> Batcher<'a> {
         for (piece, mover) in self.pieces.iter_mut().zip(&self.crowd.movers) {
             piece.position = mover.position(self.frame);
         }
-        let (mut count, mut record) = (0, 0.0);
+        let mut count = 0;
         let prepare = time(|| count = self.upload());
-        let draw = self.host.frame(|pass| {
+        self.host.frame(prepare, |pass| {
             pass.set_scissor_rect(0, 0, self.scissor[0], self.scissor[1]);
-            record = time(|| self.record(count, pass));
-        });
-        FrameTime { cpu: prepare + record, whole: prepare + draw }
+            self.record(count, pass);
+        })
     }
 
     /// Gives the number of sprites in view.

@@ -56,7 +56,7 @@ pub fn debug_cost() -> Result<(f64, String)> {
     let ([debug, debug_cpu], [release, release_cpu]) =
         (times(debug.as_ref())?, times(&std::env::current_exe()?)?);
     let (cost, note) = ratio(("debug", debug), ("release", release));
-    Ok((cost, format!("{note}; before submitting {debug_cpu:.3} and {release_cpu:.3} ms")))
+    Ok((cost, format!("{note}; without the wait for the GPU {debug_cpu:.3} and {release_cpu:.3} ms")))
 }
 
 fn times(benchmark: &Path) -> Result<[f64; 2]> {

@@ -10,12 +10,13 @@ use anyhow::Result;
 pub use self::views::worst_zoom_cost;
 use crate::host::Host;
 use crate::report::Report;
-use crate::report::Target::{AtLeast, AtMost};
+use crate::report::Target::{AtLeast, AtMost, Unset};
 use crate::world_files::WorldFiles;
 
 pub fn run(files: &WorldFiles, report: &mut Report) -> Result<()> {
     let (world, host) = (files.map()?, Host::new()?);
     report.figure("worst_zoom_cost", AtMost(2.0), || Ok(worst_zoom_cost(&host, &world)))?;
+    report.figure("whole_map_settle_s", Unset, || Ok(views::whole_map_settle_s(&host, &world)))?;
     let flight = std::cell::LazyCell::new(|| views::fly(&host));
     report.figure("flight_p99_over_median", AtMost(2.0), || Ok(flight.p99_over_median()))?;
     report.figure("gpu_mb", AtMost(128.0), || {

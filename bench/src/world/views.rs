@@ -15,9 +15,22 @@ const FLIGHT_SECONDS: f64 = 24.0;
 const FLIGHT_OCTAVES: f64 = 6.0;
 const SECONDS_OUT_AND_BACK: f64 = 8.0;
 
+/// The zoom at which the map's height fills the screen. A map with bounds starts at its middle.
+fn whole_map_zoom(map: &Map) -> f64 {
+    f64::from(SCREEN[1]) / (2.0 * map.start().y)
+}
+
+/// From no renderer to the exact picture, with frames drawn all the while.
+pub fn whole_map_settle_s(host: &Host, world: &Map) -> (f64, String) {
+    let camera = *Camera::new(SCREEN).set_center(world.start()).set_zoom(whole_map_zoom(world));
+    let mut seconds = [(); 3].map(|()| time(|| Ours::new(host).settle(world, &camera)) / 1000.0);
+    let note = format!("the median of {seconds:.2?} s");
+    (quantile(&mut seconds, 0.5), note)
+}
+
 pub fn worst_zoom_cost(host: &Host, world: &Map) -> (f64, String) {
     let camera = |zoom: f64| *Camera::new(SCREEN).set_center(world.start()).set_zoom(zoom);
-    let whole = f64::from(SCREEN[1]) / (2.0 * world.start().y);
+    let whole = whole_map_zoom(world);
     let (mut near, mut far) = (Ours::new(host), Ours::new(host));
     let mut cost = |zoom: f64, rounds: usize| {
         far.settle(world, &camera(zoom));

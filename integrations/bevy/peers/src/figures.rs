@@ -51,8 +51,7 @@ pub fn run(world: &Path, only: &[String]) -> Result<()> {
         race.check_pictures(1)?;
         Ok(score)
     })?;
-    report.finish();
-    Ok(())
+    report.finish()
 }
 
 fn least(scores: impl Iterator<Item = Result<Score>>) -> Result<Score> {

@@ -1,16 +1,21 @@
-//! The peer: `astar` of the `pathfinding` crate over a flat array, with the same moves and whole-number costs.
+//! The baselines' map: a flat array, with our moves in whole-number costs. The `pathfinding` crate searches it too.
 
 use tilewright::Cell;
 use tilewright::path::Ground;
 use tilewright::{CellRect, path::BLOCKED};
 
-const STRAIGHT: u32 = 408;
-const DIAGONAL: u32 = 577;
+pub const STRAIGHT: u32 = 408;
+pub const DIAGONAL: u32 = 577;
+
+/// The cost of the shortest way over open ground.
+pub fn octile(dx: u32, dy: u32) -> u32 {
+    dx.max(dy) * STRAIGHT + dx.min(dy) * (DIAGONAL - STRAIGHT)
+}
 
 /// Costs in reading order, inside a blocked border that spares the search any test of bounds.
 pub struct Flat {
-    stride: u32,
-    costs: Vec<u8>,
+    pub stride: u32,
+    pub costs: Vec<u8>,
 }
 
 impl Flat {
@@ -31,8 +36,8 @@ impl Flat {
         self.costs[index as usize].into()
     }
 
-    /// The cost of the cheapest path.
-    pub fn find(&self, from: Cell, to: Cell) -> Option<f64> {
+    /// The cost of the cheapest path, by the crate's `astar`, which keeps its nodes in a hash map.
+    pub fn find_with_crate(&self, from: Cell, to: Cell) -> Option<f64> {
         let (stride, goal) = (self.stride, self.index(to));
         let successors = |&at: &u32| {
             let edges = [at + 1, at + stride, at - 1, at - stride];
@@ -48,12 +53,9 @@ impl Flat {
             moves.into_iter().filter(|&(_, cost)| cost != BLOCKED)
         };
         let (goal_x, goal_y) = (goal % stride, goal / stride);
-        let octile = |&at: &u32| {
-            let (dx, dy) = ((at % stride).abs_diff(goal_x), (at / stride).abs_diff(goal_y));
-            dx.max(dy) * STRAIGHT + dx.min(dy) * (DIAGONAL - STRAIGHT)
-        };
+        let estimate = |&at: &u32| octile((at % stride).abs_diff(goal_x), (at / stride).abs_diff(goal_y));
         let found =
-            pathfinding::directed::astar::astar(&self.index(from), successors, octile, |&at| at == goal);
+            pathfinding::directed::astar::astar(&self.index(from), successors, estimate, |&at| at == goal);
         found.map(|(_, cost)| f64::from(cost) / f64::from(STRAIGHT))
     }
 
