@@ -9,3 +9,4 @@ pub mod quad;
 mod terrain_quads;
 mod tile_quads;
 pub mod tiles;
+pub(crate) mod uniform;

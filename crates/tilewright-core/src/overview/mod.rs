@@ -6,17 +6,23 @@
 //! let the background through.
 //!
 //! Every page is made straight from cells and not from finer pages, so a far view needs no more memory than a near one,
-//! and an edit redraws only one block of each page that shows it.
+//! and an edit redraws only one block of each page that shows it. A block of a far level may take many jobs.
 
+mod budget;
 mod cache;
 mod exact;
 mod far_view;
 mod page;
+mod palette;
+mod pattern;
+mod quadtree;
 mod rasterizer;
 mod run;
 mod sampled;
 mod splats;
 mod style;
+#[cfg(test)]
+mod tests;
 
 pub use self::cache::Overview;
 pub use self::far_view::{FarDraw, FarView, PageRef, Patch};

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
+use super::budget::{Budget, CELLS_PER_JOB};
 use super::run::{Run, RunId};
-use super::{OverviewStyle, exact, sampled};
+use super::{exact, sampled};
 use crate::basics::area::Area;
 use crate::basics::color::texel;
 use crate::basics::stamp::Stamp;
@@ -18,8 +19,6 @@ pub const FAR_PAGE_SIDE: usize = (1 << FAR_PAGE_SHIFT) + 2;
 /// A page is updated in 4x4 blocks.
 const BLOCK_SHIFT: u32 = FAR_PAGE_SHIFT - 2;
 const BLOCKS: usize = 16;
-/// A background job stops after about this many cells, a few milliseconds, so that urgent ones need not wait.
-const CELLS_PER_JOB: u64 = 1 << 19;
 
 /// Identifies a page of a pyramid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,10 +70,30 @@ pub struct Page {
     blocks: [Option<Option<u64>>; BLOCKS],
     /// Where the last job stopped, so that constant edits cannot starve the later blocks.
     next_block: usize,
+    /// The work so far on the next block, if the last job stopped inside it.
+    draft: Option<Draft>,
+    /// Whether it has proved too much to draw whole in one job.
+    is_costly: bool,
+}
+
+/// Some of a page's texels, partly drawn.
+#[derive(Clone)]
+struct Draft {
+    progress: Progress,
+    /// The signature of its cells, unless they have changed on the way. Then it is still finished and shown, so that
+    /// constant edits cannot starve it, and is drawn again later.
+    signature: Option<Option<u64>>,
+    failure: Option<Arc<str>>,
+}
+
+#[derive(Clone)]
+enum Progress {
+    Exact(exact::Sums),
+    Sampled(sampled::Mixture),
 }
 
 impl Page {
-    /// An id that no other version of any page has.
+    /// An id that no page with other texels has.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
@@ -87,7 +106,9 @@ impl Page {
     /// The same page, with the blocks for which the generator failed due to be drawn again.
     pub(super) fn for_retry(&self) -> Self {
         let blocks = std::array::from_fn(|at| self.blocks[at].filter(|_| self.failures[at].is_none()));
-        Self { blocks, retries: self.retries.saturating_add(1), ..self.clone() }
+        let mut page = Self { blocks, retries: self.retries.saturating_add(1), ..self.clone() };
+        page.draft.take_if(|draft| draft.failure.is_some());
+        page
     }
 
     /// Premultiplied RGBA in reading order, [`FAR_PAGE_SIDE`] to a row.
@@ -108,7 +129,7 @@ pub(super) struct PageJob {
 impl PageJob {
     /// The final page, however long that takes.
     pub fn finish(self) -> Page {
-        self.work(u64::MAX)
+        self.work(&mut Budget::new(u64::MAX))
     }
 
     /// Whether generated cells are sampled. A generator is asked for every cell only while a texel is at most a cell.
@@ -116,11 +137,11 @@ impl PageJob {
         self.run.generation.is_some() && self.id.level > self.run.cell_level
     }
 
-    /// Redraws blocks that are out of date until `cell_budget` is spent. With a budget of 0, it only makes a preview.
-    fn work(self, cell_budget: u64) -> Page {
-        let Self { id, run, .. } = &self;
+    /// Redraws blocks that are out of date until the budget is spent. A new page has a preview for the rest.
+    pub fn work(&self, budget: &mut Budget) -> Page {
+        let Self { id, run, .. } = self;
         let mut page = self.base.as_deref().cloned().unwrap_or_else(|| Page {
-            stamp: Stamp::EMPTY,
+            stamp: Stamp::fresh(),
             texels: vec![[0; 4]; FAR_PAGE_SIDE * FAR_PAGE_SIDE],
             signature: None,
             finished: false,
@@ -128,51 +149,109 @@ impl PageJob {
             retries: 0,
             blocks: [None; BLOCKS],
             next_block: 0,
+            draft: None,
+            is_costly: false,
         });
-        (page.stamp, page.signature) = (Stamp::fresh(), run.signature(id.texels().scaled(id.level)));
-        if cell_budget == 0 {
+        page.signature = run.signature(id.texels().scaled(id.level));
+        if budget.left() > 0 {
+            self.refine(&mut page, budget);
+        }
+        if self.base.is_none() && !page.finished {
             let mut failure = None;
             let colors = sampled::preview(run, id.texels(), id.level, &mut failure);
-            page.failures.fill(failure);
-            self.store(&mut page, id.texels(), &colors);
-            return page;
-        }
-
-        let signatures: [_; BLOCKS] =
-            std::array::from_fn(|at| Some(run.signature(id.block(at).scaled(id.level))));
-        let order = (0..BLOCKS).map(|at| (page.next_block + at) % BLOCKS);
-        let mut stale: Vec<usize> = order.filter(|&at| page.blocks[at] != signatures[at]).collect();
-        // What a block costs, in cells of a plain layer.
-        let level = if self.is_sampled() {
-            1
-        } else {
-            id.level.max(run.style.levels_of_samples(run.texel))
-                + u32::from(run.style != OverviewStyle::Aligned)
-        };
-        let block_cells = Area::block(0, 0, BLOCK_SHIFT + level).count() / 4;
-        let mut affordable = (cell_budget / block_cells).max(1);
-        // Clear blocks are free.
-        stale.retain(|&at| {
-            signatures[at] == Some(None) || affordable.checked_sub(1).map(|left| affordable = left).is_some()
-        });
-
-        for blocks in stale.chunks(if stale.len() == BLOCKS { BLOCKS } else { 1 }) {
-            let area = if blocks.len() == BLOCKS { id.texels() } else { id.block(blocks[0]) };
-            let (draw, mut failure) = (if self.is_sampled() { sampled::draw } else { exact::draw }, None);
-            self.store(&mut page, area, &draw(run, area, id.level, &mut failure));
-            blocks.iter().for_each(|&at| page.failures[at].clone_from(&failure));
-        }
-        for at in stale {
-            page.blocks[at] = signatures[at];
-            if signatures[at] != Some(None) {
-                page.next_block = at + 1;
+            for at in (0..BLOCKS).filter(|&at| page.blocks[at].is_none()).collect::<Vec<_>>() {
+                let part = id.block(at).points().map(|(x, y)| colors[id.texels().index(x, y)]);
+                self.store(&mut page, id.block(at), &part.collect::<Vec<_>>());
+                page.failures[at].clone_from(&failure);
             }
         }
-        page.finished = page.blocks == signatures;
         page
     }
 
+    fn refine(&self, page: &mut Page, budget: &mut Budget) {
+        let Self { id, run, .. } = self;
+        let signatures: [_; BLOCKS] =
+            std::array::from_fn(|at| Some(run.signature(id.block(at).scaled(id.level))));
+        let mut painter = exact::Painter::new(run, id.level);
+
+        // Drawing a page whole asks a generator once, and lays out no quad twice.
+        let is_all_stale = page.draft.is_none() && (0..BLOCKS).all(|at| page.blocks[at] != signatures[at]);
+        if is_all_stale && !page.is_costly && (self.is_sampled() || painter.takes_whole(id.texels(), budget))
+        {
+            let mut draft = self.start(&painter, id.texels(), None, budget);
+            page.is_costly = !self.advance(&mut painter, page, id.texels(), &mut draft, budget);
+            if !page.is_costly {
+                page.blocks = signatures;
+                page.failures.fill(draft.failure);
+            }
+        }
+
+        let next_stale = |page: &Page| {
+            let mut order = (0..BLOCKS).map(|at| (page.next_block + at) % BLOCKS);
+            order.find(|&at| page.blocks[at] != signatures[at])
+        };
+        while let Some(at) = next_stale(page).filter(|_| budget.left() > 0) {
+            let (area, signature) = (id.block(at), signatures[at]);
+            let resumed = page.draft.take().filter(|_| at == page.next_block);
+            if signature == Some(None) {
+                self.store(page, area, &vec![Vec4::ZERO; area.count() as usize]);
+                (page.blocks[at], page.failures[at]) = (signature, None);
+                continue;
+            }
+            let mut draft = resumed.unwrap_or_else(|| self.start(&painter, area, signature, budget));
+            draft.signature.take_if(|before| Some(*before) != signature);
+            if self.advance(&mut painter, page, area, &mut draft, budget) {
+                (page.blocks[at], page.failures[at]) = (draft.signature, draft.failure);
+                page.next_block = (at + 1) % BLOCKS;
+            } else {
+                (page.draft, page.next_block) = (Some(draft), at);
+            }
+        }
+        page.finished = page.blocks == signatures;
+        page.draft.take_if(|_| page.finished);
+    }
+
+    fn start(
+        &self,
+        painter: &exact::Painter,
+        area: Area,
+        signature: Option<Option<u64>>,
+        budget: &mut Budget,
+    ) -> Draft {
+        let mut failure = None;
+        let progress = match self.is_sampled() {
+            true => {
+                Progress::Sampled(sampled::Mixture::new(&self.run, area, self.id.level, budget, &mut failure))
+            }
+            false => Progress::Exact(painter.start(area)),
+        };
+        Draft { progress, signature, failure }
+    }
+
+    /// Works on the draft of `area` within the budget. If that completes it, it stores it and gives true.
+    fn advance(
+        &self,
+        painter: &mut exact::Painter,
+        page: &mut Page,
+        area: Area,
+        draft: &mut Draft,
+        budget: &mut Budget,
+    ) -> bool {
+        // A map may have gained or lost its generator since the last job.
+        if matches!(draft.progress, Progress::Sampled(_)) != self.is_sampled() {
+            *draft = self.start(painter, area, None, budget);
+        }
+        let colors = match &mut draft.progress {
+            Progress::Exact(sums) => {
+                painter.advance(sums, budget, &mut draft.failure).then_some(&sums.texels)
+            }
+            Progress::Sampled(mixture) => mixture.advance(&self.run, budget).then_some(&mixture.texels),
+        };
+        colors.map(|colors| self.store(page, area, colors)).is_some()
+    }
+
     fn store(&self, page: &mut Page, area: Area, colors: &[Vec4]) {
+        page.stamp = Stamp::fresh();
         for (colors, y) in colors.chunks_exact(area.width()).zip(area.y0..) {
             let row = &mut page.texels[self.id.texels().index(area.x0, y)..];
             row.iter_mut().zip(colors).for_each(|(out, &color)| *out = texel(color, self.run.space));
@@ -191,6 +270,6 @@ impl Job for PageJob {
     fn run(self) -> Page {
         // Up to two cells to a texel, the true mean costs little more than a preview.
         let preview = self.base.is_none() && !self.is_sampled() && self.id.level > self.run.cell_level + 1;
-        self.work(if preview { 0 } else { CELLS_PER_JOB })
+        self.work(&mut Budget::new(if preview { 0 } else { CELLS_PER_JOB }))
     }
 }

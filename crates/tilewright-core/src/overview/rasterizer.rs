@@ -14,6 +14,11 @@ use crate::model::cells::CellPlanes;
 use crate::model::value::tint_of_word;
 use crate::raster::quarters::Quarters;
 
+/// Samples are painted in pieces of about `1 << PIECE_SHIFT` a side, which fit a core's cache.
+pub(super) const PIECE_SHIFT: u32 = 7;
+/// What a quad costs, in cells of a plain layer.
+pub(super) const QUAD_COST: u64 = 16;
+
 pub(super) struct Rasterizer<'a> {
     run: &'a Run,
     /// A texel of level 0 is `1 << finer` samples across.
@@ -59,30 +64,35 @@ impl<'a> Rasterizer<'a> {
         &self.samples[self.part.grown(1, 1).index(x, y)..][..length]
     }
 
-    /// Composites the run's layer at `index`, with the cells of `planes`, over the piece.
-    pub fn paint(&mut self, index: usize, planes: &CellPlanes) {
+    /// Composites the run's layer at `index`, with the cells of `planes`, over the piece. Gives the cost in cells.
+    pub fn paint(&mut self, index: usize, planes: &CellPlanes) -> u64 {
         let (run, bordered) = (self.run, self.part.grown(1, 1));
         let run_layer = &run.run_layers[index];
         match run.style {
             OverviewStyle::Aligned => self.paint_quarters(run_layer, planes),
-            OverviewStyle::Colors => self.paint_colors(run_layer, planes),
+            OverviewStyle::Colors => {
+                self.paint_colors(run_layer, planes);
+                self.part.count()
+            }
             OverviewStyle::Upright | OverviewStyle::Sloped => {
                 let pixels = run.pixels_under(run_layer, self.part.blocks(self.finer));
-                for placed in lay_out(&run_layer.layer, planes, &run.art, pixels) {
-                    self.splats[index].composite(run, &placed, bordered, &mut self.samples);
+                let quads = lay_out(&run_layer.layer, planes, &run.art, pixels);
+                for placed in &quads {
+                    self.splats[index].composite(run, placed, bordered, &mut self.samples);
                 }
+                self.part.count().max(QUAD_COST * quads.len() as u64)
             }
         }
     }
 
-    fn paint_quarters(&mut self, run_layer: &RunLayer, planes: &CellPlanes) {
+    fn paint_quarters(&mut self, run_layer: &RunLayer, planes: &CellPlanes) -> u64 {
         let (run, part, bordered) = (self.run, self.part, self.part.grown(1, 1));
         let source = DisplayLayer::new(&run_layer.layer, planes, run.art.atlas_data());
         let shown = part.intersection(run_layer.extent(run.texel, run.style));
         let corner = run_layer.whole_shift() + i64::from(source.is_terrain());
         let tiles = shown.moved(-corner.x, -corner.y).blocks(1);
         if tiles.is_empty() {
-            return;
+            return 0;
         }
         let covered = tiles.scaled(1).moved(corner.x, corner.y);
         // Terrain overhangs the map by half a cell. Where that is inside the piece, it is put back after.
@@ -93,7 +103,9 @@ impl<'a> Rasterizer<'a> {
             let tints = planes.tints.to_words(cells).into_iter();
             tints.map(|word| premultiplied(tint_of_word(word), run.space)).collect::<Vec<_>>()
         });
+        let mut cost = 0;
         for slice in source.bottom_up(tiles) {
+            cost += tiles.count();
             slice.resolve(tiles, &mut self.tiles, &mut self.words);
             for (row, y) in self.tiles.chunks_exact(tiles.width()).zip(tiles.y0..) {
                 let samples = &mut self.samples[bordered.index(covered.x0, 2 * y + corner.y)..];
@@ -116,6 +128,7 @@ impl<'a> Rasterizer<'a> {
                 self.samples[bordered.index(x, y)] = *before;
             }
         }
+        cost
     }
 
     /// A colour layer is alone in its run, so it is not shifted and there is nothing under it.
@@ -159,16 +172,16 @@ fn composite_row(
     tinted: impl Fn(usize, [Vec4; 4]) -> [Vec4; 4],
 ) {
     let mut last = (DisplayTile::default(), [Vec4::ZERO; 4]);
-    let samples = upper.as_chunks_mut::<2>().0.iter_mut().zip(lower.as_chunks_mut::<2>().0);
-    for (x, (&tile, (upper, lower))) in tiles.iter().zip(samples).enumerate() {
+    let (upper, lower) = (upper.as_chunks_mut::<2>().0, lower.as_chunks_mut::<2>().0);
+    let over = |above: Vec4, below: Vec4| above + below * (1.0 - above.w);
+    for (x, &tile) in tiles.iter().enumerate() {
         if tile.is_empty() {
             continue;
         }
         if tile != last.0 {
             last = (tile, quarters.of(tile, source.is_terrain()).map(|quarter| quarter * tint));
         }
-        for (below, above) in upper.iter_mut().chain(lower).zip(tinted(x, last.1)) {
-            *below = above + *below * (1.0 - above.w);
-        }
+        let ([a, b, c, d], upper, lower) = (tinted(x, last.1), &mut upper[x], &mut lower[x]);
+        (*upper, *lower) = ([over(a, upper[0]), over(b, upper[1])], [over(c, lower[0]), over(d, lower[1])]);
     }
 }

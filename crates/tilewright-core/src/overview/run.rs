@@ -26,6 +26,7 @@ pub(crate) struct RunId {
     texel: [u64; 2],
 }
 
+#[derive(Clone)]
 pub(super) struct RunLayer {
     pub layer: Layer,
     pub tint: Vec4,
@@ -34,6 +35,7 @@ pub(super) struct RunLayer {
 }
 
 /// Adjacent layers with the same parallax. Areas here count texels of level 0 unless they come with a level.
+#[derive(Clone)]
 pub(crate) struct Run {
     pub(super) id: RunId,
     pub(super) style: OverviewStyle,
@@ -112,6 +114,13 @@ impl Run {
     /// The box of texels in which the run can show anything.
     pub(super) fn extent(&self) -> Area {
         self.extent
+    }
+
+    /// The same run with endless layers, for painting other cells than its own.
+    pub(super) fn without_bounds(&self) -> Self {
+        let mut run = self.clone();
+        run.run_layers.iter_mut().for_each(|run_layer| run_layer.layer.cells = Area::ALL_CELLS);
+        run
     }
 
     /// The pixels of a layer under `area`.

@@ -1,204 +1,255 @@
 //! About one cell for each texel: a quick preview, and all that a generator can give of a wide area.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::{DVec2, Vec4};
-use rustc_hash::FxHashMap;
 
-use super::OverviewStyle;
+use super::budget::{Budget, CELLS_PER_JOB};
+use super::palette::{Colors, Palette, mean_of};
+use super::quadtree::QuadtreeWalk;
+use super::rasterizer::QUAD_COST;
 use super::run::{Run, RunLayer};
 use crate::basics::area::Area;
-use crate::basics::color::premultiplied;
 use crate::display::quad::PlacedQuad;
-use crate::display::tiles::DisplayLayer;
-use crate::model::art::image_table::part_number;
-use crate::model::cells::{CHUNK_SHIFT, CellBuffer, CellPlanes, Grid, by_cell};
-use crate::model::value::{Stored, TILE_NUMBER, tint_of_word};
-use crate::raster::quarters::Quarters;
-use crate::{Color, LayerKind};
+use crate::model::cells::{CHUNK_SHIFT, CellBuffer};
+use crate::model::objects::ObjectKey;
+use crate::{LayerKind, Object};
 
-/// The premultiplied texels of `area` on `level`, in reading order. A texel is at least a cell there. Generated cells
-/// are sampled, and every other cell counts by its share of its texel, so a road shows however the samples fall.
-pub(super) fn draw(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
-    paint(run, area, level, true, failure)
-}
+/// This many objects are drawn in one step, and a preview has no more of a layer.
+const OBJECTS_PER_STEP: usize = (CELLS_PER_JOB / QUAD_COST / 4) as usize;
+/// What a look at a node of the walk costs, in cells.
+const NODE_COST: u64 = 64;
 
-/// As [`draw`], but quicker, since all layers are sampled.
+/// The premultiplied texels of `area` on `level`, in reading order, with all layers sampled.
 pub(super) fn preview(run: &Run, area: Area, level: u32, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
-    paint(run, area, level, false, failure)
+    let (texels, shift) = (Texels { area, level }, sample_shift(run, level));
+    let mut out = vec![Vec4::ZERO; area.count() as usize];
+    for (run_layer, mut cells) in run.run_layers.iter().zip(texels.generate(run, failure)) {
+        let content = &run_layer.layer.content;
+        match &content.generated {
+            Some(generated) => generated.sample(cells.area, shift).overlay(&mut cells),
+            None => cells = content.planes.sample(cells.area, shift),
+        }
+        let colors = Palette::new(run, run_layer).colors(&cells).tinted();
+        texels.add_cells(run, run_layer, cells.area, &colors, &mut out);
+        let objects = content.objects.some_drawn_in(texels.pixels(run, run_layer), OBJECTS_PER_STEP);
+        texels.add_objects(run, run_layer, objects, &mut out);
+    }
+    out
 }
 
-fn paint(run: &Run, area: Area, level: u32, counts_all: bool, failure: &mut Option<Arc<str>>) -> Vec<Vec4> {
-    // A sample stands for a square of `1 << shift` cells a side, and is the first of them.
-    let shift = level.saturating_sub(run.cell_level).min(31);
-    let samples_of = |run_layer: &RunLayer| {
-        let Area { x0, y0, .. } =
-            run_layer.layer.cells.moved((1 << shift) - 1, (1 << shift) - 1).blocks(shift);
-        let existing = Area { x0, y0, ..run_layer.layer.cells.blocks(shift) };
-        let pixels = run.pixels_under(run_layer, area.scaled(level));
-        run_layer.layer.geometry.cells_under(pixels).blocks(shift).intersection(existing)
-    };
-    let generated = run.generate(1 << shift, |run_layer| Some(samples_of(run_layer)), failure);
-    let mut texels = vec![Vec4::ZERO; area.count() as usize];
-    for (run_layer, generated) in run.run_layers.iter().zip(generated) {
-        let (layer, content) = (&run_layer.layer, &run_layer.layer.content);
-        let mut palette =
-            Palette { run, run_layer, quarters: None, last: (0, Vec4::ZERO), known: Default::default() };
-        let cells = generated.unwrap_or_else(|| match content.generated.is_none() && !counts_all {
-            true => content.planes.sample(samples_of(run_layer), shift),
-            false => CellBuffer::empty(samples_of(run_layer)),
-        });
-        let (samples, sampled) = (cells.area, palette.colors(&cells));
-        let counted = match &content.generated {
-            Some(it) => Some((&it.edits, [&it.edited, &it.tinted])),
-            None => counts_all.then_some((&content.planes, [&content.planes.words, &content.planes.tints])),
+/// A sample stands for a square of `1 << shift` cells a side, and is the first of them.
+fn sample_shift(run: &Run, level: u32) -> u32 {
+    level.saturating_sub(run.cell_level).min(31)
+}
+
+/// Texels of at least a cell, as they are drawn. Generated cells are sampled, and every other cell counts by its share
+/// of its texel, so a road shows however the samples fall. It holds no cells, so later cells may finish it.
+#[derive(Clone)]
+pub(super) struct Mixture {
+    place: Texels,
+    /// The layers that are still to be drawn, from the lowest.
+    layers: VecDeque<LayerMixture>,
+    /// Premultiplied, in reading order.
+    pub texels: Vec<Vec4>,
+}
+
+#[derive(Clone)]
+struct LayerMixture {
+    index: usize,
+    shift: u32,
+    sampled: Colors,
+    /// For each sample, what the cells counted so far add to it.
+    changes: Vec<Vec4>,
+    /// The chunks that are still to be counted.
+    chunks: QuadtreeWalk,
+    next_object: ObjectKey,
+}
+
+impl Mixture {
+    pub fn new(
+        run: &Run,
+        area: Area,
+        level: u32,
+        budget: &mut Budget,
+        failure: &mut Option<Arc<str>>,
+    ) -> Self {
+        let (place, shift) = (Texels { area, level }, sample_shift(run, level));
+        let layer = |(index, cells): (usize, CellBuffer)| {
+            budget.spent += area.count();
+            LayerMixture {
+                index,
+                shift,
+                sampled: Palette::new(run, &run.run_layers[index]).colors(&cells),
+                changes: vec![Vec4::ZERO; cells.words.len()],
+                chunks: QuadtreeWalk::new(cells.area.scaled(shift).blocks(CHUNK_SHIFT)),
+                next_object: 0,
+            }
         };
-        let colors = match counted {
-            Some((planes, marks)) => mix_in(planes, marks, &sampled, shift, &mut palette),
-            None => sampled.tinted(),
+        let layers = place.generate(run, failure).into_iter().enumerate().map(layer).collect();
+        Self { place, layers, texels: vec![Vec4::ZERO; area.count() as usize] }
+    }
+
+    /// Counts cells and objects until the budget is spent, and says whether all are in.
+    pub fn advance(&mut self, run: &Run, budget: &mut Budget) -> bool {
+        while let Some(layer) = self.layers.front_mut() {
+            if let Some(run_layer) = run.run_layers.get(layer.index) {
+                let is_done = match run_layer.layer.kind() {
+                    LayerKind::Objects => {
+                        layer.add_objects(run, run_layer, self.place, &mut self.texels, budget)
+                    }
+                    _ => layer.count_cells(run, run_layer, budget),
+                };
+                if !is_done {
+                    return false;
+                }
+                let mut colors = layer.sampled.tinted();
+                colors.iter_mut().zip(&layer.changes).for_each(|(color, change)| *color += change);
+                self.place.add_cells(run, run_layer, layer.sampled.area, &colors, &mut self.texels);
+            }
+            self.layers.pop_front();
+        }
+        true
+    }
+}
+
+impl LayerMixture {
+    /// Counts the cells that the game has written, until the budget is spent. Says whether that was all.
+    fn count_cells(&mut self, run: &Run, run_layer: &RunLayer, budget: &mut Budget) -> bool {
+        let (content, mut palette) = (&run_layer.layer.content, Palette::new(run, run_layer));
+        // The two marks are not 0 where a cell's value counts, and where its tint does.
+        let (planes, marks) = match &content.generated {
+            Some(it) => (&it.edits, [&it.edited, &it.tinted]),
+            None => (&content.planes, [&content.planes.words, &content.planes.tints]),
         };
-        let size = run.texel * f64::from(level).exp2();
-        for (below, (x, y)) in texels.iter_mut().zip(area.points()) {
-            let at = layer
-                .geometry
-                .cell_at((DVec2::new(x as f64, y as f64) + 0.5) * size - run_layer.shift * run.texel)
-                >> shift;
+        while budget.left() > 0
+            && let Some(node) = self.chunks.pop()
+        {
+            budget.spent += NODE_COST;
+            let area = node.part.scaled(CHUNK_SHIFT).intersection(self.sampled.area.scaled(self.shift));
+            if marks.iter().all(|marks| marks.signature(area) == 0) {
+                continue;
+            }
+            if node.part.count() > 1 {
+                self.chunks.split(node);
+                continue;
+            }
+            let grids = [marks[0], marks[1], &planes.words, &planes.tints];
+            let is_uniform = planes.stacks.signature(area) == 0
+                && grids.iter().all(|grid| grid.chunk(node.part.x0, node.part.y0).uniform_word().is_some());
+            // One cell of a uniform chunk stands for the rest.
+            let read = if is_uniform { Area::new(area.x0, area.y0, 1, 1) } else { area };
+            let ([written, tinted], own) =
+                (marks.map(|marks| marks.to_words(read)), palette.colors(&planes.read(read)));
+            for (x, y) in area.blocks(self.shift).points() {
+                let (at, sampled) = (self.sampled.area.index(x, y), &self.sampled);
+                let change = |cell: usize| {
+                    let color = if written[cell] == 0 { sampled.colors[at] } else { own.colors[cell] };
+                    let tint = if tinted[cell] == 0 { sampled.tint(at) } else { own.tint(cell) };
+                    color * tint - sampled.colors[at] * sampled.tint(at)
+                };
+                let cells = Area::block(x, y, self.shift).intersection(area);
+                let sum = match is_uniform {
+                    true => change(0) * cells.count() as f32,
+                    false => cells.points().map(|(x, y)| change(area.index(x, y))).sum(),
+                };
+                self.changes[at] += sum * 0.25f32.powi(self.shift as i32);
+            }
+            budget.spent += read.count().max(area.blocks(self.shift).count());
+        }
+        self.chunks.is_done()
+    }
+
+    /// Draws objects until the budget is spent, and says whether that was all.
+    fn add_objects(
+        &mut self,
+        run: &Run,
+        run_layer: &RunLayer,
+        place: Texels,
+        out: &mut [Vec4],
+        budget: &mut Budget,
+    ) -> bool {
+        let (table, pixels) = (&run_layer.layer.content.objects, place.pixels(run, run_layer));
+        // The index gives objects in no order, so where there are too many to sort, the whole table is read in steps.
+        let is_few = self.next_object == 0 && !table.has_more_in(pixels, OBJECTS_PER_STEP);
+        while budget.left() > 0 {
+            let objects: Vec<_> = match is_few {
+                true => table.drawn_in(pixels).collect(),
+                false => table.starting_at(self.next_object).take(OBJECTS_PER_STEP).collect(),
+            };
+            budget.spent += QUAD_COST * objects.len() as u64;
+            place.add_objects(run, run_layer, objects.iter().copied(), out);
+            match objects.last().filter(|_| !is_few) {
+                Some(&(key, _)) => self.next_object = key + 1,
+                None => return true,
+            }
+        }
+        false
+    }
+}
+
+/// An area of one level.
+#[derive(Clone, Copy)]
+struct Texels {
+    area: Area,
+    level: u32,
+}
+
+impl Texels {
+    fn pixels(self, run: &Run, run_layer: &RunLayer) -> Area {
+        run.pixels_under(run_layer, self.area.scaled(self.level))
+    }
+
+    /// Each layer's samples, without edits. They are empty where the generator gives none.
+    fn generate(self, run: &Run, failure: &mut Option<Arc<str>>) -> Vec<CellBuffer> {
+        let shift = sample_shift(run, self.level);
+        let samples_of = |run_layer: &RunLayer| {
+            let layer = &run_layer.layer;
+            let Area { x0, y0, .. } = layer.cells.moved((1 << shift) - 1, (1 << shift) - 1).blocks(shift);
+            let existing = Area { x0, y0, ..layer.cells.blocks(shift) };
+            layer.geometry.cells_under(self.pixels(run, run_layer)).blocks(shift).intersection(existing)
+        };
+        let generated = run.generate(1 << shift, |run_layer| Some(samples_of(run_layer)), failure);
+        let layers = run.run_layers.iter().zip(generated);
+        layers.map(|(it, cells)| cells.unwrap_or_else(|| CellBuffer::empty(samples_of(it)))).collect()
+    }
+
+    /// Composites over each texel the sample under its centre.
+    fn add_cells(self, run: &Run, run_layer: &RunLayer, samples: Area, colors: &[Vec4], out: &mut [Vec4]) {
+        let (size, shift) = (run.texel * f64::from(self.level).exp2(), sample_shift(run, self.level));
+        for (below, (x, y)) in out.iter_mut().zip(self.area.points()) {
+            let center = (DVec2::new(x as f64, y as f64) + 0.5) * size - run_layer.shift * run.texel;
+            let at = run_layer.layer.geometry.cell_at(center) >> shift;
             if samples.contains(at.x, at.y) {
                 let above = colors[samples.index(at.x, at.y)] * run_layer.tint;
                 *below = above + *below * (1.0 - above.w);
             }
         }
-        if layer.kind() == LayerKind::Objects {
-            add_objects(run, run_layer, area, level, &mut texels);
-        }
-    }
-    texels
-}
-
-/// The premultiplied colours of an area's cells or samples, with their tints kept apart.
-struct Colors {
-    area: Area,
-    colors: Vec<Vec4>,
-    /// Each cell's tint. It is empty if there are none.
-    tints: Vec<Vec4>,
-}
-
-impl Colors {
-    #[inline]
-    fn tint(&self, at: usize) -> Vec4 {
-        self.tints.get(at).copied().unwrap_or(Vec4::ONE)
     }
 
-    fn tinted(&self) -> Vec<Vec4> {
-        self.colors.iter().enumerate().map(|(at, color)| color * self.tint(at)).collect()
-    }
-}
-
-/// The `sampled` colours, with the cells of `planes` mixed in, each by its share of its sample. The two `marks` are not
-/// 0 where a cell's value counts, and where its tint does.
-fn mix_in(
-    planes: &CellPlanes,
-    marks: [&Grid; 2],
-    sampled: &Colors,
-    shift: u32,
-    palette: &mut Palette,
-) -> Vec<Vec4> {
-    let (cells, share, mut colors) =
-        (sampled.area.scaled(shift), 0.25f32.powi(shift as i32), sampled.tinted());
-    let mut chunks = marks.map(|marks| marks.chunks_in(cells)).concat();
-    chunks.sort_unstable_by_key(|&(x, y)| (y, x));
-    chunks.dedup();
-    for (x, y) in chunks {
-        let area = Area::block(x, y, CHUNK_SHIFT).intersection(cells);
-        let ([written, tinted], own) =
-            (marks.map(|marks| marks.to_words(area)), palette.colors(&planes.read(area)));
-        for (cell, (x, y)) in area.points().enumerate().filter(|&(cell, _)| written[cell] | tinted[cell] != 0)
-        {
-            let at = sampled.area.index(x >> shift, y >> shift);
-            let color = if written[cell] == 0 { sampled.colors[at] } else { own.colors[cell] };
-            let tint = if tinted[cell] == 0 { sampled.tint(at) } else { own.tint(cell) };
-            colors[at] += (color * tint - sampled.colors[at] * sampled.tint(at)) * share;
-        }
-    }
-    colors
-}
-
-/// Spreads each object's mean colour over the texels that its box touches.
-fn add_objects(run: &Run, run_layer: &RunLayer, area: Area, level: u32, texels: &mut [Vec4]) {
-    let size = run.texel * f64::from(level).exp2();
-    let objects = run_layer.layer.content.objects.drawn_in(run.pixels_under(run_layer, area.scaled(level)));
-    for placed in objects.filter_map(|(key, object)| PlacedQuad::of_object(key, object, &run.art)) {
-        let touched = Area::around(
-            placed.pixels().corners().map(|corner| (corner + run_layer.shift * run.texel) / size),
-        );
-        let share = (placed.half.as_dvec2() * 2.0 / size).element_product().abs() / touched.count() as f64;
-        let above = mean_of(run, placed.image)
-            * run_layer.tint
-            * (share.min(1.0) as f32 * f32::from(placed.tint.a) / 255.0);
-        for (x, y) in touched.intersection(area).points() {
-            let below = &mut texels[area.index(x, y)];
-            *below = above + *below * (1.0 - above.w);
-        }
-    }
-}
-
-fn mean_of(run: &Run, image: u32) -> Vec4 {
-    run.art.image_table().image_at(image, Duration::ZERO, run.space).map_or(Vec4::ZERO, |image| image.mean())
-}
-
-/// A cache of each word's mean colour, for a cell whose neighbours hold the same word.
-struct Palette<'a> {
-    run: &'a Run,
-    run_layer: &'a RunLayer,
-    /// The slots' mean colours, fetched on first use.
-    quarters: Option<Quarters<'a>>,
-    last: (u32, Vec4),
-    known: FxHashMap<u32, Vec4>,
-}
-
-impl Palette<'_> {
-    fn colors(&mut self, cells: &CellBuffer) -> Colors {
-        let mut colors: Vec<Vec4> = cells.words.iter().map(|&word| self.color(word)).collect();
-        for stack in by_cell(&cells.stacks) {
-            let tiles = stack.iter().map(|(_, it)| self.color(it.tile().0.get()) * it.opacity());
-            colors[cells.index(stack[0].0)] =
-                tiles.fold(Vec4::ZERO, |below, above| above + below * (1.0 - above.w));
-        }
-        let tints =
-            cells.tints.iter().map(|&word| premultiplied(tint_of_word(word), self.run.space)).collect();
-        Colors { area: cells.area, colors, tints }
-    }
-
-    #[inline]
-    fn color(&mut self, word: u32) -> Vec4 {
-        if word == 0 {
-            return Vec4::ZERO;
-        }
-        if word != self.last.0 {
-            let color = self.known.get(&word).copied().unwrap_or_else(|| self.compute_color(word));
-            self.last = (word, color);
-        }
-        self.last.1
-    }
-
-    fn compute_color(&mut self, word: u32) -> Vec4 {
-        let (Run { art, space, style, .. }, layer) = (self.run, &self.run_layer.layer);
-        let source = DisplayLayer::new(layer, &layer.content.planes, art.atlas_data());
-        let (image, size) = match (style, layer.kind()) {
-            (OverviewStyle::Colors, _) => return premultiplied(Color::from_word(word), *space),
-            (OverviewStyle::Aligned, _) => {
-                let quarters = self.quarters.get_or_insert_with(|| Quarters::new(art.atlas_data(), *space));
-                return quarters.mean(source.uniform_tile(word), source.is_terrain());
+    /// Spreads each object's mean colour over the texels that its box touches.
+    fn add_objects<'a>(
+        self,
+        run: &Run,
+        run_layer: &RunLayer,
+        objects: impl Iterator<Item = (ObjectKey, &'a Object)>,
+        out: &mut [Vec4],
+    ) {
+        let size = run.texel * f64::from(self.level).exp2();
+        for placed in objects.filter_map(|(key, object)| PlacedQuad::of_object(key, object, &run.art)) {
+            let touched = Area::around(
+                placed.pixels().corners().map(|corner| (corner + run_layer.shift * run.texel) / size),
+            );
+            let share =
+                (placed.half.as_dvec2() * 2.0 / size).element_product().abs() / touched.count() as f64;
+            let above = mean_of(run, placed.image)
+                * run_layer.tint
+                * (share.min(1.0) as f32 * f32::from(placed.tint.a) / 255.0);
+            for (x, y) in touched.intersection(self.area).points() {
+                let below = &mut out[self.area.index(x, y)];
+                *below = above + *below * (1.0 - above.w);
             }
-            (_, LayerKind::Terrain) => (
-                part_number(art, source.uniform_tile(word).parts()[0], glam::UVec2::ZERO),
-                layer.geometry.size.as_vec2(),
-            ),
-            _ => (word & TILE_NUMBER, art.pose(word, layer.geometry.size).half.abs() * 2.0),
-        };
-        // What reaches past the cell is counted in it, as its neighbours do the same.
-        let color = mean_of(self.run, image) * (size.element_product() / layer.geometry.cell_area() as f32);
-        *self.known.entry(word).or_insert(color / color.w.max(1.0))
+        }
     }
 }

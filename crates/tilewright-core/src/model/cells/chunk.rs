@@ -81,6 +81,12 @@ impl Chunk {
         self.stamp == Stamp::EMPTY
     }
 
+    /// The word that all its cells hold, if it is stored as one.
+    #[inline]
+    pub fn uniform_word(&self) -> Option<u32> {
+        if let (&Body::Uniform(word), None) = (&self.body, &self.edits) { Some(word) } else { None }
+    }
+
     pub fn heap_bytes(&self) -> usize {
         let body = match &self.body {
             Body::Uniform(_) => 0,

@@ -11,6 +11,8 @@ use crate::model::value::Stored;
 
 /// Below this many chunks, handing work to other threads costs more than it saves.
 const CHUNKS_PER_TASK: usize = 16;
+/// [`Grid::uniform_word`] looks at no more chunks than this.
+pub(crate) const MOST_CHUNKS_COMPARED: u64 = 1 << 11;
 
 /// A sparse, endless grid of words. Clones share everything until one of them changes.
 #[derive(Clone, Default)]
@@ -69,6 +71,29 @@ impl Grid {
     /// Changes whenever a chunk that `area` touches does, and is 0 if they are all empty.
     pub fn signature(&self, area: Area) -> u64 {
         self.tree.signature(area.blocks(CHUNK_SHIFT))
+    }
+
+    /// The word that all cells of `area` hold. Gives nothing if they differ, and may if they are many and not empty.
+    pub fn uniform_word(&self, area: Area) -> Option<u32> {
+        if self.signature(area) == 0 {
+            return Some(0);
+        }
+        let chunks = Some(area.blocks(CHUNK_SHIFT)).filter(|it| it.count() <= MOST_CHUNKS_COMPARED)?;
+        let (word, mut parts) = (self.get(area.x0, area.y0), Vec::new());
+        for (x, y) in chunks.points() {
+            let block = Area::block(x, y, CHUNK_SHIFT);
+            match self.chunk(x, y).uniform_word() {
+                Some(other) if other == word => {}
+                None if !area.covers(block) => parts.push(block.intersection(area)),
+                _ => return None,
+            }
+        }
+        parts.into_iter().all(|part| self.to_words(part).iter().all(|&other| other == word)).then_some(word)
+    }
+
+    /// The first cell of each square of `1 << shift` cells a side that `area` numbers, in reading order.
+    pub fn sample(&self, area: Area, shift: u32) -> Vec<u32> {
+        area.points().map(|(x, y)| self.get(x << shift, y << shift)).collect()
     }
 
     pub fn set(&mut self, x: i64, y: i64, word: u32) {

@@ -10,7 +10,7 @@ mod stack_grid;
 mod tree;
 
 pub(crate) use chunk::Chunk;
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, MOST_CHUNKS_COMPARED};
 pub(crate) use planes::{CellBuffer, CellPlanes};
 pub(crate) use stack_chunk::StackChunk;
 pub use stack_grid::StackList;

@@ -1,6 +1,6 @@
 //! All that a layer's cells hold, compressed in planes or unpacked in a buffer.
 
-use super::{Grid, StackChunk, StackGrid, StackList};
+use super::{CHUNK_SHIFT, Chunk, Grid, StackChunk, StackGrid, StackList};
 use crate::basics::area::Area;
 use crate::basics::stamp::Stamp;
 use crate::{Cell, StackedTile};
@@ -37,6 +37,16 @@ impl CellPlanes {
         planes
     }
 
+    /// Planes in which every chunk that `area` touches has one word and one tint.
+    pub fn uniform(area: Area, word: u32, tint: u32) -> Self {
+        let (mut planes, stamp) = (Self::default(), Stamp::fresh());
+        for (x, y) in area.blocks(CHUNK_SHIFT).points() {
+            planes.words.put_chunk(x, y, Chunk::uniform(word, stamp));
+            planes.tints.put_chunk(x, y, Chunk::uniform(tint, stamp));
+        }
+        planes
+    }
+
     pub fn read(&self, area: Area) -> CellBuffer {
         let tints = if self.tints.signature(area) == 0 { Vec::new() } else { self.tints.to_words(area) };
         CellBuffer { area, words: self.words.to_words(area), stacks: self.stacks.list(area), tints }
@@ -44,7 +54,7 @@ impl CellPlanes {
 
     /// The first cell of each square of `1 << shift` cells a side that `area` numbers.
     pub fn sample(&self, area: Area, shift: u32) -> CellBuffer {
-        let sample = |grid: &Grid| area.points().map(|(x, y)| grid.get(x << shift, y << shift)).collect();
+        let sample = |grid: &Grid| grid.sample(area, shift);
         let stacks = area.points().take_while(|_| !self.stacks.is_empty()).flat_map(|(x, y)| {
             let stack = self.stacks.get(x << shift, y << shift).into_iter();
             stack.map(move |tile| (Cell::new(x as i32, y as i32), tile))

@@ -125,6 +125,22 @@ impl ObjectTable {
         in_order(self.0.iter().flat_map(move |table| table.drawn.touching(pixels)))
     }
 
+    /// As [`drawn_in`](Self::drawn_in), but only `most` of them if there are more.
+    pub fn some_drawn_in(&self, pixels: Area, most: usize) -> impl Iterator<Item = (ObjectKey, &Object)> {
+        in_order(self.0.iter().flat_map(move |table| table.drawn.touching(pixels)).take(most))
+    }
+
+    /// Whether more than `count` objects are [drawn in](Self::drawn_in) `pixels`.
+    pub fn has_more_in(&self, pixels: Area, count: usize) -> bool {
+        self.0.as_ref().is_some_and(|table| table.drawn.touching(pixels).nth(count).is_some())
+    }
+
+    /// In order, the objects from `key` on.
+    pub fn starting_at(&self, key: ObjectKey) -> impl Iterator<Item = (ObjectKey, &Object)> {
+        let entries = self.0.iter().flat_map(move |table| table.entries.range(key..));
+        entries.map(|(&key, entry)| (key, &*entry.object))
+    }
+
     pub fn has_drawn(&self) -> bool {
         self.0.as_ref().is_some_and(|table| !table.drawn.is_empty())
     }

@@ -37,6 +37,13 @@ impl Generated {
         marks.wrapping_add(self.edits.signature(area))
     }
 
+    /// The edits of the first cell of each square of `1 << shift` cells a side that `area` numbers.
+    pub fn sample(&self, area: Area, shift: u32) -> Self {
+        let [edited, tinted] =
+            [&self.edited, &self.tinted].map(|marks| Grid::from_words(area, &marks.sample(area, shift)));
+        Self { edited, tinted, edits: CellPlanes::new(&self.edits.sample(area, shift)), ..Self::default() }
+    }
+
     /// Lays the edits over generated `cells`.
     pub fn overlay(&self, cells: &mut CellBuffer) {
         let area = cells.area;

@@ -75,6 +75,14 @@ pub(crate) struct Pickers {
 }
 
 impl Pickers {
+    /// After how many display tiles the inside of a terrain repeats. It never does if a hash picks among variants.
+    pub fn period_inside(&self, terrain: u32) -> Option<UVec2> {
+        let picker = &self.terrains[terrain as usize];
+        let wang = picker.wang.and_then(|(set, color)| self.junctions.get(&(set, [color; 4])));
+        let variants = picker.choices.get(FULL as usize - 1).map_or(1, |choices| choices.items().len());
+        (wang.map_or(variants, |tiles| tiles.items().len()) == 1).then_some(picker.period.max(UVec2::ONE))
+    }
+
     /// Builds the pickers. Each terrain comes with the slot of its first part.
     pub fn new<'a>(all: impl Iterator<Item = (u32, &'a TerrainArt)> + Clone) -> Self {
         let (mut terrains, mut sets) = (vec![Picker::default()], FxHashMap::default());
