@@ -4,7 +4,7 @@
 
 use tilewright::{Layer, LayerKind, Map, Value};
 pub use tilewright_core::area::Area;
-pub use tilewright_core::plan::{is_aligned, least_zoom_of_tiles};
+pub use tilewright_core::plan::{Period, Repeat, is_aligned, least_zoom_of_tiles};
 use tilewright_core::raw;
 use tilewright_core::store::{self, BLOCK_CELLS, Cells, Plane};
 pub use tilewright_core::store::{art_alone, cells_under, cropped, tile_place, tileset_recipes};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, anyhow, ensure};
 use tilewright::{Color, Level, Map, Project, World};
 
-use super::args::LevelArgs;
+use super::args::{LevelArgs, SceneArgs};
 use super::internals;
 use super::names::find;
 use super::project::OpenProject;
@@ -69,6 +69,16 @@ impl Scene {
         let levels: Vec<LoadedLevel> = levels.into_iter().map(place).collect();
         let origin = levels[0].bounds.filter(|_| args.level.is_some()).map_or([0, 0], |it| [it.x, it.y]);
         Ok(Self { levels, canvas, origin, world_background })
+    }
+
+    /// The colour behind all levels.
+    pub fn background(&self, args: &SceneArgs) -> Color {
+        args.background.or(self.world_background).unwrap_or(self.levels[0].map.background())
+    }
+
+    /// Whether each level's own colour fills its bounds.
+    pub fn fills_levels(&self, args: &SceneArgs) -> bool {
+        args.background.is_none() && self.world_background.is_some()
     }
 
     pub fn maps(&self) -> impl Iterator<Item = &Map> + Clone {

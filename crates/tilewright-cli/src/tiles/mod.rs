@@ -12,6 +12,7 @@ mod pixmap;
 mod pyramid;
 mod site;
 mod store;
+mod survey;
 mod swap;
 
 use std::path::Path;
@@ -53,7 +54,9 @@ pub fn run(args: &TilesArgs) -> Result<()> {
 
     let site = Site::open(&args.output, metadata)?;
     site.check_inputs(&inputs)?;
-    if let Some(warning) = site.publish(|store| builder::build(&scene, &args.scene, &pyramid, store))? {
+    if let Some(warning) =
+        site.publish(|store| builder::build(&scene, &args.scene, &pyramid, store).map(drop))?
+    {
         console::warning(warning);
     }
     Ok(())

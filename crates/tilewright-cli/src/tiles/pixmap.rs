@@ -56,9 +56,11 @@ impl Pixmap {
         all.to_le_bytes()[3] == u8::MAX
     }
 
-    pub fn put(&mut self, [x, y]: [usize; 2], tile: &Self) {
-        for (to, from) in self.rows_mut().skip(y * TILE_SIZE).zip(tile.rows()) {
-            to[x * TILE_SIZE..][..TILE_SIZE].copy_from_slice(from);
+    /// Copies in a smaller pixmap, at a column and row of its own size.
+    pub fn put(&mut self, [x, y]: [usize; 2], part: &Self) {
+        let [width, height] = part.size;
+        for (to, from) in self.rows_mut().skip(y * height).zip(part.rows()) {
+            to[x * width..][..width].copy_from_slice(from);
         }
     }
 

@@ -8,6 +8,8 @@ use crate::shared::region::Region;
 pub const TILE_SIZE: usize = 256;
 /// The most tiles that the deepest level may have.
 const MAX_TILES: u128 = 1 << 24;
+/// A block is the most that is drawn as one picture: the 8x8 deepest tiles that lie this many levels under one tile.
+const BLOCK_LEVELS: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub struct TileId {
@@ -27,6 +29,11 @@ impl TileId {
     /// One of the tiles that lie under this one, `levels` down.
     pub fn below(self, levels: u32, [x, y]: [usize; 2]) -> Self {
         Self { z: self.z + levels, x: (self.x << levels) + x as i64, y: (self.y << levels) + y as i64 }
+    }
+
+    /// The four tiles of the next level down, each with its column and row.
+    pub fn children(self) -> impl Iterator<Item = ([usize; 2], Self)> {
+        [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().map(move |position| (position, self.below(1, position)))
     }
 }
 
@@ -61,8 +68,19 @@ impl Pyramid {
         0.5f64.powi((self.full_zoom - self.deepest) as i32)
     }
 
+    /// The level whose tiles each stand for one block.
+    pub fn block_level(&self) -> u32 {
+        self.deepest.saturating_sub(BLOCK_LEVELS)
+    }
+
+    /// The tile of the block that `tile` lies in, or `tile` itself if it is larger.
+    pub fn block_of(&self, TileId { z, x, y }: TileId) -> TileId {
+        let up = z.saturating_sub(self.block_level());
+        TileId { z: z - up, x: x >> up, y: y >> up }
+    }
+
     /// The map pixels along one side of a tile of level `z`.
-    fn span(&self, z: u32) -> u64 {
+    pub fn span(&self, z: u32) -> u64 {
         (TILE_SIZE as u64) << (self.full_zoom - z)
     }
 

@@ -43,9 +43,10 @@ impl TileStore {
         self.has(id).then(|| format::decode(&fs::read(self.path(id)).ok()?))?
     }
 
-    /// The file appears whole or not at all. A later run writes over a draft that a kill left.
-    pub fn write(&self, id: TileId, tile: Pixmap) -> Result<()> {
-        let (path, file) = (self.path(id), self.encode(tile)?);
+    /// Writes what [`encode`](Self::encode) gave. The file appears whole or not at all. A later run writes over a draft
+    /// that a kill left.
+    pub fn write(&self, id: TileId, file: &[u8]) -> Result<()> {
+        let path = self.path(id);
         let draft = path.with_added_extension("draft");
         let replace = || {
             fs::create_dir_all(path.parent().unwrap_or(&self.root))
@@ -56,7 +57,7 @@ impl TileStore {
         interrupt::uninterrupted(replace).with_context(|| format!("cannot write {}", path.display()))
     }
 
-    fn encode(&self, tile: Pixmap) -> Result<Arc<[u8]>> {
+    pub fn encode(&self, tile: Pixmap) -> Result<Arc<[u8]>> {
         let (hash, cache) =
             (xxh3_128(&tile.rgba), || self.cache.lock().unwrap_or_else(PoisonError::into_inner));
         if let Some(file) = cache().get(&hash) {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use image::{RgbaImage, imageops};
+use image::{Rgba, RgbaImage, imageops};
 
 use crate::render::Project;
 
@@ -97,6 +97,38 @@ fn max_zoom_ends_the_pyramid_with_a_shrunken_picture() {
     let site = tiles(&project, "map.toml --region 0,0,4400,600 --max-zoom 4");
     let picture = project.render("map.toml --region 0,0,4400,600 --scale 0.5");
     assert!(level(&site, 4, picture.dimensions()) == picture && !site.join("5").exists());
+}
+
+#[test]
+fn uniform_land_and_empty_space_are_the_picture_of_render() {
+    let project = Project::new();
+    RgbaImage::from_fn(48, 24, |x, y| {
+        Rgba([5 * x as u8, 10 * y as u8, 90, if x % 7 == 0 { 99 } else { 255 }])
+    })
+    .save(project.path("art.png"))
+    .unwrap();
+    let cell = |x: usize, y: usize| match (x, y) {
+        (40, 70) => "2",
+        (..130, _) => "1",
+        (190, 10) => "2",
+        _ => "0",
+    };
+    let row = |y| (0..200).map(|x| cell(x, y)).collect::<Vec<_>>().join(",") + "\n";
+    project.write("floor.csv", &(0..130).map(row).collect::<String>());
+    let layer = "[[layer]]\nname = 'a'\ntiles = 'floor.csv'\ntileset = 'art.png'\noffset = [5, -3]";
+    for (grid, region, more) in [
+        ("tile_size = 12", "-300,-7,2900,1400", ""),
+        ("tile_size = 12", "-300,-7,2900,1400", "--background #40506080"),
+        ("tile_size = [24, 12]\ngrid = { kind = 'isometric' }", "-900,1,3000,1300", ""),
+    ] {
+        project.write("map.toml", &format!("{grid}\n{layer}"));
+        let args = format!("map.toml --region {region} {more}");
+        let (site, picture) = (tiles(&project, &args), project.render(&args));
+        assert!(level(&site, 4, picture.dimensions()) == picture, "{grid} {args}");
+        let site = tiles(&project, &format!("{args} --max-zoom 3"));
+        let picture = project.render(&format!("{args} --scale 0.5"));
+        assert!(level(&site, 3, picture.dimensions()) == picture, "{grid} {args} at half the size");
+    }
 }
 
 #[test]

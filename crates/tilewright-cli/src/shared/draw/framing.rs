@@ -26,6 +26,17 @@ pub struct Framing {
 
 impl Framing {
     pub fn new(scene: &Scene, region: Region, scale: f64, filter: args::Filter) -> Result<Self> {
+        Self::part_of(region, scene, region, scale, filter)
+    }
+
+    /// Frames `region` so that it comes out as it does in the picture of `whole`.
+    pub fn part_of(
+        whole: Region,
+        scene: &Scene,
+        region: Region,
+        scale: f64,
+        filter: args::Filter,
+    ) -> Result<Self> {
         let Region { x, y, width, height } = region;
         let (corner, extent) = ([x as f64, y as f64], [width as f64, height as f64]);
         ensure!(
@@ -48,7 +59,7 @@ impl Framing {
             return Ok(Self { size: camera.viewport(), camera, downsample: None });
         }
 
-        let zoom = zoom::choose(scene, extent, scale);
+        let zoom = zoom::choose(scene, [whole.width as f64, whole.height as f64], scale);
         let first = [0, 1].map(|axis| (corner[axis] * zoom[axis] + EPSILON).floor());
         // Only a single bounded map whose tiles fit their cells is sure to draw nothing past its canvas.
         let is_plain = matches!(&scene.levels[..], [only] if only.bounds.is_some() && !only.clipped && is_aligned(&only.map));

@@ -29,8 +29,7 @@ pub struct StripRenderer {
 
 impl StripRenderer {
     pub fn new(scene: &Scene, scene_args: &SceneArgs, framing: &Framing, backend: Backend) -> Result<Self> {
-        let background =
-            scene_args.background.or(scene.world_background).unwrap_or(scene.levels[0].map.background());
+        let background = scene.background(scene_args);
         // The background comes last so that averaging sees the map's edge, unless a layer has to blend with it.
         let mut shown = scene.maps().flat_map(Map::layers).filter(|layer| layer.visible());
         let (underlay, backdrop) = match shown.any(|layer| layer.blend() != Blend::Normal) {
@@ -40,7 +39,7 @@ impl StripRenderer {
         let compositor = Compositor {
             time: Duration::from_millis(scene_args.time),
             underlay,
-            fills_levels: scene_args.background.is_none() && scene.world_background.is_some(),
+            fills_levels: scene.fills_levels(scene_args),
             ..Compositor::new(scene.levels.clone(), framing.camera, Renderer::new(backend, &framing.camera)?)
         };
         let mut picture =
