@@ -62,7 +62,7 @@ impl Baseline {
             let (x, y) = (at % 256, at / 256);
             let slot = y / 16 * 16 + x / 16;
             if slot < plan.atlas_data.slot_count() {
-                plan.atlas_data.mips()[0].slot(slot)[(y % 16 * 16 + x % 16) as usize]
+                plan.atlas_data.mips()[0].texels(plan.atlas_data.tile(slot))[(y % 16 * 16 + x % 16) as usize]
             } else {
                 [0; 4]
             }

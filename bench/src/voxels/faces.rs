@@ -168,8 +168,10 @@ fn corners(block: [f64; 3], face: Face, layer: u32) -> [Vertex; 4] {
 
 fn tile_array(host: &Host, map: &Map) -> wgpu::TextureView {
     let (mips, slots) = (atlas_data(map).mips(), atlas_data(map).slot_count());
-    let texels: Vec<[u8; 4]> =
-        (0..slots).flat_map(|slot| mips.iter().flat_map(move |mip| mip.slot(slot))).copied().collect();
+    let texels: Vec<[u8; 4]> = (0..slots)
+        .flat_map(|slot| mips.iter().flat_map(move |mip| mip.texels(atlas_data(map).tile(slot))))
+        .copied()
+        .collect();
     let mut array =
         descriptor(FORMAT, map.cell_size(), mips.len() as u32, wgpu::TextureUsages::TEXTURE_BINDING);
     array.size.depth_or_array_layers = slots;

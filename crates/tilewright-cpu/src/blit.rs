@@ -5,7 +5,7 @@ use glam::{I64Vec2, UVec2};
 use tilewright_core::Flip;
 use tilewright_core::area::Area;
 use tilewright_core::plan::{
-    AtlasLevel, Coverage, DisplayTile, Placement, Sampling, TIE_BREAK, TileAtlasData,
+    AtlasLevel, BakedTile, Coverage, DisplayTile, Placement, Sampling, TIE_BREAK, TileAtlasData,
 };
 
 use crate::Pixel;
@@ -55,30 +55,25 @@ impl<'a> Blitter<'a> {
                 let rows =
                     Rows { width: part.width(), count: part.height(), from: size.x as usize, to: stride };
                 if tiles.terrain {
-                    for slot in tiles_bottom_up(tile) {
+                    for part in tiles_bottom_up(tile).map(|slot| tiles.atlas_data.tile(slot)) {
                         rows.composite(
                             simd,
-                            &self.mip.slot(slot)[first..],
+                            &self.mip.texels(part)[first..],
                             out,
-                            tiles.atlas_data.coverage(slot) == Coverage::Opaque,
+                            part.coverage == Coverage::Opaque,
                         );
                     }
                 } else {
-                    let slot = tile.slot(tiles.frames);
-                    let texels = self.oriented(slot, tile.flip(), &mut turned);
-                    rows.composite(
-                        simd,
-                        &texels[first..],
-                        out,
-                        tiles.atlas_data.coverage(slot) == Coverage::Opaque,
-                    );
+                    let baked = tiles.atlas_data.tile(tile.slot(tiles.frames));
+                    let texels = self.oriented(baked, tile.flip(), &mut turned);
+                    rows.composite(simd, &texels[first..], out, baked.coverage == Coverage::Opaque);
                 }
             }
         }
     }
 
-    fn oriented<'t>(&'t self, slot: u32, flip: Flip, turned: &'t mut Vec<Pixel>) -> &'t [Pixel] {
-        let texels = self.mip.slot(slot);
+    fn oriented<'t>(&self, tile: &'t BakedTile, flip: Flip, turned: &'t mut Vec<Pixel>) -> &'t [Pixel] {
+        let texels = self.mip.texels(tile);
         if flip == Flip::NONE {
             return texels;
         }

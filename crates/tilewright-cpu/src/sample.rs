@@ -4,7 +4,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, I64Vec2, UVec2, Vec2, Vec2Swizzles, Vec4};
 use tilewright_core::area::Area;
 use tilewright_core::plan::{
-    AtlasLevel, DisplayTile, GridPlan, Placement, Sampling, TileAtlasData, premultiplied, sharp_bilinear,
+    AtlasLevel, BakedTile, DisplayTile, GridPlan, Placement, Sampling, TileAtlasData, premultiplied,
+    sharp_bilinear,
 };
 use tilewright_core::{ColorSpace, Flip};
 
@@ -99,10 +100,14 @@ impl<'a> Sampler<'a> {
             return [0; 4];
         }
         if !tiles.terrain {
-            return mip.slot(tile.slot(tiles.frames))
-                [texel_index(flipped(at - corner, tile.flip()), mip.size)];
+            let baked = tiles.atlas_data.tile(tile.slot(tiles.frames));
+            return mip.texel(baked, texel_index(flipped(at - corner, tile.flip()), mip.size));
         }
-        stacked_texel(mip, &tile.parts()[..tile.part_count()], texel_index(at - corner, mip.size))
+        stacked_texel(
+            mip,
+            &baked_parts(tiles.atlas_data, tile)[..tile.part_count()],
+            texel_index(at - corner, mip.size),
+        )
     }
 
     #[inline(always)]
@@ -134,11 +139,15 @@ impl<'a> Sampler<'a> {
             return Vec4::ZERO;
         }
         let color = if tiles.terrain {
-            filter.mean(&tile.parts()[..tile.part_count()], within, filter.footprint)
+            filter.mean(&baked_parts(tiles.atlas_data, tile)[..tile.part_count()], within, filter.footprint)
         } else {
             let swapped = tile.flip().contains(Flip::DIAGONAL);
             let footprint = if swapped { filter.footprint.yx() } else { filter.footprint };
-            filter.mean(&[tile.slot(tiles.frames)], flipped(within, tile.flip()), footprint)
+            filter.mean(
+                &[tiles.atlas_data.tile(tile.slot(tiles.frames))],
+                flipped(within, tile.flip()),
+                footprint,
+            )
         };
         if tiles.tints.is_empty() { color } else { color * self.cell_tint(tiles, corner, at) }
     }
@@ -174,12 +183,23 @@ pub fn texel_index(within: Vec2, size: UVec2) -> usize {
     (texel.y * size.x + texel.x) as usize
 }
 
-/// One texel of `slots`, the topmost first, laid over each other.
+/// The parts of a terrain's display tile from the top down. Past the last, the top one repeats.
 #[inline(always)]
-fn stacked_texel(mip: &AtlasLevel, slots: &[u32], index: usize) -> Pixel {
-    slots[1..]
+fn baked_parts(atlas_data: &TileAtlasData, tile: DisplayTile) -> [&BakedTile; 4] {
+    let slots = tile.parts();
+    let mut parts = [atlas_data.tile(slots[0]); 4];
+    for depth in 1..tile.part_count() {
+        parts[depth] = atlas_data.tile(slots[depth]);
+    }
+    parts
+}
+
+/// One texel of `parts`, the topmost first, laid over each other.
+#[inline(always)]
+fn stacked_texel(mip: &AtlasLevel, parts: &[&BakedTile], index: usize) -> Pixel {
+    parts[1..]
         .iter()
-        .fold(mip.slot(slots[0])[index], |above, &slot| blend::pixel_over(mip.slot(slot)[index], above))
+        .fold(mip.texel(parts[0], index), |above, part| blend::pixel_over(mip.texel(part, index), above))
 }
 
 struct Filter<'a> {
@@ -192,19 +212,19 @@ struct Filter<'a> {
 
 impl Filter<'_> {
     #[inline(always)]
-    fn mean(&self, slots: &[u32], within: Vec2, footprint: Vec2) -> Vec4 {
+    fn mean(&self, parts: &[&BakedTile], within: Vec2, footprint: Vec2) -> Vec4 {
         let footprint = if self.sharp { footprint } else { Vec2::ONE };
-        let fine = mean_on_level(&self.mips[0], slots, within, footprint);
+        let fine = mean_on_level(&self.mips[0], parts, within, footprint);
         if self.coarser == 0.0 {
             return fine;
         }
-        fine.lerp(mean_on_level(&self.mips[1], slots, within, footprint), self.coarser)
+        fine.lerp(mean_on_level(&self.mips[1], parts, within, footprint), self.coarser)
     }
 }
 
 #[inline(always)]
-fn mean_on_level(mip: &AtlasLevel, slots: &[u32], within: Vec2, footprint: Vec2) -> Vec4 {
+fn mean_on_level(mip: &AtlasLevel, parts: &[&BakedTile], within: Vec2, footprint: Vec2) -> Vec4 {
     sharp_bilinear(mip.size, within, footprint * mip.size.as_vec2(), |at| {
-        Vec4::from_array(stacked_texel(mip, slots, (at.y * mip.size.x + at.x) as usize).map(f32::from))
+        Vec4::from_array(stacked_texel(mip, parts, (at.y * mip.size.x + at.x) as usize).map(f32::from))
     })
 }

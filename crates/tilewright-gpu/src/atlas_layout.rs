@@ -51,6 +51,11 @@ impl AtlasLayout {
         self.slot_size * self.grid
     }
 
+    /// The number of slots.
+    pub fn capacity(&self) -> u32 {
+        self.grid.element_product() * self.layers
+    }
+
     pub fn bytes(&self) -> u64 {
         4 * u64::from(self.layer_size().element_product()) * u64::from(self.layers)
     }
@@ -62,16 +67,16 @@ impl AtlasLayout {
         (layer, UVec2::new(index_in_layer % self.grid.x, index_in_layer / self.grid.x) * self.slot_size)
     }
 
-    /// Copies an image's mip `levels` into the slot at `corner` of `texels`, whose rows are `width` long.
+    /// Copies an image's mip `levels` into a `column` of `texels`, which are one row of slots and `width` wide.
     pub fn draw_slot(
         &self,
         levels: impl Iterator<Item = impl AsRef<[[u8; 4]]>>,
-        corner: UVec2,
+        column: u32,
         texels: &mut [[u8; 4]],
         width: u32,
     ) {
         let (window, out) =
-            (MipRect { corner: UVec2::ZERO, size: self.slot_size }, corner.y * width + corner.x);
+            (MipRect { corner: UVec2::ZERO, size: self.slot_size }, column * self.slot_size.x);
         copy_sheet(self.levels[0].size, levels, window, &mut texels[out as usize..], width);
     }
 }
@@ -86,7 +91,7 @@ mod tests {
             for slots in [1, 2, 6, 7, 12, 13, 48, 250] {
                 let layout = AtlasLayout::new(UVec2::new(width, height), slots).unwrap();
                 assert!(layout.layer_size().max_element() <= MAX_SIDE);
-                assert!(layout.grid.element_product() * layout.layers >= slots);
+                assert!(layout.capacity() >= slots);
                 assert!(layout.layers > 1 && !layout.layers.is_multiple_of(6));
             }
         }

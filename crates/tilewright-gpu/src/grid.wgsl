@@ -116,11 +116,8 @@ fn in_tile(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
         // Front to back, so that most pixels stop after one part.
         var color = vec4(0.0);
         loop {
-            var part = words.x & 0xffffu;
-            if ANIMATED {
-                part = frame_of(part);
-            }
-            color += in_slot(in, part, within, footprint) * (1.0 - color.a);
+            // Sixteen bits cannot name every slot of a shared atlas, so even a still part has a row of the frame table.
+            color += in_slot(in, frame_of(words.x & 0xffffu), within, footprint) * (1.0 - color.a);
             words = vec2((words.x >> 16u) | (words.y << 16u), words.y >> 16u);
             continuing {
                 break if words.x == 0u || color.a >= 1.0;

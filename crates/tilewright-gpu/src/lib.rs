@@ -5,10 +5,12 @@
 #![cfg(any(feature = "wgpu29", feature = "wgpu30", feature = "wgpu31"))]
 
 mod atlas_layout;
+mod atlas_slots;
 mod groups;
 mod image_packer;
 mod junctions;
 mod lru_slots;
+mod map_slots;
 mod options;
 mod page_cache;
 mod records;

@@ -38,8 +38,8 @@ impl Options {
         self
     }
 
-    /// About the most bytes of pages that one frame sends to the GPU. A coarser picture stands in for the rest
-    /// until later frames bring them. The default is 4 MiB.
+    /// About the most bytes of pages and terrain junctions that one frame sends to the GPU. A coarser picture stands
+    /// in for the rest until later frames bring them. The default is 4 MiB.
     #[must_use]
     pub fn upload_budget(mut self, bytes: u64) -> Self {
         self.upload_budget = bytes;
@@ -78,8 +78,11 @@ pub struct Stats {
     pub pages_resident: usize,
     /// Sprites that the prepared views draw.
     pub sprites_drawn: usize,
-    /// Bytes of pages, quads and their images sent to the GPU.
+    /// Bytes of pages, quads, tiles and images sent to the GPU.
     pub bytes_uploaded: u64,
+    /// Bytes of uniforms, patches and animation records sent to the GPU, which
+    /// [`bytes_uploaded`](Self::bytes_uploaded) leaves out.
+    pub parameter_bytes: u64,
     /// Whether a far view has a gap because the map's generator failed there.
     pub generator_failed: bool,
     /// Whether a layer in view has a [blend mode](tilewright_core::Blend) that must read the picture so far.

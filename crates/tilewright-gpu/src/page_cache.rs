@@ -10,13 +10,14 @@ use tilewright_core::plan::{DisplayLayer, DisplayTile, PageKey, PageShape, Stamp
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::lru_slots::LruSlots;
+use crate::map_slots::Flattening;
 
 /// Bounds the memory of resolved pages that wait to be uploaded.
 const RESOLVED_AT_ONCE: usize = 64;
 /// Resolving a page takes about as long as waking a thread.
 const PAGES_PER_TASK: usize = 4;
 
-/// A page's own key, and the [epoch](crate::junctions::Junctions::epoch) of the slots that it uses.
+/// A page's own key, and the epoch of the atlas's slots that it names.
 pub type Key = (PageKey, Stamp);
 
 struct KnownPage {
@@ -40,8 +41,10 @@ pub enum Lookup<'a> {
 
 /// The GPU's side of loading.
 pub trait Uploader {
-    /// Replaces stacks of terrain parts with single slots, and says whether it could.
-    fn flatten(&mut self, tiles: &mut [DisplayTile]) -> bool;
+    /// Gives a page of tiles the atlas's numbers for its slots.
+    fn translate(&self, tiles: &mut [DisplayTile]);
+    /// Replaces stacks of terrain parts with single slots, and leaves enough of the budget for the pages `ahead`.
+    fn flatten(&mut self, tiles: &mut [DisplayTile], ahead: usize) -> Flattening;
     /// Whether this frame may upload another page.
     fn can_upload(&self) -> bool;
     fn upload(&mut self, slot: usize, tiles: &[DisplayTile]);
@@ -89,17 +92,24 @@ impl PageCache {
             if !uploader.can_upload() {
                 return;
             }
-            let resolve = |scratch: &mut Vec<u32>, &(source, key): &(&DisplayLayer, Key)| {
+            let resolve = |scratch: &mut Vec<u32>, (source, key): &(&DisplayLayer, Key)| {
                 let mut tiles = Vec::new();
-                (key, source.resolve_page(&key.0, &mut tiles, scratch), tiles)
+                (source.resolve_page(&key.0, &mut tiles, scratch), tiles)
             };
             let resolved: Vec<_> =
                 batch.par_iter().with_min_len(PAGES_PER_TASK).map_init(Vec::new, resolve).collect();
             // New keys for resident content must hold on to it before anything is evicted.
             let mut waiting = Vec::new();
-            for (key, mut shape, mut tiles) in resolved {
-                // Parts that move are looked up one by one.
-                shape.stacked = shape.stacked && (shape.animated || !uploader.flatten(&mut tiles));
+            for (&(source, key), (mut shape, mut tiles)) in batch.iter().zip(resolved) {
+                if shape.stacked {
+                    match uploader.flatten(&mut tiles, waiting.len()) {
+                        Flattening::Flat => shape.stacked = false,
+                        Flattening::Stacked => {}
+                        Flattening::Waiting => continue,
+                    }
+                } else if source.names_slots() {
+                    uploader.translate(&mut tiles);
+                }
                 let content = xxh3_128(bytemuck::cast_slice(&tiles));
                 self.known.insert(key, KnownPage { content, shape, last_used: self.frame });
                 if !self.touch(&key) {

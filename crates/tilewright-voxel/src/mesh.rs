@@ -83,6 +83,12 @@ impl Quad {
     pub fn slot(self) -> u32 {
         self.slot_and_face & ((1 << 29) - 1)
     }
+
+    /// The same rectangle with another slot or animation.
+    #[must_use]
+    pub fn with_slot(self, slot: u32) -> Self {
+        Self { slot_and_face: (self.slot_and_face ^ self.slot()) | slot, ..self }
+    }
 }
 
 /// Quads that are drawn alike.

@@ -2,13 +2,25 @@
 
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::interner::Interner;
+use super::stamp::Stamp;
 use crate::{Color, Error};
 
-/// A picture in sRGB with straight alpha. Clones share their pixels.
-#[derive(Clone, PartialEq, Eq)]
+/// The pixels of every living image, by its size and their hash.
+static PIXELS: Interner<([u32; 2], u128), Pixels> = Interner::new();
+
+/// A picture in sRGB with straight alpha. Clones share their pixels, and so do equal images, however they were made.
+#[derive(Clone)]
 pub struct Image {
     size: [u32; 2],
-    rgba: Arc<Vec<u8>>,
+    pixels: Arc<Pixels>,
+}
+
+struct Pixels {
+    stamp: Stamp,
+    rgba: Vec<u8>,
 }
 
 impl Image {
@@ -24,14 +36,26 @@ impl Image {
                 "a {width}x{height} image has {expected} bytes, not {given}"
             )));
         }
-        Ok(Self { size: [width, height], rgba: Arc::new(rgba) })
+        Ok(Self::shared([width, height], rgba))
     }
 
     /// Asks `pixel` for the colour at each x and y.
     pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> Color) -> Self {
         let points = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         let rgba = points.map(|(x, y)| pixel(x, y)).flat_map(|Color { r, g, b, a }| [r, g, b, a]).collect();
-        Self { size: [width, height], rgba: Arc::new(rgba) }
+        Self::shared([width, height], rgba)
+    }
+
+    fn shared(size: [u32; 2], rgba: Vec<u8>) -> Self {
+        let own = Arc::new(Pixels { stamp: Stamp::fresh(), rgba });
+        let known = PIXELS.get_or_make((size, xxh3_128(&own.rgba)), || own.clone());
+        // Two images can be made to have one hash, so the bytes decide.
+        Self { size, pixels: if known.stamp != own.stamp && known.rgba == own.rgba { known } else { own } }
+    }
+
+    /// An id that only equal images have, and that they keep while any of them lives.
+    pub(crate) fn stamp(&self) -> Stamp {
+        self.pixels.stamp
     }
 
     /// The width and height in pixels.
@@ -41,7 +65,7 @@ impl Image {
 
     /// The bytes, as [`from_rgba`](Self::from_rgba) takes them.
     pub fn rgba(&self) -> &[u8] {
-        &self.rgba
+        &self.pixels.rgba
     }
 
     /// A copy of the rectangle of this `size` whose top left pixel is `corner`, such as a frame of a sprite sheet.
@@ -64,10 +88,18 @@ impl Image {
 
     #[inline]
     pub(crate) fn pixel(&self, x: u32, y: u32) -> Color {
-        let [r, g, b, a] = self.rgba.as_chunks().0[y as usize * self.size[0] as usize + x as usize];
+        let [r, g, b, a] = self.pixels.rgba.as_chunks().0[y as usize * self.size[0] as usize + x as usize];
         Color { r, g, b, a }
     }
 }
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp() == other.stamp() || (self.size == other.size && self.rgba() == other.rgba())
+    }
+}
+
+impl Eq for Image {}
 
 impl std::fmt::Debug for Image {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

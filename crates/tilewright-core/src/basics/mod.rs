@@ -8,5 +8,6 @@ pub mod error;
 pub mod geometry;
 pub mod ids;
 pub mod image;
+pub mod interner;
 pub mod stamp;
 pub mod workers;

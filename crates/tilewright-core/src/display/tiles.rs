@@ -9,10 +9,11 @@ use super::colors::Nodes;
 use crate::basics::area::Area;
 use crate::basics::geometry::Geometry;
 use crate::basics::stamp::Stamp;
+use crate::model::art::baked_tile::Coverage;
 use crate::model::art::random::hash;
 use crate::model::art::terrain::FULL;
 use crate::model::art::terrain::picker::Picker;
-use crate::model::art::tile_atlas::{ANIMATED, Coverage, TileAtlasData};
+use crate::model::art::tile_atlas::{ANIMATED, TileAtlasData};
 use crate::model::cells::CellPlanes;
 use crate::model::value::{MIRRORS, TILE_NUMBER, tint_of_word};
 use crate::{Color, Flip, Layer, LayerKind};
@@ -31,6 +32,12 @@ impl DisplayTile {
     #[inline]
     pub fn of_slot(slot: u32) -> Self {
         Self([slot, 0])
+    }
+
+    /// A tile with the same flips, and another slot or animation.
+    #[inline]
+    pub fn renumbered(self, number: impl FnOnce(u32) -> u32) -> Self {
+        Self([number(self.0[0] & !MIRRORS) | self.0[0] & MIRRORS, 0])
     }
 
     /// Whether it shows nothing.
@@ -160,6 +167,12 @@ impl<'a> DisplayLayer<'a> {
     #[inline]
     pub fn is_terrain(&self) -> bool {
         self.kind == LayerKind::Terrain && self.slice == Slice::Values
+    }
+
+    /// Whether its display tiles name slots of the tile atlas, and not colours.
+    #[inline]
+    pub fn names_slots(&self) -> bool {
+        self.kind != LayerKind::Colors && self.slice != Slice::Tints
     }
 
     /// The corners of what is drawn of it, in display tiles.

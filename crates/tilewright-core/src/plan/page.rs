@@ -68,11 +68,7 @@ impl DisplayLayer<'_> {
             |tile: &DisplayTile| tile.parts().into_iter().any(|slot| self.atlas_data.is_animated_part(slot));
         let animated = match self.is_terrain() {
             true => self.atlas_data.has_animated_parts() && out.iter().any(moves),
-            false => {
-                self.nodes().is_none()
-                    && self.slice != Slice::Tints
-                    && out.iter().any(|tile| tile.is_animated())
-            }
+            false => self.names_slots() && out.iter().any(|tile| tile.is_animated()),
         };
         PageShape { animated, stacked: self.is_terrain(), ..PageShape::new(out) }
     }

@@ -10,14 +10,20 @@ use crate::{ColorSpace, Flip};
 
 /// The premultiplied mean colours of each slot's quarters: top left, top right, bottom left, bottom right.
 pub(crate) struct Quarters<'a> {
-    slots: &'a [[Vec4; 4]],
+    atlas_data: &'a TileAtlasData,
+    space: ColorSpace,
     /// The slot that each animation starts with.
     first_frames: Vec<u32>,
 }
 
 impl<'a> Quarters<'a> {
     pub fn new(atlas_data: &'a TileAtlasData, space: ColorSpace) -> Self {
-        Self { slots: atlas_data.quarters(space), first_frames: atlas_data.frames_at(Duration::ZERO) }
+        Self { atlas_data, space, first_frames: atlas_data.frames_at(Duration::ZERO) }
+    }
+
+    #[inline]
+    fn slot(&self, slot: u32) -> &[Vec4; 4] {
+        self.atlas_data.quarters(slot, self.space)
     }
 
     /// The quarters of a display tile, with animations at time 0.
@@ -25,14 +31,12 @@ impl<'a> Quarters<'a> {
     pub fn of(&self, tile: DisplayTile, terrain: bool) -> [Vec4; 4] {
         if terrain {
             let parts = tile.parts();
-            return parts[1..tile.part_count().max(1)].iter().fold(
-                self.slots[parts[0] as usize],
-                |above, &slot| {
-                    std::array::from_fn(|at| above[at] + self.slots[slot as usize][at] * (1.0 - above[at].w))
-                },
-            );
+            return parts[1..tile.part_count().max(1)].iter().fold(*self.slot(parts[0]), |above, &slot| {
+                let below = self.slot(slot);
+                std::array::from_fn(|at| above[at] + below[at] * (1.0 - above[at].w))
+            });
         }
-        let (quarters, flip) = (&self.slots[tile.slot(&self.first_frames) as usize], tile.flip());
+        let (quarters, flip) = (self.slot(tile.slot(&self.first_frames)), tile.flip());
         let mirror =
             usize::from(flip.contains(Flip::HORIZONTAL)) | usize::from(flip.contains(Flip::VERTICAL)) << 1;
         let order = if flip.contains(Flip::DIAGONAL) { [0, 2, 1, 3] } else { [0, 1, 2, 3] };

@@ -6,9 +6,7 @@
 use glam::I64Vec2;
 use tilewright_core::LayerId;
 use tilewright_core::area::Area;
-use tilewright_core::plan::{
-    DisplayTile, GridPlan, PAGE_SHIFT, PAGE_SIDE, Plan, Sampling, Shading, Stamp, TileAtlasData,
-};
+use tilewright_core::plan::{DisplayTile, GridPlan, PAGE_SHIFT, PAGE_SIDE, Plan, Sampling, Shading, Stamp};
 
 use super::frame::Frame;
 use super::page_pool::PagePool;
@@ -16,6 +14,7 @@ use super::pipelines::Pipelines;
 use super::tile_atlas::Atlas;
 use super::variant::{Pass, Variant};
 use super::wgpu;
+use crate::map_slots::Flattening;
 use crate::page_cache::{Key, Lookup, PageCache, Uploader};
 use crate::records::{LayerRecord, PatchRecord};
 
@@ -49,7 +48,7 @@ impl GridPass {
     /// Uploads what a plan's grid steps need, and gives the pages of each.
     pub fn load(&mut self, frame: &mut Frame, atlas: &mut Atlas, plan: &Plan) -> Vec<Vec<PageKeys>> {
         let keys_of = |layer: &GridPlan| {
-            let epoch = if layer.source.is_terrain() { atlas.junctions.epoch } else { Stamp::EMPTY };
+            let epoch = atlas.epoch(&layer.source);
             let tints = |(x, y)| Some((layer.tints?.page_key(x, y)?, Stamp::EMPTY));
             layer.pages().map(|key| ((key, epoch), tints(key.coords()))).collect()
         };
@@ -59,8 +58,8 @@ impl GridPass {
                 [(&layer.source, tiles)].into_iter().chain(layer.tints.as_ref().zip(tints))
             })
         });
-        let mut upload = Upload { frame, atlas, atlas_data: plan.atlas_data, pool: &mut self.pool };
-        self.pages.load(wanted, &mut upload);
+        self.pages.load(wanted, &mut Upload { frame, atlas, pool: &mut self.pool });
+        frame.budget.stats.parameter_bytes += atlas.show_frames(frame.queue, frame.time);
         keys
     }
 
@@ -152,16 +151,19 @@ impl GridPass {
     }
 }
 
-struct Upload<'a, 'f> {
+struct Upload<'a, 'f, 'm> {
     frame: &'a mut Frame<'f>,
-    atlas: &'a mut Atlas,
-    atlas_data: &'a TileAtlasData,
+    atlas: &'a mut Atlas<'m>,
     pool: &'a mut PagePool,
 }
 
-impl Uploader for Upload<'_, '_> {
-    fn flatten(&mut self, tiles: &mut [DisplayTile]) -> bool {
-        self.atlas.flatten(self.frame.queue, self.atlas_data, tiles)
+impl Uploader for Upload<'_, '_, '_> {
+    fn translate(&self, tiles: &mut [DisplayTile]) {
+        tiles.iter_mut().for_each(|tile| *tile = tile.renumbered(|number| self.atlas.translate(number)));
+    }
+
+    fn flatten(&mut self, tiles: &mut [DisplayTile], ahead: usize) -> Flattening {
+        self.atlas.flatten(self.frame.queue, self.frame.budget, ahead as u64 * self.pool.page_bytes(), tiles)
     }
 
     fn can_upload(&self) -> bool {

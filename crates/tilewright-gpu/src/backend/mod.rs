@@ -3,6 +3,7 @@
 mod compositor;
 mod draws;
 mod frame;
+mod frame_table;
 mod grid_pass;
 mod image_atlas;
 mod overview_pass;

@@ -1,12 +1,11 @@
 //! The renderer: the caches that views share, and the steps of a plan into draws.
 
-use std::collections::hash_map::Entry;
 use std::ops::RangeBounds;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use tilewright_core::overview::Overview;
-use tilewright_core::plan::{LayerOrder, Plan, Stamp, Step, ViewParams};
+use tilewright_core::plan::{LayerOrder, Plan, Step, ViewParams};
 use tilewright_core::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
 
 use super::compositor::Compositor;
@@ -16,7 +15,7 @@ use super::grid_pass::GridPass;
 use super::overview_pass::OverviewPass;
 use super::pipelines::Pipelines;
 use super::quad_pass::QuadPass;
-use super::tile_atlas::Atlas;
+use super::tile_atlas::Atlases;
 use super::validation::{check_target, check_viewport};
 use super::variant::is_fixed_function;
 use super::{Options, Stats, Target, View, wgpu};
@@ -30,7 +29,7 @@ use crate::records::Screen;
 pub struct Renderer {
     options: Options,
     pipelines: Pipelines,
-    atlases: FxHashMap<(Stamp, ColorSpace), Atlas>,
+    atlases: Atlases,
     grid: GridPass,
     quads: QuadPass,
     compositor: Compositor,
@@ -54,7 +53,7 @@ impl Renderer {
         }
         let pipelines = Pipelines::new(device);
         let mut renderer = Self {
-            atlases: FxHashMap::default(),
+            atlases: Atlases::default(),
             grid: GridPass::new(&pipelines, options.page_budget),
             quads: QuadPass::default(),
             compositor: Compositor::default(),
@@ -85,8 +84,7 @@ impl Renderer {
         self.quads.begin_frame();
         self.overview.begin_frame();
         self.overview_passes.values_mut().for_each(OverviewPass::begin_frame);
-        self.atlases.retain(|_, atlas| atlas.is_in_use());
-        self.atlases.values_mut().for_each(|atlas| atlas.junctions.begin_frame());
+        self.atlases.begin_frame();
     }
 
     /// Queues whatever the GPU lacks for `camera`'s picture of `map` and `sprites`, and makes that what `view`
@@ -117,13 +115,9 @@ impl Renderer {
             splits: &view.splits,
             ..ViewParams::new(map, camera, space)
         })?;
-        let atlas = match self.atlases.entry((plan.atlas_data.stamp(), space)) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                entry.insert(Atlas::new(device, queue, &self.pipelines, plan.atlas_data, space)?)
-            }
-        };
-        atlas.show_frames(queue, plan.atlas_data.frames_at(self.time));
+        let stats = &mut self.budget.stats;
+        let atlas =
+            &mut self.atlases.load((device, queue), &self.pipelines, plan.atlas_data, space, stats)?;
 
         let Options { overview_budget, wait, .. } = self.options;
         let far = self
@@ -222,17 +216,15 @@ impl Renderer {
 
     /// What this frame has cost so far.
     pub fn stats(&self) -> Stats {
-        let (atlases, far) = (self.atlases.values(), self.overview_passes.values());
+        let far = self.overview_passes.values();
         Stats {
             pages_resident: self.grid.pages.slots.used()
                 + far.clone().map(|pass| pass.slots.used()).sum::<usize>(),
             gpu_bytes: self.grid.pool.bytes()
                 + self.quads.bytes()
                 + self.compositor.bytes()
-                + far
-                    .map(|pass| pass.pool.bytes())
-                    .chain(atlases.map(|atlas| atlas.layout.bytes()))
-                    .sum::<u64>(),
+                + self.atlases.bytes()
+                + far.map(|pass| pass.pool.bytes()).sum::<u64>(),
             ..self.budget.stats
         }
     }

@@ -8,9 +8,10 @@ use tilewright_core::{ColorSpace, Error};
 
 use super::pipelines::Pipelines;
 pub use super::texture::{Texture, bind};
-use super::tile_atlas::Atlas;
+use super::tile_atlas::{Atlas, Atlases};
 use super::validation::check_target;
-use super::{Target, wgpu};
+use super::{Stats, Target, wgpu};
+use crate::atlas_layout::AtlasLayout;
 
 /// The WGSL functions that read an image's mipmaps from an atlas.
 pub const SAMPLING_WGSL: &str = include_str!("../sampling.wgsl");
@@ -36,7 +37,11 @@ impl Attachments {
 
 /// One map's art on the GPU.
 pub struct TileAtlas {
-    atlas: Atlas,
+    atlases: Atlases,
+    atlas_data: Arc<TileAtlasData>,
+    space: ColorSpace,
+    slots: AtlasLayout,
+    bind_group: wgpu::BindGroup,
     /// The layout of the [bind group](Self::bind_group): the slots, a bilinear sampler and each animation's slot.
     pub layout: wgpu::BindGroupLayout,
 }
@@ -49,30 +54,44 @@ impl TileAtlas {
         atlas_data: &Arc<TileAtlasData>,
         space: ColorSpace,
     ) -> Result<Self, Error> {
-        let pipelines = Pipelines::new(device);
+        let (pipelines, mut atlases) = (Pipelines::new(device), Atlases::default());
+        let Atlas { layout: slots, bind_group, .. } =
+            atlases.load((device, queue), &pipelines, atlas_data, space, &mut Stats::default())?;
         Ok(Self {
-            atlas: Atlas::new(device, queue, &pipelines, atlas_data, space)?,
+            atlases,
+            atlas_data: atlas_data.clone(),
+            space,
+            slots,
+            bind_group,
             layout: pipelines.atlas_layout,
         })
     }
 
     /// What a shader reads it through.
     pub fn bind_group(&self) -> &wgpu::BindGroup {
-        &self.atlas.bind_group
+        &self.bind_group
     }
 
     /// The width and height of a slot, with its mipmaps, in texels.
     pub fn slot_size(&self) -> [u32; 2] {
-        self.atlas.layout.slot_size.into()
+        self.slots.slot_size.into()
     }
 
     /// The columns and rows of slots in an array layer.
     pub fn grid(&self) -> [u32; 2] {
-        self.atlas.layout.grid.into()
+        self.slots.grid.into()
     }
 
-    /// Moves the animations of `atlas_data`, which it was made from, to `time`.
-    pub fn animate(&mut self, queue: &wgpu::Queue, atlas_data: &TileAtlasData, time: Duration) {
-        self.atlas.show_frames(queue, atlas_data.frames_at(time));
+    /// Moves its animations to `time`.
+    pub fn animate(&mut self, queue: &wgpu::Queue, time: Duration) {
+        if let Some(mut atlas) = self.atlases.get(&self.atlas_data, self.space) {
+            atlas.show_frames(queue, time);
+        }
+    }
+
+    /// Turns the map's number for a tile's slot or animation into the one that a shader must use.
+    pub fn translator(&mut self) -> impl Fn(u32) -> u32 {
+        let atlas = self.atlases.get(&self.atlas_data, self.space);
+        move |number| atlas.as_ref().map_or(0, |atlas| atlas.translate(number))
     }
 }

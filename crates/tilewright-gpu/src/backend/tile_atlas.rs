@@ -1,122 +1,271 @@
-//! One map's art on the GPU.
+//! The maps' tiles and terrain parts on the GPU: one atlas for each cell size and colour space.
+//!
+//! An atlas that is too small for another map moves to a larger texture. Views that were prepared before hold on to
+//! the old one, so nothing changes under them.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use glam::UVec2;
-use tilewright_core::plan::{AtlasLevel, DisplayTile, TileAtlasData};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use tilewright_core::plan::{AtlasLevel, DisplayLayer, DisplayTile, Stamp, TileAtlasData};
 use tilewright_core::{ColorSpace, Error};
 
+use super::frame::FrameBudget;
+use super::frame_table::FrameTable;
 use super::pipelines::Pipelines;
 use super::texture::{Texture, bind, color_format};
-use super::wgpu;
-use crate::atlas_layout::{AtlasLayout, MAX_SIDE};
-use crate::junctions::Junctions;
+use super::{Stats, wgpu};
+use crate::atlas_layout::AtlasLayout;
+use crate::atlas_slots::AtlasSlots;
+use crate::map_slots::{Flattening, MapSlots};
 
-/// The room for flattened stacks of terrain parts.
-const JUNCTION_BYTES: u64 = 12 << 20;
-const MAX_JUNCTIONS: u64 = 8192;
+/// Bounds the memory of baked tiles that wait to be uploaded.
+const BYTES_BAKED_AT_ONCE: u64 = 2 << 20;
+/// Baking fewer bytes than this is not worth another thread.
+const BYTES_PER_TASK: u64 = 32 << 10;
+/// An atlas is made anew when maps have gone and the rest need less than one part in this many of it.
+const MAX_SLACK: u64 = 3;
 
-pub(super) struct Atlas {
-    atlas_data: Weak<TileAtlasData>,
-    space: ColorSpace,
-    /// The mip levels in linear light, kept for flattening junctions. The atlas data has those in gamma.
-    linear_mips: Option<Vec<AtlasLevel>>,
-    pub junctions: Junctions,
-    texture: Texture,
-    pub layout: AtlasLayout,
-    pub bind_group: wgpu::BindGroup,
-    /// The slot that each animation shows. Cells name the animation, so they never change with time.
-    frame_table: Texture,
-    frames: Vec<u32>,
-}
+/// All of a renderer's tile atlases.
+#[derive(Default)]
+pub(super) struct Atlases(Vec<SharedAtlas>);
 
-impl Atlas {
-    pub fn new(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        pipelines: &Pipelines,
-        atlas_data: &Arc<TileAtlasData>,
-        space: ColorSpace,
-    ) -> Result<Self, Error> {
-        let layout_for = |slots| AtlasLayout::new(atlas_data.mips()[0].size, slots);
-        let slots = atlas_data.slot_count();
-        let slot_bytes = 4 * u64::from(layout_for(slots)?.slot_size.element_product());
-        let spare = atlas_data.max_junctions().min(JUNCTION_BYTES / slot_bytes).min(MAX_JUNCTIONS) as u32;
-        let layout = layout_for(slots + spare)?;
-
-        let mut linear_mips = (space == ColorSpace::Linear).then(|| atlas_data.linear_mips());
-        let mips = linear_mips.as_deref().unwrap_or(atlas_data.mips());
-        let texture =
-            Texture::new(device, "tilewright atlas", color_format(space), layout.layer_size(), layout.layers);
-        let (size, slots_per_layer) = (layout.layer_size(), layout.grid.element_product());
-        for layer in 0..slots.div_ceil(slots_per_layer) {
-            let mut texels = vec![[0; 4]; size.element_product() as usize];
-            for slot in (layer * slots_per_layer..slots).take(slots_per_layer as usize) {
-                layout.draw_slot(
-                    mips.iter().map(|mip| mip.slot(slot)),
-                    layout.locate(slot).1,
-                    &mut texels,
-                    size.x,
-                );
-            }
-            texture.write(queue, UVec2::ZERO, layer, size.x, &texels);
-        }
-        linear_mips.take_if(|_| spare == 0);
-
-        let animations = atlas_data.frames_at(Duration::ZERO).len().max(1) as u32;
-        let size = UVec2::new(animations.min(MAX_SIDE), animations.div_ceil(MAX_SIDE));
-        let frame_table = Texture::new(device, "tilewright frames", wgpu::TextureFormat::R32Uint, size, 1);
-        let sampler = wgpu::BindingResource::Sampler(&pipelines.bilinear);
-        let bind_group =
-            bind(device, &pipelines.atlas_layout, [texture.binding(), sampler, frame_table.binding()]);
-        let junctions = Junctions::new(slots..slots + spare);
-        Ok(Self {
-            atlas_data: Arc::downgrade(atlas_data),
-            space,
-            linear_mips,
-            junctions,
-            texture,
-            layout,
-            bind_group,
-            frame_table,
-            frames: Vec::new(),
-        })
+impl Atlases {
+    /// Frees the art of maps that are gone.
+    pub fn begin_frame(&mut self) {
+        self.0.retain_mut(SharedAtlas::begin_frame);
     }
 
-    /// As [`Junctions::flatten`], filling the new slots.
+    /// Uploads what the GPU lacks of a map's sheets, unless they do not fit, and gives the map's atlas.
+    pub fn load<'a>(
+        &'a mut self,
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        pipelines: &Pipelines,
+        atlas_data: &'a Arc<TileAtlasData>,
+        space: ColorSpace,
+        stats: &mut Stats,
+    ) -> Result<Atlas<'a>, Error> {
+        let size = atlas_data.mips()[0].size;
+        let suits =
+            |atlas: &SharedAtlas| (atlas.store.slots.tile_size, atlas.store.slots.space) == (size, space);
+        if !self.0.iter().any(|atlas| suits(atlas) && atlas.maps.contains_key(&atlas_data.stamp())) {
+            let mut add = |atlas: &mut SharedAtlas| {
+                atlas
+                    .add(device, pipelines, atlas_data)
+                    .map(|()| stats.bytes_uploaded += atlas.store.upload(queue))
+            };
+            // Maps that do not fit the GPU's limits together get an atlas each.
+            if !self.0.iter_mut().any(|atlas| suits(atlas) && add(atlas).is_ok()) {
+                let mut atlas = SharedAtlas::new(device, AtlasSlots::new(size, space), atlas_data)?;
+                add(&mut atlas)?;
+                self.0.push(atlas);
+            }
+        }
+        Ok(self.get(atlas_data, space).expect("the map was added"))
+    }
+
+    /// The atlas of a map that has been [loaded](Self::load).
+    pub fn get<'a>(&'a mut self, atlas_data: &'a TileAtlasData, space: ColorSpace) -> Option<Atlas<'a>> {
+        self.0.iter_mut().filter(|atlas| atlas.store.slots.space == space).find_map(
+            |SharedAtlas { store, maps }| {
+                let map = maps.get_mut(&atlas_data.stamp())?;
+                Some(Atlas {
+                    layout: store.layout.clone(),
+                    bind_group: map.bind_group.clone(),
+                    store,
+                    map,
+                    atlas_data,
+                })
+            },
+        )
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let tables = self.0.iter().flat_map(|atlas| atlas.maps.values()).map(|map| map.frame_table.bytes);
+        self.0.iter().map(|atlas| atlas.store.layout.bytes()).chain(tables).sum()
+    }
+}
+
+/// An atlas as one map sees it.
+pub(super) struct Atlas<'a> {
+    pub layout: AtlasLayout,
+    /// The slots, a bilinear sampler and the map's frame table.
+    pub bind_group: wgpu::BindGroup,
+    store: &'a mut Store,
+    map: &'a mut MapEntry,
+    atlas_data: &'a TileAtlasData,
+}
+
+impl Atlas<'_> {
+    /// Changes when the slots that the pages of `source` name get new meanings.
+    pub fn epoch(&self, source: &DisplayLayer) -> Stamp {
+        match source.is_terrain() {
+            true => self.store.slots.junctions.epoch,
+            false if source.names_slots() => self.store.stamp,
+            false => Stamp::EMPTY,
+        }
+    }
+
+    /// As [`MapSlots::translate`].
+    #[inline]
+    pub fn translate(&self, number: u32) -> u32 {
+        self.map.slots.translate(number)
+    }
+
+    /// As [`MapSlots::flatten`]. It fills the new slots out of `budget`, of which it leaves `reserved` bytes.
     pub fn flatten(
         &mut self,
         queue: &wgpu::Queue,
-        atlas_data: &TileAtlasData,
+        budget: &mut FrameBudget,
+        reserved: u64,
         tiles: &mut [DisplayTile],
-    ) -> bool {
-        let (mips, size) = (self.linear_mips.as_deref().unwrap_or(atlas_data.mips()), self.layout.slot_size);
-        self.junctions.flatten(tiles, |slot, parts| {
-            let mut texels = vec![[0; 4]; size.element_product() as usize];
-            self.layout.draw_slot(
-                mips.iter().map(|mip| mip.flatten(parts, self.space)),
-                UVec2::ZERO,
-                &mut texels,
-                size.x,
-            );
-            let (layer, corner) = self.layout.locate(slot);
-            self.texture.write(queue, corner, layer, size.x, &texels);
+    ) -> Flattening {
+        let allowed = budget.upload_bytes_left.saturating_sub(reserved);
+        let outcome = self.map.slots.flatten(&mut self.store.slots, self.atlas_data, tiles, allowed);
+        let bytes = self.store.upload(queue);
+        budget.stats.bytes_uploaded += bytes;
+        budget.upload_bytes_left = budget.upload_bytes_left.saturating_sub(bytes);
+        self.map.shown_time = None;
+        outcome
+    }
+
+    /// Brings the frame table to `time`, and gives the number of bytes that this uploads.
+    pub fn show_frames(&mut self, queue: &wgpu::Queue, time: Duration) -> u64 {
+        if self.map.shown_time.replace(time) == Some(time) {
+            return 0;
+        }
+        self.map.frame_table.write(queue, self.map.slots.frames_at(self.atlas_data, time))
+    }
+}
+
+/// One texture, and the maps that draw from it.
+struct SharedAtlas {
+    store: Store,
+    maps: FxHashMap<Stamp, MapEntry>,
+}
+
+struct MapEntry {
+    atlas_data: Weak<TileAtlasData>,
+    slots: MapSlots,
+    frame_table: FrameTable,
+    /// The time that the frame table shows, unless it may lack rows.
+    shown_time: Option<Duration>,
+    bind_group: wgpu::BindGroup,
+}
+
+impl SharedAtlas {
+    /// An empty atlas with room for one map.
+    fn new(device: &wgpu::Device, slots: AtlasSlots, first: &Arc<TileAtlasData>) -> Result<Self, Error> {
+        let layout = AtlasLayout::new(slots.tile_size, slots.capacity_for(std::slice::from_ref(first)))?;
+        let texture = new_texture(device, &layout, slots.space);
+        Ok(Self {
+            store: Store { stamp: Stamp::fresh(), slots, layout, texture },
+            maps: FxHashMap::default(),
         })
     }
 
-    /// Whether any map still has this art.
-    pub fn is_in_use(&self) -> bool {
-        self.atlas_data.strong_count() > 0
+    fn living_maps(&self) -> Vec<Arc<TileAtlasData>> {
+        self.maps.values().filter_map(|map| map.atlas_data.upgrade()).collect()
     }
 
-    /// Uploads the frame table, which is four bytes for each animation, if any has moved on.
-    pub fn show_frames(&mut self, queue: &wgpu::Queue, frames: Vec<u32>) {
-        if frames != self.frames {
-            for (y, row) in (0..).zip(frames.chunks(MAX_SIDE as usize)) {
-                self.frame_table.write(queue, UVec2::new(0, y), 0, row.len() as u32, row);
+    /// Gives slots to a map's sheets, and leaves them to be uploaded. If it fails, nothing has changed.
+    fn add(
+        &mut self,
+        device: &wgpu::Device,
+        pipelines: &Pipelines,
+        atlas_data: &Arc<TileAtlasData>,
+    ) -> Result<(), Error> {
+        let mut maps = self.living_maps();
+        maps.push(atlas_data.clone());
+        let store = &mut self.store;
+        let (needed, capacity) = (store.slots.capacity_for(&maps), store.layout.capacity());
+        if needed > capacity {
+            // Growing by half keeps the cost of moving in proportion to the art.
+            let layout_for = |slots| AtlasLayout::new(store.slots.tile_size, slots);
+            store.layout = layout_for(needed.max(capacity + capacity / 2)).or_else(|_| layout_for(needed))?;
+            store.texture = new_texture(device, &store.layout, store.slots.space);
+            store.slots.rewrite_all();
+            for map in self.maps.values_mut() {
+                map.bind_group = store.bind(device, pipelines, &map.frame_table);
             }
-            self.frames = frames;
         }
+        store.slots.add(&maps);
+        let slots = MapSlots::new(&store.slots, atlas_data);
+        let frame_table = FrameTable::new(device, slots.max_rows(atlas_data));
+        let bind_group = store.bind(device, pipelines, &frame_table);
+        let entry = MapEntry {
+            atlas_data: Arc::downgrade(atlas_data),
+            slots,
+            frame_table,
+            shown_time: None,
+            bind_group,
+        };
+        self.maps.insert(atlas_data.stamp(), entry);
+        Ok(())
     }
+
+    /// Frees what no map has any more, and says whether the atlas is still worth keeping.
+    fn begin_frame(&mut self) -> bool {
+        self.store.slots.begin_frame();
+        if self.maps.extract_if(|_, map| map.atlas_data.strong_count() == 0).count() == 0 {
+            return true;
+        }
+        let maps = self.living_maps();
+        self.store.slots.keep_only(&maps);
+        let needed = u64::from(self.store.slots.capacity_for(&maps));
+        !maps.is_empty() && needed * MAX_SLACK >= self.store.layout.capacity().into()
+    }
+}
+
+/// The slots and their texture.
+struct Store {
+    /// An id that no other atlas has.
+    stamp: Stamp,
+    slots: AtlasSlots,
+    layout: AtlasLayout,
+    texture: Texture,
+}
+
+impl Store {
+    fn bind(
+        &self,
+        device: &wgpu::Device,
+        pipelines: &Pipelines,
+        frame_table: &FrameTable,
+    ) -> wgpu::BindGroup {
+        let sampler = wgpu::BindingResource::Sampler(&pipelines.bilinear);
+        bind(
+            device,
+            &pipelines.atlas_layout,
+            [self.texture.binding(), sampler, frame_table.texture.binding()],
+        )
+    }
+
+    /// Bakes and writes the slots that lack their texels, and gives the number of bytes.
+    fn upload(&mut self, queue: &wgpu::Queue) -> u64 {
+        let unwritten = std::mem::take(&mut self.slots.unwritten);
+        let (slots, layout, slot_bytes) = (&self.slots, &self.layout, self.slots.slot_bytes());
+        let [per_batch, per_task] =
+            [BYTES_BAKED_AT_ONCE, BYTES_PER_TASK].map(|it| it.div_ceil(slot_bytes) as usize);
+        for batch in unwritten.chunks(per_batch) {
+            let tasks = batch.par_iter().with_min_len(per_task);
+            let baked: Vec<_> = tasks.map(|(slot, content)| (*slot, slots.bake(content))).collect();
+            for run in baked.chunk_by(|&(a, _), &(b, _)| a + 1 == b && b % layout.grid.x != 0) {
+                let width = layout.slot_size.x * run.len() as u32;
+                let mut texels = vec![[0; 4]; (width * layout.slot_size.y) as usize];
+                for ((_, tile), column) in run.iter().zip(0..) {
+                    let levels = AtlasLevel::all(slots.tile_size).map(|level| level.texels(tile));
+                    layout.draw_slot(levels, column, &mut texels, width);
+                }
+                let (layer, corner) = layout.locate(run[0].0);
+                self.texture.write(queue, corner, layer, width, &texels);
+            }
+        }
+        unwritten.len() as u64 * slot_bytes
+    }
+}
+
+fn new_texture(device: &wgpu::Device, layout: &AtlasLayout, space: ColorSpace) -> Texture {
+    Texture::new(device, "tilewright atlas", color_format(space), layout.layer_size(), layout.layers)
 }

@@ -12,6 +12,7 @@ use super::shared::{Attachments, bind};
 use super::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use super::{Target, wgpu};
 use crate::draws::{self, Draw};
+use crate::mesh::Quad;
 use crate::meshes::Meshes;
 use crate::stack::Stack;
 use crate::{Blocks, Camera, Opacity, Options, Stats, column};
@@ -100,12 +101,17 @@ impl Renderer {
                 Art::new(device, queue, &self.layouts, self.target, atlas_data)?
             }
         };
-        self.art.insert(art).atlas.animate(queue, atlas_data, time);
+        let atlas = &mut self.art.insert(art).atlas;
+        atlas.animate(queue, time);
+        let (translate, layout) = (atlas.translator(), &self.layouts.quads);
 
         let height = blocks.layers().len();
         let wanted = column::wanted(camera, height, self.options.detail);
         let stack = Stack::new(map, blocks, camera.height_shown(height));
-        let upload = |quads: &[_]| QuadRecords::new(device, queue, &self.layouts.quads, quads);
+        let upload = move |quads: &[Quad]| {
+            let quads: Vec<_> = quads.iter().map(|quad| quad.with_slot(translate(quad.slot()))).collect();
+            QuadRecords::new(device, queue, layout, &quads)
+        };
         self.stats = self.meshes.update(stack, &wanted, upload);
         let shown = self.meshes.show(camera, &wanted).into_iter();
         let shown = shown.map(|column| (column, &self.meshes.resident[&column].contents));

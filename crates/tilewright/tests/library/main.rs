@@ -16,6 +16,7 @@ mod overview;
 mod picking;
 mod repainting;
 mod seams;
+mod shared_art;
 mod sort_anchors;
 mod sprites;
 mod stacks;

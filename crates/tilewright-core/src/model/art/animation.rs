@@ -26,6 +26,11 @@ impl<T> Animation<T> {
         self.0.iter().map(|(frame, _)| frame)
     }
 
+    /// Whether both change frames at the same times.
+    fn keeps_time_with<U>(&self, other: &Animation<U>) -> bool {
+        self.0.iter().map(|(_, end)| end).eq(other.0.iter().map(|(_, end)| end))
+    }
+
     pub fn first(&self) -> &T {
         &self.0[0].0
     }
@@ -45,6 +50,17 @@ impl<T> Animation<T> {
 #[inline]
 pub(crate) fn nanoseconds(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+/// Says which frame of several [combined](AnimationTable::combine) animations shows.
+#[derive(Default)]
+pub struct Timeline(Vec<Animation<usize>>);
+
+impl Timeline {
+    /// The index of the frame that shows at `time`.
+    pub fn frame_at(&self, time: Duration) -> usize {
+        self.0.iter().map(|digit| digit.at(time)).sum()
+    }
 }
 
 /// The animations among numbered images. Each frame is an image's number too.
@@ -73,6 +89,30 @@ impl AnimationTable {
         self.0.get(&number).map_or(number, |animation| *animation.at(time))
     }
 
+    /// Every list of images that can show for `numbers`, and which one shows when, unless there are more than `most`.
+    ///
+    /// Animations that keep time with each other step together. The others count as the digits of one number, so their
+    /// periods need no common multiple.
+    pub(super) fn combine(&self, numbers: &[u32], most: usize) -> Option<(Vec<Vec<u32>>, Timeline)> {
+        let (mut frames, mut digits) = (vec![numbers.to_vec()], Vec::<Animation<usize>>::new());
+        for (position, number) in numbers.iter().enumerate() {
+            let Some(animation) = self.0.get(number) else { continue };
+            let count = animation.0.len();
+            let digit = digits.iter().position(|digit| digit.keeps_time_with(animation));
+            let stride = digits.iter().take(digit.unwrap_or(usize::MAX)).map(|it| it.0.len()).product();
+            if digit.is_none() {
+                let total = frames.len().checked_mul(count).filter(|&total| total <= most)?;
+                frames = frames.into_iter().cycle().take(total).collect();
+                let steps = (0..).step_by(stride).zip(animation.0.iter().map(|&(_, end)| end));
+                digits.push(Animation(steps.collect()));
+            }
+            for (index, frame) in frames.iter_mut().enumerate() {
+                frame[position] = animation.0[index / stride % count].0;
+            }
+        }
+        Some((frames, Timeline(digits)))
+    }
+
     /// The [frame](Self::frame) of each number below `count`, which must exceed every animated number.
     pub fn frames_at(&self, count: u32, time: Duration) -> Vec<u32> {
         let mut frames: Vec<u32> = (0..count).collect();
@@ -84,5 +124,31 @@ impl AnimationTable {
 impl FromIterator<(u32, Animation<u32>)> for AnimationTable {
     fn from_iter<I: IntoIterator<Item = (u32, Animation<u32>)>>(animations: I) -> Self {
         Self(animations.into_iter().collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn combined_animations_show_what_each_would() {
+        let looped = |first: u32, lengths: &[u64]| {
+            (first, Animation::new((first..).zip(lengths.iter().map(|&ms| Duration::from_millis(ms)))))
+        };
+        let table: AnimationTable = [
+            looped(10, &[130, 70]),
+            looped(20, &[17, 0, 90]),
+            looped(30, &[130, 70]),
+            looped(40, &[5, u64::MAX]),
+        ]
+        .into_iter()
+        .collect();
+        let numbers = [20, 10, 5, 40, 30];
+        let (frames, timeline) = table.combine(&numbers, 12).unwrap();
+        for time in (0..3000).map(Duration::from_millis).chain([Duration::MAX]) {
+            assert_eq!(frames[timeline.frame_at(time)], numbers.map(|number| table.frame(number, time)));
+        }
+        assert!(table.combine(&numbers, 11).is_none());
     }
 }

@@ -1,6 +1,7 @@
 //! Numbered images for quads to show, each baked on first use.
 //!
-//! In a map's image table a tile has its own number, and the terrains' parts follow.
+//! In a map's image table a tile has its own number, and the terrains' parts follow. Baked images are found by
+//! their source, so all tables share one copy of each.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -10,13 +11,22 @@ use rustc_hash::FxHashMap;
 
 use super::Art;
 use super::animation::{Animation, AnimationTable};
+use super::baked_sheet::space_index;
+use super::baked_tile::Coverage;
 use super::float_image::FloatImage;
 use super::mipped_image::MippedImage;
+use super::sheet::coverage;
+use crate::basics::interner::Interner;
 use crate::basics::stamp::Stamp;
 use crate::{ColorSpace, Image};
 
 /// A part is whole, or cut to its first or its second half, along each of the grid's two axes.
 const CUTS: u32 = 9;
+
+/// The baked rectangles of images: by image, corner and size, whether it is solid, and colour space.
+static RECTANGLES: Interner<(Stamp, [UVec2; 2], bool, ColorSpace), MippedImage> = Interner::new();
+/// The baked terrain parts: by the terrain's key, the part's number, its cut, and colour space.
+static PARTS: Interner<(u128, u32, UVec2, ColorSpace), MippedImage> = Interner::new();
 
 /// An image that is baked once for each colour space.
 pub(crate) struct SourceImage {
@@ -30,10 +40,9 @@ impl SourceImage {
     }
 
     pub fn image(&self, space: ColorSpace) -> Arc<MippedImage> {
-        let baked = &self.baked[usize::from(space == ColorSpace::Linear)];
+        let baked = &self.baked[space_index(space)];
         baked.get().cloned().unwrap_or_else(|| {
-            let image =
-                Arc::new(MippedImage::cut(&self.source, UVec2::ZERO, self.source.size().into(), space));
+            let image = rectangle(&self.source, UVec2::ZERO, self.source.size().into(), false, space);
             baked.get_or_init(|| image).clone()
         })
     }
@@ -113,7 +122,7 @@ impl ImageTable {
             Some(part) => part_image(art, part, space),
             None => tile_image(art, number, space)?,
         };
-        Some(lock().entry((number, space)).or_insert(Arc::new(image)).clone())
+        Some(lock().entry((number, space)).or_insert(image).clone())
     }
 }
 
@@ -135,30 +144,41 @@ fn part_animations(art: &Art) -> impl Iterator<Item = (u32, Animation<u32>)> {
     })
 }
 
-fn part_image(art: &Art, number: u32, space: ColorSpace) -> MippedImage {
-    let (cut, whole) = (UVec2::new(number % 3, number % CUTS / 3), art.part(number / CUTS + 1, space));
-    let shape = art.terrains[0].shape;
-    let kept = |cut: u32, within: f32| cut == 0 || (cut == 1) == (within < 0.5);
-    let kept_part = FloatImage::from_fn(whole.size, |at| match shape.within(at) {
-        within if kept(cut.x, within.x) && kept(cut.y, within.y) => whole.at(at),
-        _ => Vec4::ZERO,
-    });
-    let mut image = MippedImage::of_floats(&kept_part, space);
-    image.solid = !art.geometry.is_orthogonal();
-    image
+fn part_image(art: &Art, number: u32, space: ColorSpace) -> Arc<MippedImage> {
+    let (cut, (terrain, part)) = (UVec2::new(number % 3, number % CUTS / 3), art.part(number / CUTS + 1));
+    PARTS.get_or_make((terrain.parts_key(), part, cut, space), || {
+        let whole = terrain.part(part, space);
+        let kept = |cut: u32, within: f32| cut == 0 || (cut == 1) == (within < 0.5);
+        let kept_part = FloatImage::from_fn(whole.size, |at| match terrain.shape.within(at) {
+            within if kept(cut.x, within.x) && kept(cut.y, within.y) => whole.at(at),
+            _ => Vec4::ZERO,
+        });
+        let mut image = MippedImage::of_floats(&kept_part, space);
+        image.solid = terrain.shape.diamond;
+        Arc::new(image)
+    })
 }
 
-fn tile_image(art: &Art, number: u32, space: ColorSpace) -> Option<MippedImage> {
+fn tile_image(art: &Art, number: u32, space: ColorSpace) -> Option<Arc<MippedImage>> {
     let (sheet, corner, size) = art.tileset_of(number)?.pixels(number);
-    let mut image = MippedImage::cut(sheet, corner, size, space);
-    image.solid = !art.geometry.is_orthogonal() && !image.opaque && fills_cell(art, number, &image);
-    Some(image)
+    let solid = !art.geometry.is_orthogonal()
+        && fills_cell(art, number, size, |at| sheet.pixel(corner.x + at.x, corner.y + at.y).a)
+        && coverage(sheet, corner, size) != Coverage::Opaque;
+    Some(rectangle(sheet, corner, size, solid, space))
+}
+
+fn rectangle(source: &Image, corner: UVec2, size: UVec2, solid: bool, space: ColorSpace) -> Arc<MippedImage> {
+    RECTANGLES.get_or_make((source.stamp(), [corner, size], solid, space), || {
+        let mut image = MippedImage::cut(source, corner, size, space);
+        image.solid = solid;
+        Arc::new(image)
+    })
 }
 
 /// Whether the tile shows in the middle of its cell and well out towards every corner and side.
-fn fills_cell(art: &Art, number: u32, image: &MippedImage) -> bool {
+fn fills_cell(art: &Art, number: u32, size: UVec2, alpha: impl Fn(UVec2) -> u8) -> bool {
     const OUTWARDS: [f64; 3] = [0.0, 0.4, 0.8];
-    let (geometry, size) = (&art.geometry, image.full.size);
+    let geometry = &art.geometry;
     let (center, outline) = (geometry.center(0, 0), geometry.outline(0, 0));
     let sides = outline.iter().zip(outline.iter().cycle().skip(1));
     let rim = sides.flat_map(|(&corner, &next)| [corner, corner.midpoint(next)]);
@@ -166,7 +186,7 @@ fn fills_cell(art: &Art, number: u32, image: &MippedImage) -> bool {
     let shows = |point: DVec2| {
         let within = ((point - geometry.foot(0, 0)).as_vec2() - pose.center) / pose.half / 2.0 + 0.5;
         let at = (within * size.as_vec2()).floor();
-        at.min_element() >= 0.0 && at.as_uvec2().cmplt(size).all() && image.full.at(at.as_uvec2())[3] >= 32
+        at.min_element() >= 0.0 && at.as_uvec2().cmplt(size).all() && alpha(at.as_uvec2()) >= 32
     };
     rim.flat_map(|rim| OUTWARDS.map(|share| center.lerp(rim, share))).all(shows)
 }

@@ -2,10 +2,14 @@
 //!
 //! Art is baked in two forms, which share [`mips`] and [`animation`]. The [tile atlas](tile_atlas) has every image that
 //! fills a cell, for layers that are looked up pixel by pixel. The [image table](image_table) has any image, for quads.
+//! Each is a map's own index to texels that are found by their content, and so are held once for all maps.
 
 pub(crate) mod animation;
+pub(crate) mod baked_sheet;
+pub(crate) mod baked_tile;
 mod float_image;
 pub(crate) mod image_table;
+mod lazy_table;
 pub(crate) mod mipped_image;
 pub(crate) mod mips;
 mod part_shape;
@@ -23,7 +27,6 @@ use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 
-use self::float_image::FloatImage;
 use self::image_table::ImageTable;
 use self::pose::Pose;
 use self::terrain::TerrainArt;
@@ -32,7 +35,7 @@ use self::wang::autotiles::Autotiles;
 use crate::basics::geometry::Geometry;
 use crate::basics::stamp::Stamp;
 use crate::model::value::{DIAGONAL, TILE_NUMBER, TURNS};
-use crate::{ColorSpace, Error, Flip, Tileset};
+use crate::{Error, Flip, Tileset};
 
 /// The limit on a map's art: a gibibyte of pixels, before mipmaps.
 const MAX_PIXELS: u64 = 1 << 28;
@@ -133,15 +136,9 @@ impl Art {
         word & TURNS == 0 && (word & DIAGONAL == 0 || self.geometry.size.x == self.geometry.size.y)
     }
 
-    /// The images that fill a cell, baked on first use.
+    /// The images that fill a cell, each baked on first use.
     pub fn atlas_data(&self) -> &Arc<TileAtlasData> {
-        // This runs outside `get_or_init` because building uses the thread pool, whose threads may be the ones waiting
-        // here.
-        if let Some(atlas_data) = self.atlas_data.get() {
-            return atlas_data;
-        }
-        let atlas_data = Arc::new(TileAtlasData::new(self));
-        self.atlas_data.get_or_init(|| atlas_data)
+        self.atlas_data.get_or_init(|| Arc::new(TileAtlasData::new(self)))
     }
 
     /// Every image by number, each baked on first use.
@@ -160,11 +157,11 @@ impl Art {
         })
     }
 
-    /// Bakes the terrain part that belongs in an atlas slot.
-    fn part(&self, slot: u32, space: ColorSpace) -> FloatImage {
+    /// The terrain whose part belongs in an atlas slot, and the part's number there.
+    fn part(&self, slot: u32) -> (&TerrainArt, u32) {
         let (first, terrain) =
             self.slotted_terrains().take_while(|&(first, _)| first <= slot).last().expect("slot 1 is a part");
-        terrain.part(slot - first, space)
+        (terrain, slot - first)
     }
 
     pub fn with_tileset(&self, tileset: Tileset) -> Result<Self, Error> {

@@ -249,6 +249,12 @@ impl Tileset {
         }
     }
 
+    /// The sheets that have its tiles, in order. Each image of a collection is one.
+    pub(super) fn sheets(&self) -> impl Iterator<Item = Sheet> {
+        let images = if let Images::Collection(images) = &self.0.images { &images[..] } else { &[] };
+        self.sheet().cloned().into_iter().chain(images.iter().map(|(_, image)| Sheet::whole(image)))
+    }
+
     /// The options that it was added with.
     pub(crate) fn options(&self) -> &TilesetOptions {
         &self.0.options
@@ -291,7 +297,7 @@ impl Tileset {
 
     /// How many of its tiles come before the one with this number in the map.
     #[inline]
-    fn ordinal_of(&self, number: u32) -> Option<u32> {
+    pub(super) fn ordinal_of(&self, number: u32) -> Option<u32> {
         let mut before = 0;
         for range in &self.0.numbers {
             if range.contains(&number) {

@@ -5,7 +5,8 @@
 
 use glam::{UVec2, Vec2};
 
-use super::rough::{noise_offset, voronoi_distance};
+use super::FULL;
+use super::rough::{Noise, Voronoi};
 use crate::basics::color::premultiplied;
 use crate::model::art::float_image::FloatImage;
 use crate::model::art::part_shape::PartShape;
@@ -15,6 +16,8 @@ use crate::{Color, ColorSpace, Error};
 const LARGEST_PIXEL_ART: u32 = 32;
 /// How far the roughest outline strays from the cell's edge, as a share of the tile's shorter side.
 const MAX_STRAY: f32 = 0.2;
+/// The most stretching of distances by noise that is undone.
+const MAX_SLOPE: f32 = 2.0;
 /// The outlines that an organic style has for each mask, so that a long shore does not repeat.
 const ORGANIC_SHAPES: u32 = 4;
 
@@ -135,43 +138,59 @@ impl Edge {
             let share = (0.5 + distance / fade).clamp(0.0, 1.0);
             if hard { share.round() } else { share }
         };
+        // Farther than this from the outline, both ramps are flat.
+        let distance = self.distance_field(shape, mask, nth, outline.max(0.0) + fade / 2.0 + 0.01);
         FloatImage::from_fn(shape.size, |at| {
-            let (pixel, inside) = (texture.at(at), self.distance(shape, mask, nth, at));
+            let (pixel, inside) = (texture.at(at), distance(at));
             let line = line * if outline > 0.0 { ramp(outline - inside) } else { 0.0 };
             (line * pixel.w + pixel * (1.0 - line.w)) * if shape.contains(at) { ramp(inside) } else { 0.0 }
         })
     }
 
-    /// A pixel's signed distance from the outline, in pixels. It is positive inside.
-    fn distance(&self, shape: PartShape, mask: u32, nth: u32, at: UVec2) -> f32 {
-        let (sides, side) = (shape.sides(), shape.sides().min_element());
-        let point = (shape.within(at) - 0.5) * sides;
+    /// Gives a pixel's signed distance from the outline, in pixels. It is positive inside. Beyond `exact` pixels the
+    /// answer is only some distance beyond that, which spares most pixels the noise.
+    fn distance_field(
+        &self,
+        shape: PartShape,
+        mask: u32,
+        nth: u32,
+        exact: f32,
+    ) -> impl Fn(UVec2) -> f32 + Sync {
+        let (sides, side, roughness) = (shape.sides(), shape.sides().min_element(), self.roughness);
         let radius = (self.roundness * side / 2.0).min((side - 1.0) / 2.0).max(0.0);
-        let smooth = |point: Vec2| smooth_distance(mask, point, radius);
-        let stray = |point: Vec2| {
+        let smooth = move |point: Vec2| smooth_distance(mask, point, radius);
+        let stray = move |point: Vec2| {
             // The outline may not stray in the outermost pixels. The limit rises quickly, so the straight stretch is
             // short.
             let freedom =
                 ((((sides - 1.0) / 2.0 - point.abs()).min_element() - 1e-3) / (side / 4.0)).clamp(0.0, 1.0);
-            MAX_STRAY * side * self.roughness * freedom * (2.0 - freedom)
+            MAX_STRAY * side * roughness * freedom * (2.0 - freedom)
         };
-        let (seed, plain) = (u64::from(self.seed) << 32 | u64::from(nth), smooth(point));
-        match self.style {
-            _ if stray(point) == 0.0 || plain.abs() > side => plain,
-            EdgeStyle::Noise => {
-                let bent = |point: Vec2| smooth(point + noise_offset(seed, point / side) * stray(point));
+        let (seed, extent) = (u64::from(self.seed) << 32 | u64::from(nth), sides / side / 2.0);
+        let has_style = |style| self.style == style && mask != FULL;
+        let noise = has_style(EdgeStyle::Noise).then(|| Noise::new(seed, extent));
+        let voronoi = has_style(EdgeStyle::Voronoi)
+            .then(|| Voronoi::new(seed, extent, move |center| smooth(center * side) > 0.0));
+        move |at| {
+            let point = (shape.within(at) - 0.5) * sides;
+            let (plain, most) = (smooth(point), stray(point));
+            if most == 0.0 || plain.abs() > side {
+                return plain;
+            }
+            if let Some(noise) = noise.as_ref().filter(|_| plain.abs() - most <= exact * MAX_SLOPE) {
+                let bent = |point: Vec2| smooth(point + noise.offset(point / side) * stray(point));
+                let distance = bent(point);
+                if distance.abs() > exact * MAX_SLOPE {
+                    return distance;
+                }
                 // Bending stretches distances, which would make an outline thick here and broken there.
                 let slope = Vec2::from(
                     [Vec2::X, Vec2::Y].map(|axis| bent(point + axis / 2.0) - bent(point - axis / 2.0)),
                 );
-                bent(point) / slope.length().clamp(0.6, 2.0)
+                return distance / slope.length().clamp(0.6, MAX_SLOPE);
             }
-            EdgeStyle::Voronoi => {
-                let facets =
-                    voronoi_distance(seed, point / side, |center| smooth(center * side) > 0.0) * side;
-                facets.clamp(plain - stray(point), plain + stray(point))
-            }
-            EdgeStyle::Square | EdgeStyle::Rounded => plain,
+            let voronoi = voronoi.as_ref().filter(|_| plain.abs() - most <= exact);
+            voronoi.map_or(plain, |it| (it.distance(point / side) * side).clamp(plain - most, plain + most))
         }
     }
 }
@@ -194,5 +213,29 @@ fn smooth_distance(mask: u32, point: Vec2, radius: f32) -> f32 {
             .filter(|corner| mask >> corner & 1 == 0)
             .map(|it| -into_quarter(it))
             .fold(f32::MAX, f32::min),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pixels_that_skip_the_noise_are_far_from_the_outline_and_on_the_right_side() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..240 {
+            let style = [EdgeStyle::Noise, EdgeStyle::Voronoi][round % 2];
+            let edge = Edge::new(style).roughness(rng.f32()).roundness(rng.f32()).seed(rng.u32(..));
+            let shape =
+                PartShape { size: UVec2::new(rng.u32(1..32), rng.u32(1..32)) * 2, diamond: rng.bool() };
+            let (mask, exact) = (rng.u32(1..=FULL), 0.5 + 3.0 * rng.f32());
+            let [quick, full] =
+                [exact, f32::INFINITY].map(|exact| edge.distance_field(shape, mask, 0, exact));
+            for at in
+                (0..shape.size.element_product()).map(|it| UVec2::new(it % shape.size.x, it / shape.size.x))
+            {
+                assert_eq!(quick(at).clamp(-exact, exact), full(at).clamp(-exact, exact), "{edge:?} at {at}");
+            }
+        }
     }
 }

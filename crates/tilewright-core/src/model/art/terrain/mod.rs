@@ -13,9 +13,12 @@ pub(crate) mod options;
 pub(crate) mod picker;
 mod rough;
 
+use std::hash::Hash;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use glam::UVec2;
+use xxhash_rust::xxh3::Xxh3;
 
 use self::layout::{minimal_masks, minimal_part, rpg_maker_part};
 use super::Art;
@@ -23,7 +26,7 @@ use super::animation::Animation;
 use super::float_image::FloatImage;
 use super::part_shape::PartShape;
 use super::sheet::Sheet;
-use crate::{ColorSpace, Error, GridKind, Image, Layout, TerrainOptions, WangColor};
+use crate::{ColorSpace, Edge, Error, GridKind, Image, Layout, TerrainOptions, WangColor};
 
 /// The mask of all four corners, and so also the number of masks.
 pub(crate) const FULL: u32 = 15;
@@ -61,6 +64,7 @@ pub(crate) struct TerrainArt {
     sheets: Vec<(Sheet, Vec<u32>)>,
     /// The single parts, each with the number of its first frame, counted from the end of the sets.
     singles: Vec<(u32, SinglePart)>,
+    parts_key: OnceLock<u128>,
 }
 
 impl TerrainArt {
@@ -96,6 +100,7 @@ impl TerrainArt {
             outlines: if is_plain { options.edge.shape_count().div_ceil(period_tiles) } else { 1 },
             sheets: sheets.collect::<Result<_, Error>>()?,
             singles: Vec::new(),
+            parts_key: OnceLock::new(),
         };
         for (mask, tile, weight) in &options.variants {
             if let &Some(mask) = mask {
@@ -113,6 +118,7 @@ impl TerrainArt {
 
     pub(super) fn push(&mut self, single: SinglePart) {
         self.singles.push((self.single_parts(), single));
+        self.parts_key.take();
     }
 
     fn single_parts(&self) -> u32 {
@@ -144,6 +150,25 @@ impl TerrainArt {
             (0..if frames.len() > 1 { set } else { 0 }).map(move |first| looped(first, set, frames));
         let singles = self.singles().filter(|(_, single)| single.frames.len() > 1);
         of_sets.chain(singles.map(move |(first, single)| looped(first, 1, &single.frames)))
+    }
+
+    /// A hash of all that [`part`](Self::part) reads, so terrains with the same key have the same parts.
+    pub(super) fn parts_key(&self) -> u128 {
+        *self.parts_key.get_or_init(|| {
+            let TerrainOptions { layout, priority: _, shadow, full_tile, edge, variants: _, frames } =
+                &self.options;
+            let Edge { style, roundness, roughness, outline, outline_color, softness, seed } = *edge;
+            let sheets: Vec<_> = self.sheets.iter().map(|(sheet, _)| sheet.key()).collect();
+            let singles = self.singles.iter().flat_map(|(_, single)| &single.frames);
+            let singles: Vec<_> = singles.map(|(image, _)| image.stamp()).collect();
+            let mut hasher = Xxh3::new();
+            (self.shape.size, self.shape.diamond, self.period, self.outlines, layout).hash(&mut hasher);
+            (sheets, singles, full_tile.as_ref().map(Image::stamp), frames.is_empty()).hash(&mut hasher);
+            (style, [roundness, roughness, outline, softness].map(f32::to_bits), outline_color, seed)
+                .hash(&mut hasher);
+            shadow.map(|(offset, opacity)| (offset, opacity.to_bits())).hash(&mut hasher);
+            hasher.digest128()
+        })
     }
 
     pub(super) fn part(&self, number: u32, space: ColorSpace) -> FloatImage {
