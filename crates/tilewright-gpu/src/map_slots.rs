@@ -35,7 +35,7 @@ pub enum Flattening {
 type Stack = (DisplayTile, Vec<Content>, Timeline);
 
 pub struct MapSlots {
-    /// By the map's slot, the atlas's. It is 0 for a part that no stacked page has needed, and that came later.
+    /// The atlas's slot for each of the map's. A part that is uploaded on demand has 0 until a stacked page needs it.
     slots: Vec<u32>,
     /// What to add to the map's number for an animated tile to get its row.
     row_shift: u32,

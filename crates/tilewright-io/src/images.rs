@@ -1,10 +1,12 @@
 //! The art that a map names, each file decoded once.
 
 use std::collections::HashMap;
+use std::io::SeekFrom;
 use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use tilewright_core::Image;
+use tilewright_core::store::EncodedImage;
 
 use crate::aseprite::{self, Frames};
 use crate::files::{self, File, Stream};
@@ -73,27 +75,21 @@ impl Images {
 
     /// Decodes `bytes`, which come from the file at `path`.
     pub fn decode(&mut self, mut bytes: impl Stream, path: &Path) -> Result<Image, LoadError> {
-        let undecodable = |error: ImageError| {
-            let error = LoadError::new(path, format!("the image cannot be decoded: {error}"));
-            error.damaged().hint("PNG is the safest format for art")
-        };
-        // One type of reader, or each would get its own copy of every decoder.
-        let mut reader = ImageReader::new(&mut bytes as &mut dyn Stream);
-        // Only its name tells a TGA file. Any other is known by its first bytes, whatever its name.
-        if files::extension(path) == "tga" {
-            reader.set_format(ImageFormat::Tga);
-        }
-        let reader = reader.with_guessed_format().map_err(|error| files::unreadable(path, &error))?;
-        if let Some((_, name)) =
-            EXTRA.iter().find(|(it, _)| Some(*it) == reader.format() && !it.reading_enabled())
-        {
-            return Err(LoadError::new(path, format!("{name} images need the Cargo feature `extra-images`")));
-        }
-        let decoder = reader.into_decoder().map_err(undecodable)?;
-        let (width, height) = decoder.dimensions();
+        let unreadable = |error| files::unreadable(path, &error);
+        let start = SeekFrom::Start(bytes.stream_position().map_err(unreadable)?);
+        let (width, height) = decoder(&mut bytes, path)?.dimensions();
         self.make_room(width, height).map_err(|cause| LoadError::new(path, cause))?;
-        let rgba = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8();
-        Image::from_rgba(width, height, rgba.into_raw()).map_err(|error| LoadError::new(path, error))
+        let encoded = bytes.seek(start).and_then(|_| EncodedImage::hash(&mut bytes)).map_err(unreadable)?;
+        encoded.decode_once([width, height], || {
+            bytes.seek(start).map_err(unreadable)?;
+            let decoder = decoder(&mut bytes, path)?;
+            if decoder.dimensions() != (width, height) {
+                return Err(LoadError::new(path, "the file changed while it was read").damaged());
+            }
+            let rgba =
+                DynamicImage::from_decoder(decoder).map_err(|error| undecodable(path, &error))?.into_rgba8();
+            Image::from_rgba(width, height, rgba.into_raw()).map_err(|error| LoadError::new(path, error))
+        })
     }
 
     pub fn make_room(&mut self, width: u32, height: u32) -> Result<(), String> {
@@ -112,6 +108,27 @@ impl Images {
         }
         Ok(())
     }
+}
+
+/// Reads an image's header. It takes one type of reader, or each would get its own copy of every decoder.
+fn decoder<'a>(bytes: &'a mut dyn Stream, path: &Path) -> Result<impl ImageDecoder + use<'a>, LoadError> {
+    let mut reader = ImageReader::new(bytes);
+    // Only its name tells a TGA file. Any other is known by its first bytes, whatever its name.
+    if files::extension(path) == "tga" {
+        reader.set_format(ImageFormat::Tga);
+    }
+    let reader = reader.with_guessed_format().map_err(|error| files::unreadable(path, &error))?;
+    if let Some((_, name)) =
+        EXTRA.iter().find(|(it, _)| Some(*it) == reader.format() && !it.reading_enabled())
+    {
+        return Err(LoadError::new(path, format!("{name} images need the Cargo feature `extra-images`")));
+    }
+    reader.into_decoder().map_err(|error| undecodable(path, &error))
+}
+
+fn undecodable(path: &Path, error: &ImageError) -> LoadError {
+    let error = LoadError::new(path, format!("the image cannot be decoded: {error}"));
+    error.damaged().hint("PNG is the safest format for art")
 }
 
 /// A header of a few bytes can declare a gigabyte, and an allocation that fails would end the process.

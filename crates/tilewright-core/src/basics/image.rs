@@ -1,8 +1,9 @@
 //! Art as the user supplies it.
 
+use std::io::{self, BufRead};
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::interner::Interner;
 use super::stamp::Stamp;
@@ -10,6 +11,8 @@ use crate::{Color, Error};
 
 /// The pixels of every living image, by its size and their hash.
 static PIXELS: Interner<([u32; 2], u128), Pixels> = Interner::new();
+/// The same pixels, by their size and the hash of a file that was decoded to them.
+static DECODED: Interner<([u32; 2], u128), Pixels> = Interner::new();
 
 /// A picture in sRGB with straight alpha. Clones share their pixels, and so do equal images, however they were made.
 #[derive(Clone)]
@@ -93,6 +96,37 @@ impl Image {
     }
 }
 
+/// The hash of an image's file. It finds the pixels of a file with the same bytes, so a copy is never decoded beside them.
+pub struct EncodedImage(u128);
+
+impl EncodedImage {
+    /// Reads `bytes` to their end.
+    pub fn hash(mut bytes: impl BufRead) -> io::Result<Self> {
+        let mut hasher = Xxh3::new();
+        loop {
+            let chunk = bytes.fill_buf()?;
+            if chunk.is_empty() {
+                return Ok(Self(hasher.digest128()));
+            }
+            hasher.update(chunk);
+            let length = chunk.len();
+            bytes.consume(length);
+        }
+    }
+
+    /// The image of this `size` that the same bytes gave before, if it lives, or else the one from `decode`.
+    pub fn decode_once<E>(
+        self,
+        size: [u32; 2],
+        decode: impl FnOnce() -> Result<Image, E>,
+    ) -> Result<Image, E> {
+        if let Some(pixels) = DECODED.get(&(size, self.0)) {
+            return Ok(Image { size, pixels });
+        }
+        decode().inspect(|image| _ = DECODED.get_or_make((image.size, self.0), || image.pixels.clone()))
+    }
+}
+
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
         self.stamp() == other.stamp() || (self.size == other.size && self.rgba() == other.rgba())
@@ -104,5 +138,27 @@ impl Eq for Image {}
 impl std::fmt::Debug for Image {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Image({}x{})", self.size[0], self.size[1])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_images_share_pixels_and_equal_files_are_decoded_once_while_theirs_live() {
+        let mut decodes = 0;
+        let mut load = |file: &[u8]| {
+            let decode = || {
+                decodes += 1;
+                Image::from_rgba(1, 1, vec![9, 8, 7, 6])
+            };
+            EncodedImage::hash(file).unwrap().decode_once([1, 1], decode).unwrap()
+        };
+        let images = [b"one", b"one", b"two"].map(|file| load(file));
+        assert!(images.iter().all(|image| std::ptr::eq(image.rgba(), images[0].rgba())));
+        drop(images);
+        load(b"one");
+        assert_eq!(decodes, 3);
     }
 }

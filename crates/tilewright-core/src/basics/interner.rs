@@ -1,7 +1,7 @@
 //! Values that the whole process shares by key, for as long as anything holds them.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -13,15 +13,23 @@ impl<K: Eq + Hash, V> Interner<K, V> {
         Self(Mutex::new(FxHashMap::with_hasher(FxBuildHasher)))
     }
 
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<K, Weak<V>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The value with this key, if it lives.
+    pub fn get(&self, key: &K) -> Option<Arc<V>> {
+        self.lock().get(key)?.upgrade()
+    }
+
     /// The living value with this key, or else the one from `make`.
     pub fn get_or_make(&self, key: K, make: impl FnOnce() -> Arc<V>) -> Arc<V> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = lock().get(&key).and_then(Weak::upgrade) {
+        if let Some(known) = self.get(&key) {
             return known;
         }
         // The lock is free while `make` runs, since that may use the thread pool, whose threads may come here too.
         let made = make();
-        let mut values = lock();
+        let mut values = self.lock();
         if values.len() == values.capacity() {
             values.retain(|_, value| value.strong_count() > 0);
             // Room for as many again keeps the sweeps rare.

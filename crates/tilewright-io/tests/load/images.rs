@@ -1,4 +1,4 @@
-//! Formats of art that need a Cargo feature.
+//! Copies of one image, and formats of art that need a Cargo feature.
 
 use tilewright_core::Image;
 use tilewright_io::Project;
@@ -10,6 +10,14 @@ fn read(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> Result<(Image, 
     let map = folder.write(name, bytes).try_load(&format!("[[tileset]]\nname = 't'\nimage = '{name}'"))?;
     let project = Project::open_blocking(folder.path("map.toml")).unwrap();
     Ok((map.tilesets()[0].image().unwrap().clone(), project.warnings().map(ToString::to_string).collect()))
+}
+
+#[test]
+fn maps_that_are_loaded_apart_share_the_pixels_of_one_image() {
+    let folder = Folder::new();
+    let bytes = std::fs::read(folder.path("b.png")).unwrap();
+    let images = ["first.png", "second.png"].map(|name| read(&folder, name, &bytes).unwrap().0);
+    assert!(std::ptr::eq(images[0].rgba(), images[1].rgba()));
 }
 
 #[cfg(feature = "extra-images")]

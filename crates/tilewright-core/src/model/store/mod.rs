@@ -5,6 +5,7 @@ mod cells;
 mod crop;
 
 pub use super::cells::StackList;
+pub use crate::basics::image::EncodedImage;
 pub use art::{
     EdgeRecipe, TerrainRecipe, TilesetRecipe, WangRecipe, WangTile, image_recipe, terrain_recipes,
     tile_place, tileset_recipes,
