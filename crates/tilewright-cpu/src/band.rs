@@ -12,6 +12,7 @@ use tilewright_core::plan::{
 use tilewright_core::{Blend, ColorSpace, Error};
 
 use crate::blit::Blitter;
+use crate::fused::FusedPlan;
 use crate::quads::Quads;
 use crate::sample::Sampler;
 use crate::{Pixel, blend, colors, far};
@@ -28,6 +29,8 @@ pub struct Scratch {
     /// A tinted layer is drawn alone here first, so that the parts of a terrain fade as one.
     layer: Vec<Pixel>,
     row: Vec<Pixel>,
+    /// The texels of a fused run.
+    texels: Vec<Pixel>,
 }
 
 /// Some of a layer's display tiles, and the images that they refer to.
@@ -58,6 +61,8 @@ enum Step<'a> {
     /// An index into the scene's lists, and some of that list's quads.
     Quads(usize, Range<usize>),
     Overview(Box<far::FarDraw>),
+    /// A fused run, and the scene that draws its texels.
+    Fused(&'a FusedPlan<'a>, Scene<'a>),
 }
 
 pub struct Scene<'a> {
@@ -72,9 +77,11 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// Waits for the overview's pages, so that the picture is exact. Fails if a generator does.
+    /// The runs of `fused` replace their steps. It waits for the overview's pages, so that the picture is exact, and
+    /// fails if a generator does.
     pub fn new(
         plan: &'a Plan<'a>,
+        fused: &'a [FusedPlan<'a>],
         overview: &mut Overview,
         time: Duration,
         background: Option<Pixel>,
@@ -89,7 +96,13 @@ impl<'a> Scene<'a> {
             background,
             simd: Level::new(),
         };
-        for step in &plan.steps {
+        for (at, step) in plan.steps.iter().enumerate() {
+            if let Some(run) = fused.iter().find(|run| run.steps.contains(&at)) {
+                if at == run.steps.start {
+                    scene.steps.push(Step::Fused(run, Self::new(&run.plan, &[], overview, time, Some([0; 4]))?));
+                }
+                continue;
+            }
             match step {
                 plan::Step::Grid(layer) => {
                     scene.steps.push(layer.shading.map_or(Step::Tiles(layer), |it| Step::Colors(layer, it)));
@@ -162,6 +175,15 @@ impl<'a> Scene<'a> {
                     self.lists[*list].draw(self.simd, range.clone(), &mut band, &mut scratch.row)
                 }
                 Step::Overview(far_draw) => far::draw(self.simd, far_draw, &mut band),
+                Step::Fused(run, scene) => {
+                    let (mut texels, mut row) = (std::mem::take(&mut scratch.texels), Vec::new());
+                    let columns = if run.is_upright() { i64::MAX } else { SAMPLED_COLUMNS };
+                    for piece in pieces_of(clip.pixels, columns) {
+                        let draw = |area, texels: &mut [Pixel]| scene.draw(area, texels, scratch);
+                        run.draw(self.simd, piece, draw, &mut band, (&mut texels, &mut row));
+                    }
+                    scratch.texels = texels;
+                }
             }
         }
         band.clear(clear);
@@ -212,8 +234,13 @@ impl<'a> Scene<'a> {
 }
 
 fn pieces(band: Area) -> impl Iterator<Item = Area> {
-    let starts = (band.x0..band.x1).step_by(SAMPLED_COLUMNS as usize);
-    starts.map(move |x0| Area { x0, x1: band.x1.min(x0 + SAMPLED_COLUMNS), ..band })
+    pieces_of(band, SAMPLED_COLUMNS)
+}
+
+fn pieces_of(band: Area, columns: i64) -> impl Iterator<Item = Area> {
+    let columns = columns.min(band.x1 - band.x0).max(1);
+    let starts = (band.x0..band.x1).step_by(columns as usize);
+    starts.map(move |x0| Area { x0, x1: band.x1.min(x0 + columns), ..band })
 }
 
 impl Surface<'_> {

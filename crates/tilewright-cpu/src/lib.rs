@@ -10,6 +10,7 @@ mod blend;
 mod blit;
 mod colors;
 mod far;
+mod fused;
 mod quads;
 mod sample;
 
@@ -22,6 +23,7 @@ use tilewright_core::plan::{Plan, ViewParams, premultiplied, texel};
 use tilewright_core::{Camera, Color, ColorSpace, Error, Map, Sprites};
 
 use crate::band::{Scene, Scratch};
+use crate::fused::FusedPlan;
 
 /// Premultiplied RGBA.
 type Pixel = [u8; 4];
@@ -124,7 +126,10 @@ impl Renderer {
         })?;
         self.overview.begin_frame();
         let background = texel(premultiplied(frame.background, ColorSpace::Gamma), ColorSpace::Gamma);
-        let scene = Scene::new(&plan, &mut self.overview, frame.time, (!frame.keep).then_some(background))?;
+        // A run that its steps draw exactly gains nothing from being fused, since no picture is kept.
+        let fused: Vec<_> = plan.fused.iter().filter(|run| !run.is_exact()).map(FusedPlan::new).collect();
+        let background = (!frame.keep).then_some(background);
+        let scene = Scene::new(&plan, &fused, &mut self.overview, frame.time, background)?;
         let bands = pixels.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width.max(1)).enumerate();
         bands.for_each_init(Scratch::default, |scratch, (band, pixels)| {
             let top = first_row + band * BAND_ROWS;

@@ -49,8 +49,13 @@ impl DisplayTile {
     /// A tile's slot, given the slot that each animation shows.
     #[inline]
     pub fn slot(self, frames: &[u32]) -> u32 {
-        let number = self.0[0] & (ANIMATED - 1);
-        if self.is_animated() { frames[number as usize] } else { number }
+        if self.is_animated() { frames[self.number() as usize] } else { self.number() }
+    }
+
+    /// A tile's slot, or its animation if it has one.
+    #[inline]
+    pub fn number(self) -> u32 {
+        self.0[0] & (ANIMATED - 1)
     }
 
     /// Whether a tile changes with time.

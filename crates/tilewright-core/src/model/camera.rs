@@ -168,6 +168,18 @@ impl Camera {
         Area::around(window.grown(1, 1).corners().map(seen))
     }
 
+    /// The width and height of a screen pixel in map pixels.
+    pub(crate) fn pixel_size(&self) -> DVec2 {
+        let step = self.map_from_screen();
+        DVec2::new(step.row(0).length(), step.row(1).length())
+    }
+
+    /// A power of two of map pixels that is no less than the viewport's diagonal, or than `most` screen pixels.
+    pub(crate) fn span(&self, most: f64) -> f64 {
+        let diagonal = (2.0 * self.half_viewport().length()).min(most);
+        (diagonal * self.pixel_size().max_element()).log2().ceil().clamp(0.0, 60.0).exp2()
+    }
+
     pub(crate) fn half_viewport(&self) -> DVec2 {
         DVec2::from(self.viewport.map(f64::from)) / 2.0
     }

@@ -18,8 +18,7 @@ pub(super) struct Detail {
 impl Detail {
     /// The level of detail for an overview whose finest texels are `texel` map pixels.
     pub fn new(texel: DVec2, camera: &Camera) -> Self {
-        let step = camera.map_from_screen();
-        let map_pixels = DVec2::new(step.row(0).length(), step.row(1).length());
+        let map_pixels = camera.pixel_size();
         let overview = (map_pixels / texel).max_element().log2();
         // The overview fades in as a texel shrinks from two pixels to one, but never while the art is magnified.
         let handover = MipBlend::at((overview + 1.0).min(map_pixels.max_element().log2()));

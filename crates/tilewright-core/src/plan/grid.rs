@@ -2,8 +2,8 @@
 
 use glam::Vec4;
 
-use super::{DisplayLayer, Placement, Shading, ViewParams};
-use crate::{Blend, Layer, LayerId, LayerKind};
+use super::{DisplayLayer, LayerView, Placement, Shading};
+use crate::{Blend, LayerId, LayerKind};
 
 /// One slice of a layer's display tiles in a view.
 pub struct GridPlan<'a> {
@@ -25,18 +25,13 @@ pub struct GridPlan<'a> {
 
 impl<'a> GridPlan<'a> {
     /// One plan for each depth of the stacks in view, from the bottom up. There is none if the layer is out of sight.
-    pub(super) fn all(
-        params: ViewParams<'a>,
-        layer: &'a Layer,
-        tint: Vec4,
-        under_overview: bool,
-    ) -> impl Iterator<Item = Self> {
-        let ViewParams { map, camera, window, .. } = params;
+    pub(super) fn all(view: LayerView<'a>, under_overview: bool) -> impl Iterator<Item = Self> {
+        let LayerView { map, layer, tint, camera, center, window, .. } = view;
         let source = DisplayLayer::new(layer, &layer.content.planes, map.art.atlas_data());
         let shading = (layer.kind() == LayerKind::Colors).then(|| Shading::of(layer));
         let placement = match shading {
-            Some(_) => Placement::nodes(camera, window, camera.center_over(layer), &source),
-            None => Placement::tiles(camera, window, camera.center_over(layer), &source, under_overview),
+            Some(_) => Placement::nodes(&camera, window, center, &source),
+            None => Placement::tiles(&camera, window, center, &source, under_overview),
         };
         placement.into_iter().flat_map(move |placement| {
             let (id, blend, tints) = (layer.id(), layer.blend(), source.tints_near(placement.visible));

@@ -1,8 +1,11 @@
 //! What a view shows, as a flat list of [steps](Step) that each back end runs in order. The back ends decide only how
 //! to draw each one.
 
+mod block_set;
 mod clip;
+mod damage;
 mod detail;
+mod fused;
 mod grid;
 mod interleave;
 mod layer_order;
@@ -12,11 +15,18 @@ mod quad_list;
 mod radix_sort;
 mod repeat;
 mod run;
+mod sector;
 mod sprite_batch;
+mod usage;
 
 use std::sync::Arc;
 
+use glam::{DVec2, Vec4};
+
+pub use self::block_set::{BLOCK_SIDE, BlockSet};
 pub use self::clip::Clip;
+pub use self::damage::DamageTracker;
+pub use self::fused::{FusedRun, Zone};
 pub use self::detail::{is_aligned, least_zoom_of_tiles};
 pub use self::grid::GridPlan;
 pub use self::interleave::{QuadRun, interleave};
@@ -26,6 +36,7 @@ pub use self::quad_list::{ListKey, QuadPlan, TileList};
 pub use self::repeat::Repeat;
 pub use self::run::Fallback;
 pub use self::sprite_batch::{SpriteBatch, SpritePlan};
+pub use self::usage::{LayerUsage, Usage};
 use crate::basics::area::Area;
 pub use crate::basics::blend::blended;
 pub use crate::basics::color::{premultiplied, texel};
@@ -46,7 +57,7 @@ pub use crate::raster::filtering::sharp_bilinear;
 pub use crate::raster::placement::{Placement, Sampling, TIE_BREAK};
 pub use crate::raster::quad_frame::QuadFrame;
 pub use crate::raster::quad_sampler::QuadSampler;
-use crate::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
+use crate::{Camera, ColorSpace, Error, Layer, LayerId, Map, Sprites};
 
 /// What to plan.
 #[derive(Clone, Copy)]
@@ -80,6 +91,22 @@ pub struct Plan<'a> {
     pub clip: Clip,
     /// The steps from back to front.
     pub steps: Vec<Step<'a>>,
+    /// In order, the stretches of steps that can be drawn as one picture.
+    pub fused: Vec<FusedRun<'a>>,
+}
+
+/// One layer as a camera sees it.
+#[derive(Clone, Copy)]
+struct LayerView<'a> {
+    map: &'a Map,
+    layer: &'a Layer,
+    /// Its tint and opacity, premultiplied.
+    tint: Vec4,
+    camera: Camera,
+    /// The layer pixel in the middle of the viewport.
+    center: DVec2,
+    window: Area,
+    space: ColorSpace,
 }
 
 /// Something to draw over what came before.
@@ -100,17 +127,31 @@ impl<'a> Plan<'a> {
     /// Plans a view. Fails if the camera is not valid.
     pub fn new(params: ViewParams<'a>) -> Result<Self, Error> {
         params.camera.check()?;
-        let (clip, mut steps) = (Clip::new(params.map, params.camera, params.window), Vec::new());
+        let mut plan = Self::empty(params.map, Clip::new(params.map, params.camera, params.window));
         if !params.window.is_empty() {
             for span in run::spans(params) {
-                run::push_steps(params, &params.map.layers()[span], !clip.pixels.is_empty(), &mut steps);
+                run::push_steps(params, &params.map.layers()[span], &mut plan);
             }
         }
-        Ok(Self { atlas_data: params.map.art.atlas_data(), clip, steps })
+        Ok(plan)
+    }
+
+    fn empty(map: &'a Map, clip: Clip) -> Self {
+        Self { atlas_data: map.art.atlas_data(), clip, steps: Vec::new(), fused: Vec::new() }
     }
 
     /// The steps that are looked up pixel by pixel, in order.
     pub fn grids(&self) -> impl Iterator<Item = &GridPlan<'a>> {
         self.steps.iter().filter_map(|step| if let Step::Grid(grid) = step { Some(grid) } else { None })
+    }
+}
+
+impl<'a> LayerView<'a> {
+    /// Adds the steps that draw the layer's own tiles. One mip level is enough if it lies `under_overview`.
+    fn push_steps(self, under_overview: bool, steps: &mut Vec<Step<'a>>) {
+        match self.layer.needs_quads() {
+            true => steps.extend(QuadPlan::new(self).map(|quads| Step::Quads(quads, None))),
+            false => steps.extend(GridPlan::all(self, under_overview).map(Step::Grid)),
+        }
     }
 }

@@ -6,18 +6,22 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2, Vec4};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ImageTable, MippedImage, Quad, QuadFrame, Stamp, ViewParams};
+use super::{ImageTable, LayerView, MippedImage, Quad, QuadFrame, Stamp};
 use crate::basics::area::Area;
 use crate::display::layout::lay_out;
 use crate::model::art::Art;
-use crate::{Blend, ColorSpace, DrawOrder, Layer, LayerId};
+use crate::model::value::TILE_NUMBER;
+use crate::{Blend, ColorSpace, DrawOrder, Layer, LayerId, LayerKind};
 
 /// A list's edges lie on a grid with about this many steps across the view.
 const STEPS_ACROSS: u64 = 12;
 /// Every cell is within this many layer pixels of the origin.
 const FAR: f64 = (1u64 << 46) as f64;
+/// [`QuadPlan::images_nearby`] looks this many cells past the view, and stops at this many texels.
+const NEARBY_CELLS: i64 = 256;
+const NEARBY_TEXELS: u64 = 1 << 22;
 
 /// Everything that a [`TileList`] depends on. It keeps no cells alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +30,7 @@ pub struct ListKey {
     /// The stamps of the map's art and of the image table, which an image layer has of its own.
     art: [Stamp; 2],
     pixels: Area,
+    span: u64,
     contents: [u64; 2],
     order: (DrawOrder, bool, bool),
 }
@@ -48,14 +53,22 @@ pub struct QuadPlan<'a> {
     art: &'a Art,
     space: ColorSpace,
     /// The layer pixels to list.
-    pixels: Area,
+    pub(super) pixels: Area,
+    /// A power of two of map pixels that the view fits into.
+    span: f64,
 }
 
 /// A layer's quads in and around a view, from back to front.
 #[derive(Default)]
 pub struct TileList {
-    /// The quads, measured from the origin of the plan's frame.
+    /// The layer pixel that is the origin of the plan's frame.
+    pub origin: DVec2,
+    /// The quads, measured from the origin.
     pub quads: Vec<Quad>,
+    /// Each quad's centre in layer pixels, modulo the period. It stays the same when the origin moves.
+    pub wrapped_centers: Vec<[f32; 2]>,
+    /// A power of two. Every centre is less than half of it from the origin.
+    pub period: f64,
     /// In a sorted layer each quad's base, in layer pixels.
     pub bases: Vec<f64>,
     /// The images that the quads name.
@@ -70,13 +83,14 @@ pub struct TileList {
 
 impl<'a> QuadPlan<'a> {
     /// Gives nothing if the layer is out of sight.
-    pub(super) fn new(params: ViewParams<'a>, layer: &'a Layer, tint: Vec4) -> Option<Self> {
-        let ViewParams { map, camera, window, space, .. } = params;
-        let center = camera.center_over(layer);
+    pub(super) fn new(view: LayerView<'a>) -> Option<Self> {
+        let LayerView { map, layer, tint, camera, center, window, space } = view;
         if !center.abs().cmplt(DVec2::splat(FAR)).all() {
             return None;
         }
-        let seen = camera.seen_pixels(center, window);
+        // The margin has the texels that a fused run filters at the window's edge.
+        let margin = (2.0 * camera.pixel_size().max_element()).min(FAR).ceil() as i64;
+        let seen = camera.seen_pixels(center, window).grown(margin, margin);
         let step = |side: usize| (side as u64 / STEPS_ACROSS).max(1).ilog2();
         let (across, down) = (step(seen.width()), step(seen.height()));
         let (columns, rows) = (seen.blocks(across).scaled(across), seen.blocks(down).scaled(down));
@@ -90,12 +104,13 @@ impl<'a> QuadPlan<'a> {
                 .map_or(map.art.image_table(), |image| &image.image_table),
             tint,
             blend: layer.blend(),
-            frame: QuadFrame::tiles(camera, center, middle(pixels)),
+            frame: QuadFrame::tiles(&camera, center, middle(pixels)),
             base_shift: layer.shift().y,
             layer,
             art: &map.art,
             space,
             pixels,
+            span: camera.span(f64::INFINITY),
         })
     }
 
@@ -104,16 +119,57 @@ impl<'a> QuadPlan<'a> {
         self.layer.y_sorted()
     }
 
+    /// Where the quads lie on the screen if they are measured from another `origin`.
+    pub fn frame_from(&self, origin: DVec2) -> QuadFrame {
+        let mut frame = self.frame;
+        frame.from_screen.translation += middle(self.pixels) - origin;
+        frame
+    }
+
+    /// The cells for which the overview can stand in. An image layer has no overview.
+    pub fn cells(&self) -> Option<Area> {
+        (self.layer.kind() != LayerKind::Image).then(|| self.layer.geometry.cells_under(self.pixels))
+    }
+
+    /// Identifies the layer and its images, whatever it holds.
+    pub fn identity(&self) -> [Stamp; 2] {
+        [self.layer.identity, self.image_table.stamp()]
+    }
+
+    /// The tiles of the cells and objects well around the view, for a back end to upload before they scroll in.
+    pub fn images_nearby(&self) -> Vec<u32> {
+        let (Self { layer, art, .. }, mut words) = (self, FxHashSet::default());
+        let cells = layer.geometry.cells_under(self.pixels).grown(NEARBY_CELLS, NEARBY_CELLS);
+        let (planes, mut recent) = (&layer.content.planes, [0; 256]);
+        for (x, y) in planes.words.chunks_in(cells).into_iter().filter(|_| layer.kind() == LayerKind::Tiles) {
+            let is_new = |&word: &u32| std::mem::replace(&mut recent[word as usize % 256], word) != word;
+            words.extend(planes.words.chunk(x, y).to_words().into_iter().filter(is_new));
+        }
+        let stacked = planes.stacks.chunks_in(cells).flat_map(|(_, chunk)| chunk.palette()).map(|it| it.tile());
+        let objects = layer.content.objects.drawn_in(layer.geometry.feet(cells)).filter_map(|(_, it)| it.tile());
+        words.extend(stacked.chain(objects).map(|tile| tile.0.get()));
+
+        let mut numbers: Vec<u32> = words.into_iter().map(|word| word & TILE_NUMBER).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let mut texels = 0;
+        numbers.retain(|&number| {
+            let Some(tileset) = art.tileset_of(number) else { return false };
+            texels += u64::from(tileset.pixels(number).2.element_product());
+            texels <= NEARBY_TEXELS
+        });
+        numbers
+    }
+
     /// The key under which its list can be cached. The cost follows the number of chunks in view.
     pub fn key(&self) -> ListKey {
         let Self { layer, pixels, .. } = *self;
-        let cells =
-            layer.with_columns_below(layer.stacks_showing_in(pixels)).intersection(layer.cells).grown(0, 1);
         ListKey {
             layer: layer.identity,
             art: [self.art.stamp, self.image_table.stamp()],
             pixels,
-            contents: [layer.content.planes.signature(cells), layer.content.objects.signature(pixels)],
+            span: self.span as u64,
+            contents: layer.signature_in(pixels),
             order: (layer.common.order, layer.y_sorted(), layer.column_sorted()),
         }
     }
@@ -126,8 +182,15 @@ impl<'a> QuadPlan<'a> {
             let least = least_sizes.entry(placed.image).or_insert(Vec2::INFINITY);
             *least = least.min(placed.half.abs() * 2.0);
         }
+        let origin = middle(self.pixels);
+        let farthest = placed.iter().map(|it| (it.center - origin).abs().max_element()).fold(0.0, f64::max);
+        let period = 2.0 * self.span.max((farthest + 1.0).log2().ceil().exp2());
+        let wrapped = |center: DVec2| (center - (center / period).floor() * period).as_vec2().into();
         let mut list = TileList {
-            quads: placed.iter().map(|placed| placed.quad(middle(self.pixels))).collect(),
+            origin,
+            quads: placed.iter().map(|placed| placed.quad(origin)).collect(),
+            wrapped_centers: placed.iter().map(|placed| wrapped(placed.center)).collect(),
+            period,
             bases: placed.iter().filter(|_| self.is_sorted()).map(|placed| placed.base).collect(),
             images: least_sizes.keys().copied().collect(),
             has_turned: placed.iter().any(|placed| placed.turn.element_product() != 0.0),

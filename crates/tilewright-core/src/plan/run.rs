@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::detail::Detail;
-use super::{GridPlan, QuadPlan, SpritePlan, Step, ViewParams};
+use super::{FusedRun, LayerView, Plan, SpritePlan, Step, ViewParams};
 use crate::basics::area::Area;
 use crate::model::cells::CHUNK_SHIFT;
 use crate::overview::{FarView, OverviewStyle, Run};
@@ -41,13 +41,10 @@ pub(super) fn spans(params: ViewParams) -> Vec<Range<usize>> {
     spans
 }
 
-/// Adds the steps of one run, which has at least one layer. Unless the map is `in_view`, only sprites are drawn.
-pub(super) fn push_steps<'a>(
-    params: ViewParams<'a>,
-    layers: &'a [Layer],
-    in_view: bool,
-    steps: &mut Vec<Step<'a>>,
-) {
+/// Adds the steps of one run, which has at least one layer. Unless the map is in view, only sprites are drawn.
+pub(super) fn push_steps<'a>(params: ViewParams<'a>, layers: &'a [Layer], plan: &mut Plan<'a>) {
+    let (ViewParams { map, camera, window, space, .. }, in_view) = (params, !plan.clip.pixels.is_empty());
+    let steps = &mut plan.steps;
     let last = &layers[layers.len() - 1];
     let mut sprites =
         params.sprites.and_then(|sprites| SpritePlan::new(sprites, last, params.camera, params.window));
@@ -59,14 +56,24 @@ pub(super) fn push_steps<'a>(
 
     let unloaded = overview.as_ref().and_then(|it| it.where_unloaded(near.clone().map(|(layer, _)| layer)));
     steps.extend(unloaded.map(Step::Overview));
-    for (layer, tint) in near {
-        if !layer.needs_quads() {
-            steps.extend(GridPlan::all(params, layer, tint, weight > 0.0).map(Step::Grid));
-        } else if let Some(quads) = QuadPlan::new(params, layer, tint) {
+    let view = |(layer, tint)| {
+        LayerView { map, layer, tint, camera: *camera, center: camera.center_over(layer), window, space }
+    };
+    let has_sprites_among =
+        |layer: &Layer| layer.y_sorted() && params.sprites.is_some_and(|it| it.list(layer.id()).is_some());
+    let can_fuse = |layer: &Layer| {
+        layer.blend() == Blend::Normal && !has_sprites_among(layer) && layer.is_pixel_aligned(&map.art)
+    };
+    let views: Vec<(LayerView, bool)> = near.map(view).map(|view| (view, can_fuse(view.layer))).collect();
+    let is_whole = |shift: DVec2| shift == shift.round();
+    for views in views.chunk_by(|a, b| a.1 && b.1 && is_whole(a.0.layer.shift() - b.0.layer.shift())) {
+        let first = steps.len();
+        views.iter().for_each(|(view, _)| view.push_steps(weight > 0.0, steps));
+        if views[0].1 && first < steps.len() {
+            plan.fused.extend(FusedRun::new(views.iter().map(|&(view, _)| view).collect(), first..steps.len()));
+        } else if let Some(Step::Quads(quads, among)) = steps.get_mut(first) {
             // Once the overview fades in, it would cover sprites that were drawn among the tiles.
-            let among =
-                sprites.take_if(|sprites| sprites.id == layer.id() && layer.y_sorted() && weight == 0.0);
-            steps.push(Step::Quads(quads, among));
+            *among = sprites.take_if(|sprites| sprites.id == quads.id && quads.is_sorted() && weight == 0.0);
         }
     }
     if let Some(overview) = overview {

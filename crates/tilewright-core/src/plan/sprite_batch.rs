@@ -16,6 +16,8 @@ use crate::{Camera, Flip, Layer, LayerId, Sprite, Sprites};
 
 /// Filling fewer sprites than this takes less time than waking a thread.
 const SPRITES_PER_TASK: usize = 1 << 15;
+/// The frame's origin moves in steps of about the view's size, but of no more screen pixels than this.
+const ORIGIN_STEP: f64 = 4096.0;
 
 /// For each way to mirror an upright sprite: its centre from its top left corner and half its size, in sizes.
 const HALVES: [Vec4; 4] = [
@@ -50,6 +52,8 @@ pub struct SpriteBatch {
     pub bases: Vec<f64>,
     /// The most texels that any sprite has to a map pixel.
     pub density: f32,
+    /// Whether any sprite is turned by other than a right angle.
+    pub has_turned: bool,
     unsorted: Vec<Quad>,
     keys: [Vec<Keyed>; 2],
 }
@@ -59,7 +63,8 @@ impl<'a> SpritePlan<'a> {
     pub(crate) fn new(sprites: &'a Sprites, layer: &Layer, camera: &Camera, window: Area) -> Option<Self> {
         let list = sprites.list(layer.id()).filter(|list| layer.visible() && !list.is_empty())?;
         let center = Some(camera.center_with_parallax(layer)).filter(|center| center.is_finite())?;
-        let origin = center.floor();
+        // The origin seldom moves, so that a still sprite keeps its quad while the camera pans.
+        let origin = (center / camera.span(ORIGIN_STEP)).round() * camera.span(ORIGIN_STEP);
         let [least, .., most] = camera.seen_pixels(center - origin, window).corners();
         Some(Self {
             id: layer.id(),
@@ -121,9 +126,9 @@ impl<'a> SpritePlan<'a> {
     }
 
     /// Writes the quads of the `sprites` that show to the start of `quads`, and if they are sorted their keys to
-    /// `keys`. Gives their number and their least scale.
-    fn fill(&self, sprites: &[Sprite], time: u64, quads: &mut [Quad], keys: &mut [Keyed]) -> (usize, f32) {
-        let (mut count, mut least_scale) = (0, Vec4::INFINITY);
+    /// `keys`. Gives their number, their least scale, and whether any is turned by other than a right angle.
+    fn fill(&self, sprites: &[Sprite], time: u64, quads: &mut [Quad], keys: &mut [Keyed]) -> (usize, f32, bool) {
+        let (mut count, mut least_scale, mut has_turned) = (0, Vec4::INFINITY, false);
         for sprite in sprites {
             let Some(quad) = self.quad(sprite, time) else { continue };
             quads[count] = quad;
@@ -131,9 +136,10 @@ impl<'a> SpritePlan<'a> {
                 *key = Keyed::new(self.key(sprite), count as u32);
             }
             least_scale = least_scale.min(sprite.scale.xyxy().abs());
+            has_turned |= quad.turn[0] * quad.turn[1] != 0.0;
             count += 1;
         }
-        (count, least_scale.min_element())
+        (count, least_scale.min_element(), has_turned)
     }
 }
 
@@ -157,6 +163,12 @@ impl SpriteBatch {
         &self.quads[..self.count]
     }
 
+    /// Hands its quads over with no copy, and keeps what `quads` held as room for the next.
+    pub fn swap_quads(&mut self, quads: &mut Vec<Quad>) {
+        self.quads.truncate(std::mem::take(&mut self.count));
+        std::mem::swap(&mut self.quads, quads);
+    }
+
     /// Replaces its quads. Each task fills a stretch of its own, so the order never depends on the threads.
     pub fn fill(&mut self, plan: &SpritePlan, time: Duration) {
         let (sprites, time, [keys, spare_keys]) = (plan.sprites, nanoseconds(time), &mut self.keys);
@@ -169,12 +181,12 @@ impl SpriteBatch {
             .map(|(sprites, quads)| (sprites, quads, key_stretches.next().unwrap_or_default()))
             .collect();
         let fill = |(sprites, quads, keys)| plan.fill(sprites, time, quads, keys);
-        let filled: Vec<(usize, f32)> = match tasks.len() {
+        let filled: Vec<_> = match tasks.len() {
             1 => tasks.into_iter().map(fill).collect(),
             _ => tasks.into_par_iter().map(fill).collect(),
         };
-        (self.count, self.density) = (0, 0.0);
-        for ((count, least_scale), start) in filled.into_iter().zip((0..).step_by(SPRITES_PER_TASK)) {
+        (self.count, self.density, self.has_turned) = (0, 0.0, filled.iter().any(|task| task.2));
+        for ((count, least_scale, _), start) in filled.into_iter().zip((0..).step_by(SPRITES_PER_TASK)) {
             if start != self.count {
                 self.quads.copy_within(start..start + count, self.count);
                 if plan.sorted {

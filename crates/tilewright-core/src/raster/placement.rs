@@ -106,6 +106,18 @@ impl Placement {
         placement.with_window(window, extent)
     }
 
+    /// Places the texels of a fused run, which are `1 << level` map pixels and lie within `extent`.
+    pub(crate) fn fused(camera: &Camera, window: Area, center: DVec2, level: u32, extent: Area) -> Option<Self> {
+        let ([least, .., most], size) = (extent.corners(), DVec2::splat(f64::from(level).exp2()));
+        let mut placement = Self::unsampled(camera, center, DAffine2::from_scale(size), [least, most])?;
+        placement.sample(MipBlend { level: 0, coarser: 0.0 }, DVec2::ONE, camera.filter(), level == 0);
+        let mut placement = placement.with_window(window, extent)?;
+        if matches!(placement.sampling, Sampling::Filtered { .. }) {
+            placement.visible = placement.visible.grown(1, 1).intersection(extent);
+        }
+        Some(placement)
+    }
+
     /// `lattice` leads from display tiles to map pixels, and `clip` is in display tiles.
     fn unsampled(camera: &Camera, center: DVec2, lattice: DAffine2, clip: [DVec2; 2]) -> Option<Self> {
         let tile_from_pixel = lattice.matrix2.inverse();
@@ -186,11 +198,15 @@ impl Placement {
         Area::around(corners).moved(self.origin.x, self.origin.y).intersection(self.visible)
     }
 
+    /// Whether rows of display tiles run along the screen's rows.
+    pub fn is_upright(&self) -> bool {
+        let step = self.tile_from_screen.matrix2;
+        step.x_axis.y == 0.0 && step.y_axis.x == 0.0
+    }
+
     /// Whether any of `tiles` can show. In a turned view, those in the corners of `visible` cannot.
     pub(crate) fn shows(&self, tiles: Area) -> bool {
-        let step = self.tile_from_screen.matrix2;
-        let upright = step.x_axis.y == 0.0 && step.y_axis.x == 0.0;
-        upright || !self.pixels_over(tiles.grown(1, 1)).intersection(self.window).is_empty()
+        self.is_upright() || !self.pixels_over(tiles.grown(1, 1)).intersection(self.window).is_empty()
     }
 
     /// If screen pixels step one by one through the texels of tiles that have `size` of them: the texel under the

@@ -25,6 +25,16 @@ impl MipLevel {
         Self { size: image.size, texels: image.texels(space) }
     }
 
+    fn trimmed(&self) -> [UVec2; 2] {
+        let span = |(row, y): (&[[u8; 4]], u32)| {
+            let shows = |texel: &[u8; 4]| texel[3] != 0;
+            let (first, last) = (row.iter().position(shows)?, row.iter().rposition(shows)?);
+            Some([UVec2::new(first as u32, y), UVec2::new(last as u32, y) + 1])
+        };
+        let spans = self.texels.chunks_exact(self.size.x as usize).zip(0..).filter_map(span);
+        spans.reduce(|[least, end], [start, stop]| [least.min(start), end.max(stop)]).unwrap_or_default()
+    }
+
     /// The texel in a column and row.
     #[inline]
     pub fn at(&self, at: UVec2) -> [u8; 4] {
@@ -43,6 +53,8 @@ pub struct MippedImage {
     /// Whether it fills a cell that is not a rectangle. Its outline is then never blurred, since the soft
     /// edges of two neighbours would let the background through.
     pub solid: bool,
+    /// The least and the end of the columns and rows that are not clear. Both are 0 if all is.
+    pub trimmed: [UVec2; 2],
     pub(crate) space: ColorSpace,
     smaller: OnceLock<Vec<MipLevel>>,
 }
@@ -50,7 +62,8 @@ pub struct MippedImage {
 impl MippedImage {
     fn new(full: MipLevel, space: ColorSpace) -> Self {
         let opaque = full.texels.iter().all(|texel| texel[3] == u8::MAX);
-        Self { stamp: Stamp::fresh(), full, opaque, solid: false, space, smaller: OnceLock::new() }
+        let trimmed = if opaque { [UVec2::ZERO, full.size] } else { full.trimmed() };
+        Self { stamp: Stamp::fresh(), full, opaque, solid: false, trimmed, space, smaller: OnceLock::new() }
     }
 
     pub(crate) fn cut(image: &Image, corner: UVec2, size: UVec2, space: ColorSpace) -> Self {

@@ -1,9 +1,12 @@
 //! Where a tile's image lies: its size, offset and flips as one rectangle, by Tiled's rules.
 
-use glam::Vec2;
+use std::num::NonZeroU32;
 
-use crate::Flip;
+use glam::{DVec2, Vec2};
+
+use super::Art;
 use crate::basics::area::Area;
+use crate::{Flip, Tile};
 
 /// A turned rectangle, placed from the foot of its cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,5 +48,21 @@ impl Pose {
     /// The whole pixels that it touches.
     pub fn pixels(&self) -> Area {
         Area::around([self.center - self.reach(), self.center + self.reach()].map(|at| at.as_dvec2()))
+    }
+}
+
+impl Art {
+    /// Whether each texel of each frame of the tile `number` covers whole pixels, in this `pose` from `foot`.
+    pub fn is_pixel_aligned(&self, number: u32, pose: Pose, foot: DVec2) -> bool {
+        let Some((tileset, tile)) = self.tileset_of(number).zip(NonZeroU32::new(number).map(Tile)) else {
+            return true;
+        };
+        let frames = tileset.index_of(tile).and_then(|index| tileset.options().animations.get(&index));
+        let frames = frames.into_iter().flatten().filter_map(|&(index, _)| tileset.tile(index));
+        let scale = |tile: Tile| pose.half * 2.0 / tileset.pixels(tile.number()).2.as_vec2();
+        let corner = foot + (pose.center - pose.reach()).as_dvec2();
+        pose.turn.element_product() == 0.0
+            && corner == corner.round()
+            && frames.chain([tile]).map(scale).all(|scale| scale == scale.round())
     }
 }

@@ -192,6 +192,11 @@ impl TileAtlasData {
         }
     }
 
+    /// The animations, by their rows of the frame table.
+    pub(crate) fn animations(&self) -> &AnimationTable {
+        &self.animations
+    }
+
     /// The slot that each animation shows at `time`. If [any terrain moves](Self::has_animated_parts), every terrain
     /// part comes first, under the number of its slot.
     pub fn frames_at(&self, time: Duration) -> Vec<u32> {

@@ -2,13 +2,13 @@
 //!
 //! Writes only ever widen the hints, so keeping them costs a write nothing but a look at its own tiles.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::Layer;
 use crate::basics::area::Area;
 use crate::model::art::Art;
 use crate::model::cells::{CHUNK_SHIFT, CellPlanes, StackGrid};
-use crate::model::value::{DIAGONAL, TURNS};
+use crate::model::value::{DIAGONAL, TILE_NUMBER, TURNS};
 use crate::{GridKind, LayerKind, StackedTile};
 
 /// The grid pass draws once for each depth of a stack, so taller stacks are drawn as quads.
@@ -27,6 +27,8 @@ pub(crate) struct DrawHints {
     has_off_grid_tiles: bool,
     /// Whether it has held a stack that the grid pass cannot draw.
     pub has_off_grid_stacks: bool,
+    /// Whether it has held, or may load, a tile that is not [pixel-aligned](Layer::is_pixel_aligned).
+    pub has_unaligned_tiles: bool,
 }
 
 impl Layer {
@@ -48,6 +50,42 @@ impl Layer {
     /// Whether it could [need quads](Self::needs_quads) once more of its generated cells have loaded.
     pub(crate) fn may_need_quads(&self) -> bool {
         self.needs_quads() || self.hints.reach.is_some()
+    }
+
+    /// Whether every texel of its art covers whole layer pixels, so that its picture at 1:1 has all of its detail.
+    pub(crate) fn is_pixel_aligned(&self, art: &Art) -> bool {
+        let is_whole = |at: DVec2| at == at.round();
+        let first_cells = Area::new(0, 0, 2, 2).corner_points();
+        let (size, pixel_from_node) = (self.geometry.size, self.geometry.pixel_from_node());
+        let fits = |&word: &u32| art.is_pixel_aligned(word & TILE_NUMBER, art.pose(word, size), DVec2::ZERO);
+        let part_corner = |(x, y): (i64, i64)| {
+            pixel_from_node.transform_point2(DVec2::new(x as f64, y as f64) + 0.5) - size.as_dvec2() / 2.0
+        };
+        !self.hints.has_unaligned_tiles
+            && match self.kind {
+                LayerKind::Tiles => first_cells.into_iter().all(|(x, y)| is_whole(self.geometry.foot(x, y))),
+                LayerKind::Terrain if self.geometry.is_orthogonal() => true,
+                LayerKind::Terrain => {
+                    first_cells.map(part_corner).into_iter().all(is_whole)
+                        && art.atlas_data().pickers.whole_tiles.values().all(fits)
+                }
+                LayerKind::Objects => !self.content.objects.has_held_unaligned(),
+                LayerKind::Image | LayerKind::Numbers | LayerKind::Colors => false,
+            }
+    }
+
+    /// A box around the layer pixels that its cells or objects may cover.
+    pub(crate) fn pixel_extent(&self) -> Area {
+        match self.kind {
+            LayerKind::Objects => self.content.objects.extent(),
+            _ => self.geometry.feet(self.cells).spread(self.cell_reach()).spread(self.hints.offsets),
+        }
+    }
+
+    /// Changes whenever a cell or an object that may show in `pixels` does, and is all 0 if there is none near.
+    pub(crate) fn signature_in(&self, pixels: Area) -> [u64; 2] {
+        let cells = self.with_columns_below(self.stacks_showing_in(pixels)).intersection(self.cells);
+        [self.content.planes.signature(cells.grown(0, 1)), self.content.objects.signature(pixels)]
     }
 
     /// The pixels, from a cell's foot, that the cell's image may cover or change, but for offsets.
@@ -89,9 +127,10 @@ impl Layer {
         for word in words.filter(|&word| word != 0) {
             let is_new = std::mem::replace(&mut seen[word as usize % 64], word) != word;
             if is_new && !(is_map_cell && art.fits_cell(word)) {
-                let (pixels, hints) = (art.pose(word, self.geometry.size).pixels(), &mut self.hints);
+                let (pose, hints) = (art.pose(word, self.geometry.size), &mut self.hints);
                 (hints.has_off_grid_tiles, hints.reach) =
-                    (true, Some(pixels.union(hints.reach.unwrap_or_default())));
+                    (true, Some(pose.pixels().union(hints.reach.unwrap_or_default())));
+                hints.has_unaligned_tiles |= !art.is_pixel_aligned(word & TILE_NUMBER, pose, DVec2::ZERO);
             }
         }
     }
@@ -105,6 +144,7 @@ impl Layer {
             let [least, .., most] = hints.offsets.corners();
             hints.offsets = Area::around([least, most, Vec2::from(stacked.offset()).as_dvec2()]);
             hints.has_off_grid_stacks = true;
+            hints.has_unaligned_tiles |= stacked.offset().iter().any(|offset| offset.fract() != 0.0);
         }
     }
 

@@ -37,6 +37,7 @@ impl LayerMut<'_> {
         check_kind(&self.name, self.kind, LayerKind::Objects)?;
         let objects: Vec<_> = objects.into_iter().collect();
         objects.iter().try_for_each(|object| self.check_tile(object)).map_err(Error::into_invalid)?;
+        self.layer.hints.has_unaligned_tiles |= self.content.objects.has_held_unaligned();
         self.layer.content.objects = ObjectTable::new(objects, self.art);
         Ok(())
     }

@@ -13,7 +13,7 @@ use self::spatial_index::SpatialIndex;
 use crate::basics::area::Area;
 use crate::basics::stamp::Stamp;
 use crate::model::art::Art;
-use crate::{Id, Object};
+use crate::{Id, Object, Tile};
 
 /// Sorts objects into drawing order, and does not change as others come and go.
 pub(crate) type ObjectKey = u64;
@@ -32,6 +32,7 @@ struct Table {
     undrawn: SpatialIndex<Arc<Object>>,
     /// All objects in order, copied on first use.
     slice: OnceLock<Arc<[Object]>>,
+    has_held_unaligned: bool,
 }
 
 #[derive(Clone)]
@@ -79,6 +80,8 @@ impl ObjectTable {
             None => table.keys.insert_mut(object.id().clone(), vec![key]),
         }
         let tile = object.tile_pose(art).map(|pose| {
+            let number = object.tile().map_or(0, Tile::number);
+            table.has_held_unaligned |= !art.is_pixel_aligned(number, pose, object.position.vector());
             let (center, reach) =
                 (object.position.vector() + pose.center.as_dvec2(), pose.reach().as_dvec2());
             Area::around([center - reach, center + reach])
@@ -143,6 +146,11 @@ impl ObjectTable {
 
     pub fn has_drawn(&self) -> bool {
         self.0.as_ref().is_some_and(|table| !table.drawn.is_empty())
+    }
+
+    /// Whether any object's tile has ever lain off the grid of pixels. One that moves may be back on it for a frame.
+    pub fn has_held_unaligned(&self) -> bool {
+        self.0.as_ref().is_some_and(|table| table.has_held_unaligned)
     }
 
     /// Changes whenever an object that shows in `pixels` does, and is 0 if there is none near.

@@ -1,0 +1,60 @@
+//! The kinds of step that a map can give at any zoom, so that a back end can compile their shaders ahead of time.
+
+use super::Shading;
+use crate::basics::area::Area;
+use crate::{Blend, Layer, LayerKind, Map};
+
+/// One way in which a layer is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Usage {
+    /// Grid steps of tiles or terrain.
+    Grid {
+        /// Whether its display tiles are stacks of terrain parts.
+        terrain: bool,
+        /// Whether the map's art has any animation.
+        animated: bool,
+        /// Whether any cell has a tint.
+        tinted: bool,
+    },
+    /// Grid steps of colours.
+    Colors(Shading),
+    /// Lists of quads.
+    Quads {
+        /// Whether any image may be [solid](super::MippedImage::solid).
+        solids: bool,
+    },
+    /// The overview.
+    Overview,
+}
+
+/// A way of drawing, and how its result is used.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LayerUsage {
+    /// How it is drawn.
+    pub usage: Usage,
+    /// How it combines with what is under it.
+    pub blend: Blend,
+    /// Whether it may be drawn into a fused run.
+    pub fused: bool,
+}
+
+impl LayerUsage {
+    /// Every way in which the layers of `map` can be drawn, hidden ones included. Some may be listed twice.
+    pub fn all(map: &Map) -> Vec<Self> {
+        let animated = map.is_animated();
+        let of_layer = |layer: &Layer| {
+            let (kind, blend) = (layer.kind(), layer.blend());
+            let (terrain, tinted) = (kind == LayerKind::Terrain, layer.content.planes.tints.signature(Area::ALL_CELLS) != 0);
+            let has_cells = matches!(kind, LayerKind::Tiles | LayerKind::Terrain);
+            let usages = [
+                (has_cells && !layer.needs_quads()).then_some(Usage::Grid { terrain, animated, tinted }),
+                (kind == LayerKind::Colors).then(|| Usage::Colors(Shading::of(layer))),
+                layer.may_need_quads().then_some(Usage::Quads { solids: !layer.geometry.is_orthogonal() }),
+                (!matches!(kind, LayerKind::Image | LayerKind::Numbers)).then_some(Usage::Overview),
+            ];
+            let fused = blend == Blend::Normal && layer.is_pixel_aligned(&map.art);
+            usages.into_iter().flatten().map(move |usage| Self { usage, blend, fused })
+        };
+        map.layers().iter().flat_map(of_layer).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! Drawing a fused run: its layers at the art's resolution, and then those texels as `fused.wgsl` samples them.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, I64Vec2, UVec2, Vec4};
+use tilewright_core::area::Area;
+use tilewright_core::plan::{FusedRun, Placement, Plan, Sampling, Zone};
+
+use crate::band::Surface;
+use crate::{Pixel, blend};
+
+/// A fused run, with the plan that draws its visible texels from screen pixel 0,0.
+pub struct FusedPlan<'a> {
+    pub steps: Range<usize>,
+    pub plan: Plan<'a>,
+    placement: Placement,
+    zones: Vec<Zone>,
+}
+
+impl<'a> FusedPlan<'a> {
+    pub fn new(run: &FusedRun<'a>) -> Self {
+        let FusedRun { placement, ref steps, .. } = *run;
+        let plan = run.plan(placement.visible, I64Vec2::new(placement.visible.x0, placement.visible.y0));
+        Self { steps: steps.clone(), plan, placement, zones: run.zones() }
+    }
+
+    pub fn is_upright(&self) -> bool {
+        self.placement.is_upright()
+    }
+
+    /// Draws the screen pixels of `piece`. `draw_texels` fills an area of the plan's screen.
+    pub fn draw(
+        &self,
+        simd: Level,
+        piece: Area,
+        draw_texels: impl FnOnce(Area, &mut [Pixel]),
+        band: &mut Surface,
+        (texels, row): (&mut Vec<Pixel>, &mut Vec<Pixel>),
+    ) {
+        let Placement { origin, visible, .. } = self.placement;
+        let under = self.placement.tiles_under(piece);
+        if under.is_empty() {
+            return;
+        }
+        let area = under.grown(1, 1).intersection(visible);
+        texels.resize(area.count() as usize, [0; 4]);
+        draw_texels(area.moved(-visible.x0, -visible.y0), texels);
+
+        if let Some(first) = self.placement.one_to_one(UVec2::ONE).map(|first| first + origin) {
+            let pixels = area.moved(-first.x, -first.y).intersection(piece);
+            for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty()) {
+                let row = &texels[area.index(pixels.x0 + first.x, y + first.y)..][..pixels.width()];
+                let (out, row) = band.under(pixels.x0, y, row);
+                blend::over(simd, out, row);
+            }
+            return;
+        }
+        for zone in &self.zones {
+            let readable = zone.texels.intersection(area);
+            let pixels = self.placement.pixels_over(readable.grown(1, 1)).intersection(piece);
+            row.resize(pixels.width(), [0; 4]);
+            for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty() && !readable.is_empty()) {
+                dispatch!(simd, _ => self.sample_row(zone.bounds, readable, (area, texels), [pixels.x0, y], row));
+                let (out, row) = band.under(pixels.x0, y, row);
+                blend::over(simd, out, row);
+            }
+        }
+    }
+
+    /// Samples the pixels within `bounds` from those of the `texels` of `area` that are `readable`.
+    #[inline(always)]
+    fn sample_row(
+        &self,
+        [least, end]: [DVec2; 2],
+        readable: Area,
+        (area, texels): (Area, &[Pixel]),
+        [x0, y]: [i64; 2],
+        row: &mut [Pixel],
+    ) {
+        let Placement { origin, tile_from_screen, footprint, sampling, .. } = self.placement;
+        let [first, .., last] = readable.grown(0, -1).moved(-origin.x, -origin.y).corners();
+        let corner = (I64Vec2::new(area.x0, area.y0) - origin).as_dvec2();
+        // A footprint of nothing makes a bilinear sample the nearest texel.
+        let sharpness = if matches!(sampling, Sampling::Texel { .. }) { DVec2::splat(1e12) } else { footprint.as_dvec2().recip() };
+        for (out, x) in row.iter_mut().zip(x0..) {
+            let at = tile_from_screen.transform_point2(DVec2::new(x as f64, y as f64) + 0.5);
+            if !(at.cmpge(least) & at.cmplt(end)).all() {
+                *out = [0; 4];
+                continue;
+            }
+            let edge = (at + 0.5).floor();
+            let share = ((at - edge) * sharpness + 0.5).clamp(DVec2::ZERO, DVec2::ONE).as_vec2();
+            let [before, after] = [edge - 1.0, edge].map(|texel| (texel.clamp(first, last) - corner).as_ivec2());
+            let load = |x: i32, y: i32| Vec4::from_array(texels[y as usize * area.width() + x as usize].map(f32::from));
+            let [upper, lower] = [before.y, after.y].map(|y| load(before.x, y).lerp(load(after.x, y), share.x));
+            *out = (upper.lerp(lower, share.y) + 0.5).to_array().map(|channel| channel as u8);
+        }
+    }
+}
