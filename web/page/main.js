@@ -76,6 +76,9 @@ async function openScreen() {
 async function show(game, density) {
   const screen = await openScreen();
   const gl = screen.webgpu ? null : canvas.getContext("webgl2");
+  // With WebGL's default, the last vertex, browsers on Metal and Direct3D emulate flat varyings in every draw call.
+  const provoking = gl?.getExtension("WEBGL_provoking_vertex");
+  provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
   const isLost = () => contextWasLost || screen.lost() || gl?.isContextLost();
   canvas.dataset.backend = screen.webgpu ? "webgpu" : "webgl2";
   let size = "";

@@ -80,6 +80,8 @@ impl Screen {
         let sprites = game.creatures.as_mut().map_or(&nobody, |it| it.sprites(&game.camera, time));
         self.renderer.begin_frame(time);
         let Self { device, queue, renderer, view, .. } = self;
+        // This costs little once the pipelines are there, and the map may have changed.
+        renderer.warm_up(device, view, &game.map, &game.camera)?;
         renderer.prepare(device, queue, view, &game.map, sprites, &game.camera)?;
 
         let mut encoder = device.create_command_encoder(&Default::default());

@@ -99,7 +99,9 @@ impl<'a> Scene<'a> {
         for (at, step) in plan.steps.iter().enumerate() {
             if let Some(run) = fused.iter().find(|run| run.steps.contains(&at)) {
                 if at == run.steps.start {
-                    scene.steps.push(Step::Fused(run, Self::new(&run.plan, &[], overview, time, Some([0; 4]))?));
+                    scene
+                        .steps
+                        .push(Step::Fused(run, Self::new(&run.plan, &[], overview, time, Some([0; 4]))?));
                 }
                 continue;
             }

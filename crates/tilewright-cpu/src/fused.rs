@@ -81,19 +81,26 @@ impl<'a> FusedPlan<'a> {
         let Placement { origin, tile_from_screen, footprint, sampling, .. } = self.placement;
         let [first, .., last] = readable.grown(0, -1).moved(-origin.x, -origin.y).corners();
         let corner = (I64Vec2::new(area.x0, area.y0) - origin).as_dvec2();
-        // A footprint of nothing makes a bilinear sample the nearest texel.
-        let sharpness = if matches!(sampling, Sampling::Texel { .. }) { DVec2::splat(1e12) } else { footprint.as_dvec2().recip() };
+        let (is_filtered, sharpness) =
+            (matches!(sampling, Sampling::Filtered { .. }), footprint.as_dvec2().recip());
+        let place = |texel: DVec2| (texel.clamp(first, last) - corner).as_ivec2();
+        let texel = |x: i32, y: i32| texels[y as usize * area.width() + x as usize];
         for (out, x) in row.iter_mut().zip(x0..) {
             let at = tile_from_screen.transform_point2(DVec2::new(x as f64, y as f64) + 0.5);
             if !(at.cmpge(least) & at.cmplt(end)).all() {
                 *out = [0; 4];
                 continue;
             }
+            if !is_filtered {
+                *out = texel(place(at).x, place(at).y);
+                continue;
+            }
             let edge = (at + 0.5).floor();
             let share = ((at - edge) * sharpness + 0.5).clamp(DVec2::ZERO, DVec2::ONE).as_vec2();
-            let [before, after] = [edge - 1.0, edge].map(|texel| (texel.clamp(first, last) - corner).as_ivec2());
-            let load = |x: i32, y: i32| Vec4::from_array(texels[y as usize * area.width() + x as usize].map(f32::from));
-            let [upper, lower] = [before.y, after.y].map(|y| load(before.x, y).lerp(load(after.x, y), share.x));
+            let (before, after) = (place(edge - 1.0), place(edge));
+            let load = |x, y| Vec4::from_array(texel(x, y).map(f32::from));
+            let [upper, lower] =
+                [before.y, after.y].map(|y| load(before.x, y).lerp(load(after.x, y), share.x));
             *out = (upper.lerp(lower, share.y) + 0.5).to_array().map(|channel| channel as u8);
         }
     }

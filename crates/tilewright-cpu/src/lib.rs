@@ -126,8 +126,9 @@ impl Renderer {
         })?;
         self.overview.begin_frame();
         let background = texel(premultiplied(frame.background, ColorSpace::Gamma), ColorSpace::Gamma);
-        // A run that its steps draw exactly gains nothing from being fused, since no picture is kept.
-        let fused: Vec<_> = plan.fused.iter().filter(|run| !run.is_exact()).map(FusedPlan::new).collect();
+        // At 1:1 a run gains nothing from being fused, since no picture is kept.
+        let fused: Vec<_> =
+            plan.fused.iter().filter(|run| !run.is_one_to_one()).map(FusedPlan::new).collect();
         let background = (!frame.keep).then_some(background);
         let scene = Scene::new(&plan, &fused, &mut self.overview, frame.time, background)?;
         let bands = pixels.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width.max(1)).enumerate();

@@ -39,6 +39,11 @@ struct Layer {
     scissor: vec4f,
     clip_from_screen: vec4f,
     clip_at_screen_corner: vec2f,
+    // For quads. Tiles' centres are kept modulo the period, and sprites' are in a frame of their own.
+    wrapped_origin: vec2f,
+    sprite_shift: vec2f,
+    period: f32,
+    quad_flags: u32,
 }
 
 @group(0) @binding(0) var<uniform> layer: Layer;
@@ -48,15 +53,18 @@ fn screen_corner(corner: u32, tiles: vec4f) -> vec2f {
     let far = (vec2(corner) & vec2(1u, 2u)) != vec2(0u);
     let at = select(tiles.xy - layer.margin, tiles.zw + layer.margin, far);
     let screen = layer.screen_from_tile.xy * at.x + layer.screen_from_tile.zw * at.y + layer.screen_at_origin;
-    return cut_to_scissor(screen, layer.screen_from_tile.xy, layer.screen_from_tile.zw);
+    return cut_to_scissor(screen, layer.scissor, layer.screen_from_tile);
 }
 
-// Moves the corner of an upright quad into the scissor box. Left to the GPU, the two triangles are clipped apart, and
-// pixels on the diagonal between them can fall to neither. `across` and `down` are the columns of the quad's
-// transform, or of its inverse.
-fn cut_to_scissor(screen: vec2f, across: vec2f, down: vec2f) -> vec2f {
-    let is_upright = across.x * across.y == 0.0 && down.x * down.y == 0.0;
-    return select(screen, clamp(screen, layer.scissor.xy, layer.scissor.zw), is_upright);
+// Whether a transform, given as its columns, keeps to the axes.
+fn is_upright(matrix: vec4f) -> bool {
+    return all(matrix.xz * matrix.yw == vec2(0.0));
+}
+
+// Moves the corner of an upright quad into the `scissor` box. Left to the GPU, the two triangles are clipped apart, and
+// pixels on the diagonal between them can fall to neither. `matrix` is the quad's transform, or its inverse.
+fn cut_to_scissor(screen: vec2f, scissor: vec4f, matrix: vec4f) -> vec2f {
+    return select(screen, clamp(screen, scissor.xy, scissor.zw), is_upright(matrix));
 }
 
 fn clip_position(screen: vec2f) -> vec4f {

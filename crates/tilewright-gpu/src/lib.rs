@@ -13,7 +13,11 @@ mod lru_slots;
 mod map_slots;
 mod options;
 mod page_cache;
+mod quad_slots;
 mod records;
+mod scroll;
+#[cfg(test)]
+mod translation;
 mod versions;
 
 #[cfg(feature = "wgpu29")]

@@ -5,6 +5,7 @@
 pub struct Options {
     pub(crate) page_budget: u64,
     pub(crate) overview_budget: u64,
+    cache_budget: Option<u64>,
     pub(crate) upload_budget: u64,
     pub(crate) threads: Option<usize>,
     pub(crate) wait: bool,
@@ -15,6 +16,7 @@ impl Default for Options {
         Self {
             page_budget: 48 << 20,
             overview_budget: 48 << 20,
+            cache_budget: None,
             upload_budget: 4 << 20,
             threads: None,
             wait: false,
@@ -38,8 +40,22 @@ impl Options {
         self
     }
 
-    /// About the most bytes of pages and terrain junctions that one frame sends to the GPU. A coarser picture stands
-    /// in for the rest until later frames bring them. The default is 4 MiB.
+    /// The most GPU memory in which one frame's views keep neighbouring layers composited. Layers for which there is no
+    /// room are drawn one by one. The default is twice the [page budget](Self::page_budget), or none if that is under
+    /// 1 MiB.
+    #[must_use]
+    pub fn cache_budget(mut self, bytes: u64) -> Self {
+        self.cache_budget = Some(bytes);
+        self
+    }
+
+    pub(crate) fn cache_bytes(&self) -> u64 {
+        let default = if self.page_budget < 1 << 20 { 0 } else { self.page_budget.saturating_mul(2) };
+        self.cache_budget.unwrap_or(default)
+    }
+
+    /// About the most bytes of a map that one frame sends to the GPU. A coarser picture stands in for the rest until
+    /// later frames bring it. Sprites, and the art of a map's first frame, never wait. The default is 4 MiB.
     #[must_use]
     pub fn upload_budget(mut self, bytes: u64) -> Self {
         self.upload_budget = bytes;
@@ -80,8 +96,7 @@ pub struct Stats {
     pub sprites_drawn: usize,
     /// Bytes of pages, quads, tiles and images sent to the GPU.
     pub bytes_uploaded: u64,
-    /// Bytes of uniforms, patches and animation records sent to the GPU, which
-    /// [`bytes_uploaded`](Self::bytes_uploaded) leaves out.
+    /// Bytes of everything else sent to the GPU: each draw call's parameters, and the current frames of animations.
     pub parameter_bytes: u64,
     /// Whether a far view has a gap because the map's generator failed there.
     pub generator_failed: bool,
@@ -89,8 +104,12 @@ pub struct Stats {
     /// `render` draws it as normal, and
     /// `render_to_texture` as it should be.
     pub blend_ignored: bool,
-    /// Draw calls in the prepared views.
+    /// Draw calls that the prepared views record into the host's passes, if each is drawn whole.
     pub draw_calls: usize,
-    /// Bytes of pages and atlases on the GPU.
+    /// Texels of the [cache](Options::cache_budget) that were drawn, because they are new in view or have changed.
+    pub texels_redrawn: u64,
+    /// Pipelines that were compiled. After `warm_up` there should be none.
+    pub pipelines_compiled: usize,
+    /// Bytes of textures and buffers that the renderer and the prepared views hold.
     pub gpu_bytes: u64,
 }

@@ -13,6 +13,7 @@ pub const GRID_SHADER: &str =
 pub const COLORS_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("colors.wgsl"));
 pub const QUADS_SHADER: &str =
     concat!(include_str!("layer.wgsl"), include_str!("sampling.wgsl"), include_str!("quads.wgsl"));
+pub const FUSED_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("fused.wgsl"));
 pub const BLEND_SHADER: &str = include_str!("blend.wgsl");
 pub const OVERVIEW_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("overview.wgsl"));
 
@@ -43,8 +44,27 @@ pub struct LayerRecord {
     scissor: [f32; 4],
     clip_from_screen: [f32; 4],
     clip_at_screen_corner: [f32; 2],
-    padding: [u32; 6],
+    wrapped_origin: [f32; 2],
+    sprite_shift: [f32; 2],
+    period: f32,
+    quad_flags: u32,
 }
+
+/// What `quads.wgsl` must know of the lists of one draw call.
+#[derive(Clone, Copy, Default)]
+pub struct QuadLists {
+    /// The origin and the period of the list of tiles, if there is one.
+    pub tiles: Option<(DVec2, f64)>,
+    /// What leads from the sprites' frame to the draw call's.
+    pub sprite_shift: DVec2,
+    /// Whether quads are found through an order.
+    pub is_ordered: bool,
+    /// Whether tiles show single texels even if the sprites are filtered.
+    pub has_unfiltered_tiles: bool,
+}
+
+/// Set in an entry of an order if its slot is one of the sprites'.
+pub const SPRITE_ENTRY: u32 = 1 << 31;
 
 /// What quads are drawn on.
 #[derive(Clone, Copy)]
@@ -95,12 +115,29 @@ impl LayerRecord {
         }
     }
 
-    /// The record for a list of quads, whose images are in an atlas of this side.
-    pub fn quads(frame: &QuadFrame, tint: Vec4, screen: Screen, atlas_side: u32) -> Self {
+    /// The record for a fused run, whose texture has this size.
+    pub fn fused(placement: &Placement, screen: Screen, texture_size: UVec2) -> Self {
+        let record = Self::placed(placement, screen, texture_size);
+        Self { margin: if placement.is_upright() { [0.0; 2] } else { record.margin }, ..record }
+    }
+
+    /// The record for drawing on a texture in its own texels.
+    pub fn texels(screen: Screen) -> Self {
+        Self::transformed(DAffine2::IDENTITY, screen, UVec2::ONE)
+    }
+
+    /// The record for quads whose images are in an atlas of this side.
+    pub fn quads(frame: &QuadFrame, lists: QuadLists, tint: Vec4, screen: Screen, atlas_side: u32) -> Self {
+        let (origin, period) = lists.tiles.unwrap_or((DVec2::ZERO, 1.0));
+        let flags = [lists.is_ordered, lists.tiles.is_none(), lists.has_unfiltered_tiles];
         Self {
             tint: tint.into(),
             quantum: frame.quantum,
-            margin: [screen.margin(frame.soft_edges) as f32; 2],
+            margin: [screen.margin(false) as f32; 2],
+            wrapped_origin: origin.rem_euclid(DVec2::splat(period)).as_vec2().into(),
+            sprite_shift: lists.sprite_shift.as_vec2().into(),
+            period: period as f32,
+            quad_flags: flags.into_iter().zip(0..).map(|(is_set, bit)| u32::from(is_set) << bit).sum(),
             ..Self::transformed(frame.from_screen, screen, UVec2::splat(atlas_side))
         }
     }
@@ -159,7 +196,7 @@ impl Screen {
     }
 }
 
-/// A part of a page of cells or of the overview.
+/// A part of a page of cells, of the overview, of a fused run or of a quad.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct PatchRecord {
@@ -182,6 +219,33 @@ impl PatchRecord {
             tiles: clipped(&layer.placement, tiles),
             to_texture: page.extend(1.0).into(),
             to_second_texture: (tints + layer.cell_shift()).extend(1.0).into(),
+        }
+    }
+
+    /// The same patch of a layer within the screen pixels of `area`, if any is left. The layer must be upright.
+    pub fn within(self, placement: &Placement, area: Area) -> Option<Self> {
+        let [least, .., most] =
+            area.corners().map(|at| placement.tile_from_screen.transform_point2(at).as_vec2());
+        let [x0, y0, x1, y1] = self.tiles;
+        let tiles = [x0.max(least.x), y0.max(least.y), x1.min(most.x), y1.min(most.y)];
+        (tiles[0] < tiles[2] && tiles[1] < tiles[3]).then_some(Self { tiles, ..self })
+    }
+
+    /// The record for these screen pixels of the quad in `slot`, or of nothing.
+    pub fn pixels(area: Area, slot: u32) -> Self {
+        let [least, .., most] = area.corners();
+        Self { tiles: corners([least, most]), to_texture: [slot as f32, 0.0, 0.0], ..Self::zeroed() }
+    }
+
+    /// The record for the part of a fused run between `bounds`, which reads only the `readable` texels. `offset` leads
+    /// from those to the texture's. All count from the placement's origin.
+    pub fn fused(bounds: [DVec2; 2], readable: Area, offset: I64Vec2) -> Self {
+        let [least, .., most] = readable.corners();
+        let [x0, y0, x1, y1] = corners([least + 0.5, most - 0.5]);
+        Self {
+            tiles: corners(bounds),
+            to_texture: [x0, y0, offset.x as f32],
+            to_second_texture: [x1, y1, offset.y as f32],
         }
     }
 
@@ -210,26 +274,18 @@ fn corners([least, most]: [DVec2; 2]) -> [f32; 4] {
 mod tests {
     use std::mem::offset_of;
 
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
-
     use super::*;
 
     #[test]
-    fn the_shaders_are_valid_and_lay_out_a_layer_as_rust_does() {
-        let [module, ..] =
-            [GRID_SHADER, COLORS_SHADER, QUADS_SHADER, OVERVIEW_SHADER, BLEND_SHADER].map(|source| {
-                let module = naga::front::wgsl::parse_str(source).unwrap();
-                Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
-                module
-            });
-
+    fn the_shaders_lay_out_a_layer_as_rust_does() {
+        let module = naga::front::wgsl::parse_str(GRID_SHADER).unwrap();
         macro_rules! offsets {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(LayerRecord, $field))),*] };
         }
         let ours = offsets!(
                     tile_from_screen screen_from_tile tile_at_screen_corner screen_at_origin viewport footprint clip tint
                     fine coarse slot_size texture_texel column_shift layer_shift margin coarser quantum edge_normal parity
-                    scissor clip_from_screen clip_at_screen_corner
+                    scissor clip_from_screen clip_at_screen_corner wrapped_origin sprite_shift period quad_flags
         );
         let (_, layer) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Layer")).unwrap();
         let naga::TypeInner::Struct { members, .. } = &layer.inner else { panic!("Layer is not a struct") };

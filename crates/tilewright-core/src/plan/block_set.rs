@@ -72,7 +72,8 @@ impl BlockSet {
                 if !run[0] {
                     continue;
                 }
-                let same_columns = above.iter().find(|&&at| (areas[at].x0, areas[at].x1) == (area.x0, area.x1));
+                let same_columns =
+                    above.iter().find(|&&at| (areas[at].x0, areas[at].x1) == (area.x0, area.x1));
                 here.push(same_columns.copied().unwrap_or(areas.len()));
                 match same_columns {
                     Some(&at) => areas[at].y1 = area.y1,

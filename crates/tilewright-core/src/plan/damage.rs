@@ -41,6 +41,11 @@ struct Sector {
 }
 
 impl DamageTracker {
+    /// Whether `run` has the same layers, art and level as at the last update.
+    pub fn follows(&self, run: &FusedRun) -> bool {
+        self.key == key_of(run)
+    }
+
     /// Moves on to these `texels` of `run` at `time`, and says whether any block has changed or is new to it.
     pub fn update(&mut self, run: &FusedRun, texels: Area, time: Duration) -> bool {
         let (key, wanted) = (key_of(run), texels.blocks(SECTOR_SHIFT));
@@ -60,7 +65,12 @@ impl DamageTracker {
             let sector = self.sectors.entry((x, y)).or_insert_with(|| {
                 is_new = true;
                 let count = run.layers.len();
-                Sector { layers: vec![SectorLayer::EMPTY; count], shown: vec![0; count], opaque: 0, changed: 0 }
+                Sector {
+                    layers: vec![SectorLayer::EMPTY; count],
+                    shown: vec![0; count],
+                    opaque: 0,
+                    changed: 0,
+                }
             });
             (sector.opaque, sector.changed) = (0, if is_new { u64::MAX } else { 0 });
             for (at, view) in run.layers.iter().enumerate().rev() {

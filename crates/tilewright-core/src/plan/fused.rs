@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, I64Vec2};
+use glam::{DVec2, I64Vec2, UVec2};
 
 use super::{Clip, LayerView, Placement, Plan, QuadPlan, Sampling};
 use crate::basics::area::Area;
@@ -50,26 +50,40 @@ impl<'a> FusedRun<'a> {
             view.layer.pixel_extent().moved(offset.x, offset.y)
         };
         // Filtering spreads the last texel over half of the next.
-        let extent = layers.iter().map(extent_of).fold(Area::default(), Area::union).blocks(level).grown(1, 1);
+        let extent =
+            layers.iter().map(extent_of).fold(Area::default(), Area::union).blocks(level).grown(1, 1);
         let placement = Placement::fused(&camera, window, center, level, extent)?;
         Some(Self { steps, placement, extent, level, layers })
     }
 
     /// Its layers from the bottom up.
-    pub fn layers(&self) -> impl DoubleEndedIterator<Item = LayerId> + ExactSizeIterator {
+    pub fn layers(&self) -> impl ExactSizeIterator<Item = LayerId> {
         self.layers.iter().map(|view| view.layer.id())
     }
 
-    /// Whether its steps give the same picture, which they do unless it is filtered or shrunk.
-    pub fn is_exact(&self) -> bool {
-        self.level == 0 && matches!(self.placement.sampling, Sampling::Texel { .. })
+    /// Its lowest layer.
+    pub fn bottom(&self) -> LayerId {
+        self.layers[0].layer.id()
+    }
+
+    /// Its highest layer.
+    pub fn top(&self) -> LayerId {
+        self.layers[self.layers.len() - 1].layer.id()
+    }
+
+    /// Whether each screen pixel is one map pixel, so that its steps give the very same picture.
+    pub fn is_one_to_one(&self) -> bool {
+        self.level == 0 && self.placement.one_to_one(UVec2::ONE).is_some()
     }
 
     /// The most texels that the window can show along x and y, wherever the camera moves.
     pub fn most_visible(&self) -> [usize; 2] {
         let Area { x0, y0, x1, y1 } = self.layers[0].window;
         let seen = self.placement.tile_from_screen.matrix2.abs() * I64Vec2::new(x1 - x0, y1 - y0).as_dvec2();
-        [(seen.x.ceil() as usize + 3).min(self.extent.width()), (seen.y.ceil() as usize + 3).min(self.extent.height())]
+        [
+            (seen.x.ceil() as usize + 3).min(self.extent.width()),
+            (seen.y.ceil() as usize + 3).min(self.extent.height()),
+        ]
     }
 
     /// The texels, in and around the view, for which the lists of the plan's own steps have every quad.
@@ -122,7 +136,8 @@ impl<'a> FusedRun<'a> {
         let edges = view.layer.geometry.extent(view.layer.cells).map(|at| at * scale - origin.as_dvec2());
         let lines = [least, edges[0].clamp(least, most), edges[1].clamp(least, most), most];
         let zone = |(column, row): (i64, i64)| {
-            let bounds = [0, 1].map(|end| DVec2::new(lines[column as usize + end].x, lines[row as usize + end].y));
+            let bounds =
+                [0, 1].map(|end| DVec2::new(lines[column as usize + end].x, lines[row as usize + end].y));
             // A texel is on the side of an edge that its centre is on.
             let texels = Area::around(bounds.map(|at| (at - 0.5).ceil())).moved(origin.x, origin.y);
             (!texels.is_empty()).then_some(Zone { bounds, texels })

@@ -145,8 +145,10 @@ impl<'a> QuadPlan<'a> {
             let is_new = |&word: &u32| std::mem::replace(&mut recent[word as usize % 256], word) != word;
             words.extend(planes.words.chunk(x, y).to_words().into_iter().filter(is_new));
         }
-        let stacked = planes.stacks.chunks_in(cells).flat_map(|(_, chunk)| chunk.palette()).map(|it| it.tile());
-        let objects = layer.content.objects.drawn_in(layer.geometry.feet(cells)).filter_map(|(_, it)| it.tile());
+        let stacked =
+            planes.stacks.chunks_in(cells).flat_map(|(_, chunk)| chunk.palette()).map(|it| it.tile());
+        let objects =
+            layer.content.objects.drawn_in(layer.geometry.feet(cells)).filter_map(|(_, it)| it.tile());
         words.extend(stacked.chain(objects).map(|tile| tile.0.get()));
 
         let mut numbers: Vec<u32> = words.into_iter().map(|word| word & TILE_NUMBER).collect();

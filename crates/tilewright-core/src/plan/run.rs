@@ -1,8 +1,7 @@
 //! A run of layers, which share one overview, as steps: its tiles, its overview under and over them, and its sprites.
 
-use std::cell::OnceCell;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 
@@ -56,8 +55,14 @@ pub(super) fn push_steps<'a>(params: ViewParams<'a>, layers: &'a [Layer], plan: 
 
     let unloaded = overview.as_ref().and_then(|it| it.where_unloaded(near.clone().map(|(layer, _)| layer)));
     steps.extend(unloaded.map(Step::Overview));
-    let view = |(layer, tint)| {
-        LayerView { map, layer, tint, camera: *camera, center: camera.center_over(layer), window, space }
+    let view = |(layer, tint)| LayerView {
+        map,
+        layer,
+        tint,
+        camera: *camera,
+        center: camera.center_over(layer),
+        window,
+        space,
     };
     let has_sprites_among =
         |layer: &Layer| layer.y_sorted() && params.sprites.is_some_and(|it| it.list(layer.id()).is_some());
@@ -70,7 +75,8 @@ pub(super) fn push_steps<'a>(params: ViewParams<'a>, layers: &'a [Layer], plan: 
         let first = steps.len();
         views.iter().for_each(|(view, _)| view.push_steps(weight > 0.0, steps));
         if views[0].1 && first < steps.len() {
-            plan.fused.extend(FusedRun::new(views.iter().map(|&(view, _)| view).collect(), first..steps.len()));
+            plan.fused
+                .extend(FusedRun::new(views.iter().map(|&(view, _)| view).collect(), first..steps.len()));
         } else if let Some(Step::Quads(quads, among)) = steps.get_mut(first) {
             // Once the overview fades in, it would cover sprites that were drawn among the tiles.
             *among = sprites.take_if(|sprites| sprites.id == quads.id && quads.is_sorted() && weight == 0.0);
@@ -112,7 +118,7 @@ struct RunOverview<'a> {
     style: OverviewStyle,
     detail: Detail,
     /// The snapshot of the layers, taken only if some of the overview is drawn.
-    snapshot: OnceCell<Arc<Run>>,
+    snapshot: OnceLock<Arc<Run>>,
 }
 
 impl<'a> RunOverview<'a> {
@@ -134,7 +140,7 @@ impl<'a> RunOverview<'a> {
             top: top.id(),
             style,
             detail,
-            snapshot: OnceCell::new(),
+            snapshot: OnceLock::new(),
         })
     }
 

@@ -29,7 +29,8 @@ pub(super) struct SectorLayer {
 }
 
 impl SectorLayer {
-    pub const EMPTY: Self = Self { signature: [0; 2], hashes: [0; 64], occupied: 0, opaque: 0, animations: Vec::new() };
+    pub const EMPTY: Self =
+        Self { signature: [0; 2], hashes: [0; 64], occupied: 0, opaque: 0, animations: Vec::new() };
 
     /// Looks through the layer of `view` in the sector that has these `texels`.
     pub fn new(run: &FusedRun, view: &LayerView, texels: Area, signature: [u64; 2]) -> Self {
@@ -56,7 +57,13 @@ impl SectorLayer {
         (0..64).fold(0, |mask, at| mask | u64::from(self.hashes[at] != other.hashes[at]) << at)
     }
 
-    fn add_tiles(&mut self, run: &FusedRun, view: &LayerView, texels: Area, animations: &mut FxHashMap<u32, u64>) {
+    fn add_tiles(
+        &mut self,
+        run: &FusedRun,
+        view: &LayerView,
+        texels: Area,
+        animations: &mut FxHashMap<u32, u64>,
+    ) {
         let atlas_data = view.map.art.atlas_data();
         let source = DisplayLayer::new(view.layer, &view.layer.content.planes, atlas_data);
         let (size, is_terrain) = (view.layer.geometry.size.as_i64vec2(), source.is_terrain());
@@ -90,7 +97,11 @@ impl SectorLayer {
                     let mut animate = |number| *animations.entry(number).or_default() |= 1 << block;
                     if is_terrain {
                         let parts = &tile.parts()[..tile.part_count()];
-                        parts.iter().copied().filter(|&part| atlas_data.is_animated_part(part)).for_each(animate);
+                        parts
+                            .iter()
+                            .copied()
+                            .filter(|&part| atlas_data.is_animated_part(part))
+                            .for_each(animate);
                         opaque &= is_opaque(parts[parts.len() - 1]);
                     } else if tile.is_animated() {
                         animate(tile.number());
@@ -107,7 +118,8 @@ impl SectorLayer {
         let Some(tints) = source.tints_near(area) else { return };
         tints.resolve(area, &mut resolved, &mut scratch);
         for (block, &pixels) in blocks.iter().enumerate() {
-            let cells = tiles_under(pixels).grown(0, is_terrain.into()).points().map(|(x, y)| area.index(x, y));
+            let cells =
+                tiles_under(pixels).grown(0, is_terrain.into()).points().map(|(x, y)| area.index(x, y));
             for at in cells.filter(|&at| !resolved[at].is_empty()) {
                 self.mix(block, [bytemuck::cast(resolved[at]), !(at as u64)]);
                 self.opaque &= !(u64::from(resolved[at].tint().a < u8::MAX) << block);
@@ -115,7 +127,13 @@ impl SectorLayer {
         }
     }
 
-    fn add_quads(&mut self, run: &FusedRun, view: &LayerView, texels: Area, animations: &mut FxHashMap<u32, u64>) {
+    fn add_quads(
+        &mut self,
+        run: &FusedRun,
+        view: &LayerView,
+        texels: Area,
+        animations: &mut FxHashMap<u32, u64>,
+    ) {
         let (art, layer, offset) = (&view.map.art, view.layer, offset_between(&run.layers[0], view));
         let (table, first_block) = (art.image_table(), texels.blocks(BLOCK_SHIFT));
         let (mut opaque_images, mut opaque_squares) = (FxHashMap::default(), [0u64; 64]);
@@ -150,7 +168,8 @@ impl SectorLayer {
     #[inline]
     fn mix<const N: usize>(&mut self, block: usize, words: [u64; N]) {
         for word in words {
-            let product = u128::from(self.hashes[block] ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+            let product =
+                u128::from(self.hashes[block] ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
             self.hashes[block] = product as u64 ^ (product >> 64) as u64;
         }
     }

@@ -127,7 +127,13 @@ impl<'a> SpritePlan<'a> {
 
     /// Writes the quads of the `sprites` that show to the start of `quads`, and if they are sorted their keys to
     /// `keys`. Gives their number, their least scale, and whether any is turned by other than a right angle.
-    fn fill(&self, sprites: &[Sprite], time: u64, quads: &mut [Quad], keys: &mut [Keyed]) -> (usize, f32, bool) {
+    fn fill(
+        &self,
+        sprites: &[Sprite],
+        time: u64,
+        quads: &mut [Quad],
+        keys: &mut [Keyed],
+    ) -> (usize, f32, bool) {
         let (mut count, mut least_scale, mut has_turned) = (0, Vec4::INFINITY, false);
         for sprite in sprites {
             let Some(quad) = self.quad(sprite, time) else { continue };

@@ -1,5 +1,7 @@
 //! The kinds of step that a map can give at any zoom, so that a back end can compile their shaders ahead of time.
 
+use glam::UVec2;
+
 use super::Shading;
 use crate::basics::area::Area;
 use crate::{Blend, Layer, LayerKind, Map};
@@ -44,7 +46,8 @@ impl LayerUsage {
         let animated = map.is_animated();
         let of_layer = |layer: &Layer| {
             let (kind, blend) = (layer.kind(), layer.blend());
-            let (terrain, tinted) = (kind == LayerKind::Terrain, layer.content.planes.tints.signature(Area::ALL_CELLS) != 0);
+            let (terrain, tinted) =
+                (kind == LayerKind::Terrain, layer.content.planes.tints.signature(Area::ALL_CELLS) != 0);
             let has_cells = matches!(kind, LayerKind::Tiles | LayerKind::Terrain);
             let usages = [
                 (has_cells && !layer.needs_quads()).then_some(Usage::Grid { terrain, animated, tinted }),
@@ -57,4 +60,12 @@ impl LayerUsage {
         };
         map.layers().iter().flat_map(of_layer).collect()
     }
+}
+
+/// The greatest width and the greatest height among the images of a map's tiles and image layers.
+pub fn largest_image(map: &Map) -> UVec2 {
+    let tiles =
+        map.tilesets().iter().flat_map(|set| set.one_of_each_size().map(|number| set.pixels(number).2));
+    let images = map.layers().iter().filter_map(|layer| Some(layer.image()?.0.size().into()));
+    tiles.chain(images).fold(UVec2::ONE, UVec2::max)
 }

@@ -107,7 +107,13 @@ impl Placement {
     }
 
     /// Places the texels of a fused run, which are `1 << level` map pixels and lie within `extent`.
-    pub(crate) fn fused(camera: &Camera, window: Area, center: DVec2, level: u32, extent: Area) -> Option<Self> {
+    pub(crate) fn fused(
+        camera: &Camera,
+        window: Area,
+        center: DVec2,
+        level: u32,
+        extent: Area,
+    ) -> Option<Self> {
         let ([least, .., most], size) = (extent.corners(), DVec2::splat(f64::from(level).exp2()));
         let mut placement = Self::unsampled(camera, center, DAffine2::from_scale(size), [least, most])?;
         placement.sample(MipBlend { level: 0, coarser: 0.0 }, DVec2::ONE, camera.filter(), level == 0);

@@ -9,6 +9,7 @@ use tilewright_core::area::Area;
 use tilewright_core::{Blend, Error};
 
 use super::draws::Part;
+use super::quad_pass::index_buffer;
 use super::texture::bind;
 use super::variant::is_fixed_function;
 use super::{View, texture_2d, wgpu};
@@ -20,8 +21,14 @@ const MODES: [Blend; 9] = {
     [Overlay, Darken, Lighten, ColorDodge, ColorBurn, HardLight, SoftLight, Difference, Exclusion]
 };
 
+/// The most groups of tiles that a view blends by shader. wgpu takes five command buffers for each, and two more if
+/// sprites follow it, and Metal loses the device past 4,096.
+const MAX_GROUPS: usize = 512;
+
 #[derive(Default)]
 pub(super) struct Compositor {
+    /// How many pipelines this frame has compiled.
+    pub compiled: usize,
     pipelines: FxHashMap<(wgpu::TextureFormat, Blend), wgpu::RenderPipeline>,
     /// The target's copy and the texture to draw on alone, as large as the last target that needed them.
     spares: Option<[wgpu::TextureView; 2]>,
@@ -35,20 +42,26 @@ impl Compositor {
         view: &View,
         texture: &wgpu::Texture,
     ) -> Result<(), Error> {
-        if view.draws.is_empty() || view.viewport.contains(&0) {
+        if view.all_draws().next().is_none() || view.viewport.contains(&0) {
             return Ok(());
         }
         check(view, texture)?;
         let (target, [width, height]) = (texture.create_view(&Default::default()), view.viewport);
         let viewport = Area::new(0, 0, width.into(), height.into());
-        let parts: Vec<Part> = view.draws.iter().flat_map(|draw| draw.parts(viewport)).collect();
+        let by_shader = view.all_draws().filter(|draw| !is_fixed_function(draw.blend)).count();
+        let most =
+            |blend| if is_fixed_function(blend) { usize::MAX } else { (MAX_GROUPS / by_shader).max(1) };
+        let mut indices = Vec::new();
+        let parts: Vec<Part> =
+            view.all_draws().flat_map(|draw| draw.parts(viewport, most(draw.blend), &mut indices)).collect();
+        let indices = (!indices.is_empty()).then(|| index_buffer(device, &indices));
         let draw = |encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView, load, parts: &[Part]| {
-            let mut pass = begin(encoder, target, load);
+            let mut pass = begin_pass(encoder, target, load);
             pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
-            view.record_parts(parts, &mut pass);
+            view.record_parts(parts, indices.as_ref(), &mut pass);
         };
         for parts in parts.chunk_by(|a, b| is_fixed_function(a.blend) && is_fixed_function(b.blend)) {
-            let Some(mode) = MODES.iter().position(|&mode| mode == parts[0].blend) else {
+            let Some(pipeline) = &self.pipeline(device, texture.format(), parts[0].blend) else {
                 draw(encoder, &target, wgpu::LoadOp::Load, parts);
                 continue;
             };
@@ -62,16 +75,29 @@ impl Compositor {
                 wgpu::TexelCopyTextureInfo { origin, ..below.texture().as_image_copy() },
                 wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
             );
-            let pipeline = self.pipelines.entry((texture.format(), MODES[mode]));
-            let pipeline = pipeline.or_insert_with(|| blend_pipeline(device, texture.format(), mode));
             let textures = [&below, &above].map(wgpu::BindingResource::TextureView);
-            let mut pass = begin(encoder, &target, wgpu::LoadOp::Load);
+            let mut pass = begin_pass(encoder, &target, wgpu::LoadOp::Load);
             pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &bind(device, &pipeline.get_bind_group_layout(0), textures), &[]);
             pass.draw(0..3, 0..1);
         }
         Ok(())
+    }
+
+    /// The pipeline for a blend mode, if that needs a shader.
+    pub fn pipeline(
+        &mut self,
+        device: &wgpu::Device,
+        format: wgpu::TextureFormat,
+        blend: Blend,
+    ) -> Option<wgpu::RenderPipeline> {
+        let mode = MODES.iter().position(|&mode| mode == blend)?;
+        let pipeline = self.pipelines.entry((format, blend)).or_insert_with(|| {
+            self.compiled += 1;
+            blend_pipeline(device, format, mode)
+        });
+        Some(pipeline.clone())
     }
 
     pub fn bytes(&self) -> u64 {
@@ -118,7 +144,7 @@ fn check(view: &View, texture: &wgpu::Texture) -> Result<(), Error> {
     Err(Error::Invalid(format!("cannot draw to the texture: {fault}")))
 }
 
-fn begin<'a>(
+pub(super) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,

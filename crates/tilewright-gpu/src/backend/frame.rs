@@ -13,6 +13,8 @@ pub(super) struct FrameBudget {
     pub stats: Stats,
     /// The bytes that the frame may still upload.
     pub upload_bytes_left: u64,
+    /// The bytes that its views may still take for fused runs.
+    pub cache_bytes_left: u64,
 }
 
 impl FrameBudget {

@@ -35,6 +35,15 @@ struct Batch {
     tint_texture: Option<usize>,
 }
 
+/// What there is to draw of a layer.
+struct Patches {
+    quads: Vec<(Batch, PatchRecord)>,
+    /// How many pages the quads are from.
+    pages: usize,
+    /// The display tiles of the pages that are not on the GPU.
+    absent: Vec<Area>,
+}
+
 /// The key of a page of display tiles, and of its tints if it has any.
 pub(super) type PageKeys = (Key, Option<Key>);
 
@@ -71,7 +80,41 @@ impl GridPass {
         (layer, keys): (&GridPlan, &[PageKeys]),
         missing: &mut Vec<(LayerId, Area)>,
     ) {
-        let (placement, missing_before) = (&layer.placement, missing.len());
+        let Patches { quads, pages, absent } = self.patches(layer, keys);
+        frame.budget.stats.pages_drawn += pages;
+        self.count_absent(frame, absent.len());
+        missing.extend(absent.into_iter().map(|tiles| (layer.id, tiles)));
+        self.push(frame, atlas, layer, quads);
+    }
+
+    /// Draws an upright layer within the screen pixels of `areas`, and says whether all its pages were on the GPU.
+    pub fn draw_within(
+        &mut self,
+        frame: &mut Frame,
+        atlas: &Atlas,
+        (layer, keys): (&GridPlan, &[PageKeys]),
+        areas: &[Area],
+    ) -> bool {
+        let Patches { quads, absent, .. } = self.patches(layer, keys);
+        // Without room the layers are drawn one by one, and they report what they lack themselves.
+        frame.budget.stats.pages_pending += usize::from(!absent.is_empty() && self.pages.slots.has_room());
+        let parts = |&(batch, patch): &(Batch, PatchRecord)| {
+            areas.iter().filter_map(move |&area| Some((batch, patch.within(&layer.placement, area)?)))
+        };
+        self.push(frame, atlas, layer, quads.iter().flat_map(parts).collect());
+        absent.is_empty()
+    }
+
+    fn count_absent(&mut self, frame: &mut Frame, count: usize) {
+        if count > 0 {
+            let stats = &mut frame.budget.stats;
+            *if self.pages.slots.has_room() { &mut stats.pages_pending } else { &mut stats.pages_missing } +=
+                count;
+        }
+    }
+
+    fn patches(&self, layer: &GridPlan, keys: &[PageKeys]) -> Patches {
+        let (placement, mut pages, mut absent) = (&layer.placement, 0, Vec::new());
         let in_pieces = placement.footprint.max_element() <= WIDEST_FOOTPRINT_IN_PIECES;
         let mut quads = Vec::with_capacity(keys.len());
         for (key, tints) in keys {
@@ -80,7 +123,7 @@ impl GridPass {
                 match (self.pages.lookup(key), tints.map_or(Lookup::Empty, |key| self.pages.lookup(&key))) {
                     (Lookup::Empty, _) => continue,
                     (Lookup::Absent, _) | (_, Lookup::Absent) => {
-                        missing.push((layer.id, Area::block(x, y, PAGE_SHIFT)));
+                        absent.push(Area::block(x, y, PAGE_SHIFT));
                         continue;
                     }
                     (Lookup::Resident { slot, shape }, Lookup::Empty) => (slot, shape, None),
@@ -88,7 +131,7 @@ impl GridPass {
                         (slot, shape, Some(tints))
                     }
                 };
-            frame.budget.stats.pages_drawn += 1;
+            pages += 1;
             let batch = Batch {
                 stacked: shape.stacked,
                 animated: shape.animated,
@@ -107,11 +150,11 @@ impl GridPass {
             let quad = |tiles| (batch, PatchRecord::tiles(layer, tiles, corner, texture_corners));
             quads.extend(shown.filter(|tiles| !tiles.is_empty()).map(quad));
         }
-        if missing.len() > missing_before {
-            let stats = &mut frame.budget.stats;
-            *if self.pages.slots.has_room() { &mut stats.pages_pending } else { &mut stats.pages_missing } +=
-                missing.len() - missing_before;
-        }
+        Patches { quads, pages, absent }
+    }
+
+    fn push(&self, frame: &mut Frame, atlas: &Atlas, layer: &GridPlan, quads: Vec<(Batch, PatchRecord)>) {
+        let placement = &layer.placement;
         let (filtered, two_levels, sharp, across_tiles) = match placement.sampling {
             Sampling::Texel { .. } => (false, false, false, false),
             Sampling::Filtered { coarser, sharp, across_tiles, .. } => {

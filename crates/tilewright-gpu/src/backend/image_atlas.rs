@@ -5,7 +5,6 @@
 
 use std::cmp::Reverse;
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use glam::UVec2;
 use rustc_hash::FxHashMap;
@@ -34,6 +33,7 @@ struct Table {
 }
 
 struct Storage {
+    stamp: Stamp,
     packer: ImagePacker,
     texture: Texture,
     residents: FxHashMap<Stamp, Resident>,
@@ -56,6 +56,10 @@ pub(super) struct ImageAtlas {
 /// What a draw call needs to show an image table.
 pub(super) struct ImageBinding {
     pub bind_group: wgpu::BindGroup,
+    /// Each image's rectangle, which is also in the bind group.
+    pub rects: Texture,
+    /// Identifies the atlas's texture.
+    pub atlas: Stamp,
     pub atlas_side: u32,
     pub has_spread: bool,
 }
@@ -79,6 +83,7 @@ impl ImageAtlas {
 
     pub fn bytes(&self) -> u64 {
         self.storage.as_ref().map_or(0, |storage| storage.packer.bytes())
+            + self.tables.values().map(|table| table.texture.bytes()).sum::<u64>()
     }
 
     /// Uploads any missing images for the `numbers` of the list whose stamp is `list`, and advances their animations.
@@ -116,10 +121,16 @@ impl ImageAtlas {
         if !is_complete {
             numbers.extend(missing.filter(|number| !table.shown.contains_key(number)));
         }
-        table.write(frame.queue, (image_table, self.space), storage, numbers, frame.time);
+        table.write(frame, (image_table, self.space), storage, numbers);
         table.complete.insert(list, self.frame);
         let ImagePacker { side, has_spread, .. } = storage.packer;
-        Ok(ImageBinding { bind_group: table.bind_group.clone(), atlas_side: side, has_spread })
+        Ok(ImageBinding {
+            bind_group: table.bind_group.clone(),
+            rects: table.texture.clone(),
+            atlas: storage.stamp,
+            atlas_side: side,
+            has_spread,
+        })
     }
 }
 
@@ -138,7 +149,7 @@ impl Storage {
         let size = UVec2::splat(packer.side);
         let texture =
             Texture::new(frame.device, "tilewright images", color_format(space), size, packer.layer_count());
-        let mut storage = Self { packer, texture, residents: FxHashMap::default() };
+        let mut storage = Self { stamp: Stamp::fresh(), packer, texture, residents: FxHashMap::default() };
         images
             .iter()
             .zip(allocations)
@@ -182,10 +193,17 @@ impl Storage {
             corner.x | corner.y << 16,
             size.x | size.y << 16,
             layer | layers_per_row << 16,
-            image.solid.into(),
+            packed_trim(image) | u32::from(image.solid) << 28,
         ];
         self.residents.insert(image.stamp, Resident { image: Arc::downgrade(image), allocation, row });
     }
+}
+
+/// The clear margins at an image's left, top, right and bottom, as seven bits each of 128ths of its size.
+fn packed_trim(image: &MippedImage) -> u32 {
+    let ([least, end], size) = (image.trimmed, image.full.size);
+    let [before, after] = [least, size - end].map(|margin| (margin * 128 / size).min(UVec2::splat(127)));
+    before.x | before.y << 7 | after.x << 14 | after.y << 21
 }
 
 impl Table {
@@ -210,18 +228,17 @@ impl Table {
         Ok(Self { image_table: Arc::downgrade(image_table), texture, bind_group, shown, animated, complete })
     }
 
-    /// Points `numbers` at what they show at `time`, with one write for each run of those that have changed.
+    /// Points `numbers` at what they show now, with one write for each run of those that have changed.
     fn write(
         &mut self,
-        queue: &wgpu::Queue,
+        frame: &mut Frame,
         (image_table, space): (&ImageTable, ColorSpace),
         storage: &Storage,
         numbers: Vec<u32>,
-        time: Duration,
     ) {
         let mut changed: Vec<(u32, Row)> = Vec::new();
         for number in numbers {
-            let Some(image) = image_table.image_at(number, time, space) else { continue };
+            let Some(image) = image_table.image_at(number, frame.time, space) else { continue };
             let before = self.shown.insert(number, image.stamp);
             if before.is_none() && image_table.animations.is_animated(number) {
                 self.animated.push(number);
@@ -230,11 +247,12 @@ impl Table {
                 changed.extend(storage.residents.get(&image.stamp).map(|resident| (number, resident.row)));
             }
         }
+        frame.budget.stats.parameter_bytes += (changed.len() * size_of::<Row>()) as u64;
         changed.sort_unstable_by_key(|&(number, _)| number);
         for run in changed.chunk_by(|&(a, _), &(b, _)| a + 1 == b && b % MAX_SIDE != 0) {
             let (first, rows) = (run[0].0, run.iter().map(|&(_, row)| row).collect::<Vec<_>>());
             self.texture.write(
-                queue,
+                frame.queue,
                 UVec2::new(first % MAX_SIDE, first / MAX_SIDE),
                 0,
                 rows.len() as u32,

@@ -28,7 +28,7 @@ impl OverviewPass {
             color_format(space),
             FAR_PAGE_SIDE,
             budget,
-            &pipelines.overview_layout,
+            &pipelines.picture_layout,
             Some(&pipelines.bilinear),
         );
         Self { slots: LruSlots::new(pool.capacity()), pool, latest: FxHashMap::default() }

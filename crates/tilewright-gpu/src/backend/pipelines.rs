@@ -6,7 +6,9 @@ use tilewright_core::{Blend, ColorSpace};
 use super::draws::PipelineSet;
 use super::variant::{Pass, Variant, blend_states};
 use super::{Target, vertex_slot, wgpu};
-use crate::records::{COLORS_SHADER, GRID_SHADER, LayerRecord, OVERVIEW_SHADER, PatchRecord, QUADS_SHADER};
+use crate::records::{
+    COLORS_SHADER, FUSED_SHADER, GRID_SHADER, LayerRecord, OVERVIEW_SHADER, PatchRecord, QUADS_SHADER,
+};
 
 pub(super) struct Pipelines {
     pub layer_layout: wgpu::BindGroupLayout,
@@ -15,11 +17,18 @@ pub(super) struct Pipelines {
     /// A texture of pages of cells, and one of pages of their tints.
     pub pages_layout: wgpu::BindGroupLayout,
     pub bilinear: wgpu::Sampler,
-    pub overview_layout: wgpu::BindGroupLayout,
+    /// A bilinear sampler that wraps around.
+    pub repeating: wgpu::Sampler,
+    /// A texture of colours, and its sampler.
+    pub picture_layout: wgpu::BindGroupLayout,
+    /// How many pipelines this frame has compiled.
+    pub compiled: usize,
     grid: (wgpu::PipelineLayout, wgpu::ShaderModule),
     overview: (wgpu::PipelineLayout, wgpu::ShaderModule),
     colors: (wgpu::PipelineLayout, wgpu::ShaderModule),
     quads: (wgpu::PipelineLayout, wgpu::ShaderModule),
+    fused: (wgpu::PipelineLayout, wgpu::ShaderModule),
+    clear_layout: wgpu::PipelineLayout,
     made: FxHashMap<(Target, Variant, Blend), PipelineSet>,
 }
 
@@ -51,52 +60,64 @@ impl Pipelines {
             wgpu::ShaderStages::VERTEX_FRAGMENT,
             &[colors(wgpu::TextureViewDimension::D2Array), sampler, words],
         );
-        let records_layout = group(wgpu::ShaderStages::VERTEX, &[words]);
+        let records_layout = group(wgpu::ShaderStages::VERTEX, &[words; 4]);
         let pages_layout = group(wgpu::ShaderStages::FRAGMENT, &[words, words]);
-        let overview_layout =
+        let picture_layout =
             group(wgpu::ShaderStages::FRAGMENT, &[colors(wgpu::TextureViewDimension::D2), sampler]);
-        let program = |label, source: &str, groups: [&wgpu::BindGroupLayout; 3]| {
-            let layout = wgpu::PipelineLayoutDescriptor {
+        let layout = |label, groups: &[&wgpu::BindGroupLayout]| {
+            let bind_group_layouts = &groups.iter().copied().map(Some).collect::<Vec<_>>();
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label,
-                bind_group_layouts: &groups.map(Some),
+                bind_group_layouts,
                 immediate_size: 0,
-            };
+            })
+        };
+        let program = |label, source: &str, groups: &[&wgpu::BindGroupLayout]| {
             let shader =
                 wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
-            (device.create_pipeline_layout(&layout), device.create_shader_module(shader))
+            (layout(label, groups), device.create_shader_module(shader))
+        };
+        let bilinear = |address_mode| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("tilewright"),
+                address_mode_u: address_mode,
+                address_mode_v: address_mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                ..Default::default()
+            })
         };
         Self {
             grid: program(
                 Some("tilewright grid"),
                 GRID_SHADER,
-                [&layer_layout, &atlas_layout, &pages_layout],
+                &[&layer_layout, &atlas_layout, &pages_layout],
             ),
             colors: program(
                 Some("tilewright colours"),
                 COLORS_SHADER,
-                [&layer_layout, &atlas_layout, &pages_layout],
+                &[&layer_layout, &atlas_layout, &pages_layout],
             ),
             quads: program(
                 Some("tilewright quads"),
                 QUADS_SHADER,
-                [&layer_layout, &atlas_layout, &records_layout],
+                &[&layer_layout, &atlas_layout, &records_layout],
             ),
             overview: program(
                 Some("tilewright overview"),
                 OVERVIEW_SHADER,
-                [&layer_layout, &overview_layout, &overview_layout],
+                &[&layer_layout, &picture_layout, &picture_layout],
             ),
-            overview_layout,
+            fused: program(Some("tilewright fused run"), FUSED_SHADER, &[&layer_layout, &picture_layout]),
+            clear_layout: layout(Some("tilewright clearing"), &[&layer_layout]),
+            picture_layout,
             layer_layout,
             atlas_layout,
             records_layout,
             pages_layout,
-            bilinear: device.create_sampler(&wgpu::SamplerDescriptor {
-                label: Some("tilewright atlas"),
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            }),
+            bilinear: bilinear(wgpu::AddressMode::ClampToEdge),
+            repeating: bilinear(wgpu::AddressMode::Repeat),
+            compiled: 0,
             made: FxHashMap::default(),
         }
     }
@@ -113,6 +134,7 @@ impl Pipelines {
         }
         let set: PipelineSet =
             blend_states(blend).into_iter().map(|state| self.make(device, target, variant, state)).collect();
+        self.compiled += set.len();
         self.made.insert((target, variant, blend), set.clone());
         set
     }
@@ -128,12 +150,18 @@ impl Pipelines {
             Pass::Grid { .. } => &self.grid,
             Pass::Colors { .. } => &self.colors,
             Pass::Overview { .. } => &self.overview,
-            Pass::Quads { .. } | Pass::PlainSprites => &self.quads,
+            Pass::Quads { .. } | Pass::PlainQuads { .. } => &self.quads,
+            Pass::Fused { .. } | Pass::Clear => &self.fused,
         };
+        let layout = if variant.pass == Pass::Clear { &self.clear_layout } else { layout };
         let (vertex, fragment) = match variant.pass {
-            Pass::PlainSprites => ("plain_vertex", "plain_fragment"),
+            Pass::Quads { cut: true, .. } => ("cut_vertex", "fragment"),
+            Pass::PlainQuads { cut: false } => ("plain_vertex", "plain_fragment"),
+            Pass::PlainQuads { cut: true } => ("plain_cut_vertex", "plain_fragment"),
+            Pass::Clear => ("clear_vertex", "clear_fragment"),
             _ => ("vertex", "fragment"),
         };
+        let replaces = matches!(variant.pass, Pass::Fused { opaque: true, .. } | Pass::Clear);
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3];
         let patches = [vertex_slot(wgpu::VertexBufferLayout {
             array_stride: size_of::<PatchRecord>() as u64,
@@ -141,7 +169,9 @@ impl Pipelines {
             attributes: &attributes,
         })];
         let (buffers, topology) = match variant.pass {
-            Pass::Quads { .. } | Pass::PlainSprites => (&[][..], wgpu::PrimitiveTopology::TriangleList),
+            Pass::Quads { cut: false, .. } | Pass::PlainQuads { cut: false } => {
+                (&[][..], wgpu::PrimitiveTopology::TriangleList)
+            }
             _ => (&patches[..], wgpu::PrimitiveTopology::TriangleStrip),
         };
         let constants = variant.constants(target.color_space == ColorSpace::Linear);
@@ -171,7 +201,7 @@ impl Pipelines {
                 compilation_options,
                 targets: &[Some(wgpu::ColorTargetState {
                     format: target.format,
-                    blend: Some(blend),
+                    blend: (!replaces).then_some(blend),
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),

@@ -2,103 +2,60 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{DAffine2, Vec4};
 use rustc_hash::FxHashMap;
-use tilewright_core::plan::{ListKey, QuadFrame, QuadPlan, SpriteBatch, SpritePlan, Stamp, TileList};
+use tilewright_core::area::Area;
+use tilewright_core::plan::{
+    BlockSet, Plan, QuadFrame, QuadPlan, QuadRun, SpriteBatch, SpritePlan, Stamp, Step, TileList, interleave,
+};
 use tilewright_core::{Blend, ColorSpace, Error, Filter, LayerId};
+use wgpu::util::DeviceExt;
 
 use super::draws::{Draw, QuadCalls, Work};
 use super::frame::Frame;
 use super::image_atlas::{ImageAtlas, ImageBinding};
-use super::quad_buffer::{MAX_SEGMENT_LENGTH, QuadBuffer, Records, index_buffer};
+use super::quad_lists::{LayerQuads, ViewQuads};
+use super::quad_store::{OrderTexture, QuadStore, triangles};
+use super::texture::{Texture, bind};
 use super::variant::{Pass, Variant, is_one_step};
 use super::wgpu;
-use crate::groups::{Group, disjoint_groups};
-use crate::records::{LayerRecord, Screen};
+use crate::records::{LayerRecord, PatchRecord, QuadLists, SPRITE_ENTRY};
 
 /// The quad pass's state that all views share.
 #[derive(Default)]
 pub(super) struct QuadPass {
     images: FxHashMap<ColorSpace, ImageAtlas>,
+    /// Two triangles for each quad of the longest draw call so far.
     indices: Option<wgpu::Buffer>,
     batch: SpriteBatch,
+    /// Whether this frame has uploaded a list of tiles. Even the smallest budget lets one through.
+    has_relisted: bool,
 }
 
-/// One view's quads on the GPU.
-pub(super) struct ViewQuads {
-    /// The sprites, which are written anew in every frame.
-    sprites: QuadBuffer,
-    /// The lists of this frame, and those of the last frame that this one has not asked for yet.
-    lists: [FxHashMap<LayerId, CachedList>; 2],
-}
-
-struct CachedList {
-    key: ListKey,
-    stamp: Stamp,
-    /// The list, with its quads and bases moved out.
-    list: TileList,
-    bases: Arc<Vec<f64>>,
-    /// Groups of quads that do not overlap, if the blend mode takes more than one step.
-    groups: Option<Vec<Group>>,
-    buffer: QuadBuffer,
-    records: Records,
-}
-
-/// How one list is drawn.
-struct QuadStyle<'a> {
+/// A layer's tiles, ready to draw.
+#[derive(Clone, Copy)]
+struct Tiles<'a> {
+    list: &'a TileList,
+    store: &'a QuadStore,
+    images: &'a ImageBinding,
     frame: &'a QuadFrame,
     tint: Vec4,
     blend: Blend,
-    /// The most texels that a quad has to a map pixel.
-    density: f32,
-    has_solids: bool,
-    has_turned: bool,
-    screen: Screen,
-    /// Whether the rasteriser may decide which pixels a quad has. Tiles would get seams from that.
-    allows_seams: bool,
 }
 
-impl ViewQuads {
-    pub fn new() -> Self {
-        Self { sprites: QuadBuffer::new(MAX_SEGMENT_LENGTH), lists: Default::default() }
-    }
-
-    pub fn begin(&mut self) {
-        self.sprites.clear();
-        self.lists[1] = std::mem::take(&mut self.lists[0]);
-    }
-
-    /// A layer's list, which is made and uploaded only if it has changed.
-    fn list(&mut self, frame: &mut Frame, plan: &QuadPlan) -> &CachedList {
-        let key = plan.key();
-        let cached = match self.lists[1].remove(&plan.id) {
-            Some(cached) if cached.key == key && cached.groups.is_none() == is_one_step(plan.blend) => cached,
-            old => {
-                let mut list = plan.list();
-                let (quads, bases) = (std::mem::take(&mut list.quads), std::mem::take(&mut list.bases));
-                let buffer = old.map(|old| old.buffer).filter(|buffer| buffer.fits(quads.len()));
-                let mut buffer = buffer.unwrap_or_else(|| QuadBuffer::new(quads.len()));
-                buffer.clear();
-                let records = buffer.append(frame, &quads);
-                let groups = (!is_one_step(plan.blend)).then(|| disjoint_groups(&quads));
-                CachedList {
-                    key,
-                    stamp: Stamp::fresh(),
-                    list,
-                    bases: Arc::new(bases),
-                    groups,
-                    buffer,
-                    records,
-                }
-            }
-        };
-        self.lists[0].entry(plan.id).insert_entry(cached).into_mut()
-    }
+/// A layer's sprites, ready to draw.
+#[derive(Clone, Copy)]
+struct Sprites<'a> {
+    batch: &'a SpriteBatch,
+    store: &'a QuadStore,
+    images: &'a ImageBinding,
+    frame: &'a QuadFrame,
 }
 
 impl QuadPass {
     pub fn begin_frame(&mut self) {
         self.images.values_mut().for_each(ImageAtlas::begin_frame);
+        self.has_relisted = false;
     }
 
     pub fn bytes(&self) -> u64 {
@@ -106,38 +63,103 @@ impl QuadPass {
             + self.indices.as_ref().map_or(0, wgpu::Buffer::size)
     }
 
-    /// Draws a layer's tiles, with `sprites` among them.
+    /// Uploads the art around the view for layers that it has not drawn before, so that a pan finds it there.
+    pub fn preload(&mut self, frame: &mut Frame, view: &ViewQuads, plan: &Plan) {
+        let lists = plan
+            .steps
+            .iter()
+            .filter_map(|step| if let Step::Quads(list, _) = step { Some(list) } else { None });
+        let new: Vec<&QuadPlan> = lists.filter(|list| list.cells().is_some() && !view.knows(list)).collect();
+        let numbers: Vec<u32> = new.iter().flat_map(|list| list.images_nearby()).collect();
+        if let Some(first) = new.first().filter(|_| !numbers.is_empty()) {
+            // If they do not all fit, those in view still may.
+            let _ =
+                self.images(frame).show(frame, first.image_table, Stamp::fresh(), numbers.iter().copied());
+        }
+    }
+
+    /// Draws a layer's tiles, with `sprites` among them. If the budget holds the tiles back, their cells are added to
+    /// `missing`.
     pub fn draw_tiles(
         &mut self,
         frame: &mut Frame,
         view: &mut ViewQuads,
-        plan: &QuadPlan,
-        sprites: Option<&SpritePlan>,
+        (plan, sprites): (&QuadPlan, Option<&SpritePlan>),
+        missing: &mut Vec<(LayerId, Area)>,
     ) -> Result<(), Error> {
-        let CachedList { stamp, list, bases, groups, records, .. } = view.list(frame, plan);
-        let mut tiles = None;
-        if !records.all().is_empty() {
-            let binding =
-                self.images(frame).show(frame, plan.image_table, *stamp, list.images.iter().copied())?;
-            let TileList { density, has_solids, has_turned, .. } = *list;
-            let style = QuadStyle {
-                frame: &plan.frame,
-                tint: plan.tint,
-                blend: plan.blend,
-                density,
-                has_solids,
-                has_turned,
-                screen: frame.screen,
-                allows_seams: false,
-            };
-            let calls =
-                calls(frame, style, binding, records.clone(), plan.is_sorted().then(|| bases.clone()));
-            let to_screen = plan.frame.from_screen.inverse();
-            let groups = groups.iter().flatten().map(|group| group.on_screen(to_screen)).collect();
-            tiles = Some(QuadCalls { groups, ..calls });
+        let layer = view.claim(plan.id);
+        let is_stale = !layer.is_current(plan);
+        if let Some(cells) =
+            plan.cells().filter(|_| is_stale && self.has_relisted && frame.budget.upload_bytes_left == 0)
+        {
+            missing.push((plan.id, cells));
+            frame.budget.stats.pages_pending += 1;
+            return sprites.map_or(Ok(()), |sprites| self.draw_sprites(frame, view, sprites));
         }
-        let sprites = sprites.map(|sprites| self.sprite_calls(frame, view, sprites)).transpose()?.flatten();
-        self.push(frame, (plan.id, plan.blend), tiles, plan.base_shift, sprites);
+        let uploaded_before = frame.budget.stats.bytes_uploaded;
+        if is_stale {
+            layer.relist(frame, plan);
+            self.has_relisted = true;
+        }
+        self.show_images(frame, layer, plan)?;
+        let uploaded = frame.budget.stats.bytes_uploaded - uploaded_before;
+        frame.budget.upload_bytes_left = frame.budget.upload_bytes_left.saturating_sub(uploaded);
+
+        let sprite_images =
+            sprites.map(|it| self.upload_sprites(frame, &mut layer.sprites, it)).transpose()?.flatten();
+        let share_an_atlas = |tiles: &Option<ImageBinding>| {
+            tiles.as_ref().map(|it| it.atlas) == sprite_images.as_ref().map(|it| it.atlas)
+        };
+        if sprite_images.is_some() && !share_an_atlas(&layer.images) {
+            // The atlas has just moved to make room for the sprites.
+            self.show_images(frame, layer, plan)?;
+        }
+        let can_merge = share_an_atlas(&layer.images) && plan.blend == Blend::Normal;
+
+        let LayerQuads {
+            list,
+            images,
+            tiles: store,
+            sprites: sprite_store,
+            orders: [tile_order, sprite_order],
+            ..
+        } = layer;
+        let Some(cached) = list else { return Ok(()) };
+        let (list, tint, blend) = (&cached.list, plan.tint, plan.blend);
+        let tiles =
+            images.as_ref().map(|images| Tiles { list, store, images, frame: &plan.frame, tint, blend });
+        let sprites = sprite_images.as_ref().zip(sprites);
+        let sprites = sprites.map(|(images, it)| Sprites {
+            batch: &self.batch,
+            store: sprite_store,
+            images,
+            frame: &it.frame,
+        });
+        let (lists, tile_shift) = match tiles.zip(sprites) {
+            Some((tiles, sprites))
+                if can_merge && tiles.store.segments.len() + sprites.store.segments.len() == 2 =>
+            {
+                (
+                    [Some(merged(frame, (tiles, &cached.bases, plan.base_shift), sprites, tile_order)), None],
+                    0.0,
+                )
+            }
+            _ => {
+                let bases = plan.is_sorted().then(|| cached.bases.clone());
+                let mut lists = [
+                    tiles.map(|it| QuadCalls { bases, ..alone(frame, Some(it), None, tile_order) }),
+                    sprites.map(|it| QuadCalls {
+                        bases: Some(Arc::new(it.batch.bases.clone())),
+                        ..alone(frame, None, Some(it), sprite_order)
+                    }),
+                ];
+                if !is_one_step(blend) {
+                    add_boxes(&mut lists, (list, &plan.frame), sprites);
+                }
+                (lists, plan.base_shift)
+            }
+        };
+        self.push(frame, (plan.id, plan.blend), lists, tile_shift, plan.frame.from_screen.inverse());
         Ok(())
     }
 
@@ -147,45 +169,46 @@ impl QuadPass {
         view: &mut ViewQuads,
         plan: &SpritePlan,
     ) -> Result<(), Error> {
-        let sprites = self.sprite_calls(frame, view, plan)?;
-        self.push(frame, (plan.id, Blend::Normal), None, 0.0, sprites);
+        let LayerQuads { sprites: store, orders: [_, order], .. } = view.claim(plan.id);
+        let Some(images) = self.upload_sprites(frame, store, plan)? else { return Ok(()) };
+        let bases = plan.sorted.then(|| Arc::new(std::mem::take(&mut self.batch.bases)));
+        let sprites = Sprites { batch: &self.batch, store, images: &images, frame: &plan.frame };
+        let calls = QuadCalls { bases, ..alone(frame, None, Some(sprites), order) };
+        self.push(frame, (plan.id, Blend::Normal), [None, Some(calls)], 0.0, DAffine2::IDENTITY);
         Ok(())
     }
 
-    fn sprite_calls(
+    fn show_images(
         &mut self,
         frame: &mut Frame,
-        view: &mut ViewQuads,
+        layer: &mut LayerQuads,
+        plan: &QuadPlan,
+    ) -> Result<(), Error> {
+        let shown = layer.list.as_ref().filter(|cached| !cached.list.quads.is_empty()).map(|cached| {
+            self.images(frame).show(frame, plan.image_table, cached.stamp, cached.list.images.iter().copied())
+        });
+        (layer.is_ready, layer.images) = (true, shown.transpose()?);
+        Ok(())
+    }
+
+    /// Fills the batch and brings `store` up to date. Gives the sprites' images, if any sprite shows.
+    fn upload_sprites(
+        &mut self,
+        frame: &mut Frame,
+        store: &mut QuadStore,
         plan: &SpritePlan,
-    ) -> Result<Option<QuadCalls>, Error> {
+    ) -> Result<Option<ImageBinding>, Error> {
         self.batch.fill(plan, frame.time);
         if self.batch.quads().is_empty() {
             return Ok(None);
         }
         frame.budget.stats.sprites_drawn += self.batch.quads().len();
+        if !store.update(frame, self.batch.quads(), false) {
+            store.replace(frame, |records| self.batch.swap_quads(records));
+        }
         // Every image is uploaded, which spares finding out which are in use.
-        let image_table = plan.image_table();
-        let binding =
-            self.images(frame).show(frame, image_table, image_table.stamp(), 0..image_table.count())?;
-        let records = view.sprites.append(frame, self.batch.quads());
-        let density = self.batch.density;
-        let style = QuadStyle {
-            frame: &plan.frame,
-            tint: Vec4::ONE,
-            blend: Blend::Normal,
-            density,
-            has_solids: false,
-            has_turned: true,
-            screen: frame.screen.unclipped(),
-            allows_seams: true,
-        };
-        Ok(Some(calls(
-            frame,
-            style,
-            binding,
-            records,
-            plan.sorted.then(|| Arc::new(std::mem::take(&mut self.batch.bases))),
-        )))
+        let table = plan.image_table();
+        self.images(frame).show(frame, table, table.stamp(), 0..table.count()).map(Some)
     }
 
     fn images(&mut self, frame: &Frame) -> &mut ImageAtlas {
@@ -197,55 +220,220 @@ impl QuadPass {
         &mut self,
         frame: &mut Frame,
         (layer, blend): (LayerId, Blend),
-        tiles: Option<QuadCalls>,
+        lists: [Option<QuadCalls>; 2],
         tile_shift: f64,
-        sprites: Option<QuadCalls>,
+        to_screen: DAffine2,
     ) {
-        if tiles.is_some() || sprites.is_some() {
-            let indices = self.indices.get_or_insert_with(|| index_buffer(frame.device, frame.queue)).clone();
-            frame.list.draws.push(Draw {
-                layer,
-                blend,
-                work: Work::Quads { indices, tiles, tile_shift, sprites },
-            });
+        let Some(longest) = lists.iter().flatten().map(|it| it.count.min(it.segment_length)).max() else {
+            return;
+        };
+        self.indices.take_if(|buffer| buffer.size() < (longest * size_of::<[u32; 6]>()) as u64);
+        let indices = self.indices.get_or_insert_with(|| {
+            let indices: Vec<_> =
+                (0..(2 * longest).next_power_of_two().max(1024) as u32).map(triangles).collect();
+            frame.budget.stats.parameter_bytes += size_of_val(&indices[..]) as u64;
+            index_buffer(frame.device, indices.as_flattened())
+        });
+        let work = Work::Quads { indices: indices.clone(), lists: Box::new(lists), tile_shift, to_screen };
+        frame.list.draws.push(Draw { layer, blend, work });
+    }
+}
+
+pub(super) fn index_buffer(device: &wgpu::Device, indices: &[u32]) -> wgpu::Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: Some("tilewright quad indices"),
+        contents: bytemuck::cast_slice(indices),
+        usage: wgpu::BufferUsages::INDEX,
+    })
+}
+
+/// Draws a layer of a fused run from the view's own list, within the screen pixels of `areas`. Those are the `blocks`,
+/// seen from the texel `corner`. Says whether the list was at hand.
+pub(super) fn draw_within(
+    frame: &mut Frame,
+    view: &ViewQuads,
+    plan: &QuadPlan,
+    (areas, blocks, corner): (&[Area], &BlockSet, glam::I64Vec2),
+) -> bool {
+    let Some(LayerQuads { list: Some(cached), is_ready: true, images, tiles: store, .. }) = view.get(plan.id)
+    else {
+        return false;
+    };
+    let Some(images) = images else { return true };
+    let [records] = &store.segments[..] else { return false };
+    let (list, quad_frame) = (&cached.list, plan.frame_from(cached.list.origin));
+    let (to_screen, mut patches) = (quad_frame.from_screen.inverse(), Vec::new());
+    for (index, pixels) in list.quads.iter().map(|quad| quad.pixels(&to_screen)).enumerate() {
+        if blocks.touches(pixels.moved(corner.x, corner.y)) {
+            let parts = areas.iter().filter(|area| !area.intersection(pixels).is_empty());
+            patches.extend(parts.map(|&area| ((), PatchRecord::pixels(area, store.slots.slot(index)))));
         }
+    }
+    let tiles = Tiles { list, store, images, frame: &quad_frame, tint: plan.tint, blend: Blend::Normal };
+    let (variant, record) =
+        (variant(frame, Some(tiles), None, true), record(frame, Some(tiles), None, false));
+    let records = bind_records(frame, [records; 4]);
+    let pipelines = frame.pipelines.get(frame.device, frame.target, variant, Blend::Normal);
+    frame.list.push((plan.id, Blend::Normal), record, patches, |()| {
+        (pipelines.clone(), [images.bind_group.clone(), records.clone()])
+    });
+    true
+}
+
+/// The calls for either tiles or sprites.
+fn alone(
+    frame: &mut Frame,
+    tiles: Option<Tiles>,
+    sprites: Option<Sprites>,
+    order: &mut OrderTexture,
+) -> QuadCalls {
+    let (store, images) = tiles
+        .map(|it| (it.store, it.images))
+        .or(sprites.map(|it| (it.store, it.images)))
+        .expect("one is given");
+    let order = store.slots.order.as_ref().map(|entries| order.show(frame, entries));
+    let segment = |records| bind_records(frame, [records, records, &images.rects, order.unwrap_or(records)]);
+    let segments = store.segments.iter().map(segment).collect();
+    QuadCalls {
+        segment_length: store.segment_length,
+        ..calls(frame, (tiles, sprites), order.is_some(), segments, store.slots.count())
+    }
+}
+
+/// One call for sorted sprites and tiles. The tiles come with their bases and what leads from those to map pixels.
+fn merged(
+    frame: &mut Frame,
+    (tiles, tile_bases, tile_shift): (Tiles, &[f64], f64),
+    sprites: Sprites,
+    order: &mut OrderTexture,
+) -> QuadCalls {
+    let count = tile_bases.len() + sprites.batch.bases.len();
+    let (mut entries, mut bases) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    for run in interleave(tile_bases, tile_shift, &sprites.batch.bases, &..) {
+        match run {
+            QuadRun::Tiles(range) => {
+                bases.extend(tile_bases[range.clone()].iter().map(|base| base + tile_shift));
+                entries.extend(range.map(|index| tiles.store.slots.slot(index)));
+            }
+            QuadRun::Sprites(range) => {
+                bases.extend(&sprites.batch.bases[range.clone()]);
+                entries.extend(range.map(|index| sprites.store.slots.slot(index) | SPRITE_ENTRY));
+            }
+        }
+    }
+    let textures = [
+        &tiles.store.segments[0],
+        &sprites.store.segments[0],
+        &sprites.images.rects,
+        order.show(frame, &entries),
+    ];
+    let segments = vec![bind_records(frame, textures)];
+    QuadCalls {
+        bases: Some(Arc::new(bases)),
+        ..calls(frame, (Some(tiles), Some(sprites)), true, segments, entries.len())
     }
 }
 
 fn calls(
     frame: &mut Frame,
-    style: QuadStyle,
-    binding: ImageBinding,
-    records: Records,
-    bases: Option<Arc<Vec<f64>>>,
+    (tiles, sprites): (Option<Tiles>, Option<Sprites>),
+    is_ordered: bool,
+    segments: Vec<wgpu::BindGroup>,
+    count: usize,
 ) -> QuadCalls {
-    let filtered = !style.frame.is_unfiltered(style.density);
-    let pass = match style.allows_seams && !(filtered || binding.has_spread || frame.screen.multisampled) {
-        true => Pass::PlainSprites,
+    let (variant, record) =
+        (variant(frame, tiles, sprites, false), record(frame, tiles, sprites, is_ordered));
+    QuadCalls {
+        record: frame.list.add_record(record),
+        pipelines: frame.pipelines.get(
+            frame.device,
+            frame.target,
+            variant,
+            tiles.map_or(Blend::Normal, |it| it.blend),
+        ),
+        images: lowest(tiles, sprites).1.bind_group.clone(),
+        segments,
+        segment_length: count,
+        count,
+        bases: None,
+        boxes: Vec::new(),
+    }
+}
+
+/// Gives each quad its box in the tiles' frame, from which the compositor finds those that overlap.
+fn add_boxes(
+    lists: &mut [Option<QuadCalls>; 2],
+    (list, frame): (&TileList, &QuadFrame),
+    sprites: Option<Sprites>,
+) {
+    let [Some(tile_calls), sprite_calls] = lists else { return };
+    tile_calls.boxes = list.quads.iter().map(|quad| quad.pixels(&DAffine2::IDENTITY)).collect();
+    if let Some((calls, Sprites { store: QuadStore { slots, .. }, frame: own, .. })) =
+        sprite_calls.as_mut().zip(sprites)
+    {
+        let to_tiles =
+            DAffine2::from_translation(frame.from_screen.translation - own.from_screen.translation);
+        let boxed = |index| slots.records[slots.slot(index) as usize].pixels(&to_tiles).grown(1, 1);
+        calls.boxes = (0..slots.count()).map(boxed).collect();
+    }
+}
+
+/// Binds the tiles' records, the sprites' records and rectangles, and the order. Any texture will do for those that a
+/// call does not read.
+fn bind_records(frame: &Frame, textures: [&Texture; 4]) -> wgpu::BindGroup {
+    bind(frame.device, &frame.pipelines.records_layout, textures.map(Texture::binding))
+}
+
+/// The frame and the images of a call, which are the tiles' if it has any.
+fn lowest<'a>(tiles: Option<Tiles<'a>>, sprites: Option<Sprites<'a>>) -> (&'a QuadFrame, &'a ImageBinding) {
+    tiles.map(|it| (it.frame, it.images)).or(sprites.map(|it| (it.frame, it.images))).expect("one is given")
+}
+
+fn record(frame: &Frame, tiles: Option<Tiles>, sprites: Option<Sprites>, is_ordered: bool) -> LayerRecord {
+    let (quad_frame, images) = lowest(tiles, sprites);
+    let lists = QuadLists {
+        tiles: tiles.map(|it| (it.list.origin, it.list.period)),
+        sprite_shift: sprites
+            .map(|it| quad_frame.from_screen.translation - it.frame.from_screen.translation)
+            .unwrap_or_default(),
+        is_ordered,
+        has_unfiltered_tiles: tiles.is_some_and(|it| it.frame.is_unfiltered(it.list.density)),
+    };
+    LayerRecord::quads(
+        quad_frame,
+        lists,
+        tiles.map_or(Vec4::ONE, |it| it.tint),
+        frame.screen,
+        images.atlas_side,
+    )
+}
+
+/// The shader for a call. The quads of a fused run are `cut` to parts of its texture.
+fn variant(frame: &Frame, tiles: Option<Tiles>, sprites: Option<Sprites>, cut: bool) -> Variant {
+    let (quad_frame, &ImageBinding { has_spread: spread, .. }) = lowest(tiles, sprites);
+    let lists = [tiles.map(|it| (it.frame, it.list.density)), sprites.map(|it| (it.frame, it.batch.density))];
+    let mut filtered = lists.into_iter().flatten().filter(|(frame, density)| !frame.is_unfiltered(*density));
+    let (filtered, two_levels) =
+        (filtered.clone().next().is_some(), filtered.any(|(frame, density)| frame.shrinks(density)));
+
+    let step = quad_frame.from_screen.matrix2;
+    let is_upright = step.x_axis.y == 0.0 && step.y_axis.x == 0.0;
+    let has_solids = tiles.is_some_and(|it| it.list.has_solids);
+    // Left to the rasteriser, turned tiles get seams. So do those whose outlines interlock, except at exactly 1:1.
+    let is_plain = !(filtered || spread)
+        && tiles.is_none_or(|it| is_upright && !it.list.has_turned && (cut || !has_solids))
+        && sprites.is_none_or(|it| !frame.screen.multisampled || (is_upright && !it.batch.has_turned));
+    let pass = match is_plain {
+        true => Pass::PlainQuads { cut },
         false => Pass::Quads {
-            smooth: style.frame.filter == Filter::Smooth,
-            soft_edges: style.frame.soft_edges,
-            solids: style.has_solids && filtered,
-            spread: binding.has_spread,
+            smooth: quad_frame.filter == Filter::Smooth,
+            soft_edges: sprites.is_some_and(|it| it.frame.soft_edges),
+            solids: has_solids && filtered,
+            spread,
+            cut,
         },
     };
-    let variant = Variant {
-        pass,
-        filtered,
-        two_levels: filtered && style.frame.shrinks(style.density),
-        clipped: style.screen.needs_clip_test(style.frame.from_screen, style.has_turned),
-    };
-    QuadCalls {
-        record: frame.list.add_record(LayerRecord::quads(
-            style.frame,
-            style.tint,
-            style.screen,
-            binding.atlas_side,
-        )),
-        pipelines: frame.pipelines.get(frame.device, frame.target, variant, style.blend),
-        images: binding.bind_group,
-        records,
-        bases,
-        groups: Box::default(),
-    }
+    let clipped = !cut
+        && tiles.is_some_and(|it| frame.screen.needs_clip_test(it.frame.from_screen, it.list.has_turned));
+    Variant { pass, filtered, two_levels, clipped }
 }

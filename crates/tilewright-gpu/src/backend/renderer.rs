@@ -9,8 +9,9 @@ use tilewright_core::plan::{LayerOrder, Plan, Step, ViewParams};
 use tilewright_core::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
 
 use super::compositor::Compositor;
-use super::draws::{DrawList, WHOLE};
+use super::draws::{DrawList, FusedDraws, WHOLE};
 use super::frame::{Frame, FrameBudget};
+use super::fused_pass::{self, Sources};
 use super::grid_pass::GridPass;
 use super::overview_pass::OverviewPass;
 use super::pipelines::Pipelines;
@@ -18,7 +19,7 @@ use super::quad_pass::QuadPass;
 use super::tile_atlas::Atlases;
 use super::validation::{check_target, check_viewport};
 use super::variant::is_fixed_function;
-use super::{Options, Stats, Target, View, wgpu};
+use super::{Options, Stats, Target, View, warm_up, wgpu};
 use crate::atlas_layout::{MAX_LAYERS, MAX_SIDE};
 use crate::records::Screen;
 
@@ -73,13 +74,41 @@ impl Renderer {
         View::new(target)
     }
 
+    /// Compiles every pipeline that `view` can need for `map` and for sprites, at any zoom, so that no frame stalls on a
+    /// shader. Only the camera's filter counts, and whether it is turned or stretched.
+    ///
+    /// Call it while a level loads. Calling it again costs little, and is needed only after such a change to the camera,
+    /// or once the map has a new kind of layer, a new blend mode, or its first animation, tint or tall tile.
+    ///
+    /// # Errors
+    /// If the view's target is not valid.
+    pub fn warm_up(
+        &mut self,
+        device: &wgpu::Device,
+        view: &View,
+        map: &Map,
+        camera: &Camera,
+    ) -> Result<(), Error> {
+        check_target(device, view.target)?;
+        for (target, variant, blend) in warm_up::pipelines(view.target, map, camera) {
+            self.pipelines.get(device, target, variant, blend);
+            self.compositor.pipeline(device, view.target.format, blend);
+        }
+        Ok(())
+    }
+
     /// Starts a frame, with animations at `time`. What earlier frames prepared may now be evicted, so submit
     /// their passes first, and prepare every view again before it is drawn.
     pub fn begin_frame(&mut self, time: Duration) {
         self.time = time;
         // Even the smallest budget lets one page through.
         let upload_bytes_left = if self.options.wait { u64::MAX } else { self.options.upload_budget.max(1) };
-        self.budget = FrameBudget { stats: Stats::default(), upload_bytes_left };
+        self.budget = FrameBudget {
+            upload_bytes_left,
+            cache_bytes_left: self.options.cache_bytes(),
+            ..FrameBudget::default()
+        };
+        (self.pipelines.compiled, self.compositor.compiled) = (0, 0);
         self.grid.pages.begin_frame();
         self.quads.begin_frame();
         self.overview.begin_frame();
@@ -88,7 +117,7 @@ impl Renderer {
     }
 
     /// Queues whatever the GPU lacks for `camera`'s picture of `map` and `sprites`, and makes that what `view`
-    /// shows.
+    /// shows. If part of the view's [cache](Options::cache_budget) must be drawn again, it submits that to `queue`.
     ///
     /// # Errors
     /// If the camera or the view's target is not valid, or the art does not fit the GPU, or the renderer
@@ -102,7 +131,7 @@ impl Renderer {
         sprites: &Sprites,
         camera: &Camera,
     ) -> Result<(), Error> {
-        view.draws.clear();
+        view.clear();
         view.viewport = camera.viewport();
         check_viewport(device, camera.viewport())?;
         if !view.is_checked {
@@ -140,8 +169,12 @@ impl Renderer {
             list: DrawList::default(),
         };
         view.quads.begin();
+        self.quads.preload(&mut frame, &view.quads, &plan);
+        // Where the draws of each step start.
+        let mut starts = Vec::with_capacity(plan.steps.len() + 1);
         let (mut pages, mut missing) = (self.grid.load(&mut frame, atlas, &plan).into_iter(), Vec::new());
         for step in &plan.steps {
+            starts.push(frame.list.draws.len());
             match step {
                 Step::Grid(layer) => {
                     self.grid.draw(
@@ -152,7 +185,12 @@ impl Renderer {
                     );
                 }
                 Step::Quads(tiles, sprites) => {
-                    self.quads.draw_tiles(&mut frame, &mut view.quads, tiles, sprites.as_ref())?;
+                    self.quads.draw_tiles(
+                        &mut frame,
+                        &mut view.quads,
+                        (tiles, sprites.as_ref()),
+                        &mut missing,
+                    )?;
                 }
                 Step::Sprites(sprites) => self.quads.draw_sprites(&mut frame, &mut view.quads, sprites)?,
                 Step::Overview(far_view) => far.draw(&mut frame, &mut self.overview, far_view, wait)?,
@@ -163,11 +201,26 @@ impl Renderer {
                 }
             }
         }
+        starts.push(frame.list.draws.len());
+        view.quads.end();
+
+        let (draws, mut caches) = (std::mem::take(&mut frame.list.draws), std::mem::take(&mut view.caches));
+        let mut sources = Sources { grid: &mut self.grid, atlas, quads: &view.quads };
+        for run in &plan.fused {
+            let (mut cache, layers) =
+                (caches.remove(&run.bottom()).unwrap_or_default(), [run.bottom(), run.top()]);
+            let replaced = starts[run.steps.start]..starts[run.steps.end];
+            let draws = fused_pass::draw(&mut frame, &mut cache, run, &mut sources);
+            frame.list.fused.extend(draws.map(|draws| FusedDraws { replaced, layers, draws }));
+            view.caches.insert(run.bottom(), cache);
+        }
+
+        let (list, stats) = (DrawList { draws, ..frame.list }, &mut self.budget.stats);
         view.order = LayerOrder::of(map);
-        let (list, stats) = (frame.list, &mut self.budget.stats);
-        stats.draw_calls += list.draws.iter().map(|draw| draw.work.call_count()).sum::<usize>();
-        stats.blend_ignored |= list.draws.iter().any(|draw| !is_fixed_function(draw.blend));
-        view.upload(device, queue, &self.pipelines.layer_layout, list);
+        stats.parameter_bytes += view.upload(device, queue, &self.pipelines.layer_layout, list);
+        stats.draw_calls += view.all_draws().map(|draw| draw.work.call_count()).sum::<usize>();
+        stats.blend_ignored |= view.all_draws().any(|draw| !is_fixed_function(draw.blend));
+        stats.gpu_bytes += view.bytes();
         Ok(())
     }
 
@@ -177,9 +230,7 @@ impl Renderer {
     ///
     /// It replaces the pass's pipeline, its index buffer, its first vertex buffer and its first three bind groups.
     pub fn render(&self, view: &View, layers: impl RangeBounds<LayerId>, pass: &mut wgpu::RenderPass<'_>) {
-        let (positions, order) = (view.order.range(&layers), &view.order);
-        let draws = view.draws.iter().filter(|draw| positions.contains(&order.positions(draw.layer).start));
-        view.record(draws, WHOLE, pass);
+        view.record(view.draws_in(view.order.range(&layers)), WHOLE, pass);
     }
 
     /// Draws the tiles and sprites of a [sorted](tilewright_core::Layer::y_sorted) layer whose bases, in map
@@ -195,7 +246,10 @@ impl Renderer {
         pass: &mut wgpu::RenderPass<'_>,
     ) {
         let band = (band.start_bound().cloned(), band.end_bound().cloned());
-        view.record(view.draws.iter().filter(|draw| draw.layer == layer), band, pass);
+        match band {
+            WHOLE => self.render(view, layer..=layer, pass),
+            _ => view.record(view.draws_of(layer), band, pass),
+        }
     }
 
     /// Draws a prepared view over what `texture` holds, from its top left corner, in passes of its own. Unlike in
@@ -220,7 +274,9 @@ impl Renderer {
         Stats {
             pages_resident: self.grid.pages.slots.used()
                 + far.clone().map(|pass| pass.slots.used()).sum::<usize>(),
-            gpu_bytes: self.grid.pool.bytes()
+            pipelines_compiled: self.pipelines.compiled + self.compositor.compiled,
+            gpu_bytes: self.budget.stats.gpu_bytes
+                + self.grid.pool.bytes()
                 + self.quads.bytes()
                 + self.compositor.bytes()
                 + self.atlases.bytes()

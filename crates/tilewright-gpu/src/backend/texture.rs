@@ -1,11 +1,14 @@
 //! Textures that are filled from the CPU and read by the shader.
 
+use std::ops::Range;
+
 use glam::UVec2;
 use tilewright_core::ColorSpace;
 
 use super::{texture_2d, wgpu};
 
 /// A texture with one level, and its view.
+#[derive(Clone)]
 pub struct Texture {
     texture: wgpu::Texture,
     view: wgpu::TextureView,
@@ -35,14 +38,49 @@ impl Texture {
         width: u32,
         texels: &[T],
     ) {
-        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: layer };
-        let bytes_per_row = Some(width * size_of::<T>() as u32);
+        let size = [width, texels.len() as u32 / width];
+        self.write_bytes(queue, [corner.x, corner.y, layer], size, bytemuck::cast_slice(texels));
+    }
+
+    /// Writes a range of `items`, which fill the texture in reading order, each with a whole number of texels.
+    pub(super) fn write_range<T: bytemuck::Pod>(
+        &self,
+        queue: &wgpu::Queue,
+        items: &[T],
+        mut range: Range<usize>,
+    ) {
+        let texel_bytes = self.texture.format().block_copy_size(None).unwrap_or(1) as usize;
+        let (per_item, width) = (size_of::<T>() / texel_bytes, self.texture.width() as usize);
+        while !range.is_empty() {
+            // A part of a row, whole rows, and another part are a write each.
+            let (x, y, left) =
+                (range.start * per_item % width, range.start * per_item / width, range.len() * per_item);
+            let [columns, rows] =
+                if x == 0 && left >= width { [width, left / width] } else { [left.min(width - x), 1] };
+            let written = &items[range.start..][..columns * rows / per_item];
+            self.write_bytes(
+                queue,
+                [x, y, 0].map(|at| at as u32),
+                [columns as u32, rows as u32],
+                bytemuck::cast_slice(written),
+            );
+            range.start += written.len();
+        }
+    }
+
+    fn write_bytes(&self, queue: &wgpu::Queue, [x, y, z]: [u32; 3], [width, height]: [u32; 2], bytes: &[u8]) {
+        let bytes_per_row = Some(bytes.len() as u32 / height);
         queue.write_texture(
-            wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
-            bytemuck::cast_slice(texels),
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z }, ..self.texture.as_image_copy() },
+            bytes,
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
-            wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         );
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        self.texture.format().theoretical_memory_footprint(self.texture.size())
     }
 
     /// The whole of it, for a bind group.

@@ -15,14 +15,46 @@ pub(super) struct Variant {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Pass {
-    Grid { stacked: bool, animated: bool, sharp: bool, across_tiles: bool, tinted: bool },
-    Colors { smooth: bool, diagonal: bool },
-    Overview { fading: bool },
-    Quads { smooth: bool, soft_edges: bool, solids: bool, spread: bool },
-    PlainSprites,
+    Grid {
+        stacked: bool,
+        animated: bool,
+        sharp: bool,
+        across_tiles: bool,
+        tinted: bool,
+    },
+    Colors {
+        smooth: bool,
+        diagonal: bool,
+    },
+    Overview {
+        fading: bool,
+    },
+    /// The quads of a fused run are `cut` to the parts of it that are drawn again.
+    Quads {
+        smooth: bool,
+        soft_edges: bool,
+        solids: bool,
+        spread: bool,
+        cut: bool,
+    },
+    PlainQuads {
+        cut: bool,
+    },
+    Fused {
+        upright: bool,
+        sharp: bool,
+        opaque: bool,
+    },
+    /// Makes parts of a fused run clear.
+    Clear,
 }
 
 impl Variant {
+    /// `pass` with every shared switch off.
+    pub const fn plain(pass: Pass) -> Self {
+        Self { pass, filtered: false, two_levels: false, clipped: false }
+    }
+
     pub fn constants(self, linear: bool) -> Vec<(&'static str, f64)> {
         let own = match self.pass {
             Pass::Grid { stacked, animated, sharp, across_tiles, tinted } => {
@@ -36,12 +68,14 @@ impl Variant {
             }
             Pass::Colors { smooth, diagonal } => vec![("SMOOTH", smooth), ("DIAGONAL", diagonal)],
             Pass::Overview { fading } => vec![("FADING", fading)],
-            Pass::Quads { smooth, soft_edges, solids, spread } => {
+            Pass::Quads { smooth, soft_edges, solids, spread, .. } => {
                 vec![("SMOOTH", smooth), ("SOFT_EDGES", soft_edges), ("SOLIDS", solids), ("SPREAD", spread)]
             }
-            Pass::PlainSprites => {
+            Pass::PlainQuads { .. } => {
                 ["SMOOTH", "SOFT_EDGES", "SOLIDS", "SPREAD"].map(|name| (name, false)).to_vec()
             }
+            Pass::Fused { upright, sharp, .. } => vec![("UPRIGHT", upright), ("SHARP", sharp)],
+            Pass::Clear => vec![("UPRIGHT", true), ("SHARP", false)],
         };
         let shared = [
             ("FILTERED", self.filtered),

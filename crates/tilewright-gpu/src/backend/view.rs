@@ -1,10 +1,15 @@
 //! One camera's buffers and draw calls.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 use tilewright_core::LayerId;
 use tilewright_core::plan::LayerOrder;
 
-use super::draws::{Band, Draw, DrawList, Part};
-use super::quad_pass::ViewQuads;
+use super::compositor::begin_pass;
+use super::draws::{Band, Draw, DrawList, FusedDraws, Part, WHOLE};
+use super::quad_lists::ViewQuads;
+use super::run_cache::RunCache;
 use super::texture::bind;
 use super::{Target, wgpu};
 use crate::records::LayerRecord;
@@ -17,11 +22,15 @@ pub struct View {
     pub(super) is_checked: bool,
     pub(super) splits: Vec<LayerId>,
     pub(super) viewport: [u32; 2],
-    pub(super) draws: Vec<Draw>,
+    /// The draws of each layer on its own.
+    draws: Vec<Draw>,
+    fused: Vec<FusedDraws>,
     pub(super) order: LayerOrder,
     layers: Option<(wgpu::Buffer, wgpu::BindGroup)>,
     patches: Option<wgpu::Buffer>,
     pub(super) quads: ViewQuads,
+    /// The picture of each fused run, by its lowest layer.
+    pub(super) caches: FxHashMap<LayerId, RunCache>,
 }
 
 impl View {
@@ -32,18 +41,21 @@ impl View {
             splits: Vec::new(),
             viewport: [0; 2],
             draws: Vec::new(),
+            fused: Vec::new(),
             order: LayerOrder::default(),
             layers: None,
             patches: None,
-            quads: ViewQuads::new(),
+            quads: ViewQuads::default(),
+            caches: FxHashMap::default(),
         }
     }
 
     /// Names the layers at which the host starts a range, to draw its own things under them. They replace any
     /// named before, from the next `prepare` on.
     ///
-    /// From afar, adjacent layers are drawn as one picture along with the highest of them, which would cover
-    /// what the host drew in between. A split keeps them apart, at the cost of one more picture. A layer with
+    /// Adjacent layers are drawn as one picture. From near, a range that cuts through them makes them be drawn one by
+    /// one, which is slower. From afar they are drawn along with the highest, and would cover what the host drew in
+    /// between. A split keeps them apart, at the cost of one more picture. A layer with
     /// [sprites](tilewright_core::Sprites) needs none.
     pub fn split_below(&mut self, layers: &[LayerId]) {
         self.splits = layers.to_vec();
@@ -52,20 +64,52 @@ impl View {
     /// The least base past `y` among the prepared tiles and sprites of a sorted layer. Things of your own that
     /// lie between the two need no [band](super::Renderer::render_band) drawn between them.
     pub fn next_base(&self, layer: LayerId, y: f64) -> Option<f64> {
-        let draws = self.draws.iter().filter(|draw| draw.layer == layer);
-        draws.filter_map(|draw| draw.work.next_base(y)).min_by(f64::total_cmp)
+        self.draws_of(layer).filter_map(|draw| draw.work.next_base(y)).min_by(f64::total_cmp)
     }
 
+    /// Makes it show nothing.
+    pub(super) fn clear(&mut self) {
+        (self.draws, self.fused) = Default::default();
+    }
+
+    /// The draws for the layers at these positions. A fused run stands for its layers if all of them are wanted.
+    pub(super) fn draws_in(&self, positions: Range<usize>) -> impl Iterator<Item = &Draw> {
+        let is_wanted = move |layer: &LayerId| positions.contains(&self.order.positions(*layer).start);
+        let (mut draws, mut next) = (Vec::new(), 0);
+        for run in self.fused.iter().filter(|run| run.layers.iter().all(&is_wanted)) {
+            draws.extend(self.draws[next..run.replaced.start].iter().chain(&run.draws));
+            next = run.replaced.end;
+        }
+        draws.into_iter().chain(&self.draws[next..]).filter(move |draw| is_wanted(&draw.layer))
+    }
+
+    pub(super) fn all_draws(&self) -> impl Iterator<Item = &Draw> {
+        self.draws_in(0..usize::MAX)
+    }
+
+    /// The draws of one layer on its own.
+    pub(super) fn draws_of(&self, layer: LayerId) -> impl Iterator<Item = &Draw> {
+        self.draws.iter().filter(move |draw| draw.layer == layer)
+    }
+
+    /// The bytes of its textures and buffers.
+    pub(super) fn bytes(&self) -> u64 {
+        let buffers =
+            self.layers.iter().map(|(buffer, _)| buffer).chain(&self.patches).map(wgpu::Buffer::size);
+        buffers.chain(self.caches.values().map(RunCache::bytes)).sum::<u64>() + self.quads.bytes()
+    }
+
+    /// Takes over the draws of `list`, and submits those that fill its fused runs. Gives the bytes that it uploaded.
     pub(super) fn upload(
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         layer_layout: &wgpu::BindGroupLayout,
-        DrawList { layers, patches, draws }: DrawList,
-    ) {
-        self.draws = draws;
-        if self.draws.is_empty() {
-            return;
+        DrawList { layers, patches, draws, fused, fills }: DrawList,
+    ) -> u64 {
+        (self.draws, self.fused) = (draws, fused);
+        if layers.is_empty() {
+            return 0;
         }
         let (layers, patches): (&[u8], &[u8]) =
             (bytemuck::cast_slice(&layers), bytemuck::cast_slice(&patches));
@@ -86,6 +130,19 @@ impl View {
         if !patches.is_empty() {
             queue.write_buffer(buffer, 0, patches);
         }
+
+        if !fills.is_empty() {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            for fill in &fills {
+                self.record(
+                    fill.draws.iter(),
+                    WHOLE,
+                    &mut begin_pass(&mut encoder, &fill.texture, wgpu::LoadOp::Load),
+                );
+            }
+            queue.submit([encoder.finish()]);
+        }
+        (layers.len() + patches.len()) as u64
     }
 
     pub(super) fn record<'a>(
@@ -99,9 +156,14 @@ impl View {
         }
     }
 
-    pub(super) fn record_parts(&self, parts: &[Part], pass: &mut wgpu::RenderPass) {
+    pub(super) fn record_parts(
+        &self,
+        parts: &[Part],
+        indices: Option<&wgpu::Buffer>,
+        pass: &mut wgpu::RenderPass,
+    ) {
         if let Some(layers) = self.bind_patches(pass) {
-            parts.iter().for_each(|part| part.record(layers, pass));
+            parts.iter().for_each(|part| part.record(layers, indices, pass));
         }
     }
 

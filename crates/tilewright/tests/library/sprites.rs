@@ -192,11 +192,13 @@ fn sprites_of_many_images_are_one_draw_call_of_32_bytes_each() {
         (0..500).map(|_| sprites.add_image(&noise(&mut rng, [3, 3], &[255])).unwrap()).collect();
     let seen = (0..25_000).map(|index| placed(images[index % 500], rng.i32(0..200), rng.i32(0..200)));
     sprites.layer_mut(layer).extend(seen.chain([placed(images[0], -4, 0), placed(images[0], 0, 900)]));
+    let mut earlier = sprites.clone();
+    earlier.layer_mut(layer).iter_mut().for_each(|sprite| *sprite = sprite.with_tint(RED));
     let camera = Camera::new([200, 200]);
     for mut gpu in Gpu::all() {
-        for _ in 0..2 {
-            let picture = gpu.draw_with(&map, &sprites, &camera, Duration::ZERO);
-            picture.assert_matches(&Scene::with(&map, &sprites).drawn(&camera), 0, "a crowd");
+        for sprites in [&earlier, &sprites] {
+            let picture = gpu.draw_with(&map, sprites, &camera, Duration::ZERO);
+            picture.assert_matches(&Scene::with(&map, sprites).drawn(&camera), 0, "a crowd");
         }
         let stats = gpu.renderer.stats();
         assert_eq!((stats.draw_calls, stats.sprites_drawn, stats.bytes_uploaded), (1, 25_000, 32 * 25_000));
@@ -421,6 +423,6 @@ fn a_removed_image_leaves_its_room_to_the_next() {
             gpu.renderer.stats().bytes_uploaded
         });
         // An atlas that had filled up would upload the first image again.
-        assert!(uploads.skip(1).all(|bytes| bytes == 96 * 64 * 4 + 32));
+        assert!(uploads.skip(1).all(|bytes| bytes == 96 * 64 * 4));
     }
 }

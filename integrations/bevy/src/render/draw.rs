@@ -1,4 +1,4 @@
-//! The phase item that draws a layer, or a band of one.
+//! The phase item that draws some layers, or a band of one.
 
 use std::ops::Bound;
 
@@ -34,12 +34,30 @@ pub(super) struct Drawing {
 /// What one item draws.
 pub(super) struct Slot {
     pub map: Entity,
-    pub layer: LayerId,
-    pub band: (Bound<f64>, Bound<f64>),
+    pub content: Content,
     pub depth: f32,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Content {
+    /// The layers from one to another.
+    Layers(LayerId, LayerId),
+    Band(LayerId, (Bound<f64>, Bound<f64>)),
+    /// An earlier item draws its layer.
+    Nothing,
+}
+
 impl Slot {
+    /// The index of the slot that an item of ours draws.
+    pub fn index(item: &Transparent2d) -> usize {
+        (FIRST_KEY - item.entity.0.index_u32()) as usize
+    }
+
+    /// Whether it lies between the near and the far plane. A layer past them is skipped, as a sprite would be clipped.
+    pub fn is_in_range(&self) -> bool {
+        (0.0..=1.0).contains(&self.depth)
+    }
+
     pub fn item(index: usize, z: FloatOrd, draw_function: DrawFunctionId) -> Transparent2d {
         let key = Entity::from_raw_u32(FIRST_KEY - index as u32).unwrap_or(Entity::PLACEHOLDER);
         Transparent2d {
@@ -67,9 +85,8 @@ impl Draw<Transparent2d> for DrawSlot {
     ) -> Result<(), DrawError> {
         let MapRenderer { renderer, drawings } = world.resource::<MapRenderer>();
         let drawing = drawings.get(&camera).ok_or(DrawError::ViewEntityNotFound)?;
-        let slot = &drawing.slots[(FIRST_KEY - item.entity.0.index_u32()) as usize];
-        // A layer past the near or far plane is skipped, as a sprite would be clipped.
-        if !(0.0..=1.0).contains(&slot.depth) {
+        let slot = &drawing.slots[Slot::index(item)];
+        if !slot.is_in_range() || matches!(slot.content, Content::Nothing) {
             return Ok(());
         }
         let viewport = &drawing.viewport;
@@ -77,7 +94,12 @@ impl Draw<Transparent2d> for DrawSlot {
             let depth = (viewport.depth.start.lerp(viewport.depth.end, slot.depth) - DEPTH_SLACK).max(0.0);
             pass.set_camera_viewport(&Viewport { depth: depth..depth, ..viewport.clone() });
         }
-        renderer.render_band(&drawing.views[&slot.map], slot.layer, slot.band, pass.wgpu_pass());
+        let view = &drawing.views[&slot.map];
+        match slot.content {
+            Content::Layers(first, last) => renderer.render(view, first..=last, pass.wgpu_pass()),
+            Content::Band(layer, band) => renderer.render_band(view, layer, band, pass.wgpu_pass()),
+            Content::Nothing => {}
+        }
         if drawing.tests_depth {
             pass.set_camera_viewport(viewport);
         }

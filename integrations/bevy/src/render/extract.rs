@@ -30,6 +30,8 @@ pub(super) struct SceneMap {
     /// The layers under which something else has ever been drawn. They stay, or far views would be built anew as
     /// things come into sight and leave it.
     pub splits: Vec<LayerId>,
+    /// The filter and the number of layers for which its pipelines were last compiled.
+    pub warmed_up_for: Option<(Filter, usize)>,
     /// The latest error that was logged, so that it is not logged in every frame.
     pub fault: Option<String>,
 }
@@ -57,8 +59,23 @@ impl SceneMap {
 
     /// The layers that may draw anything.
     pub fn shown(&self) -> impl Iterator<Item = &Layer> {
-        let visible = self.tilemap.layers().iter().filter(|layer| layer.visible());
-        visible.filter(|layer| layer.is_drawable() || !self.sprites.layer(layer.id()).is_empty())
+        self.tilemap.layers().iter().filter(|layer| self.shows(layer))
+    }
+
+    pub fn shows(&self, layer: &Layer) -> bool {
+        layer.visible() && (layer.is_drawable() || !self.sprites.layer(layer.id()).is_empty())
+    }
+
+    /// Gives a list of sprites to each sorted layer that entities have been sorted into. The renderer then keeps it out
+    /// of the picture of the layers below, which its bands would cut.
+    pub fn set_banded_layers_apart(&mut self) {
+        for pair in self.tilemap.layers().windows(2) {
+            let id = pair[0].id();
+            if pair[0].y_sorted() && self.splits.contains(&pair[1].id()) && self.sprites.layer(id).is_empty()
+            {
+                self.sprites.layer_mut(id);
+            }
+        }
     }
 }
 
@@ -87,6 +104,7 @@ pub(super) fn maps(mut scene: ResMut<Scene>, time: Extract<Res<Time>>, maps: Ext
                 filter,
                 sprites,
                 splits: default(),
+                warmed_up_for: None,
                 fault: None,
             },
         };

@@ -1,10 +1,11 @@
 //! Drawing maps in Bevy's transparent 2D phase.
 //!
 //! `extract` takes a snapshot of each map that changed. `prepare` gives each camera a view of each map that it sees,
-//! `order` puts their layers among the phase's other items, and `draw` records them.
+//! `order` puts their layers among the phase's other items, `merge` joins those that end up together, and `draw` records them.
 
 mod draw;
 mod extract;
+mod merge;
 mod order;
 mod prepare;
 mod redraw;

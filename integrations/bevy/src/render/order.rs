@@ -15,7 +15,7 @@ use bevy::render::sync_world::MainEntity;
 use tilewright::LayerId;
 use tilewright::wgpu29::View;
 
-use super::draw::Slot;
+use super::draw::{Content, Slot};
 use super::extract::{CameraView, SceneMap, SortAnchor};
 use crate::space::{ViewProjection, box_around};
 
@@ -169,7 +169,11 @@ impl Order {
             let depth = projection.depth(&map.transform, map.tilemap.layer_z(visible.layer));
             let item = Slot::item(slots.len(), visible.z, draw_function);
             let key = item.entity;
-            slots.push(Slot { map: visible.map, layer: visible.layer, band, depth });
+            let content = match band {
+                (Unbounded, Unbounded) => Content::Layers(visible.layer, visible.layer),
+                _ => Content::Band(visible.layer, band),
+            };
+            slots.push(Slot { map: visible.map, content, depth });
             phase.add_transient(item);
             key
         };

@@ -16,6 +16,7 @@ use tilewright::wgpu29::{Renderer, Target, View};
 use super::TilemapStats;
 use super::draw::{DrawSlot, Drawing};
 use super::extract::Scene;
+use super::merge::merge_layers;
 use super::order::Order;
 use crate::space::ViewProjection;
 
@@ -87,18 +88,26 @@ pub(super) fn prepare(
             let splits = order.splits(&maps[&map_entity], camera_view, maps);
             let Some(map) = maps.get_mut(&map_entity) else { continue };
             let Some(mut camera) = projection.camera(&map.tilemap, &map.transform) else { continue };
-            let mut view = old_views.remove(&map_entity).unwrap_or_else(|| renderer.view(target));
+            let old_view = old_views.remove(&map_entity);
+            let settings = Some((map.filter, map.tilemap.layers().len()));
+            let is_warm =
+                std::mem::replace(&mut map.warmed_up_for, settings) == settings && old_view.is_some();
+            let mut view = old_view.unwrap_or_else(|| renderer.view(target));
             map.splits.extend(splits);
+            map.set_banded_layers_apart();
             view.split_below(&map.splits);
             camera.set_filter(map.filter);
-            let outcome = renderer.prepare(
-                device.wgpu_device(),
+            let device = device.wgpu_device();
+            let warmed_up =
+                if is_warm { Ok(()) } else { renderer.warm_up(device, &view, &map.tilemap, &camera) };
+            let outcome = warmed_up.and(renderer.prepare(
+                device,
                 &queue,
                 &mut view,
                 &map.tilemap,
                 &map.sprites,
                 &camera,
-            );
+            ));
             if let Some(fault) =
                 outcome.err().map(|error| error.to_string()).filter(|it| map.fault.as_ref() != Some(it))
             {
@@ -107,7 +116,8 @@ pub(super) fn prepare(
             }
             views.insert(map_entity, view);
         }
-        let slots = order.arrange(phase, draw_function, maps, &views, &projection);
+        let mut slots = order.arrange(phase, draw_function, maps, &views, &projection);
+        merge_layers(&mut slots, phase, draw_function, maps);
         let viewport = camera
             .viewport
             .clone()

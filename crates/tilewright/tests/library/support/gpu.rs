@@ -23,7 +23,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub renderer: Renderer,
-    view: View,
+    pub view: View,
     /// A GL context serves one thread at a time, and wgpu gives up waiting for it after a few seconds.
     _turn: MutexGuard<'static, ()>,
 }
@@ -56,11 +56,11 @@ impl Gpu {
     pub fn take_new_device(&mut self) {
         (self.device, self.queue) = new_device(self.name, &self.instance);
         self.restart(Options::default().wait(true));
-        self.view = self.renderer.view(Target::new(FORMAT));
     }
 
     pub fn restart(&mut self, options: Options) {
         self.renderer = Renderer::new(&self.device, options).unwrap();
+        self.view = self.renderer.view(Target::new(FORMAT));
     }
 
     pub fn draw(&mut self, map: &Map, camera: &Camera) -> Picture {
@@ -84,9 +84,13 @@ impl Gpu {
     pub fn draw_with(&mut self, map: &Map, sprites: &Sprites, camera: &Camera, time: Duration) -> Picture {
         self.renderer.begin_frame(time);
         self.renderer.prepare(&self.device, &self.queue, &mut self.view, map, sprites, camera).unwrap();
-        let texture = self.texture(FORMAT, camera.viewport(), 1);
-        let mut encoder = self.encoder();
-        self.renderer.render(&self.view, .., &mut pass(&mut encoder, &texture));
+        self.picture(camera, |pass| self.renderer.render(&self.view, .., pass))
+    }
+
+    /// What `draw` records into a clear pass of the camera's size.
+    pub fn picture(&self, camera: &Camera, draw: impl FnOnce(&mut wgpu::RenderPass)) -> Picture {
+        let (texture, mut encoder) = (self.texture(FORMAT, camera.viewport(), 1), self.encoder());
+        draw(&mut pass(&mut encoder, &texture));
         self.queue.submit([encoder.finish()]);
         self.read(&texture)
     }

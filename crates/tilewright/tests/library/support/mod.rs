@@ -3,6 +3,7 @@
 pub mod gpu;
 pub mod picture;
 pub mod scene;
+pub mod town;
 
 use std::time::Duration;
 

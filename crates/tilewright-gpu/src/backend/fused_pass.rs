@@ -1,0 +1,148 @@
+//! From a fused run to draw calls: those that bring its picture up to date, and those that show it.
+//!
+//! Each layer's own draws stay in the view too, since `render` may be given a range that cuts the run.
+
+use glam::{DVec2, I64Vec2};
+use tilewright_core::area::Area;
+use tilewright_core::plan::{BlockSet, Clip, FusedRun, Sampling, Step};
+use tilewright_core::{Blend, LayerId};
+
+use super::Target;
+use super::draws::{Draw, Fill};
+use super::frame::Frame;
+use super::grid_pass::GridPass;
+use super::quad_lists::ViewQuads;
+use super::quad_pass::draw_within;
+use super::run_cache::{Picture, Refresh, RunCache};
+use super::texture::color_format;
+use super::tile_atlas::Atlas;
+use super::variant::{Pass, Variant};
+use crate::records::{LayerRecord, PatchRecord, Screen};
+use crate::scroll::unwrapped;
+
+/// Where the layers of a run come from.
+pub(super) struct Sources<'a> {
+    pub grid: &'a mut GridPass,
+    pub atlas: &'a mut Atlas,
+    pub quads: &'a ViewQuads,
+}
+
+/// What a fused run's picture is drawn into, for a view of `target`.
+pub(super) fn cache_target(target: Target) -> Target {
+    Target::new(color_format(target.color_space)).color_space(target.color_space)
+}
+
+/// The draws that show `run`, unless its layers must be drawn one by one. The frame's list must have no draws.
+pub(super) fn draw(
+    frame: &mut Frame,
+    cache: &mut RunCache,
+    run: &FusedRun,
+    sources: &mut Sources,
+) -> Option<Vec<Draw>> {
+    let (picture, stale) = match cache.refresh(frame, run) {
+        Refresh::Direct => return None,
+        Refresh::Empty => return Some(Vec::new()),
+        Refresh::Cached(picture, stale) => (picture, stale),
+    };
+    if let Some(stale) = stale {
+        let (target, screen, [width, height]) = (frame.target, frame.screen, picture.size.to_array());
+        let clip = Clip::none(Area::new(0, 0, width.into(), height.into()));
+        (frame.target, frame.screen) =
+            (cache_target(target), Screen { viewport: [width, height], multisampled: false, clip });
+        let is_whole =
+            unwrapped(cache.held, picture.size).all(|part| fill(frame, (cache, &stale), run, part, sources));
+        (frame.target, frame.screen) = (target, screen);
+
+        let draws = std::mem::take(&mut frame.list.draws);
+        if !is_whole {
+            cache.invalidate();
+            return None;
+        }
+        frame.list.fills.push(Fill { texture: picture.view.clone(), draws });
+    }
+    show(frame, cache, &picture, run);
+    Some(std::mem::take(&mut frame.list.draws))
+}
+
+/// Draws the `stale` blocks among `texels`, which lie in the texture from `corner` on. Says whether all that they show
+/// was on the GPU.
+fn fill(
+    frame: &mut Frame,
+    (cache, stale): (&RunCache, &BlockSet),
+    run: &FusedRun,
+    (texels, corner): (Area, I64Vec2),
+    Sources { grid, atlas, quads }: &mut Sources,
+) -> bool {
+    let areas = stale.areas(texels);
+    let bounds = areas.iter().copied().fold(Area::default(), Area::union);
+    if bounds.is_empty() {
+        return true;
+    }
+    frame.budget.stats.texels_redrawn += areas.iter().map(|area| area.count()).sum::<u64>();
+    let in_texture = |blocks: &BlockSet| -> Vec<Area> {
+        blocks.areas(bounds).into_iter().map(|area| area.moved(-corner.x, -corner.y)).collect()
+    };
+
+    let cleared = in_texture(&stale.combined(&cache.tracker.opaque(), |stale, opaque| stale && !opaque));
+    let pipelines =
+        frame.pipelines.get(frame.device, frame.target, Variant::plain(Pass::Clear), Blend::Normal);
+    let patches = cleared.into_iter().map(|area| ((), PatchRecord::pixels(area, 0))).collect();
+    frame.list.push((run.bottom(), Blend::Normal), LayerRecord::texels(frame.screen), patches, |()| {
+        (pipelines.clone(), [])
+    });
+
+    let plan = run.plan(bounds, corner);
+    let mut pages = grid.load(frame, atlas, &plan).into_iter();
+    let shown = |id: LayerId| {
+        let index = run.layers().position(|other| other == id).unwrap_or(0);
+        stale.combined(&cache.tracker.shown(index), |stale, shown| stale && shown)
+    };
+    plan.steps.iter().all(|step| match step {
+        Step::Grid(layer) => {
+            let (keys, areas) = (pages.next().unwrap_or_default(), in_texture(&shown(layer.id)));
+            grid.draw_within(frame, atlas, (layer, &keys), &areas)
+        }
+        Step::Quads(layer, _) => {
+            let blocks = shown(layer.id);
+            let areas = in_texture(&blocks);
+            areas.is_empty() || draw_within(frame, quads, layer, (&areas, &blocks, corner))
+        }
+        Step::Sprites(_) | Step::Overview(_) | Step::Fallback(_) => true,
+    })
+}
+
+/// Draws the occupied blocks of the picture.
+fn show(frame: &mut Frame, cache: &RunCache, picture: &Picture, run: &FusedRun) {
+    let (placement, mut patches) = (&run.placement, Vec::new());
+    let (filtered, upright) =
+        (matches!(placement.sampling, Sampling::Filtered { .. }), placement.is_upright());
+    let local = |area: Area| area.moved(-placement.origin.x, -placement.origin.y);
+    for zone in run.zones() {
+        for (texels, corner) in
+            unwrapped(zone.texels.grown(1, 1).intersection(placement.visible), picture.size)
+        {
+            for (blocks, opaque) in cache.shown.0.iter().zip([false, upright]) {
+                for area in blocks.areas(texels) {
+                    let [least, .., most]: [DVec2; 4] = local(area).corners();
+                    let bounds = [least.max(zone.bounds[0]), most.min(zone.bounds[1])];
+                    let readable = local(if filtered { zone.texels } else { area });
+                    let patch = PatchRecord::fused(bounds, readable, placement.origin - corner);
+                    patches.extend(bounds[0].cmplt(bounds[1]).all().then_some((opaque, patch)));
+                }
+            }
+        }
+    }
+    let (sharp, clipped) = (
+        filtered && placement.footprint.min_element() < 1.0,
+        frame.screen.needs_clip_test(placement.tile_from_screen, false),
+    );
+    let record = LayerRecord::fused(placement, frame.screen, picture.size);
+    frame.list.push((run.top(), Blend::Normal), record, patches, |opaque| {
+        let variant =
+            Variant { pass: Pass::Fused { upright, sharp, opaque }, filtered, two_levels: false, clipped };
+        (
+            frame.pipelines.get(frame.device, frame.target, variant, Blend::Normal),
+            [picture.bind_group.clone()],
+        )
+    });
+}

@@ -1,0 +1,101 @@
+//! The lists of tiles and sprites that a view keeps on the GPU from frame to frame.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tilewright_core::LayerId;
+use tilewright_core::plan::{ListKey, Quad, QuadPlan, Stamp, TileList};
+
+use super::frame::Frame;
+use super::image_atlas::ImageBinding;
+use super::quad_store::{OrderTexture, QuadStore};
+
+/// One view's quads.
+#[derive(Default)]
+pub(super) struct ViewQuads {
+    layers: FxHashMap<LayerId, LayerQuads>,
+    /// The layers of the last frame that this one has not asked for yet.
+    unclaimed: FxHashMap<LayerId, LayerQuads>,
+}
+
+#[derive(Default)]
+pub(super) struct LayerQuads {
+    pub list: Option<CachedList>,
+    /// Whether the list is that of this frame.
+    pub is_ready: bool,
+    /// The images of the list, if it is ready and has any quads.
+    pub images: Option<ImageBinding>,
+    pub tiles: QuadStore,
+    pub sprites: QuadStore,
+    /// The order of the tiles, with the sprites if they are among them, and that of the sprites alone.
+    pub orders: [OrderTexture; 2],
+}
+
+pub(super) struct CachedList {
+    identity: [Stamp; 2],
+    key: ListKey,
+    pub stamp: Stamp,
+    /// The list, with its bases moved out.
+    pub list: TileList,
+    pub bases: Arc<Vec<f64>>,
+}
+
+impl ViewQuads {
+    pub fn begin(&mut self) {
+        self.unclaimed.extend(self.layers.drain());
+        self.unclaimed.values_mut().for_each(|layer| (layer.is_ready, layer.images) = (false, None));
+    }
+
+    /// Frees the lists that this frame has not asked for.
+    pub fn end(&mut self) {
+        self.unclaimed.clear();
+    }
+
+    /// Whether the last frame drew this layer, with the same art.
+    pub fn knows(&self, plan: &QuadPlan) -> bool {
+        let list = self.unclaimed.get(&plan.id).and_then(|layer| layer.list.as_ref());
+        list.is_some_and(|list| list.identity == plan.identity())
+    }
+
+    pub fn claim(&mut self, id: LayerId) -> &mut LayerQuads {
+        self.layers.entry(id).or_insert_with(|| self.unclaimed.remove(&id).unwrap_or_default())
+    }
+
+    /// A layer that this frame has claimed.
+    pub fn get(&self, id: LayerId) -> Option<&LayerQuads> {
+        self.layers.get(&id)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let bytes = |it: &LayerQuads| {
+            it.tiles.bytes() + it.sprites.bytes() + it.orders[0].bytes() + it.orders[1].bytes()
+        };
+        self.layers.values().map(bytes).sum()
+    }
+}
+
+impl LayerQuads {
+    pub fn is_current(&self, plan: &QuadPlan) -> bool {
+        self.list.as_ref().is_some_and(|list| list.key == plan.key())
+    }
+
+    /// Lists the tiles again, and uploads those that are new.
+    pub fn relist(&mut self, frame: &mut Frame, plan: &QuadPlan) {
+        let mut list = plan.list();
+        let wrapped = |(quad, center): (&Quad, [f32; 2])| Quad { center, ..*quad };
+        let records: Vec<Quad> =
+            list.quads.iter().zip(std::mem::take(&mut list.wrapped_centers)).map(wrapped).collect();
+        let is_like = |old: &CachedList| old.identity == plan.identity() && old.list.period == list.period;
+        if !self.tiles.update(frame, &records, self.list.as_ref().is_some_and(is_like)) {
+            self.tiles.replace(frame, |all| *all = records);
+        }
+        let bases = Arc::new(std::mem::take(&mut list.bases));
+        self.list = Some(CachedList {
+            identity: plan.identity(),
+            key: plan.key(),
+            stamp: Stamp::fresh(),
+            list,
+            bases,
+        });
+    }
+}

@@ -1,0 +1,132 @@
+//! Every pipeline that a map can need under one kind of camera, at any zoom.
+
+use tilewright_core::plan::{LayerUsage, Shading, Usage, largest_image, sheet_size};
+use tilewright_core::{Blend, Camera, Filter, Map, MapPoint, ScreenPoint};
+
+use super::Target;
+use super::fused_pass::cache_target;
+use super::variant::{Pass, Variant};
+use crate::atlas_layout::MAX_SIDE;
+
+/// What the variants depend on, other than the layer.
+#[derive(Clone, Copy)]
+struct Setting {
+    smooth: bool,
+    upright: bool,
+    /// Whether the camera magnifies one axis while it shrinks the other, at some zoom.
+    stretched: bool,
+    /// Whether the image atlas may have an image that is spread over several layers.
+    spread: bool,
+    /// Whether they draw into a fused run.
+    fused: bool,
+}
+
+/// `false`, and then `true` if it is `possible`.
+fn settings(possible: bool) -> impl Iterator<Item = bool> + Clone {
+    [false, true].into_iter().take(1 + usize::from(possible))
+}
+
+/// The pipelines for a view of `target`. Some may be listed twice.
+pub(super) fn pipelines(target: Target, map: &Map, camera: &Camera) -> Vec<(Target, Variant, Blend)> {
+    let centered = *{ *camera }.set_viewport([0, 0]).set_center(MapPoint::new(0.0, 0.0));
+    let [across, down] =
+        [(1.0, 0.0), (0.0, 1.0)].map(|(x, y)| centered.screen_to_map(ScreenPoint::new(x, y)));
+    let setting = Setting {
+        smooth: camera.filter() == Filter::Smooth,
+        upright: across.y == 0.0 && down.x == 0.0,
+        stretched: (across.x.hypot(down.x) / across.y.hypot(down.y) - 1.0).abs() > 1e-6,
+        spread: sheet_size(largest_image(map)).max_element() > MAX_SIDE,
+        fused: false,
+    };
+    let mut all = Vec::new();
+    let mut add = |target, variants: Vec<Variant>, may_clip: bool, blend| {
+        let each =
+            |variant| settings(may_clip).map(move |clipped| (target, Variant { clipped, ..variant }, blend));
+        all.extend(variants.into_iter().flat_map(each));
+    };
+    add(target, quads(setting, false, true), false, Blend::Normal);
+    for LayerUsage { usage, blend, fused } in LayerUsage::all(map) {
+        let has_turned = matches!(usage, Usage::Quads { .. }) && !fused;
+        let may_clip = map.clip().is_some() && (!setting.upright || has_turned);
+        add(target, variants(usage, setting), may_clip, blend);
+        if fused && usage != Usage::Overview {
+            let setting = Setting { smooth: false, upright: true, stretched: false, fused, ..setting };
+            add(
+                cache_target(target),
+                [variants(usage, setting), vec![Variant::plain(Pass::Clear)]].concat(),
+                false,
+                blend,
+            );
+        } else if fused {
+            add(target, fused_run(setting), may_clip, blend);
+        }
+    }
+    all
+}
+
+fn variants(usage: Usage, setting: Setting) -> Vec<Variant> {
+    match usage {
+        Usage::Grid { terrain, animated, tinted } => grid(setting, [terrain, animated, tinted]),
+        Usage::Quads { solids } => {
+            [quads(setting, solids, false), quads(setting, solids, !setting.fused)].concat()
+        }
+        Usage::Colors(shading) => {
+            let (smooth, diagonal) =
+                (shading == Shading::Smooth, matches!(shading, Shading::Diagonal { .. }));
+            vec![Variant::plain(Pass::Colors { smooth, diagonal })]
+        }
+        Usage::Overview => {
+            settings(true).flat_map(|fading| samplings(Pass::Overview { fading }, true)).collect()
+        }
+    }
+}
+
+/// `pass` with one texel, with one level filtered, and with two if they are `possible`.
+fn samplings(pass: Pass, possible: bool) -> impl Iterator<Item = Variant> {
+    let filtered = settings(possible).map(move |two_levels| Variant {
+        filtered: true,
+        two_levels,
+        ..Variant::plain(pass)
+    });
+    [Variant::plain(pass)].into_iter().chain(filtered)
+}
+
+fn grid(
+    Setting { smooth, stretched, fused, .. }: Setting,
+    [terrain, animated, tinted]: [bool; 3],
+) -> Vec<Variant> {
+    let mut all = Vec::new();
+    for stacked in settings(terrain) {
+        for (animated, tinted) in
+            settings(animated).flat_map(|it| settings(tinted).map(move |tinted| (it, tinted)))
+        {
+            let pass = |sharp, across_tiles| Pass::Grid { stacked, animated, sharp, across_tiles, tinted };
+            all.push(Variant::plain(pass(false, false)));
+            all.extend(samplings(pass(false, smooth), !fused).skip(1));
+            all.extend(samplings(pass(true, smooth), stretched).skip(1).filter(|_| smooth || stretched));
+        }
+    }
+    all
+}
+
+fn quads(
+    Setting { smooth, spread, fused: cut, .. }: Setting,
+    solids: bool,
+    has_sprites: bool,
+) -> Vec<Variant> {
+    let mut all = vec![Variant::plain(Pass::PlainQuads { cut }); usize::from(!smooth)];
+    for spread in settings(spread) {
+        let pass = |solids| Pass::Quads { smooth, soft_edges: smooth && has_sprites, solids, spread, cut };
+        all.extend(samplings(pass(false), true).skip(smooth.into()));
+        all.extend(samplings(pass(true), true).skip(1).filter(|_| solids));
+    }
+    all
+}
+
+fn fused_run(Setting { upright, .. }: Setting) -> Vec<Variant> {
+    let of = |opaque| {
+        let pass = move |sharp| Pass::Fused { upright, sharp, opaque };
+        samplings(pass(false), false).chain(samplings(pass(true), false).skip(1))
+    };
+    settings(upright).flat_map(of).collect()
+}
