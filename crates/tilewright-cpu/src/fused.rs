@@ -78,11 +78,11 @@ impl<'a> FusedPlan<'a> {
         [x0, y]: [i64; 2],
         row: &mut [Pixel],
     ) {
-        let Placement { origin, tile_from_screen, footprint, sampling, .. } = self.placement;
+        let Placement { origin, tile_from_screen, sampling, .. } = self.placement;
         let [first, .., last] = readable.grown(0, -1).moved(-origin.x, -origin.y).corners();
         let corner = (I64Vec2::new(area.x0, area.y0) - origin).as_dvec2();
-        let (is_filtered, sharpness) =
-            (matches!(sampling, Sampling::Filtered { .. }), footprint.as_dvec2().recip());
+        let (is_filtered, footprint) =
+            (matches!(sampling, Sampling::Filtered { .. }), self.placement.pixel_size());
         let place = |texel: DVec2| (texel.clamp(first, last) - corner).as_ivec2();
         let texel = |x: i32, y: i32| texels[y as usize * area.width() + x as usize];
         for (out, x) in row.iter_mut().zip(x0..) {
@@ -95,13 +95,23 @@ impl<'a> FusedPlan<'a> {
                 *out = texel(place(at).x, place(at).y);
                 continue;
             }
-            let edge = (at + 0.5).floor();
-            let share = ((at - edge) * sharpness + 0.5).clamp(DVec2::ZERO, DVec2::ONE).as_vec2();
-            let (before, after) = (place(edge - 1.0), place(edge));
-            let load = |x, y| Vec4::from_array(texel(x, y).map(f32::from));
-            let [upper, lower] =
-                [before.y, after.y].map(|y| load(before.x, y).lerp(load(after.x, y), share.x));
-            *out = (upper.lerp(lower, share.y) + 0.5).to_array().map(|channel| channel as u8);
+            let (start, inverse) = (at - footprint / 2.0, footprint.recip());
+            let middle = start.floor() + 1.5;
+            let before = ((middle - 0.5 - start) * inverse).min(DVec2::ONE);
+            let after = 1.0 - before - inverse;
+            let has_three = after.cmpgt(DVec2::ZERO);
+            let bilinear = |at: DVec2| {
+                let first = (at - 0.5).floor();
+                let (share, first, last) = ((at - 0.5 - first).as_vec2(), place(first), place(first + 1.0));
+                let load = |x, y| Vec4::from_array(texel(x, y).map(f32::from));
+                let row = |y| load(first.x, y).lerp(load(last.x, y), share.x);
+                row(first.y).lerp(row(last.y), share.y)
+            };
+            let mut color = bilinear(middle - DVec2::select(has_three, 2.0 * before, before));
+            if has_three.any() {
+                color = color.midpoint(bilinear(middle + DVec2::select(has_three, 2.0 * after, -before)));
+            }
+            *out = (color + 0.5).to_array().map(|channel| channel as u8);
         }
     }
 }

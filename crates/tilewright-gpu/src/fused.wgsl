@@ -1,9 +1,10 @@
-// The fused pass. A quad covers part of a run's cached picture, and each pixel takes one sample of it.
+// The fused pass. A quad covers part of a run's cached picture, and each pixel takes one sample of it, or two if it is shrunk.
+// `plan/fused.rs` in core says why.
 // `fused.rs` in the CPU back end follows the same steps.
 
 // An upright quad has its corners on whole pixels. It needs no test of ownership, and so can be drawn with no blending.
 override UPRIGHT: bool;
-override SHARP: bool;
+override SHRUNK: bool;
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var repeating: sampler;
@@ -15,8 +16,9 @@ struct Fragment {
     @location(2) @interpolate(flat, either) at_screen_corner_and_offset: vec4f,
     // The centres of the first and the last texel that it may read.
     @location(3) @interpolate(flat, either) readable: vec4f,
-    @location(4) @interpolate(flat, either) sharpness_and_texel: vec4f,
-    @location(5) @interpolate(flat, either) bounds: vec4f,
+    @location(4) @interpolate(flat, either) half_footprint_and_inverse: vec4f,
+    @location(5) @interpolate(flat, either) texture_texel: vec2f,
+    @location(6) @interpolate(flat, either) bounds: vec4f,
 }
 
 // `first` and `last` are the readable texels. Their third numbers lead from a position in the view to the texture.
@@ -32,7 +34,8 @@ fn vertex(@builtin(vertex_index) corner: u32, @location(0) bounds: vec4f, @locat
         layer.tile_from_screen,
         vec4(layer.tile_at_screen_corner, first.z, last.z),
         vec4(first.xy, last.xy),
-        vec4(1.0 / layer.footprint, layer.texture_texel),
+        vec4(layer.footprint / 2.0, 1.0 / layer.footprint),
+        layer.texture_texel,
         bounds,
     );
 }
@@ -47,16 +50,26 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         at = tile_position(in.screen, in.texel_from_screen, in.at_screen_corner_and_offset.xy);
         weight = owns(in.bounds, at) * unclipped(in.screen);
     }
-    if SHARP {
-        let edge = floor(at + 0.5);
-        at = edge + clamp((at - edge) * in.sharpness_and_texel.xy, vec2(-0.5), vec2(0.5));
-    }
-    at = clamp(at, in.readable.xy, in.readable.zw);
-    let offset = in.at_screen_corner_and_offset.zw;
     if !FILTERED {
-        return textureLoad(picture, vec2i(floor(at) + offset), 0) * weight;
+        let texel = floor(clamp(at, in.readable.xy, in.readable.zw));
+        return textureLoad(picture, vec2i(texel + in.at_screen_corner_and_offset.zw), 0) * weight;
     }
-    return textureSampleLevel(picture, repeating, (at + offset) * in.sharpness_and_texel.zw, 0.0) * weight;
+    // The footprint starts in the texel before `middle`, and may end in the one after. These are their shares of it.
+    let start = at - in.half_footprint_and_inverse.xy;
+    let middle = floor(start) + 1.5;
+    let before = min((middle - 0.5 - start) * in.half_footprint_and_inverse.zw, vec2(1.0));
+    if !SHRUNK {
+        return bilinear(in, middle - before) * weight;
+    }
+    let after = 1.0 - before - in.half_footprint_and_inverse.zw;
+    let has_three = after > vec2(0.0);
+    let first = bilinear(in, middle - select(before, 2.0 * before, has_three));
+    return (first + bilinear(in, middle + select(-before, 2.0 * after, has_three))) * (0.5 * weight);
+}
+
+fn bilinear(in: Fragment, at: vec2f) -> vec4f {
+    let texel = clamp(at, in.readable.xy, in.readable.zw) + in.at_screen_corner_and_offset.zw;
+    return textureSampleLevel(picture, repeating, texel * in.texture_texel, 0.0);
 }
 
 @vertex

@@ -118,7 +118,8 @@ impl LayerRecord {
     /// The record for a fused run, whose texture has this size.
     pub fn fused(placement: &Placement, screen: Screen, texture_size: UVec2) -> Self {
         let record = Self::placed(placement, screen, texture_size);
-        Self { margin: if placement.is_upright() { [0.0; 2] } else { record.margin }, ..record }
+        let margin = if placement.is_upright() { [0.0; 2] } else { record.margin };
+        Self { margin, footprint: placement.pixel_size().as_vec2().into(), ..record }
     }
 
     /// The record for drawing on a texture in its own texels.

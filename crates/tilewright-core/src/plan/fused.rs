@@ -2,6 +2,9 @@
 //!
 //! The picture's *texels* are map pixels, or from afar squares of `1 << level` of them, counted from the corner of the
 //! lowest layer. It does not depend on where the camera is, so a back end can keep it from frame to frame.
+//!
+//! A filtered pixel is the mean of the texels under it, which are up to three along each axis. Two bilinear samples on
+//! a diagonal give every row and every column its exact weight, and are within about 1 of 255 of all four.
 
 use std::ops::Range;
 
@@ -11,9 +14,6 @@ use super::{Clip, LayerView, Placement, Plan, QuadPlan, Sampling};
 use crate::basics::area::Area;
 use crate::{Camera, Filter, LayerId};
 
-/// The next level takes over this many octaves before its texels are as small as pixels. One bilinear sample would
-/// otherwise start to skip texels.
-const LEVEL_BIAS: f64 = 0.15;
 const MAX_LEVEL: u32 = 10;
 
 /// Layers that can be drawn as one picture.
@@ -41,7 +41,7 @@ impl<'a> FusedRun<'a> {
     /// Fuses pixel-aligned layers that lie whole pixels apart. Gives nothing if they are out of sight.
     pub(super) fn new(layers: Vec<LayerView<'a>>, steps: Range<usize>) -> Option<Self> {
         let LayerView { camera, center, window, .. } = layers[0];
-        let level = (camera.pixel_size().max_element().log2() + LEVEL_BIAS) as u32;
+        let level = (camera.pixel_size().max_element().log2() + 1e-6) as u32;
         if level > MAX_LEVEL {
             return None;
         }
@@ -74,6 +74,11 @@ impl<'a> FusedRun<'a> {
     /// Whether each screen pixel is one map pixel, so that its steps give the very same picture.
     pub fn is_one_to_one(&self) -> bool {
         self.level == 0 && self.placement.one_to_one(UVec2::ONE).is_some()
+    }
+
+    /// Whether a pixel is wider than a texel, and so takes two samples.
+    pub fn is_shrunk(&self) -> bool {
+        self.placement.pixel_size().max_element() > 1.0 + 1e-6
     }
 
     /// The most texels that the window can show along x and y, wherever the camera moves.

@@ -132,14 +132,12 @@ fn show(frame: &mut Frame, cache: &RunCache, picture: &Picture, run: &FusedRun) 
             }
         }
     }
-    let (sharp, clipped) = (
-        filtered && placement.footprint.min_element() < 1.0,
-        frame.screen.needs_clip_test(placement.tile_from_screen, false),
-    );
+    let (shrunk, clipped) =
+        (run.is_shrunk(), frame.screen.needs_clip_test(placement.tile_from_screen, false));
     let record = LayerRecord::fused(placement, frame.screen, picture.size);
     frame.list.push((run.top(), Blend::Normal), record, patches, |opaque| {
         let variant =
-            Variant { pass: Pass::Fused { upright, sharp, opaque }, filtered, two_levels: false, clipped };
+            Variant { pass: Pass::Fused { upright, shrunk, opaque }, filtered, two_levels: false, clipped };
         (
             frame.pipelines.get(frame.device, frame.target, variant, Blend::Normal),
             [picture.bind_group.clone()],

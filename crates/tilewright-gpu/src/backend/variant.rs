@@ -42,7 +42,7 @@ pub(super) enum Pass {
     },
     Fused {
         upright: bool,
-        sharp: bool,
+        shrunk: bool,
         opaque: bool,
     },
     /// Makes parts of a fused run clear.
@@ -74,8 +74,8 @@ impl Variant {
             Pass::PlainQuads { .. } => {
                 ["SMOOTH", "SOFT_EDGES", "SOLIDS", "SPREAD"].map(|name| (name, false)).to_vec()
             }
-            Pass::Fused { upright, sharp, .. } => vec![("UPRIGHT", upright), ("SHARP", sharp)],
-            Pass::Clear => vec![("UPRIGHT", true), ("SHARP", false)],
+            Pass::Fused { upright, shrunk, .. } => vec![("UPRIGHT", upright), ("SHRUNK", shrunk)],
+            Pass::Clear => vec![("UPRIGHT", true), ("SHRUNK", false)],
         };
         let shared = [
             ("FILTERED", self.filtered),

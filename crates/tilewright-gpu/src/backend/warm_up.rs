@@ -125,7 +125,7 @@ fn quads(
 
 fn fused_run(Setting { upright, .. }: Setting) -> Vec<Variant> {
     let of = |opaque| {
-        let pass = move |sharp| Pass::Fused { upright, sharp, opaque };
+        let pass = move |shrunk| Pass::Fused { upright, shrunk, opaque };
         samplings(pass(false), false).chain(samplings(pass(true), false).skip(1))
     };
     settings(upright).flat_map(of).collect()
