@@ -118,3 +118,23 @@ fn a_texture_that_does_not_suit_the_view_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_field_of_overlapping_tiles_blends_as_a_wave() {
+    let (mut map, mut rng) = (Map::new([8, 8]).unwrap(), Rng::with_seed(2));
+    let images = [[8, 8], [12, 12]].map(|size| noise(&mut rng, size, &[200, 255]));
+    for (image, blend) in images.iter().zip([Blend::Normal, Blend::Overlay]) {
+        let tile = collection(&mut map, std::slice::from_ref(image)).tile(0);
+        let layer = map.add_layer("field", LayerKind::Tiles);
+        map.layer_mut(layer).set_blend(blend).fill(CellRect::new(0, 0, 64, 32), tile).unwrap();
+    }
+    // A tile that joined the wrong group would blend with the wrong picture.
+    let (camera, sprites) = (Camera::new([512, 256]), Sprites::new());
+    for mut gpu in Gpu::all() {
+        to_texture(&mut gpu, &map, &sprites, &camera).assert_matches(
+            &Scene::of(&map).drawn(&camera),
+            6,
+            "a field",
+        );
+    }
+}

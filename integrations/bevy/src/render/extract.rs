@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bevy::camera::visibility::VisibleEntities;
 use bevy::ecs::entity::EntityHashMap;
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::render::Extract;
 use tilewright::{Filter, Layer, LayerId, Sprites};
@@ -30,6 +31,8 @@ pub(super) struct SceneMap {
     /// The layers under which something else has ever been drawn. They stay, or far views would be built anew as
     /// things come into sight and leave it.
     pub splits: Vec<LayerId>,
+    /// The sorted layers among whose tiles an entity has ever been drawn. They stay for the same reason.
+    pub banded: HashSet<LayerId>,
     /// The filter and the number of layers for which its pipelines were last compiled.
     pub warmed_up_for: Option<(Filter, usize)>,
     /// The latest error that was logged, so that it is not logged in every frame.
@@ -52,6 +55,11 @@ pub(super) struct SortAnchor {
 }
 
 impl SceneMap {
+    pub fn new(tilemap: Tilemap) -> Self {
+        let (transform, filter, sprites, splits, banded) = default();
+        Self { tilemap, transform, filter, sprites, splits, banded, warmed_up_for: None, fault: None }
+    }
+
     /// A layer's z in the world.
     pub fn z(&self, layer: LayerId) -> f32 {
         self.transform.transform_point(Vec3::Z * self.tilemap.layer_z(layer)).z
@@ -66,14 +74,12 @@ impl SceneMap {
         layer.visible() && (layer.is_drawable() || !self.sprites.layer(layer.id()).is_empty())
     }
 
-    /// Gives a list of sprites to each sorted layer that entities have been sorted into. The renderer then keeps it out
-    /// of the picture of the layers below, which its bands would cut.
+    /// Gives a list of sprites to each layer that is drawn in bands. The renderer then keeps it out of the picture of the
+    /// layers below, which the bands would cut.
     pub fn set_banded_layers_apart(&mut self) {
-        for pair in self.tilemap.layers().windows(2) {
-            let id = pair[0].id();
-            if pair[0].y_sorted() && self.splits.contains(&pair[1].id()) && self.sprites.layer(id).is_empty()
-            {
-                self.sprites.layer_mut(id);
+        for &layer in &self.banded {
+            if self.sprites.layer(layer).is_empty() {
+                self.sprites.layer_mut(layer);
             }
         }
     }
@@ -98,15 +104,7 @@ pub(super) fn maps(mut scene: ResMut<Scene>, time: Extract<Res<Time>>, maps: Ext
                 SceneMap { tilemap: Tilemap::clone(&tilemap), transform, filter, sprites, ..old }
             }
             Some(old) => SceneMap { transform, filter, sprites, ..old },
-            None => SceneMap {
-                tilemap: Tilemap::clone(&tilemap),
-                transform,
-                filter,
-                sprites,
-                splits: default(),
-                warmed_up_for: None,
-                fault: None,
-            },
+            None => SceneMap { transform, filter, sprites, ..SceneMap::new(Tilemap::clone(&tilemap)) },
         };
         scene.maps.insert(entity, map);
     }

@@ -154,6 +154,18 @@ impl Order {
         apart.map(|(_, above)| above).collect()
     }
 
+    /// The layers of `map` that are drawn in bands, around y-sorted items.
+    pub fn banded_layers(&self, map: Entity) -> impl Iterator<Item = LayerId> {
+        self.layers
+            .iter()
+            .filter(move |visible| visible.map == map && self.is_banded(visible))
+            .map(|it| it.layer)
+    }
+
+    fn is_banded(&self, visible: &VisibleLayer) -> bool {
+        visible.is_sorted && self.sorted_items.binary_search_by_key(&visible.z, |item| item.z).is_ok()
+    }
+
     /// Adds the layers to `phase` and sorts it. Gives what each added item draws.
     pub fn arrange(
         self,
@@ -182,11 +194,9 @@ impl Order {
             ranks.insert(item, (z, rank));
         };
 
-        let has_sorted_items =
-            |z: FloatOrd| self.sorted_items.binary_search_by_key(&z, |sorted_item| sorted_item.z).is_ok();
         let (banded, whole): (Vec<&VisibleLayer>, Vec<&VisibleLayer>) = (self.layers.iter())
             .filter(|visible| views.contains_key(&visible.map))
-            .partition(|visible| visible.is_sorted && has_sorted_items(visible.z));
+            .partition(|visible| self.is_banded(visible));
         whole.into_iter().for_each(|visible| set_rank(add(visible, (Unbounded, Unbounded)), visible.z));
         for sorted_items in self.sorted_items.chunk_by(|a, b| a.z == b.z) {
             let z = sorted_items[0].z;

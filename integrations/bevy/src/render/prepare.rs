@@ -14,7 +14,7 @@ use tilewright::ColorSpace;
 use tilewright::wgpu29::{Renderer, Target, View};
 
 use super::TilemapStats;
-use super::draw::{DrawSlot, Drawing};
+use super::draw::{DrawSlot, Drawing, Slot};
 use super::extract::Scene;
 use super::merge::merge_layers;
 use super::order::Order;
@@ -94,6 +94,7 @@ pub(super) fn prepare(
                 std::mem::replace(&mut map.warmed_up_for, settings) == settings && old_view.is_some();
             let mut view = old_view.unwrap_or_else(|| renderer.view(target));
             map.splits.extend(splits);
+            map.banded.extend(order.banded_layers(map_entity));
             map.set_banded_layers_apart();
             view.split_below(&map.splits);
             camera.set_filter(map.filter);
@@ -117,7 +118,9 @@ pub(super) fn prepare(
             views.insert(map_entity, view);
         }
         let mut slots = order.arrange(phase, draw_function, maps, &views, &projection);
-        merge_layers(&mut slots, phase, draw_function, maps);
+        let items =
+            phase.items.values().map(|it| (it.draw_function == draw_function).then(|| Slot::index(it)));
+        merge_layers(&mut slots, items, maps);
         let viewport = camera
             .viewport
             .clone()
