@@ -165,6 +165,10 @@ impl<'a> Ours<'a> {
         }
     }
 
+    pub fn warm_up(&mut self, map: &Map, camera: &Camera) -> Result<()> {
+        Ok(self.renderer.warm_up(&self.host.device, &self.view, map, camera)?)
+    }
+
     /// Draws until the picture is final.
     pub fn settle(&mut self, map: &Map, camera: &Camera) {
         self.frame(map, camera);

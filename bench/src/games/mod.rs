@@ -5,6 +5,7 @@ mod heavy_files;
 mod pan;
 mod scenes;
 mod track;
+mod warm_up;
 
 use anyhow::{Result, ensure};
 use tilewright::{Camera, Filter, Map};
@@ -67,6 +68,15 @@ pub fn run(files: &WorldFiles, report: &mut Report) -> Result<()> {
         let whole = once(&mut whole, || pan_maps(WHOLE))?;
         let fractional = once(&mut fractional, || pan_maps(FRACTIONAL))?;
         Ok(worst(whole.iter().chain(fractional), |it| it.peak_upload_kb))
+    })?;
+    report.figure("late_pipelines", AtMost(0.0), || {
+        let (mut total, mut notes) = (0, Vec::new());
+        for (name, map) in scenes::maps(files)?.into_iter().chain([("the demo", tilewright_demo::map())]) {
+            let late = warm_up::late_pipelines(&host, map)?;
+            total += late;
+            notes.push(format!("{name}: {late}"));
+        }
+        Ok((total as f64, notes.join(", ")))
     })?;
     report.figure("shared_art_cost", AtMost(1.5), heavy_files::shared_art_cost)?;
     report.figure("heavy_files_cost", AtMost(5.0), heavy_files::heavy_files_cost)

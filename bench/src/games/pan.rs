@@ -59,7 +59,8 @@ impl<'a> Pan<'a> {
         self.ours.frame(&self.map, &camera);
         if self.frame > 0 {
             let (stats, tally) = (self.ours.renderer.stats(), &mut self.tally);
-            tally.peak_upload_kb = tally.peak_upload_kb.max(stats.bytes_uploaded as f64 / 1e3);
+            let upload_kb = (stats.bytes_uploaded + stats.parameter_bytes) as f64 / 1e3;
+            tally.peak_upload_kb = tally.peak_upload_kb.max(upload_kb);
             tally.peak_draw_calls = tally.peak_draw_calls.max(stats.draw_calls);
             tally.unsettled_frames += u32::from(stats.pages_pending + stats.pages_missing > 0);
         }
