@@ -134,7 +134,8 @@ impl GridPass {
             pages += 1;
             let batch = Batch {
                 stacked: shape.stacked,
-                animated: shape.animated,
+                // Stacks go through the frame table whether or not they move.
+                animated: shape.animated && !shape.stacked,
                 texture: self.pool.texture_of(slot),
                 tint_texture: tint_slot.map(|slot| self.pool.texture_of(slot)),
             };

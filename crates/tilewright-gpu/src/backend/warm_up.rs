@@ -98,7 +98,7 @@ fn grid(
     let mut all = Vec::new();
     for stacked in settings(terrain) {
         for (animated, tinted) in
-            settings(animated).flat_map(|it| settings(tinted).map(move |tinted| (it, tinted)))
+            settings(animated && !stacked).flat_map(|it| settings(tinted).map(move |tinted| (it, tinted)))
         {
             let pass = |sharp, across_tiles| Pass::Grid { stacked, animated, sharp, across_tiles, tinted };
             all.push(Variant::plain(pass(false, false)));
