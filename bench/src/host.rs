@@ -166,7 +166,7 @@ impl<'a> Ours<'a> {
     }
 
     pub fn warm_up(&mut self, map: &Map, camera: &Camera) -> Result<()> {
-        Ok(self.renderer.warm_up(&self.host.device, &self.view, map, camera)?)
+        Ok(self.renderer.warm_up(&self.host.device, &self.view, map, &self.sprites, camera)?)
     }
 
     /// Draws until the picture is final.

@@ -81,7 +81,7 @@ impl Screen {
         self.renderer.begin_frame(time);
         let Self { device, queue, renderer, view, .. } = self;
         // This costs little once the pipelines are there, and the map may have changed.
-        renderer.warm_up(device, view, &game.map, &game.camera)?;
+        renderer.warm_up(device, view, &game.map, sprites, &game.camera)?;
         renderer.prepare(device, queue, view, &game.map, sprites, &game.camera)?;
 
         let mut encoder = device.create_command_encoder(&Default::default());

@@ -90,14 +90,10 @@ impl MapRenderer {
             fill(index, true);
             painter.with_clip_rect(part).add(Callback::new_paint_callback(projection.area, DrawLevel(index)));
             let (RenderState { device, queue, .. }, map) = (&self.gpu, levels.all()[index].map());
-            let old_view = kept.remove(&index);
-            // Painting, reloading and the camera's settings can all change what the current level needs.
-            let may_be_cold = old_view.is_none() || index == levels.current_index();
-            let mut view = old_view.unwrap_or_else(|| renderer.view(Target::new(self.gpu.target_format)));
-            if may_be_cold {
-                outcome = outcome.and(renderer.warm_up(device, &view, map, &projection.camera));
-            }
+            let mut view =
+                kept.remove(&index).unwrap_or_else(|| renderer.view(Target::new(self.gpu.target_format)));
             let sprites = sprites.filter(|_| index == levels.current_index()).unwrap_or(&no_sprites);
+            outcome = outcome.and(renderer.warm_up(device, &view, map, sprites, &projection.camera));
             outcome =
                 outcome.and(renderer.prepare(device, queue, &mut view, map, sprites, &projection.camera));
             views.insert(index, view);

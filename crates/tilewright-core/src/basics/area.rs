@@ -64,16 +64,16 @@ impl Area {
         Self { x0: -self.x1, y0: -self.y1, x1: -self.x0, y1: -self.y0 }
     }
 
-    /// The number of columns.
+    /// The number of columns, saturating.
     #[inline]
     pub fn width(self) -> usize {
-        (self.x1 - self.x0).max(0) as usize
+        usize::try_from((self.x1 - self.x0).max(0)).unwrap_or(usize::MAX)
     }
 
-    /// The number of rows.
+    /// The number of rows, saturating.
     #[inline]
     pub fn height(self) -> usize {
-        (self.y1 - self.y0).max(0) as usize
+        usize::try_from((self.y1 - self.y0).max(0)).unwrap_or(usize::MAX)
     }
 
     /// The number of points, saturating.

@@ -126,9 +126,9 @@ impl<'a> QuadPlan<'a> {
         frame
     }
 
-    /// The cells for which the overview can stand in. An image layer has no overview.
-    pub fn cells(&self) -> Option<Area> {
-        (self.layer.kind() != LayerKind::Image).then(|| self.layer.geometry.cells_under(self.pixels))
+    /// Whether its images are the map's tiles, and not an image layer's own.
+    pub fn has_tiles(&self) -> bool {
+        self.layer.kind() != LayerKind::Image
     }
 
     /// Identifies the layer and its images, whatever it holds.
@@ -138,6 +138,9 @@ impl<'a> QuadPlan<'a> {
 
     /// The tiles of the cells and objects well around the view, for a back end to upload before they scroll in.
     pub fn images_nearby(&self) -> Vec<u32> {
+        if !self.has_tiles() {
+            return Vec::new();
+        }
         let (Self { layer, art, .. }, mut words) = (self, FxHashSet::default());
         let cells = layer.geometry.cells_under(self.pixels).grown(NEARBY_CELLS, NEARBY_CELLS);
         let (planes, mut recent) = (&layer.content.planes, [0; 256]);

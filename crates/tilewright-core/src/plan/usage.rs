@@ -4,10 +4,10 @@ use glam::UVec2;
 
 use super::Shading;
 use crate::basics::area::Area;
-use crate::{Blend, Layer, LayerKind, Map};
+use crate::{Blend, Layer, LayerKind, Map, Sprites};
 
 /// One way in which a layer is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Usage {
     /// Grid steps of tiles or terrain.
     Grid {
@@ -19,7 +19,12 @@ pub enum Usage {
         tinted: bool,
     },
     /// Grid steps of colours.
-    Colors(Shading),
+    Colors {
+        /// Whether its shading is [`Shading::Smooth`].
+        smooth: bool,
+        /// Whether its shading is [`Shading::Diagonal`].
+        diagonal: bool,
+    },
     /// Lists of quads.
     Quads {
         /// Whether any image may be [solid](super::MippedImage::solid).
@@ -30,7 +35,7 @@ pub enum Usage {
 }
 
 /// A way of drawing, and how its result is used.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LayerUsage {
     /// How it is drawn.
     pub usage: Usage,
@@ -51,7 +56,10 @@ impl LayerUsage {
             let has_cells = matches!(kind, LayerKind::Tiles | LayerKind::Terrain);
             let usages = [
                 (has_cells && !layer.needs_quads()).then_some(Usage::Grid { terrain, animated, tinted }),
-                (kind == LayerKind::Colors).then(|| Usage::Colors(Shading::of(layer))),
+                (kind == LayerKind::Colors).then(|| Shading::of(layer)).map(|shading| Usage::Colors {
+                    smooth: shading == Shading::Smooth,
+                    diagonal: matches!(shading, Shading::Diagonal { .. }),
+                }),
                 layer.may_need_quads().then_some(Usage::Quads { solids: !layer.geometry.is_orthogonal() }),
                 (!matches!(kind, LayerKind::Image | LayerKind::Numbers)).then_some(Usage::Overview),
             ];
@@ -62,10 +70,10 @@ impl LayerUsage {
     }
 }
 
-/// The greatest width and the greatest height among the images of a map's tiles and image layers.
-pub fn largest_image(map: &Map) -> UVec2 {
+/// The greatest width and the greatest height among the images of a map's tiles and image layers, and of `sprites`.
+pub fn largest_image(map: &Map, sprites: &Sprites) -> UVec2 {
     let tiles =
         map.tilesets().iter().flat_map(|set| set.one_of_each_size().map(|number| set.pixels(number).2));
     let images = map.layers().iter().filter_map(|layer| Some(layer.image()?.0.size().into()));
-    tiles.chain(images).fold(UVec2::ONE, UVec2::max)
+    tiles.chain(images).fold(sprites.images.largest(), UVec2::max)
 }

@@ -21,9 +21,9 @@ use crate::records::{LayerRecord, PatchRecord, Screen};
 use crate::scroll::unwrapped;
 
 /// Where the layers of a run come from.
-pub(super) struct Sources<'a> {
+pub(super) struct Sources<'a, 'm> {
     pub grid: &'a mut GridPass,
-    pub atlas: &'a mut Atlas,
+    pub atlas: &'a mut Atlas<'m>,
     pub quads: &'a ViewQuads,
 }
 
@@ -103,9 +103,8 @@ fn fill(
             grid.draw_within(frame, atlas, (layer, &keys), &areas)
         }
         Step::Quads(layer, _) => {
-            let blocks = shown(layer.id);
-            let areas = in_texture(&blocks);
-            areas.is_empty() || draw_within(frame, quads, layer, (&areas, &blocks, corner))
+            let areas = in_texture(&shown(layer.id));
+            areas.is_empty() || draw_within(frame, quads, layer, &areas)
         }
         Step::Sprites(_) | Step::Overview(_) | Step::Fallback(_) => true,
     })

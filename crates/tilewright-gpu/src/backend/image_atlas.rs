@@ -81,6 +81,10 @@ impl ImageAtlas {
         self.storage.take_if(|storage| self.tables.is_empty() && storage.residents.is_empty());
     }
 
+    pub fn has_spread(&self) -> bool {
+        self.storage.as_ref().is_some_and(|storage| storage.packer.has_spread)
+    }
+
     pub fn bytes(&self) -> u64 {
         self.storage.as_ref().map_or(0, |storage| storage.packer.bytes())
             + self.tables.values().map(|table| table.texture.bytes()).sum::<u64>()

@@ -21,9 +21,7 @@ pub(super) struct ViewQuads {
 #[derive(Default)]
 pub(super) struct LayerQuads {
     pub list: Option<CachedList>,
-    /// Whether the list is that of this frame.
-    pub is_ready: bool,
-    /// The images of the list, if it is ready and has any quads.
+    /// The images of the list in this frame, if it has any quads.
     pub images: Option<ImageBinding>,
     pub tiles: QuadStore,
     pub sprites: QuadStore,
@@ -43,7 +41,7 @@ pub(super) struct CachedList {
 impl ViewQuads {
     pub fn begin(&mut self) {
         self.unclaimed.extend(self.layers.drain());
-        self.unclaimed.values_mut().for_each(|layer| (layer.is_ready, layer.images) = (false, None));
+        self.unclaimed.values_mut().for_each(|layer| layer.images = None);
     }
 
     /// Frees the lists that this frame has not asked for.
@@ -75,12 +73,12 @@ impl ViewQuads {
 }
 
 impl LayerQuads {
-    pub fn is_current(&self, plan: &QuadPlan) -> bool {
-        self.list.as_ref().is_some_and(|list| list.key == plan.key())
-    }
-
-    /// Lists the tiles again, and uploads those that are new.
-    pub fn relist(&mut self, frame: &mut Frame, plan: &QuadPlan) {
+    /// Lists the tiles again if they may have changed, and uploads those that are new.
+    pub fn update(&mut self, frame: &mut Frame, plan: &QuadPlan) {
+        let key = plan.key();
+        if self.list.as_ref().is_some_and(|list| list.key == key) {
+            return;
+        }
         let mut list = plan.list();
         let wrapped = |(quad, center): (&Quad, [f32; 2])| Quad { center, ..*quad };
         let records: Vec<Quad> =
@@ -90,12 +88,6 @@ impl LayerQuads {
             self.tiles.replace(frame, |all| *all = records);
         }
         let bases = Arc::new(std::mem::take(&mut list.bases));
-        self.list = Some(CachedList {
-            identity: plan.identity(),
-            key: plan.key(),
-            stamp: Stamp::fresh(),
-            list,
-            bases,
-        });
+        self.list = Some(CachedList { identity: plan.identity(), key, stamp: Stamp::fresh(), list, bases });
     }
 }

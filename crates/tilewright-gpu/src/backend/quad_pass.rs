@@ -6,7 +6,8 @@ use glam::{DAffine2, Vec4};
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
 use tilewright_core::plan::{
-    BlockSet, Plan, QuadFrame, QuadPlan, QuadRun, SpriteBatch, SpritePlan, Stamp, Step, TileList, interleave,
+    BLOCK_SIDE, Plan, QuadFrame, QuadPlan, QuadRun, SpriteBatch, SpritePlan, Stamp, Step, TileList,
+    interleave,
 };
 use tilewright_core::{Blend, ColorSpace, Error, Filter, LayerId};
 use wgpu::util::DeviceExt;
@@ -28,8 +29,6 @@ pub(super) struct QuadPass {
     /// Two triangles for each quad of the longest draw call so far.
     indices: Option<wgpu::Buffer>,
     batch: SpriteBatch,
-    /// Whether this frame has uploaded a list of tiles. Even the smallest budget lets one through.
-    has_relisted: bool,
 }
 
 /// A layer's tiles, ready to draw.
@@ -55,7 +54,6 @@ struct Sprites<'a> {
 impl QuadPass {
     pub fn begin_frame(&mut self) {
         self.images.values_mut().for_each(ImageAtlas::begin_frame);
-        self.has_relisted = false;
     }
 
     pub fn bytes(&self) -> u64 {
@@ -63,55 +61,55 @@ impl QuadPass {
             + self.indices.as_ref().map_or(0, wgpu::Buffer::size)
     }
 
-    /// Uploads the art around the view for layers that it has not drawn before, so that a pan finds it there.
-    pub fn preload(&mut self, frame: &mut Frame, view: &ViewQuads, plan: &Plan) {
+    /// Whether the atlas has an image that is spread over several layers.
+    pub fn has_spread(&self) -> bool {
+        self.images.values().any(ImageAtlas::has_spread)
+    }
+
+    /// Uploads the lists of a plan's quads steps, and their images. They cannot wait, so they leave the pages less of the
+    /// budget. A layer that is new to the view costs none, and brings the art around the view, for a pan to find.
+    pub fn load(&mut self, frame: &mut Frame, view: &mut ViewQuads, plan: &Plan) -> Result<(), Error> {
         let lists = plan
             .steps
             .iter()
             .filter_map(|step| if let Step::Quads(list, _) = step { Some(list) } else { None });
-        let new: Vec<&QuadPlan> = lists.filter(|list| list.cells().is_some() && !view.knows(list)).collect();
+        let (known, new): (Vec<&QuadPlan>, Vec<_>) = lists.partition(|list| view.knows(list));
         let numbers: Vec<u32> = new.iter().flat_map(|list| list.images_nearby()).collect();
-        if let Some(first) = new.first().filter(|_| !numbers.is_empty()) {
+        if let Some(list) = new.iter().find(|list| !numbers.is_empty() && list.has_tiles()) {
             // If they do not all fit, those in view still may.
-            let _ =
-                self.images(frame).show(frame, first.image_table, Stamp::fresh(), numbers.iter().copied());
+            let _ = self.images(frame).show(frame, list.image_table, Stamp::fresh(), numbers.iter().copied());
         }
+        let mut load = |frame: &mut Frame, plan: &QuadPlan| {
+            let layer = view.claim(plan.id);
+            layer.update(frame, plan);
+            self.show_images(frame, layer, plan)
+        };
+        new.into_iter().try_for_each(|list| load(frame, list))?;
+        let uploaded_before = frame.budget.stats.bytes_uploaded;
+        known.into_iter().try_for_each(|list| load(frame, list))?;
+        let (uploaded, left) =
+            (frame.budget.stats.bytes_uploaded - uploaded_before, &mut frame.budget.upload_bytes_left);
+        // One page still gets through, or a list that changes in every frame could starve them all.
+        *left = left.saturating_sub(uploaded).max((*left).min(1));
+        Ok(())
     }
 
-    /// Draws a layer's tiles, with `sprites` among them. If the budget holds the tiles back, their cells are added to
-    /// `missing`.
+    /// Draws a [loaded](Self::load) layer's tiles, with `sprites` among them.
     pub fn draw_tiles(
         &mut self,
         frame: &mut Frame,
         view: &mut ViewQuads,
-        (plan, sprites): (&QuadPlan, Option<&SpritePlan>),
-        missing: &mut Vec<(LayerId, Area)>,
+        plan: &QuadPlan,
+        sprites: Option<&SpritePlan>,
     ) -> Result<(), Error> {
         let layer = view.claim(plan.id);
-        let is_stale = !layer.is_current(plan);
-        if let Some(cells) =
-            plan.cells().filter(|_| is_stale && self.has_relisted && frame.budget.upload_bytes_left == 0)
-        {
-            missing.push((plan.id, cells));
-            frame.budget.stats.pages_pending += 1;
-            return sprites.map_or(Ok(()), |sprites| self.draw_sprites(frame, view, sprites));
-        }
-        let uploaded_before = frame.budget.stats.bytes_uploaded;
-        if is_stale {
-            layer.relist(frame, plan);
-            self.has_relisted = true;
-        }
-        self.show_images(frame, layer, plan)?;
-        let uploaded = frame.budget.stats.bytes_uploaded - uploaded_before;
-        frame.budget.upload_bytes_left = frame.budget.upload_bytes_left.saturating_sub(uploaded);
-
         let sprite_images =
             sprites.map(|it| self.upload_sprites(frame, &mut layer.sprites, it)).transpose()?.flatten();
         let share_an_atlas = |tiles: &Option<ImageBinding>| {
             tiles.as_ref().map(|it| it.atlas) == sprite_images.as_ref().map(|it| it.atlas)
         };
         if sprite_images.is_some() && !share_an_atlas(&layer.images) {
-            // The atlas has just moved to make room for the sprites.
+            // The atlas has moved to make room since the tiles were loaded.
             self.show_images(frame, layer, plan)?;
         }
         let can_merge = share_an_atlas(&layer.images) && plan.blend == Blend::Normal;
@@ -122,7 +120,6 @@ impl QuadPass {
             tiles: store,
             sprites: sprite_store,
             orders: [tile_order, sprite_order],
-            ..
         } = layer;
         let Some(cached) = list else { return Ok(()) };
         let (list, tint, blend) = (&cached.list, plan.tint, plan.blend);
@@ -187,7 +184,7 @@ impl QuadPass {
         let shown = layer.list.as_ref().filter(|cached| !cached.list.quads.is_empty()).map(|cached| {
             self.images(frame).show(frame, plan.image_table, cached.stamp, cached.list.images.iter().copied())
         });
-        (layer.is_ready, layer.images) = (true, shown.transpose()?);
+        layer.images = shown.transpose()?;
         Ok(())
     }
 
@@ -247,25 +244,26 @@ pub(super) fn index_buffer(device: &wgpu::Device, indices: &[u32]) -> wgpu::Buff
     })
 }
 
-/// Draws a layer of a fused run from the view's own list, within the screen pixels of `areas`. Those are the `blocks`,
-/// seen from the texel `corner`. Says whether the list was at hand.
-pub(super) fn draw_within(
-    frame: &mut Frame,
-    view: &ViewQuads,
-    plan: &QuadPlan,
-    (areas, blocks, corner): (&[Area], &BlockSet, glam::I64Vec2),
-) -> bool {
-    let Some(LayerQuads { list: Some(cached), is_ready: true, images, tiles: store, .. }) = view.get(plan.id)
-    else {
+/// Draws a layer of a fused run from the view's own list, within the screen pixels of `areas`. Says whether it could.
+pub(super) fn draw_within(frame: &mut Frame, view: &ViewQuads, plan: &QuadPlan, areas: &[Area]) -> bool {
+    let Some(LayerQuads { list: Some(cached), images, tiles: store, .. }) = view.get(plan.id) else {
         return false;
     };
     let Some(images) = images else { return true };
     let [records] = &store.segments[..] else { return false };
     let (list, quad_frame) = (&cached.list, plan.frame_from(cached.list.origin));
     let (to_screen, mut patches) = (quad_frame.from_screen.inverse(), Vec::new());
-    for (index, pixels) in list.quads.iter().map(|quad| quad.pixels(&to_screen)).enumerate() {
-        if blocks.touches(pixels.moved(corner.x, corner.y)) {
-            let parts = areas.iter().filter(|area| !area.intersection(pixels).is_empty());
+    // The areas that cross each row of blocks.
+    let rows_of = |area: Area| {
+        area.y0.max(0) as usize / BLOCK_SIDE as usize..(area.y1.max(0) as usize).div_ceil(BLOCK_SIDE as usize)
+    };
+    let mut rows = vec![Vec::new(); (frame.screen.viewport[1] / BLOCK_SIDE) as usize];
+    areas.iter().for_each(|&area| rows[rows_of(area)].iter_mut().for_each(|row| row.push(area)));
+    for (index, quad) in list.quads.iter().enumerate() {
+        let pixels = quad.pixels(&to_screen).intersection(frame.screen.clip.pixels);
+        for row in rows_of(pixels).filter(|_| !pixels.is_empty()) {
+            let starts_here = |part: Area| !part.is_empty() && rows_of(part).start == row;
+            let parts = rows[row].iter().filter(|area| starts_here(area.intersection(pixels)));
             patches.extend(parts.map(|&area| ((), PatchRecord::pixels(area, store.slots.slot(index)))));
         }
     }

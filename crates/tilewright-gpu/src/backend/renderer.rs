@@ -3,7 +3,7 @@
 use std::ops::RangeBounds;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tilewright_core::overview::Overview;
 use tilewright_core::plan::{LayerOrder, Plan, Step, ViewParams};
 use tilewright_core::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
@@ -19,7 +19,8 @@ use super::quad_pass::QuadPass;
 use super::tile_atlas::Atlases;
 use super::validation::{check_target, check_viewport};
 use super::variant::is_fixed_function;
-use super::{Options, Stats, Target, View, warm_up, wgpu};
+use super::warm_up::Needs;
+use super::{Options, Stats, Target, View, wgpu};
 use crate::atlas_layout::{MAX_LAYERS, MAX_SIDE};
 use crate::records::Screen;
 
@@ -30,6 +31,7 @@ use crate::records::Screen;
 pub struct Renderer {
     options: Options,
     pipelines: Pipelines,
+    warmed_up: FxHashSet<Needs>,
     atlases: Atlases,
     grid: GridPass,
     quads: QuadPass,
@@ -54,6 +56,7 @@ impl Renderer {
         }
         let pipelines = Pipelines::new(device);
         let mut renderer = Self {
+            warmed_up: FxHashSet::default(),
             atlases: Atlases::default(),
             grid: GridPass::new(&pipelines, options.page_budget),
             quads: QuadPass::default(),
@@ -74,11 +77,11 @@ impl Renderer {
         View::new(target)
     }
 
-    /// Compiles every pipeline that `view` can need for `map` and for sprites, at any zoom, so that no frame stalls on a
-    /// shader. Only the camera's filter counts, and whether it is turned or stretched.
+    /// Compiles every pipeline that `view` can need for `map` and `sprites`, at any zoom, so that no frame stalls on a
+    /// shader. Of the camera only the filter counts, and whether it is turned or stretched.
     ///
-    /// Call it while a level loads. Calling it again costs little, and is needed only after such a change to the camera,
-    /// or once the map has a new kind of layer, a new blend mode, or its first animation, tint or tall tile.
+    /// Call it while a level loads. Calling it again takes a few microseconds, unless there is more to compile: after
+    /// such a change to the camera, or for a new kind of layer or blend mode, or a first animation, tint or tall tile.
     ///
     /// # Errors
     /// If the view's target is not valid.
@@ -87,13 +90,19 @@ impl Renderer {
         device: &wgpu::Device,
         view: &View,
         map: &Map,
+        sprites: &Sprites,
         camera: &Camera,
     ) -> Result<(), Error> {
+        let needs = Needs::of(view.target, map, sprites, camera, self.quads.has_spread());
+        if self.warmed_up.contains(&needs) {
+            return Ok(());
+        }
         check_target(device, view.target)?;
-        for (target, variant, blend) in warm_up::pipelines(view.target, map, camera) {
+        for (target, variant, blend) in needs.pipelines() {
             self.pipelines.get(device, target, variant, blend);
             self.compositor.pipeline(device, view.target.format, blend);
         }
+        self.warmed_up.insert(needs);
         Ok(())
     }
 
@@ -169,7 +178,7 @@ impl Renderer {
             list: DrawList::default(),
         };
         view.quads.begin();
-        self.quads.preload(&mut frame, &view.quads, &plan);
+        self.quads.load(&mut frame, &mut view.quads, &plan)?;
         // Where the draws of each step start.
         let mut starts = Vec::with_capacity(plan.steps.len() + 1);
         let (mut pages, mut missing) = (self.grid.load(&mut frame, atlas, &plan).into_iter(), Vec::new());
@@ -185,12 +194,7 @@ impl Renderer {
                     );
                 }
                 Step::Quads(tiles, sprites) => {
-                    self.quads.draw_tiles(
-                        &mut frame,
-                        &mut view.quads,
-                        (tiles, sprites.as_ref()),
-                        &mut missing,
-                    )?;
+                    self.quads.draw_tiles(&mut frame, &mut view.quads, tiles, sprites.as_ref())?;
                 }
                 Step::Sprites(sprites) => self.quads.draw_sprites(&mut frame, &mut view.quads, sprites)?,
                 Step::Overview(far_view) => far.draw(&mut frame, &mut self.overview, far_view, wait)?,

@@ -1,7 +1,7 @@
 //! Every pipeline that a map can need under one kind of camera, at any zoom.
 
-use tilewright_core::plan::{LayerUsage, Shading, Usage, largest_image, sheet_size};
-use tilewright_core::{Blend, Camera, Filter, Map, MapPoint, ScreenPoint};
+use tilewright_core::plan::{LayerUsage, Usage, largest_image, sheet_size};
+use tilewright_core::{Blend, Camera, Filter, Map, MapPoint, ScreenPoint, Sprites};
 
 use super::Target;
 use super::fused_pass::cache_target;
@@ -9,7 +9,7 @@ use super::variant::{Pass, Variant};
 use crate::atlas_layout::MAX_SIDE;
 
 /// What the variants depend on, other than the layer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Setting {
     smooth: bool,
     upright: bool,
@@ -26,42 +26,59 @@ fn settings(possible: bool) -> impl Iterator<Item = bool> + Clone {
     [false, true].into_iter().take(1 + usize::from(possible))
 }
 
-/// The pipelines for a view of `target`. Some may be listed twice.
-pub(super) fn pipelines(target: Target, map: &Map, camera: &Camera) -> Vec<(Target, Variant, Blend)> {
-    let centered = *{ *camera }.set_viewport([0, 0]).set_center(MapPoint::new(0.0, 0.0));
-    let [across, down] =
-        [(1.0, 0.0), (0.0, 1.0)].map(|(x, y)| centered.screen_to_map(ScreenPoint::new(x, y)));
-    let setting = Setting {
-        smooth: camera.filter() == Filter::Smooth,
-        upright: across.y == 0.0 && down.x == 0.0,
-        stretched: (across.x.hypot(down.x) / across.y.hypot(down.y) - 1.0).abs() > 1e-6,
-        spread: sheet_size(largest_image(map)).max_element() > MAX_SIDE,
-        fused: false,
-    };
-    let mut all = Vec::new();
-    let mut add = |target, variants: Vec<Variant>, may_clip: bool, blend| {
-        let each =
-            |variant| settings(may_clip).map(move |clipped| (target, Variant { clipped, ..variant }, blend));
-        all.extend(variants.into_iter().flat_map(each));
-    };
-    add(target, quads(setting, false, true), false, Blend::Normal);
-    for LayerUsage { usage, blend, fused } in LayerUsage::all(map) {
-        let has_turned = matches!(usage, Usage::Quads { .. }) && !fused;
-        let may_clip = map.clip().is_some() && (!setting.upright || has_turned);
-        add(target, variants(usage, setting), may_clip, blend);
-        if fused && usage != Usage::Overview {
-            let setting = Setting { smooth: false, upright: true, stretched: false, fused, ..setting };
-            add(
-                cache_target(target),
-                [variants(usage, setting), vec![Variant::plain(Pass::Clear)]].concat(),
-                false,
-                blend,
-            );
-        } else if fused {
-            add(target, fused_run(setting), may_clip, blend);
-        }
+/// All that decides which pipelines a view can need.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Needs {
+    target: Target,
+    setting: Setting,
+    has_clip: bool,
+    usages: Vec<LayerUsage>,
+}
+
+impl Needs {
+    /// `has_spread` tells whether the image atlas, which other maps share, has such an image already.
+    pub fn of(target: Target, map: &Map, sprites: &Sprites, camera: &Camera, has_spread: bool) -> Self {
+        let centered = *{ *camera }.set_viewport([0, 0]).set_center(MapPoint::new(0.0, 0.0));
+        let [across, down] =
+            [(1.0, 0.0), (0.0, 1.0)].map(|(x, y)| centered.screen_to_map(ScreenPoint::new(x, y)));
+        let setting = Setting {
+            smooth: camera.filter() == Filter::Smooth,
+            upright: across.y == 0.0 && down.x == 0.0,
+            stretched: (across.x.hypot(down.x) / across.y.hypot(down.y) - 1.0).abs() > 1e-6,
+            spread: has_spread || sheet_size(largest_image(map, sprites)).max_element() > MAX_SIDE,
+            fused: false,
+        };
+        Self { target, setting, has_clip: map.clip().is_some(), usages: LayerUsage::all(map) }
     }
-    all
+
+    /// The pipelines, of which some may be listed twice.
+    pub fn pipelines(&self) -> Vec<(Target, Variant, Blend)> {
+        let (&Self { target, setting, has_clip, .. }, mut all) = (self, Vec::new());
+        let mut add = |target, variants: Vec<Variant>, may_clip: bool, blend| {
+            let each = |variant| {
+                settings(may_clip).map(move |clipped| (target, Variant { clipped, ..variant }, blend))
+            };
+            all.extend(variants.into_iter().flat_map(each));
+        };
+        add(target, quads(setting, false, true), false, Blend::Normal);
+        for &LayerUsage { usage, blend, fused } in &self.usages {
+            let has_turned = matches!(usage, Usage::Quads { .. }) && !fused;
+            let may_clip = has_clip && (!setting.upright || has_turned);
+            add(target, variants(usage, setting), may_clip, blend);
+            if fused && usage != Usage::Overview {
+                let setting = Setting { smooth: false, upright: true, stretched: false, fused, ..setting };
+                add(
+                    cache_target(target),
+                    [variants(usage, setting), vec![Variant::plain(Pass::Clear)]].concat(),
+                    false,
+                    blend,
+                );
+            } else if fused {
+                add(target, fused_run(setting), may_clip, blend);
+            }
+        }
+        all
+    }
 }
 
 fn variants(usage: Usage, setting: Setting) -> Vec<Variant> {
@@ -70,11 +87,7 @@ fn variants(usage: Usage, setting: Setting) -> Vec<Variant> {
         Usage::Quads { solids } => {
             [quads(setting, solids, false), quads(setting, solids, !setting.fused)].concat()
         }
-        Usage::Colors(shading) => {
-            let (smooth, diagonal) =
-                (shading == Shading::Smooth, matches!(shading, Shading::Diagonal { .. }));
-            vec![Variant::plain(Pass::Colors { smooth, diagonal })]
-        }
+        Usage::Colors { smooth, diagonal } => vec![Variant::plain(Pass::Colors { smooth, diagonal })],
         Usage::Overview => {
             settings(true).flat_map(|fading| samplings(Pass::Overview { fading }, true)).collect()
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tilewright::wgpu30::Options;
-use tilewright::{Cell, CellRect, Color, Filter, GridKind, LayerKind, Map, MapPoint, Sprite, Sprites, Value};
+use tilewright::{Cell, Color, Filter, GridKind, LayerKind, Map, MapPoint, Sprite, Sprites};
 
 use crate::support::scene::Scene;
 use crate::support::town::{CELLS, Town, blotches};
@@ -92,18 +92,19 @@ fn a_pan_or_an_edit_uploads_the_new_tiles_and_their_order() {
 }
 
 #[test]
-fn lists_past_the_budget_wait_their_turn_behind_the_overview() {
-    let Town { mut map, layers, tall, .. } = Town::new(GridKind::Isometric, 3);
-    map.layer_mut(layers[4]).fill(CellRect::new(0, 0, 4, 4), Value::from(tall[2])).unwrap();
-    let camera = *camera_at(0.0, 0.0, [200, 150]).set_center(map.cell_center(Cell::new(0, 0)));
+fn lists_never_wait_and_never_starve_the_pages() {
+    let Town { mut map, layers, tall, .. } = Town::new(GridKind::Orthogonal, 3);
+    let camera = camera_at(-100.0, -100.0, [200, 150]);
     for mut gpu in Gpu::all() {
-        gpu.restart(Options::default().upload_budget(1).threads(0));
-        let frames = gpu.settle(&map, &camera);
-        assert!(
-            frames.len() >= 5 && frames[0].mean_difference(&drawn(&map, &camera)) < 40.0,
-            "{}",
-            frames.len()
-        );
-        frames[frames.len() - 1].assert_matches(&drawn(&map, &camera), 2, "settled");
+        gpu.restart(Options::default().upload_budget(0).threads(0));
+        let mut frame = |number: usize| {
+            map.layer_mut(layers[2]).set(Cell::new(0, 0), tall[1 + number % 3]).unwrap();
+            let picture = gpu.draw(&map, &camera);
+            let is_settled = gpu.renderer.stats().pages_pending == 0;
+            is_settled.then(|| (number, picture, drawn(&map, &camera)))
+        };
+        let (frames, picture, expected) = (0..2000).find_map(&mut frame).expect("it settles");
+        assert!(frames > 4);
+        picture.assert_matches(&expected, 2, "settled");
     }
 }

@@ -28,7 +28,7 @@ fn after_warming_up_no_zoom_compiles_a_pipeline() {
         sprites.layer_mut(fog).push(sprite.with_scale([0.4; 2]));
 
         let mut camera = *Camera::new([64, 48]).set_center(center).set_filter(filter).set_rotation(rotation);
-        gpu.renderer.warm_up(&gpu.device, &gpu.view, &map, &camera).unwrap();
+        gpu.renderer.warm_up(&gpu.device, &gpu.view, &map, &sprites, &camera).unwrap();
         assert!(gpu.renderer.stats().pipelines_compiled > 0);
         for zoom in (0..36).map(|step| (2.0 - f64::from(step) / 5.0).exp2()) {
             gpu.renderer.begin_frame(Duration::ZERO);

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::time::Duration;
 
+use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::VisibleEntities;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashSet;
@@ -33,8 +34,6 @@ pub(super) struct SceneMap {
     pub splits: Vec<LayerId>,
     /// The sorted layers among whose tiles an entity has ever been drawn. They stay for the same reason.
     pub banded: HashSet<LayerId>,
-    /// The filter and the number of layers for which its pipelines were last compiled.
-    pub warmed_up_for: Option<(Filter, usize)>,
     /// The latest error that was logged, so that it is not logged in every frame.
     pub fault: Option<String>,
 }
@@ -45,6 +44,8 @@ pub(super) struct CameraView {
     pub maps: Vec<Entity>,
     /// The z of each mesh. Opaque ones are not in the sorted phase.
     pub meshes: Vec<f32>,
+    /// Whether any mesh has a vertex at another z than its own.
+    pub has_deep_meshes: bool,
 }
 
 /// Where a y-sorted entity stands.
@@ -57,7 +58,7 @@ pub(super) struct SortAnchor {
 impl SceneMap {
     pub fn new(tilemap: Tilemap) -> Self {
         let (transform, filter, sprites, splits, banded) = default();
-        Self { tilemap, transform, filter, sprites, splits, banded, warmed_up_for: None, fault: None }
+        Self { tilemap, transform, filter, sprites, splits, banded, fault: None }
     }
 
     /// A layer's z in the world.
@@ -113,7 +114,7 @@ pub(super) fn maps(mut scene: ResMut<Scene>, time: Extract<Res<Time>>, maps: Ext
 pub(super) fn cameras(
     mut scene: ResMut<Scene>,
     cameras: Extract<Query<(Entity, &VisibleEntities), With<Camera2d>>>,
-    transforms: Extract<Query<&GlobalTransform>>,
+    transforms: Extract<Query<(&GlobalTransform, Option<&Aabb>)>>,
 ) {
     let camera_view = |visible: &VisibleEntities| {
         let mut maps = visible.get(TypeId::of::<Tilemap>()).to_vec();
@@ -123,9 +124,18 @@ pub(super) fn cameras(
         });
         // A map that is removed and inserted again is listed twice.
         maps.dedup();
-        let meshes =
-            transforms.iter_many(visible.get(TypeId::of::<Mesh2d>())).map(|mesh| mesh.translation().z);
-        CameraView { meshes: if maps.is_empty() { Vec::new() } else { meshes.collect() }, maps }
+        let meshes = if maps.is_empty() { &[] } else { visible.get(TypeId::of::<Mesh2d>()) };
+        let is_deep = |(transform, bounds): (&GlobalTransform, Option<&Aabb>)| {
+            let axes = transform.affine().matrix3;
+            axes.x_axis.z != 0.0
+                || axes.y_axis.z != 0.0
+                || bounds.is_some_and(|it| it.center.z != 0.0 || it.half_extents.z != 0.0)
+        };
+        CameraView {
+            meshes: transforms.iter_many(meshes).map(|(mesh, _)| mesh.translation().z).collect(),
+            has_deep_meshes: transforms.iter_many(meshes).any(is_deep),
+            maps,
+        }
     };
     scene.cameras = cameras.iter().map(|(camera, visible)| (camera, camera_view(visible))).collect();
 }

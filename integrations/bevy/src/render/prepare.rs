@@ -88,19 +88,14 @@ pub(super) fn prepare(
             let splits = order.splits(&maps[&map_entity], camera_view, maps);
             let Some(map) = maps.get_mut(&map_entity) else { continue };
             let Some(mut camera) = projection.camera(&map.tilemap, &map.transform) else { continue };
-            let old_view = old_views.remove(&map_entity);
-            let settings = Some((map.filter, map.tilemap.layers().len()));
-            let is_warm =
-                std::mem::replace(&mut map.warmed_up_for, settings) == settings && old_view.is_some();
-            let mut view = old_view.unwrap_or_else(|| renderer.view(target));
+            let mut view = old_views.remove(&map_entity).unwrap_or_else(|| renderer.view(target));
             map.splits.extend(splits);
             map.banded.extend(order.banded_layers(map_entity));
             map.set_banded_layers_apart();
             view.split_below(&map.splits);
             camera.set_filter(map.filter);
             let device = device.wgpu_device();
-            let warmed_up =
-                if is_warm { Ok(()) } else { renderer.warm_up(device, &view, &map.tilemap, &camera) };
+            let warmed_up = renderer.warm_up(device, &view, &map.tilemap, &map.sprites, &camera);
             let outcome = warmed_up.and(renderer.prepare(
                 device,
                 &queue,
@@ -120,7 +115,10 @@ pub(super) fn prepare(
         let mut slots = order.arrange(phase, draw_function, maps, &views, &projection);
         let items =
             phase.items.values().map(|it| (it.draw_function == draw_function).then(|| Slot::index(it)));
-        merge_layers(&mut slots, items, maps);
+        // Merged layers share one depth, and a mesh that is not flat could lie between them.
+        if !(tests_depth && camera_view.has_deep_meshes) {
+            merge_layers(&mut slots, items, maps);
+        }
         let viewport = camera
             .viewport
             .clone()

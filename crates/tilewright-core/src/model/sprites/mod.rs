@@ -44,6 +44,8 @@ pub(crate) struct Images {
     entries: Slab<Entry>,
     sources: Slab<Arc<SourceImage>>,
     image_table: OnceLock<Arc<ImageTable>>,
+    /// The greatest width and height that any image has had.
+    largest: UVec2,
 }
 
 /// Things that move freely over a map: their images, and the sprites that go with each layer.
@@ -89,6 +91,7 @@ impl Sprites {
         }
         frames.iter().try_for_each(|(image, _)| check_image_size(image.size()))?;
         let images = self.images_mut();
+        images.largest = frames.iter().map(|(image, _)| image.size().into()).fold(images.largest, UVec2::max);
         let animation = Animation::new(frames).map(|image| Frame {
             size: UVec2::from(image.size()).as_vec2(),
             image: images.sources.insert(SourceImage::new(image)) as u32,
@@ -166,6 +169,10 @@ impl Images {
     #[inline]
     pub fn entry(&self, image: SpriteImage) -> Option<&Entry> {
         self.entries.get(image.index as usize).filter(|entry| entry.serial == image.serial)
+    }
+
+    pub fn largest(&self) -> UVec2 {
+        self.largest
     }
 
     pub fn image_table(&self) -> &Arc<ImageTable> {
