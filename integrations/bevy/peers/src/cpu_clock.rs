@@ -1,5 +1,5 @@
 //! CPU time, without that of the driver's threads: a software adapter does the GPU's work on them, and keeps the
-//! app waiting inside its update.
+//! app waiting inside its update. `submit` runs on Bevy's threads, and is counted.
 
 use std::collections::HashSet;
 use std::fs;
@@ -13,6 +13,8 @@ const BEVY_THREADS: [&str; 3] = ["Compute Task", "Async Compute", "IO Task"];
 
 pub struct CpuClock {
     drivers: HashSet<PathBuf>,
+    /// In nanoseconds.
+    lap_start: f64,
 }
 
 impl CpuClock {
@@ -26,14 +28,13 @@ impl CpuClock {
                 drivers.insert(thread);
             }
         }
-        Ok(Self { drivers })
+        Ok(Self { drivers, lap_start: 0.0 })
     }
 
-    /// The milliseconds that all other threads run for during `work`.
-    pub fn time(&self, work: impl FnOnce()) -> Result<f64> {
-        let start = self.nanoseconds()?;
-        work();
-        Ok((self.nanoseconds()? - start) / 1e6)
+    /// The milliseconds that all other threads have run for since the last call.
+    pub fn lap(&mut self) -> Result<f64> {
+        let now = self.nanoseconds()?;
+        Ok((now - std::mem::replace(&mut self.lap_start, now)) / 1e6)
     }
 
     fn nanoseconds(&self) -> Result<f64> {
