@@ -7,7 +7,7 @@ override UPRIGHT: bool;
 override SHRUNK: bool;
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
-@group(1) @binding(1) var repeating: sampler;
+@group(1) @binding(1) var filtering: sampler;
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -69,7 +69,25 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 
 fn bilinear(in: Fragment, at: vec2f) -> vec4f {
     let texel = clamp(at, in.readable.xy, in.readable.zw) + in.at_screen_corner_and_offset.zw;
-    return textureSampleLevel(picture, repeating, texel * in.texture_texel, 0.0);
+    return textureSampleLevel(picture, filtering, texel * in.texture_texel, 0.0);
+}
+
+struct WholeFragment {
+    @builtin(position) position: vec4f,
+    @location(0) texel: vec2f,
+}
+
+// At a whole zoom no pixel's centre is near a texel's edge, so the rasteriser can find the texel.
+@vertex
+fn whole_vertex(@builtin(vertex_index) corner: u32, @location(0) bounds: vec4f, @location(1) first: vec3f, @location(2) last: vec3f) -> WholeFragment {
+    let screen = ceil(screen_corner(corner, bounds) - 0.5);
+    let texel = screen * layer.tile_from_screen.xw + layer.tile_at_screen_corner + vec2(first.z, last.z);
+    return WholeFragment(clip_position(screen), texel);
+}
+
+@fragment
+fn whole_fragment(in: WholeFragment) -> @location(0) vec4f {
+    return textureLoad(picture, vec2i(in.texel), 0);
 }
 
 @vertex

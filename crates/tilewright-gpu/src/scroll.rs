@@ -37,6 +37,24 @@ pub fn unwrapped(texels: Area, size: UVec2) -> impl Iterator<Item = (Area, I64Ve
     parts.filter(|(part, _)| !part.is_empty())
 }
 
+/// As [`unwrapped`], with the texels within `margin` of the texture's edge in parts of their own, which are marked.
+pub fn split_at_seams(texels: Area, size: UVec2, margin: i64) -> impl Iterator<Item = (Area, I64Vec2, bool)> {
+    unwrapped(texels, size).flat_map(move |(part, corner)| {
+        let whole = Area::new(corner.x, corner.y, size.x.into(), size.y.into());
+        let inner @ Area { x0, y0, x1, y1 } = whole.grown(-margin, -margin);
+        let rim = [
+            Area { y1: y0, ..whole },
+            Area { y0: y1, ..whole },
+            Area { x1: x0, x0: whole.x0, ..inner },
+            Area { x0: x1, x1: whole.x1, ..inner },
+        ];
+        let parts = rim.map(|area| (area, true)).into_iter().chain([(inner, false)]);
+        parts
+            .map(move |(area, wraps)| (area.intersection(part), corner, wraps))
+            .filter(|(area, ..)| !area.is_empty())
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -16,7 +16,7 @@ use crate::model::value::TILE_NUMBER;
 use crate::{Blend, ColorSpace, DrawOrder, Layer, LayerId, LayerKind};
 
 /// A list's edges lie on a grid with about this many steps across the view.
-const STEPS_ACROSS: u64 = 12;
+const STEPS_ACROSS: i64 = 12;
 /// Every cell is within this many layer pixels of the origin.
 const FAR: f64 = (1u64 << 46) as f64;
 /// [`QuadPlan::images_nearby`] looks this many cells past the view, and stops at this many texels.
@@ -91,10 +91,13 @@ impl<'a> QuadPlan<'a> {
         // The margin has the texels that a fused run filters at the window's edge.
         let margin = (2.0 * camera.pixel_size().max_element()).min(FAR).ceil() as i64;
         let seen = camera.seen_pixels(center, window).grown(margin, margin);
-        let step = |side: usize| (side as u64 / STEPS_ACROSS).max(1).ilog2();
-        let (across, down) = (step(seen.width()), step(seen.height()));
-        let (columns, rows) = (seen.blocks(across).scaled(across), seen.blocks(down).scaled(down));
-        let pixels = Area { y0: rows.y0, y1: rows.y1, ..columns };
+        // Both edges move in the same frame, so that each step makes one new list.
+        let snapped = |from: i64, to: i64| {
+            let step = 1 << ((to - from) / STEPS_ACROSS).max(1).ilog2();
+            (from & -step, ((to - from) / step + 2) * step)
+        };
+        let ((x, width), (y, height)) = (snapped(seen.x0, seen.x1), snapped(seen.y0, seen.y1));
+        let pixels = Area::new(x, y, width, height);
         Some(Self {
             id: layer.id(),
             image_table: layer

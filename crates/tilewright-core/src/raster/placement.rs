@@ -15,6 +15,8 @@ use crate::{Camera, Filter};
 pub(super) const STEPS_PER_PIXEL: f64 = 1024.0;
 /// A nudge in screen pixels. It moves a pixel's centre off a texel's edge, where rounding would pick a side at random.
 pub const TIE_BREAK: f64 = 1.0 / 512.0;
+/// Past this zoom, a pixel's centre is too near a texel's edge to leave the choice to a rasteriser.
+const MAX_WHOLE_ZOOM: f64 = 64.0;
 /// Every cell is within this many display tiles of the origin, and sums of such numbers cannot overflow.
 const FAR: f64 = (1u64 << 40) as f64;
 
@@ -117,6 +119,10 @@ impl Placement {
         let ([least, .., most], size) = (extent.corners(), DVec2::splat(f64::from(level).exp2()));
         let mut placement = Self::unsampled(camera, center, DAffine2::from_scale(size), [least, most])?;
         placement.sample(MipBlend { level: 0, coarser: 0.0 }, DVec2::ONE, camera.filter(), level == 0);
+        if let Some(zoom) = placement.whole_zoom() {
+            let corner = &mut placement.tile_from_screen.translation;
+            *corner = (*corner * zoom + 0.5).floor() / zoom;
+        }
         let mut placement = placement.with_window(window, extent)?;
         if matches!(placement.sampling, Sampling::Filtered { .. }) {
             placement.visible = placement.visible.grown(1, 1).intersection(extent);
@@ -202,6 +208,14 @@ impl Placement {
             .map(|(x, y)| self.tile_from_screen.transform_point2(DVec2::new(x as f64, y as f64)));
         // Pixels' centres are half a pixel inside these corners, which is room for their footprints.
         Area::around(corners).moved(self.origin.x, self.origin.y).intersection(self.visible)
+    }
+
+    /// The screen pixels to a display tile along x and y, if they are whole, upright and unfiltered.
+    pub fn whole_zoom(&self) -> Option<DVec2> {
+        let zoom = self.pixel_size().recip();
+        let is_whole = zoom.abs_diff_eq(zoom.round().clamp(DVec2::ONE, DVec2::splat(MAX_WHOLE_ZOOM)), 1e-9);
+        (is_whole && self.is_upright() && matches!(self.sampling, Sampling::Texel { .. }))
+            .then(|| zoom.round())
     }
 
     /// Whether rows of display tiles run along the screen's rows.

@@ -18,7 +18,11 @@ use super::texture::color_format;
 use super::tile_atlas::Atlas;
 use super::variant::{Pass, Variant};
 use crate::records::{LayerRecord, PatchRecord, Screen};
-use crate::scroll::unwrapped;
+use crate::scroll::{split_at_seams, unwrapped};
+
+/// A pan uploads pages this many texels before they come into view, in frames that have uploaded less than this.
+const PREFETCH_TEXELS: i64 = 384;
+const PREFETCH_BYTES: u64 = 64 << 10;
 
 /// Where the layers of a run come from.
 pub(super) struct Sources<'a, 'm> {
@@ -60,6 +64,7 @@ pub(super) fn draw(
         }
         frame.list.fills.push(Fill { texture: picture.view.clone(), draws });
     }
+    prefetch(frame, std::mem::replace(&mut cache.visible, run.placement.visible), run, sources);
     show(frame, cache, &picture, run);
     Some(std::mem::take(&mut frame.list.draws))
 }
@@ -110,6 +115,19 @@ fn fill(
     })
 }
 
+/// Uploads a few of the pages that a pan from `before` is heading for. A whole column would otherwise come in one frame.
+fn prefetch(frame: &mut Frame, before: Area, run: &FusedRun, Sources { grid, atlas, .. }: &mut Sources) {
+    let (visible, left) = (run.placement.visible, frame.budget.upload_bytes_left);
+    let allowed = PREFETCH_BYTES.saturating_sub(frame.budget.stats.bytes_uploaded).min(left);
+    let moved = I64Vec2::new(visible.x0 - before.x0, visible.y0 - before.y0).signum() * PREFETCH_TEXELS;
+    if allowed > 0 && moved != I64Vec2::ZERO && !before.intersection(visible).is_empty() {
+        let ahead = visible.union(visible.moved(moved.x, moved.y));
+        frame.budget.upload_bytes_left = allowed;
+        grid.load(frame, atlas, &run.plan(ahead, I64Vec2::new(ahead.x0, ahead.y0)));
+        frame.budget.upload_bytes_left += left - allowed;
+    }
+}
+
 /// Draws the occupied blocks of the picture.
 fn show(frame: &mut Frame, cache: &RunCache, picture: &Picture, run: &FusedRun) {
     let (placement, mut patches) = (&run.placement, Vec::new());
@@ -117,29 +135,32 @@ fn show(frame: &mut Frame, cache: &RunCache, picture: &Picture, run: &FusedRun) 
         (matches!(placement.sampling, Sampling::Filtered { .. }), placement.is_upright());
     let local = |area: Area| area.moved(-placement.origin.x, -placement.origin.y);
     for zone in run.zones() {
-        for (texels, corner) in
-            unwrapped(zone.texels.grown(1, 1).intersection(placement.visible), picture.size)
-        {
+        let texels = zone.texels.grown(1, 1).intersection(placement.visible);
+        for (texels, corner, wraps) in split_at_seams(texels, picture.size, if filtered { 2 } else { 0 }) {
             for (blocks, opaque) in cache.shown.0.iter().zip([false, upright]) {
                 for area in blocks.areas(texels) {
                     let [least, .., most]: [DVec2; 4] = local(area).corners();
                     let bounds = [least.max(zone.bounds[0]), most.min(zone.bounds[1])];
                     let readable = local(if filtered { zone.texels } else { area });
                     let patch = PatchRecord::fused(bounds, readable, placement.origin - corner);
-                    patches.extend(bounds[0].cmplt(bounds[1]).all().then_some((opaque, patch)));
+                    patches.extend(bounds[0].cmplt(bounds[1]).all().then_some(((opaque, wraps), patch)));
                 }
             }
         }
     }
-    let (shrunk, clipped) =
-        (run.is_shrunk(), frame.screen.needs_clip_test(placement.tile_from_screen, false));
+    let clipped = frame.screen.needs_clip_test(placement.tile_from_screen, false);
     let record = LayerRecord::fused(placement, frame.screen, picture.size);
-    frame.list.push((run.top(), Blend::Normal), record, patches, |opaque| {
-        let variant =
-            Variant { pass: Pass::Fused { upright, shrunk, opaque }, filtered, two_levels: false, clipped };
-        (
-            frame.pipelines.get(frame.device, frame.target, variant, Blend::Normal),
-            [picture.bind_group.clone()],
-        )
+    frame.list.push((run.top(), Blend::Normal), record, patches, |(opaque, wraps)| {
+        let pass = match placement.whole_zoom() {
+            Some(_) => Pass::WholeFused { opaque },
+            None => Pass::Fused { upright, shrunk: run.is_shrunk(), opaque },
+        };
+        let pipelines = frame.pipelines.get(
+            frame.device,
+            frame.target,
+            Variant { pass, filtered, two_levels: false, clipped },
+            Blend::Normal,
+        );
+        (pipelines, [picture.bind_groups[usize::from(wraps)].clone()])
     });
 }

@@ -151,17 +151,21 @@ impl Pipelines {
             Pass::Colors { .. } => &self.colors,
             Pass::Overview { .. } => &self.overview,
             Pass::Quads { .. } | Pass::PlainQuads { .. } => &self.quads,
-            Pass::Fused { .. } | Pass::Clear => &self.fused,
+            Pass::Fused { .. } | Pass::WholeFused { .. } | Pass::Clear => &self.fused,
         };
         let layout = if variant.pass == Pass::Clear { &self.clear_layout } else { layout };
         let (vertex, fragment) = match variant.pass {
             Pass::Quads { cut: true, .. } => ("cut_vertex", "fragment"),
             Pass::PlainQuads { cut: false } => ("plain_vertex", "plain_fragment"),
             Pass::PlainQuads { cut: true } => ("plain_cut_vertex", "plain_fragment"),
+            Pass::WholeFused { .. } => ("whole_vertex", "whole_fragment"),
             Pass::Clear => ("clear_vertex", "clear_fragment"),
             _ => ("vertex", "fragment"),
         };
-        let replaces = matches!(variant.pass, Pass::Fused { opaque: true, .. } | Pass::Clear);
+        let replaces = matches!(
+            variant.pass,
+            Pass::Fused { opaque: true, .. } | Pass::WholeFused { opaque: true } | Pass::Clear
+        );
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3];
         let patches = [vertex_slot(wgpu::VertexBufferLayout {
             array_stride: size_of::<PatchRecord>() as u64,

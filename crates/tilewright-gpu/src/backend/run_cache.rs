@@ -20,6 +20,8 @@ pub(super) struct RunCache {
     picture: Option<Picture>,
     /// The texels that the texture holds.
     pub held: Area,
+    /// The texels that were in view in the last frame.
+    pub visible: Area,
     pub tracker: DamageTracker,
     /// The blocks to draw with blending and without, and whether they are for a filtered view.
     pub shown: ([BlockSet; 2], bool),
@@ -31,7 +33,8 @@ pub(super) struct RunCache {
 pub(super) struct Picture {
     pub size: UVec2,
     pub view: wgpu::TextureView,
-    pub bind_group: wgpu::BindGroup,
+    /// With a sampler that stops at its edge, which is quicker, and with one that wraps around.
+    pub bind_groups: [wgpu::BindGroup; 2],
 }
 
 /// How a run is to be drawn in this frame.
@@ -55,7 +58,7 @@ impl RunCache {
 
     /// Forgets what the texture holds.
     pub fn invalidate(&mut self) {
-        self.held = Area::default();
+        (self.held, self.visible) = Default::default();
     }
 
     /// Moves on to this frame of `run`. The caller must draw the blocks that it gives, or [invalidate](Self::invalidate).
@@ -117,6 +120,8 @@ impl RunCache {
             if occupied.count() == 0 {
                 return Refresh::Empty;
             }
+            // An opaque area of under 3x3 blocks costs more as a quad of its own than it does to blend.
+            opaque = opaque.spread(false).spread(true);
             if is_filtered {
                 (occupied, opaque) = (occupied.spread(true), opaque.spread(false));
             }
@@ -148,10 +153,11 @@ impl Picture {
         let format = color_format(frame.target.color_space);
         let view = texture_2d(frame.device, "tilewright fused run", extent, format, usage, 1)
             .create_view(&Default::default());
-        let resources = [
-            wgpu::BindingResource::TextureView(&view),
-            wgpu::BindingResource::Sampler(&frame.pipelines.repeating),
-        ];
-        Self { size, bind_group: bind(frame.device, &frame.pipelines.picture_layout, resources), view }
+        let bind_groups = [&frame.pipelines.bilinear, &frame.pipelines.repeating].map(|sampler| {
+            let resources =
+                [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(sampler)];
+            bind(frame.device, &frame.pipelines.picture_layout, resources)
+        });
+        Self { size, bind_groups, view }
     }
 }

@@ -45,6 +45,10 @@ pub(super) enum Pass {
         shrunk: bool,
         opaque: bool,
     },
+    /// A fused run at a whole zoom.
+    WholeFused {
+        opaque: bool,
+    },
     /// Makes parts of a fused run clear.
     Clear,
 }
@@ -75,7 +79,7 @@ impl Variant {
                 ["SMOOTH", "SOFT_EDGES", "SOLIDS", "SPREAD"].map(|name| (name, false)).to_vec()
             }
             Pass::Fused { upright, shrunk, .. } => vec![("UPRIGHT", upright), ("SHRUNK", shrunk)],
-            Pass::Clear => vec![("UPRIGHT", true), ("SHRUNK", false)],
+            Pass::WholeFused { .. } | Pass::Clear => vec![("UPRIGHT", true), ("SHRUNK", false)],
         };
         let shared = [
             ("FILTERED", self.filtered),

@@ -139,7 +139,8 @@ fn quads(
 fn fused_run(Setting { upright, .. }: Setting) -> Vec<Variant> {
     let of = |opaque| {
         let pass = move |shrunk| Pass::Fused { upright, shrunk, opaque };
-        samplings(pass(false), false).chain(samplings(pass(true), false).skip(1))
+        let whole = upright.then_some(Variant::plain(Pass::WholeFused { opaque }));
+        samplings(pass(false), false).chain(samplings(pass(true), false).skip(1)).chain(whole)
     };
     settings(upright).flat_map(of).collect()
 }

@@ -142,7 +142,7 @@ fn only_what_is_new_changed_and_uncovered_is_drawn_again() {
             gpu.draw_at(map, &camera_at(x.into(), 0.0, [320, 192]), Duration::from_millis(milliseconds));
             gpu.renderer.stats().texels_redrawn
         };
-        assert_eq!([redrawn(&map, 0, 0), redrawn(&map.clone(), 0, 0)], [321 * 193, 0]);
+        assert_eq!([redrawn(&map, 0, 0), redrawn(&map.clone(), 0, 0)], [320 * 192, 0]);
         map.layer_mut(details).set(Cell::new(4, 4), small[0]).unwrap();
         assert_eq!(redrawn(&map, 0, 100), 0, "the roof hides edits and animations");
         map.layer_mut(roofs).set(Cell::new(4, 4), small[4]).unwrap();
