@@ -29,8 +29,8 @@ pub struct Scratch {
     /// A tinted layer is drawn alone here first, so that the parts of a terrain fade as one.
     layer: Vec<Pixel>,
     row: Vec<Pixel>,
-    /// The texels of a fused run.
-    texels: Vec<Pixel>,
+    /// The texels of a fused run's levels.
+    texels: [Vec<Pixel>; 2],
 }
 
 /// Some of a layer's display tiles, and the images that they refer to.
@@ -61,8 +61,8 @@ enum Step<'a> {
     /// An index into the scene's lists, and some of that list's quads.
     Quads(usize, Range<usize>),
     Overview(Box<far::FarDraw>),
-    /// A fused run, and the scene that draws its texels.
-    Fused(&'a FusedPlan<'a>, Scene<'a>),
+    /// A fused run, and a scene that draws each of its levels.
+    Fused(&'a FusedPlan<'a>, Vec<Scene<'a>>),
 }
 
 pub struct Scene<'a> {
@@ -99,9 +99,9 @@ impl<'a> Scene<'a> {
         for (at, step) in plan.steps.iter().enumerate() {
             if let Some(run) = fused.iter().find(|run| run.steps.contains(&at)) {
                 if at == run.steps.start {
-                    scene
-                        .steps
-                        .push(Step::Fused(run, Self::new(&run.plan, &[], overview, time, Some([0; 4]))?));
+                    let levels =
+                        run.levels.iter().map(|(_, plan)| Self::new(plan, &[], overview, time, Some([0; 4])));
+                    scene.steps.push(Step::Fused(run, levels.collect::<Result<_, _>>()?));
                 }
                 continue;
             }
@@ -177,12 +177,14 @@ impl<'a> Scene<'a> {
                     self.lists[*list].draw(self.simd, range.clone(), &mut band, &mut scratch.row)
                 }
                 Step::Overview(far_draw) => far::draw(self.simd, far_draw, &mut band),
-                Step::Fused(run, scene) => {
-                    let (mut texels, mut row) = (std::mem::take(&mut scratch.texels), Vec::new());
+                Step::Fused(run, levels) => {
+                    let mut texels = std::mem::take(&mut scratch.texels);
                     let columns = if run.is_upright() { i64::MAX } else { SAMPLED_COLUMNS };
                     for piece in pieces_of(clip.pixels, columns) {
-                        let draw = |area, texels: &mut [Pixel]| scene.draw(area, texels, scratch);
-                        run.draw(self.simd, piece, draw, &mut band, (&mut texels, &mut row));
+                        let draw = |level: usize, area, texels: &mut [Pixel]| {
+                            levels[level].draw(area, texels, scratch)
+                        };
+                        run.draw(self.simd, piece, draw, &mut band, &mut texels);
                     }
                     scratch.texels = texels;
                 }

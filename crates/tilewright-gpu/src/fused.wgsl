@@ -8,6 +8,9 @@ override SHRUNK: bool;
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var filtering: sampler;
+// The next level, while that fades in.
+@group(2) @binding(0) var coarse_picture: texture_2d<f32>;
+@group(2) @binding(1) var repeating: sampler;
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -19,6 +22,9 @@ struct Fragment {
     @location(4) @interpolate(flat, either) half_footprint_and_inverse: vec4f,
     @location(5) @interpolate(flat, either) texture_texel: vec2f,
     @location(6) @interpolate(flat, either) bounds: vec4f,
+    @location(7) @interpolate(flat, either) coarse_readable: vec4f,
+    @location(8) @interpolate(flat, either) coarse_shift_and_offset: vec4f,
+    @location(9) @interpolate(flat, either) coarse_texel_and_weight: vec3f,
 }
 
 // `first` and `last` are the readable texels. Their third numbers lead from a position in the view to the texture.
@@ -37,6 +43,9 @@ fn vertex(@builtin(vertex_index) corner: u32, @location(0) bounds: vec4f, @locat
         vec4(layer.footprint / 2.0, 1.0 / layer.footprint),
         layer.texture_texel,
         bounds,
+        ceil(vec4(first.xy - 0.5, last.xy + 0.5) / 2.0 + layer.coarse.xyxy - 0.5) + vec4(0.5, 0.5, -0.5, -0.5),
+        layer.coarse,
+        vec3(layer.fine.xy, layer.coarser),
     );
 }
 
@@ -64,11 +73,24 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let after = 1.0 - before - in.half_footprint_and_inverse.zw;
     let has_three = after > vec2(0.0);
     let first = bilinear(in, middle - select(before, 2.0 * before, has_three));
-    return (first + bilinear(in, middle + select(-before, 2.0 * after, has_three))) * (0.5 * weight);
+    let fine = (first + bilinear(in, middle + select(-before, 2.0 * after, has_three))) * 0.5;
+    if !TWO_LEVELS {
+        return fine * weight;
+    }
+    let coarse_start = start / 2.0 + in.coarse_shift_and_offset.xy;
+    let coarse_before = min((floor(coarse_start) + 1.0 - coarse_start) * 2.0 * in.half_footprint_and_inverse.zw, vec2(1.0));
+    let texel = rounded(floor(coarse_start) + 1.5 - coarse_before, in.coarse_readable) + in.coarse_shift_and_offset.zw;
+    let coarse = textureSampleLevel(coarse_picture, repeating, texel * in.coarse_texel_and_weight.xy, 0.0);
+    return mix(fine, coarse, in.coarse_texel_and_weight.z) * weight;
+}
+
+// A position on the 256ths by which GPUs filter, so that a sample is the same wherever its texels lie in the texture.
+fn rounded(at: vec2f, readable: vec4f) -> vec2f {
+    return round(min(max(at, readable.xy), readable.zw) * 256.0) / 256.0;
 }
 
 fn bilinear(in: Fragment, at: vec2f) -> vec4f {
-    let texel = clamp(at, in.readable.xy, in.readable.zw) + in.at_screen_corner_and_offset.zw;
+    let texel = rounded(at, in.readable) + in.at_screen_corner_and_offset.zw;
     return textureSampleLevel(picture, filtering, texel * in.texture_texel, 0.0);
 }
 

@@ -122,6 +122,26 @@ impl LayerRecord {
         Self { margin, footprint: placement.pixel_size().as_vec2().into(), ..record }
     }
 
+    /// The same fused run, blended by `weight` with the next level. That has its texels from `origin` in a texture of
+    /// this size.
+    pub fn with_coarser(
+        self,
+        placement: &Placement,
+        origin: I64Vec2,
+        texture_size: UVec2,
+        weight: f32,
+    ) -> Self {
+        let shift = (placement.origin - 2 * origin).as_vec2() / 2.0;
+        let (offset, texel) =
+            (origin.rem_euclid(texture_size.as_i64vec2()).as_vec2(), texture_size.as_vec2().recip());
+        Self {
+            coarse: [shift.x, shift.y, offset.x, offset.y],
+            fine: [texel.x, texel.y, 0.0, 0.0],
+            coarser: weight,
+            ..self
+        }
+    }
+
     /// The record for drawing on a texture in its own texels.
     pub fn texels(screen: Screen) -> Self {
         Self::transformed(DAffine2::IDENTITY, screen, UVec2::ONE)

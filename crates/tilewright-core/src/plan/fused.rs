@@ -14,6 +14,8 @@ use super::{Clip, LayerView, Placement, Plan, QuadPlan, Sampling};
 use crate::basics::area::Area;
 use crate::{Camera, Filter, LayerId};
 
+/// The next level fades in over this much of an octave, so that the picture does not pop as the camera zooms out.
+const FADING_OCTAVES: f64 = 0.15;
 const MAX_LEVEL: u32 = 10;
 
 /// Layers that can be drawn as one picture.
@@ -24,7 +26,10 @@ pub struct FusedRun<'a> {
     pub placement: Placement,
     /// A box around the texels that may show anything.
     pub extent: Area,
-    pub(super) level: u32,
+    /// Each texel is `1 << level` map pixels across.
+    pub level: u32,
+    /// The next level and its weight, while that fades in.
+    pub coarser: Option<(Box<Self>, f32)>,
     pub(super) layers: Vec<LayerView<'a>>,
 }
 
@@ -40,11 +45,19 @@ pub struct Zone {
 impl<'a> FusedRun<'a> {
     /// Fuses pixel-aligned layers that lie whole pixels apart. Gives nothing if they are out of sight.
     pub(super) fn new(layers: Vec<LayerView<'a>>, steps: Range<usize>) -> Option<Self> {
+        let detail = layers[0].camera.pixel_size().max_element().log2();
+        let level = Some((detail + 1e-6) as u32).filter(|&level| level <= MAX_LEVEL)?;
+        let weight = (1.0 - (f64::from(level + 1) - detail) / FADING_OCTAVES) as f32;
+        let coarser =
+            (weight > 0.0).then(|| Self::at_level(layers.clone(), steps.clone(), level + 1)).flatten();
+        Some(Self {
+            coarser: coarser.map(|run| (Box::new(run), weight)),
+            ..Self::at_level(layers, steps, level)?
+        })
+    }
+
+    fn at_level(layers: Vec<LayerView<'a>>, steps: Range<usize>, level: u32) -> Option<Self> {
         let LayerView { camera, center, window, .. } = layers[0];
-        let level = (camera.pixel_size().max_element().log2() + 1e-6) as u32;
-        if level > MAX_LEVEL {
-            return None;
-        }
         let extent_of = |view: &LayerView| {
             let offset = offset_between(&layers[0], view);
             view.layer.pixel_extent().moved(offset.x, offset.y)
@@ -53,7 +66,7 @@ impl<'a> FusedRun<'a> {
         let extent =
             layers.iter().map(extent_of).fold(Area::default(), Area::union).blocks(level).grown(1, 1);
         let placement = Placement::fused(&camera, window, center, level, extent)?;
-        Some(Self { steps, placement, extent, level, layers })
+        Some(Self { steps, placement, extent, level, coarser: None, layers })
     }
 
     /// Its layers from the bottom up.

@@ -13,7 +13,7 @@ use super::frame::Frame;
 use super::grid_pass::GridPass;
 use super::quad_lists::ViewQuads;
 use super::quad_pass::draw_within;
-use super::run_cache::{Picture, Refresh, RunCache};
+use super::run_cache::{Picture, Refresh, RunCache, RunCaches};
 use super::texture::color_format;
 use super::tile_atlas::Atlas;
 use super::variant::{Pass, Variant};
@@ -37,15 +37,34 @@ pub(super) fn cache_target(target: Target) -> Target {
 }
 
 /// The draws that show `run`, unless its layers must be drawn one by one. The frame's list must have no draws.
+/// Its caches move from the first of `caches`, which are the last frame's, to the second.
 pub(super) fn draw(
+    frame: &mut Frame,
+    [old, new]: [&mut RunCaches; 2],
+    run: &FusedRun,
+    sources: &mut Sources,
+) -> Option<Vec<Draw>> {
+    let key = |run: &FusedRun| (run.bottom(), run.level);
+    let mut picture_of = |frame: &mut Frame, run: &FusedRun| {
+        let cache = new.entry(key(run)).or_insert(old.remove(&key(run)).unwrap_or_default());
+        update(frame, cache, run, sources)
+    };
+    let Some(picture) = picture_of(frame, run)? else { return Some(Vec::new()) };
+    let coarse = run.coarser.as_ref().and_then(|(run, _)| picture_of(frame, run).flatten());
+    show(frame, &new[&key(run)], (&picture, coarse.as_ref()), run);
+    Some(std::mem::take(&mut frame.list.draws))
+}
+
+/// Brings one level of a run up to date, if it can. That has no picture if nothing of it is in view.
+fn update(
     frame: &mut Frame,
     cache: &mut RunCache,
     run: &FusedRun,
     sources: &mut Sources,
-) -> Option<Vec<Draw>> {
+) -> Option<Option<Picture>> {
     let (picture, stale) = match cache.refresh(frame, run) {
         Refresh::Direct => return None,
-        Refresh::Empty => return Some(Vec::new()),
+        Refresh::Empty => return Some(None),
         Refresh::Cached(picture, stale) => (picture, stale),
     };
     if let Some(stale) = stale {
@@ -65,8 +84,7 @@ pub(super) fn draw(
         frame.list.fills.push(Fill { texture: picture.view.clone(), draws });
     }
     prefetch(frame, std::mem::replace(&mut cache.visible, run.placement.visible), run, sources);
-    show(frame, cache, &picture, run);
-    Some(std::mem::take(&mut frame.list.draws))
+    Some(Some(picture))
 }
 
 /// Draws the `stale` blocks among `texels`, which lie in the texture from `corner` on. Says whether all that they show
@@ -128,8 +146,13 @@ fn prefetch(frame: &mut Frame, before: Area, run: &FusedRun, Sources { grid, atl
     }
 }
 
-/// Draws the occupied blocks of the picture.
-fn show(frame: &mut Frame, cache: &RunCache, picture: &Picture, run: &FusedRun) {
+/// Draws the occupied blocks of the picture, blended with that of the `coarse` level if there is one.
+fn show(
+    frame: &mut Frame,
+    cache: &RunCache,
+    (picture, coarse): (&Picture, Option<&Picture>),
+    run: &FusedRun,
+) {
     let (placement, mut patches) = (&run.placement, Vec::new());
     let (filtered, upright) =
         (matches!(placement.sampling, Sampling::Filtered { .. }), placement.is_upright());
@@ -149,7 +172,10 @@ fn show(frame: &mut Frame, cache: &RunCache, picture: &Picture, run: &FusedRun) 
         }
     }
     let clipped = frame.screen.needs_clip_test(placement.tile_from_screen, false);
-    let record = LayerRecord::fused(placement, frame.screen, picture.size);
+    let mut record = LayerRecord::fused(placement, frame.screen, picture.size);
+    if let Some(((coarser, weight), coarse)) = run.coarser.as_ref().zip(coarse) {
+        record = record.with_coarser(placement, coarser.placement.origin, coarse.size, *weight);
+    }
     frame.list.push((run.top(), Blend::Normal), record, patches, |(opaque, wraps)| {
         let pass = match placement.whole_zoom() {
             Some(_) => Pass::WholeFused { opaque },
@@ -158,9 +184,13 @@ fn show(frame: &mut Frame, cache: &RunCache, picture: &Picture, run: &FusedRun) 
         let pipelines = frame.pipelines.get(
             frame.device,
             frame.target,
-            Variant { pass, filtered, two_levels: false, clipped },
+            Variant { pass, filtered, two_levels: coarse.is_some(), clipped },
             Blend::Normal,
         );
-        (pipelines, [picture.bind_groups[usize::from(wraps)].clone()])
+        (
+            pipelines,
+            [&picture.bind_groups[usize::from(wraps)], &coarse.unwrap_or(picture).bind_groups[1]]
+                .map(Clone::clone),
+        )
     });
 }

@@ -108,7 +108,11 @@ impl Pipelines {
                 OVERVIEW_SHADER,
                 &[&layer_layout, &picture_layout, &picture_layout],
             ),
-            fused: program(Some("tilewright fused run"), FUSED_SHADER, &[&layer_layout, &picture_layout]),
+            fused: program(
+                Some("tilewright fused run"),
+                FUSED_SHADER,
+                &[&layer_layout, &picture_layout, &picture_layout],
+            ),
             clear_layout: layout(Some("tilewright clearing"), &[&layer_layout]),
             picture_layout,
             layer_layout,

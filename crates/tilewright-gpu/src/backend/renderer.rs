@@ -211,12 +211,10 @@ impl Renderer {
         let (draws, mut caches) = (std::mem::take(&mut frame.list.draws), std::mem::take(&mut view.caches));
         let mut sources = Sources { grid: &mut self.grid, atlas, quads: &view.quads };
         for run in &plan.fused {
-            let (mut cache, layers) =
-                (caches.remove(&run.bottom()).unwrap_or_default(), [run.bottom(), run.top()]);
-            let replaced = starts[run.steps.start]..starts[run.steps.end];
-            let draws = fused_pass::draw(&mut frame, &mut cache, run, &mut sources);
+            let (replaced, layers) =
+                (starts[run.steps.start]..starts[run.steps.end], [run.bottom(), run.top()]);
+            let draws = fused_pass::draw(&mut frame, [&mut caches, &mut view.caches], run, &mut sources);
             frame.list.fused.extend(draws.map(|draws| FusedDraws { replaced, layers, draws }));
-            view.caches.insert(run.bottom(), cache);
         }
 
         let (list, stats) = (DrawList { draws, ..frame.list }, &mut self.budget.stats);

@@ -1,6 +1,8 @@
 //! A fused run's picture on the GPU: a texture that scrolls with the view.
 
 use glam::UVec2;
+use rustc_hash::FxHashMap;
+use tilewright_core::LayerId;
 use tilewright_core::area::Area;
 use tilewright_core::plan::{BLOCK_SIDE, BlockSet, DamageTracker, FusedRun, Sampling};
 
@@ -14,6 +16,9 @@ const MOST_BUSY_FRAMES: u32 = 3;
 const RESTING_FRAMES: u32 = 60;
 /// A texture that the view has outgrown is replaced by one with this much to spare, since the camera is zooming out.
 const HEADROOM: f64 = 1.25;
+
+/// Caches by their run's lowest layer and its level.
+pub(super) type RunCaches = FxHashMap<(LayerId, u32), RunCache>;
 
 #[derive(Default)]
 pub(super) struct RunCache {

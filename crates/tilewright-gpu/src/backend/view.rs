@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use tilewright_core::LayerId;
 use tilewright_core::plan::LayerOrder;
 
 use super::compositor::begin_pass;
 use super::draws::{Band, Draw, DrawList, FusedDraws, Part, WHOLE};
 use super::quad_lists::ViewQuads;
-use super::run_cache::RunCache;
+use super::run_cache::{RunCache, RunCaches};
 use super::texture::bind;
 use super::{Target, wgpu};
 use crate::records::LayerRecord;
@@ -29,8 +28,8 @@ pub struct View {
     layers: Option<(wgpu::Buffer, wgpu::BindGroup)>,
     patches: Option<wgpu::Buffer>,
     pub(super) quads: ViewQuads,
-    /// The picture of each fused run, by its lowest layer.
-    pub(super) caches: FxHashMap<LayerId, RunCache>,
+    /// The picture of each fused run, as it was last drawn.
+    pub(super) caches: RunCaches,
 }
 
 impl View {
@@ -46,7 +45,7 @@ impl View {
             layers: None,
             patches: None,
             quads: ViewQuads::default(),
-            caches: FxHashMap::default(),
+            caches: RunCaches::default(),
         }
     }
 

@@ -140,7 +140,7 @@ fn fused_run(Setting { upright, .. }: Setting) -> Vec<Variant> {
     let of = |opaque| {
         let pass = move |shrunk| Pass::Fused { upright, shrunk, opaque };
         let whole = upright.then_some(Variant::plain(Pass::WholeFused { opaque }));
-        samplings(pass(false), false).chain(samplings(pass(true), false).skip(1)).chain(whole)
+        samplings(pass(false), false).chain(samplings(pass(true), true).skip(1)).chain(whole)
     };
     settings(upright).flat_map(of).collect()
 }

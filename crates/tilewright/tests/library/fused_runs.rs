@@ -28,7 +28,7 @@ fn play(rng: &mut Rng, town: &mut Town, camera: &mut Camera, time: &mut Duration
     match rng.u8(..24) {
         0..=6 => _ = camera.set_center(near),
         7 => _ = camera.set_center(far),
-        8 | 9 => _ = camera.set_zoom([1.0, 1.0, 1.0, 3.0, 1.37, 0.6, 0.5, 0.4][rng.usize(..8)]),
+        8 | 9 => _ = camera.set_zoom([1.0, 1.0, 1.0, 3.0, 1.37, 0.6, 0.52, 0.4][rng.usize(..8)]),
         10 => {
             _ = camera
                 .set_filter([Filter::Nearest, Filter::Smooth][rng.usize(..2)])
@@ -114,7 +114,7 @@ fn a_range_through_the_middle_draws_only_its_own_layers() {
 
 #[test]
 fn at_other_zooms_it_is_the_picture_at_one_to_one_resampled() {
-    for Town { map, .. } in GRIDS.map(|grid| Town::new(grid, 3)) {
+    for Town { map, .. } in [3, 4].map(|seed| Town::new(GridKind::Orthogonal, seed)) {
         let full = drawn(&map, &camera_at(0.0, 0.0, [300, 300]));
         for (fifths, filter) in [(3, Filter::Nearest), (4, Filter::Smooth), (7, Filter::Smooth)] {
             let enlarged = Picture::from_fn("1:1", [300 * fifths; 2], |x, y| full.at(x / fifths, y / fifths));
