@@ -156,12 +156,11 @@ impl Texels<'_> {
         let (start, inverse) = (at - footprint / 2.0, footprint.recip());
         let middle = start.floor() + 1.5;
         let before = ((middle - 0.5 - start) * inverse).min(DVec2::ONE);
-        let after = 1.0 - before - inverse;
-        let has_three = after.cmpgt(DVec2::ZERO);
-        let first = self.bilinear(middle - DVec2::select(has_three, 2.0 * before, before));
-        match has_three.any() {
-            true => first.midpoint(self.bilinear(middle + DVec2::select(has_three, 2.0 * after, -before))),
-            false => first,
+        let after = (1.0 - before - inverse).max(DVec2::ZERO);
+        let (center, apart) = (middle - before + after, (before + after).min(3.0 * before.min(after)));
+        match apart == DVec2::ZERO {
+            true => self.bilinear(center),
+            false => self.bilinear(center - apart).midpoint(self.bilinear(center + apart)),
         }
     }
 }

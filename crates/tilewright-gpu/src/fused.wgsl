@@ -70,10 +70,10 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     if !SHRUNK {
         return bilinear(in, middle - before) * weight;
     }
-    let after = 1.0 - before - in.half_footprint_and_inverse.zw;
-    let has_three = after > vec2(0.0);
-    let first = bilinear(in, middle - select(before, 2.0 * before, has_three));
-    let fine = (first + bilinear(in, middle + select(-before, 2.0 * after, has_three))) * 0.5;
+    let after = max(1.0 - before - in.half_footprint_and_inverse.zw, vec2(0.0));
+    let center = middle - before + after;
+    let apart = min(before + after, 3.0 * min(before, after));
+    let fine = (bilinear(in, center - apart) + bilinear(in, center + apart)) * 0.5;
     if !TWO_LEVELS {
         return fine * weight;
     }

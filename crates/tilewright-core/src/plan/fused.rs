@@ -4,7 +4,8 @@
 //! lowest layer. It does not depend on where the camera is, so a back end can keep it from frame to frame.
 //!
 //! A filtered pixel is the mean of the texels under it, which are up to three along each axis. Two bilinear samples on
-//! a diagonal give every row and every column its exact weight, and are within about 1 of 255 of all four.
+//! a diagonal give every row and every column its weight. They draw together as an outer texel's weight runs out, since
+//! one sample is exact for two texels, and a jump from one to two would shimmer.
 
 use std::ops::Range;
 
