@@ -90,7 +90,7 @@ impl SectorLayer {
                         opaque = false;
                         continue;
                     }
-                    self.mix(block, [bytemuck::cast(tile), (depth << 32 | at) as u64]);
+                    self.mix(block, [bytemuck::cast(tile), (depth as u64) << 32 | at as u64]);
                     if std::mem::replace(&mut last, tile) == tile {
                         continue;
                     }
