@@ -75,5 +75,5 @@ pub fn largest_image(map: &Map, sprites: &Sprites) -> UVec2 {
     let tiles =
         map.tilesets().iter().flat_map(|set| set.one_of_each_size().map(|number| set.pixels(number).2));
     let images = map.layers().iter().filter_map(|layer| Some(layer.image()?.0.size().into()));
-    tiles.chain(images).fold(sprites.images.largest(), UVec2::max)
+    tiles.chain(images).fold(sprites.images.largest().max(UVec2::ONE), UVec2::max)
 }

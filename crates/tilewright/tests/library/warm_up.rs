@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use tilewright::{Blend, Camera, CellRect, Color, Filter, GridKind, LayerKind, MapPoint, Sprite, Sprites};
+use tilewright::{
+    Blend, Camera, CellRect, Color, Filter, GridKind, LayerKind, Map, MapPoint, Sprite, Sprites,
+};
 
 use crate::support::Gpu;
 use crate::support::town::{Town, blotches};
@@ -37,5 +39,18 @@ fn after_warming_up_no_zoom_compiles_a_pipeline() {
                 .unwrap();
             assert_eq!(gpu.renderer.stats().pipelines_compiled, 0, "{grid:?}, {filter:?}, at {zoom}");
         }
+    }
+}
+
+#[test]
+fn a_map_with_no_art_warms_up_once() {
+    let (map, camera) = (Map::new([8, 8]).unwrap(), Camera::new([8, 8]));
+    for mut gpu in Gpu::all() {
+        let compiled = [(); 2].map(|()| {
+            gpu.renderer.begin_frame(Duration::ZERO);
+            gpu.renderer.warm_up(&gpu.device, &gpu.view, &map, &Sprites::new(), &camera).unwrap();
+            gpu.renderer.stats().pipelines_compiled
+        });
+        assert!(compiled[0] > 0 && compiled[1] == 0, "{compiled:?}");
     }
 }

@@ -52,7 +52,7 @@ pub(crate) fn nanoseconds(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
-/// Says which frame of several [combined](AnimationTable::combine) animations shows.
+/// Says which frame of several combined animations shows.
 #[derive(Default)]
 pub struct Timeline(Vec<Animation<usize>>);
 
