@@ -60,14 +60,16 @@ def check_republishing(rig: Rig) -> None:
     with rig.page("cached/#3/320/200") as page:
         old, address = settled(rig, page, "old"), page.url
         # The same tile names now show another part of the map.
-        rig.run("tiles", MAP, "-o", site, "--region", "-96,-64,1376,1344")
+        region = ("--region", "-96,-64,1376,1344")
+        rig.run("tiles", MAP, "-o", site, *region)
         page.goto("about:blank")
         page.goto(address)
         check_same("a browser that has seen the site shows the new map", settled(rig, page, "republished"), old)
         check("in the edited page", "Mine" in page.inner_text(".leaflet-control-attribution"))
 
         version = page.evaluate("new URL(document.querySelector('.leaflet-tile').src).search")
-        rig.run("tiles", MAP, "-o", site, "--hide-layer", "Ground", "--background", "#ff00ff")
+        # The region stays, or the page could ask for tiles that are gone before it learns of the change.
+        rig.run("tiles", MAP, "-o", site, *region, "--hide-layer", "Ground", "--background", "#ff00ff")
         page.evaluate("location.hash = '#3/900/1000'")
         page.wait_for_selector(f'.leaflet-tile:not([src$="{version}"])')
         shown = settled(rig, page, "open-page")
