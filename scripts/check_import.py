@@ -33,7 +33,9 @@ def views(corpus: Path) -> dict[str, set[Options]]:
 
 
 def lasting(facts: dict[str, object]) -> dict[str, object]:
-    return {key: value for key, value in facts.items() if key not in ("cell_bytes", "files", "outside_files", "warnings")}
+    return {
+        key: value for key, value in facts.items() if key not in ("cell_bytes", "files", "outside_files", "warnings")
+    }
 
 
 def fault(tilewright: str, original: Path, all_options: set[Options], scratch: Path) -> str | None:
