@@ -6,6 +6,9 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+/// A slot that this many frames have not used is taken before a new one, so that memory follows what is in use.
+const STALE_FRAMES: u64 = 120;
+
 pub struct LruSlots<K> {
     capacity: usize,
     frame: u64,
@@ -47,9 +50,11 @@ impl<K: Copy + Eq + Hash> LruSlots<K> {
 
     /// Whether [`allocate`](Self::allocate) would give a slot.
     pub fn has_room(&mut self) -> bool {
-        if self.entries.len() < self.capacity {
-            return true;
-        }
+        self.entries.len() < self.capacity || self.oldest().is_some()
+    }
+
+    /// The least recently used slot, unless this frame has used them all.
+    fn oldest(&mut self) -> Option<usize> {
         let (entries, frame) = (&self.entries, self.frame);
         let evictable = self.evictable.get_or_insert_with(|| {
             let mut slots: Vec<usize> = (0..entries.len()).collect();
@@ -57,19 +62,20 @@ impl<K: Copy + Eq + Hash> LruSlots<K> {
             slots
         });
         while evictable.pop_if(|slot| entries[*slot].1 == frame).is_some() {}
-        !evictable.is_empty()
+        evictable.last().copied()
     }
 
     /// A slot for a key that has none. Slots are first given out in order.
     pub fn allocate(&mut self, key: K) -> Option<usize> {
-        if !self.has_room() {
-            return None;
-        }
-        let slot = match self.evictable.as_mut().and_then(Vec::pop) {
+        let is_full = self.entries.len() == self.capacity;
+        let oldest =
+            self.oldest().filter(|&slot| is_full || self.frame - self.entries[slot].1 > STALE_FRAMES);
+        let slot = match oldest {
             Some(slot) => {
                 self.by_key.remove(&std::mem::replace(&mut self.entries[slot], (key, self.frame)).0);
                 slot
             }
+            None if is_full => return None,
             None => {
                 self.entries.push((key, self.frame));
                 self.entries.len() - 1
@@ -77,5 +83,22 @@ impl<K: Copy + Eq + Hash> LruSlots<K> {
         };
         self.by_key.insert(key, slot);
         Some(slot)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slots_that_are_long_unused_are_taken_before_new_ones() {
+        let mut slots = LruSlots::new(1000);
+        slots.allocate(0);
+        for key in 1..900 {
+            slots.begin_frame();
+            assert_eq!(slots.touch(&0), Some(0));
+            slots.allocate(key).unwrap();
+        }
+        assert_eq!(slots.used(), 2 + STALE_FRAMES as usize);
     }
 }

@@ -55,7 +55,8 @@ impl Options {
     }
 
     /// About the most bytes of a map that one frame sends to the GPU. A coarser picture stands in for the rest until
-    /// later frames bring it. Tall tiles and objects count first, and never wait. Sprites, and the art of a map's first frame, do not count. The default is 4 MiB.
+    /// later frames bring it. Tall tiles and objects count first, and never wait. Sprites, and the art of a map's first
+    /// frame, do not count. The default is 4 MiB.
     #[must_use]
     pub fn upload_budget(mut self, bytes: u64) -> Self {
         self.upload_budget = bytes;

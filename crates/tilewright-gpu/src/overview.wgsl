@@ -50,13 +50,44 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     } else {
         color = textureLoad(fine_pages, vec2i(at * in.fine.xy + in.fine.zw), 0);
     }
+    let weight = owns(in.texels, at) * unclipped(in.screen);
+    return finished(color, at * in.coarse.xy + in.coarse.zw, in.coarser_and_weight) * weight;
+}
+
+struct UprightFragment {
+    @builtin(position) position: vec4f,
+    @location(0) fine_and_coarse: vec4f,
+    @location(1) @interpolate(flat, either) coarser_and_weight: vec2f,
+}
+
+// An upright quad has its corners on whole pixels. It needs no test of ownership, and so can be drawn with no blending.
+@vertex
+fn upright_vertex(
+    @builtin(vertex_index) corner: u32,
+    @location(0) texels: vec4f,
+    @location(1) fine: vec3f,
+    @location(2) coarse: vec3f,
+) -> UprightFragment {
+    let screen = ceil(screen_corner(corner, texels) - 0.5);
+    let at = screen * layer.tile_from_screen.xw + layer.tile_at_screen_corner;
+    let in_pages = vec4(at * fine.z + fine.xy, at * coarse.z + coarse.xy) * layer.texture_texel.xyxy;
+    return UprightFragment(clip_position(screen), in_pages, vec2(layer.coarser, layer.tint.a));
+}
+
+@fragment
+fn upright_fragment(in: UprightFragment) -> @location(0) vec4f {
+    let fine = textureSampleLevel(fine_pages, bilinear, in.fine_and_coarse.xy, 0.0);
+    return finished(fine, in.fine_and_coarse.zw, in.coarser_and_weight);
+}
+
+// Blends in the coarser page, which is read at `coarse`, and fades the result.
+fn finished(fine: vec4f, coarse: vec2f, coarser_and_weight: vec2f) -> vec4f {
+    var color = fine;
     if TWO_LEVELS {
-        let coarse = textureSampleLevel(coarse_pages, bilinear, at * in.coarse.xy + in.coarse.zw, 0.0);
-        color = mix(color, coarse, in.coarser_and_weight.x);
+        color = mix(color, textureSampleLevel(coarse_pages, bilinear, coarse, 0.0), coarser_and_weight.x);
     }
-    var weight = owns(in.texels, at) * unclipped(in.screen);
     if FADING {
-        weight *= in.coarser_and_weight.y * max(color.a * 16.0 - 15.0, 0.0);
+        color *= coarser_and_weight.y * max(color.a * 16.0 - 15.0, 0.0);
     }
-    return color * weight;
+    return color;
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DAffine2, DVec2, I64Vec2, UVec2, Vec4};
 use tilewright_core::area::Area;
 use tilewright_core::overview::{FarDraw, Patch};
-use tilewright_core::plan::{Clip, GridPlan, MipRect, Placement, QuadFrame, Sampling, Shading};
+use tilewright_core::plan::{Clip, GridPlan, MipRect, PixelSteps, Placement, QuadFrame, Sampling, Shading};
 
 use crate::atlas_layout::AtlasLayout;
 
@@ -115,11 +115,16 @@ impl LayerRecord {
         }
     }
 
+    /// The same record for quads whose corners are put on whole pixels.
+    pub fn without_margin(self) -> Self {
+        Self { margin: [0.0; 2], ..self }
+    }
+
     /// The record for a fused run, whose texture has this size.
     pub fn fused(placement: &Placement, screen: Screen, texture_size: UVec2) -> Self {
         let record = Self::placed(placement, screen, texture_size);
-        let margin = if placement.is_upright() { [0.0; 2] } else { record.margin };
-        Self { margin, footprint: placement.pixel_size().as_vec2().into(), ..record }
+        let record = if placement.is_upright() { record.without_margin() } else { record };
+        Self { footprint: placement.pixel_size().as_vec2().into(), ..record }
     }
 
     /// The same fused run, blended by `weight` with the next level. That has its texels from `origin` in a texture of
@@ -205,8 +210,7 @@ impl Screen {
     /// Whether fragments must test the clip rectangle, because cutting the corners of quads to its box is not enough.
     /// `from_screen` leads to the space in which the quads are upright, unless some are `turned` there too.
     pub fn needs_clip_test(self, from_screen: DAffine2, turned: bool) -> bool {
-        let step = from_screen.matrix2;
-        let is_upright = !turned && step.x_axis.y == 0.0 && step.y_axis.x == 0.0;
+        let is_upright = !turned && from_screen.matrix2.is_upright();
         self.clip.turned.is_some() || (!is_upright && self.clip.pixels != self.unclipped().clip.pixels)
     }
 

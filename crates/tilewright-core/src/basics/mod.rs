@@ -1,6 +1,7 @@
 //! Coordinates, colours, images, grid geometry, errors and threads.
 
 pub mod area;
+pub mod axes;
 pub mod blend;
 pub mod color;
 pub mod coordinates;

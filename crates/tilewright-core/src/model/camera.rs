@@ -3,6 +3,7 @@
 use glam::{DMat2, DVec2};
 
 use crate::basics::area::Area;
+use crate::basics::axes::PixelSteps;
 use crate::{Cell, Error, Layer, LayerId, Map, MapPoint, ScreenPoint};
 
 /// How the art's pixels become the screen's. Zooming out averages under either.
@@ -170,8 +171,7 @@ impl Camera {
 
     /// The width and height of a screen pixel in map pixels.
     pub(crate) fn pixel_size(&self) -> DVec2 {
-        let step = self.map_from_screen();
-        DVec2::new(step.row(0).length(), step.row(1).length())
+        self.map_from_screen().pixel_size()
     }
 
     /// A power of two of map pixels that is no less than the viewport's diagonal, or than `most` screen pixels.

@@ -224,13 +224,9 @@ impl RunLayer {
     /// The texels in which it can show.
     pub fn extent(&self, texel: DVec2, style: OverviewStyle) -> Area {
         let layer = &self.layer;
-        let pixels = match (style, layer.kind()) {
-            (OverviewStyle::Aligned, _) => {
-                return layer.cells.scaled(1).moved(self.whole_shift().x, self.whole_shift().y);
-            }
-            (_, LayerKind::Objects) => layer.content.objects.extent(),
-            _ => layer.geometry.feet(layer.cells).spread(layer.cell_reach()).spread(layer.hints.offsets),
-        };
-        Area::around(pixels.corners().map(|corner| corner / texel + self.shift))
+        if style == OverviewStyle::Aligned {
+            return layer.cells.scaled(1).moved(self.whole_shift().x, self.whole_shift().y);
+        }
+        Area::around(layer.pixel_extent().corners().map(|corner| corner / texel + self.shift))
     }
 }

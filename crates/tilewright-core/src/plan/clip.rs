@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DAffine2, DVec2};
 
 use crate::basics::area::Area;
+use crate::basics::axes::PixelSteps;
 use crate::{Camera, Map};
 
 /// A tolerance in screen pixels, so that rounding does not give a level one more column.
@@ -46,7 +47,7 @@ impl Clip {
             let at = unit_from_screen.transform_point2(at);
             at.min_element() >= 0.0 && at.max_element() <= 1.0
         };
-        let is_upright = step.x_axis.y == 0.0 && step.y_axis.x == 0.0;
+        let is_upright = step.is_upright();
         let is_box = is_upright || pixels.corners().into_iter().all(is_inside);
         Self { pixels, turned: (!is_box).then_some(unit_from_screen) }
     }

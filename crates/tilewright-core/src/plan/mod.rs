@@ -38,6 +38,7 @@ pub use self::run::Fallback;
 pub use self::sprite_batch::{SpriteBatch, SpritePlan};
 pub use self::usage::{LayerUsage, Usage, largest_image};
 use crate::basics::area::Area;
+pub use crate::basics::axes::PixelSteps;
 pub use crate::basics::blend::blended;
 pub use crate::basics::color::{premultiplied, texel};
 pub use crate::basics::stamp::Stamp;

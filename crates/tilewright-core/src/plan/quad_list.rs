@@ -91,10 +91,13 @@ impl<'a> QuadPlan<'a> {
         // The margin has the texels that a fused run filters at the window's edge.
         let margin = (2.0 * camera.pixel_size().max_element()).min(FAR).ceil() as i64;
         let seen = camera.seen_pixels(center, window).grown(margin, margin);
-        // Both edges move in the same frame, so that each step makes one new list.
+        // Both edges move in the same frame, so that each step makes one new list. Each layer has a phase of its own, so
+        // that a pan does not list them all in one frame.
+        let phase = map.layer_position(layer.id()).unwrap_or(0) as i64 * 3 % 8;
         let snapped = |from: i64, to: i64| {
             let step = 1 << ((to - from) / STEPS_ACROSS).max(1).ilog2();
-            (from & -step, ((to - from) / step + 2) * step)
+            let shift = step * phase / 8;
+            (((from - shift) & -step) + shift, ((to - from) / step + 2) * step)
         };
         let ((x, width), (y, height)) = (snapped(seen.x0, seen.x1), snapped(seen.y0, seen.y1));
         let pixels = Area::new(x, y, width, height);

@@ -7,6 +7,7 @@ use glam::{DAffine2, DMat2, DVec2, I64Vec2, UVec2, Vec2};
 
 use super::filtering::MipBlend;
 use crate::basics::area::Area;
+use crate::basics::axes::PixelSteps;
 use crate::display::tiles::DisplayLayer;
 use crate::{Camera, Filter};
 
@@ -155,8 +156,7 @@ impl Placement {
 
     /// The width and height of a screen pixel in display tiles.
     pub fn pixel_size(&self) -> DVec2 {
-        let step = self.tile_from_screen.matrix2;
-        DVec2::new(step.row(0).length(), step.row(1).length())
+        self.tile_from_screen.matrix2.pixel_size()
     }
 
     /// Chooses the sampling for tiles of `size` texels on the finer level. Art keeps its pixels sharp when it
@@ -220,8 +220,7 @@ impl Placement {
 
     /// Whether rows of display tiles run along the screen's rows.
     pub fn is_upright(&self) -> bool {
-        let step = self.tile_from_screen.matrix2;
-        step.x_axis.y == 0.0 && step.y_axis.x == 0.0
+        self.tile_from_screen.matrix2.is_upright()
     }
 
     /// Whether any of `tiles` can show. In a turned view, those in the corners of `visible` cannot.

@@ -3,6 +3,7 @@
 use glam::{DAffine2, DMat2, DVec2};
 
 use super::placement::{STEPS_PER_PIXEL, TIE_BREAK};
+use crate::basics::axes::PixelSteps;
 use crate::{Camera, Filter};
 
 /// The nudge for sprites, in screen pixels. They are left to the GPU's rasteriser, which rounds more coarsely than a
@@ -41,14 +42,14 @@ impl QuadFrame {
     fn seen_by(camera: &Camera, center: DVec2, tie_break: f64) -> Self {
         let (step, center) = (camera.map_from_screen(), (center * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL);
         let nudge =
-            if camera.filter() == Filter::Nearest { pixel_size(step) * tie_break } else { DVec2::ZERO };
+            if camera.filter() == Filter::Nearest { step.pixel_size() * tie_break } else { DVec2::ZERO };
         Self { filter: camera.filter(), ..Self::new(step, center + nudge - step * camera.half_viewport()) }
     }
 
     /// Pixels are `step` apart, and the top left corner of the first is at `corner`.
     pub(crate) fn new(step: DMat2, corner: DVec2) -> Self {
         let quantum =
-            (pixel_size(step).min_element() / 128.0).log2().floor().clamp(-60.0, -1.0).exp2() as f32;
+            (step.pixel_size().min_element() / 128.0).log2().floor().clamp(-60.0, -1.0).exp2() as f32;
         let from_screen = DAffine2::from_mat2_translation(step, corner);
         Self { from_screen, filter: Filter::Nearest, never_averages: false, soft_edges: false, quantum }
     }
@@ -65,8 +66,4 @@ impl QuadFrame {
         let longest = ((x_axis + y_axis.perp()).length() + (x_axis - y_axis.perp()).length()) / 2.0;
         longest as f32 * density > super::quad_sampler::ONE_TO_ONE
     }
-}
-
-fn pixel_size(step: DMat2) -> DVec2 {
-    DVec2::new(step.row(0).length(), step.row(1).length())
 }

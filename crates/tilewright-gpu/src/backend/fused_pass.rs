@@ -45,27 +45,28 @@ pub(super) fn draw(
     sources: &mut Sources,
 ) -> Option<Vec<Draw>> {
     let key = |run: &FusedRun| (run.bottom(), run.level);
-    let mut picture_of = |frame: &mut Frame, run: &FusedRun| {
+    let mut updated = |frame: &mut Frame, run: &FusedRun| {
         let cache = new.entry(key(run)).or_insert(old.remove(&key(run)).unwrap_or_default());
         update(frame, cache, run, sources)
     };
-    let Some(picture) = picture_of(frame, run)? else { return Some(Vec::new()) };
-    let coarse = run.coarser.as_ref().and_then(|(run, _)| picture_of(frame, run).flatten());
+    let picture = match updated(frame, run) {
+        Refresh::Direct => return None,
+        Refresh::Empty => return Some(Vec::new()),
+        Refresh::Cached(picture, _) => picture,
+    };
+    let coarse = match run.coarser.as_ref().map(|(run, _)| updated(frame, run)) {
+        Some(Refresh::Cached(picture, _)) => Some(picture),
+        _ => None,
+    };
     show(frame, &new[&key(run)], (&picture, coarse.as_ref()), run);
     Some(std::mem::take(&mut frame.list.draws))
 }
 
-/// Brings one level of a run up to date, if it can. That has no picture if nothing of it is in view.
-fn update(
-    frame: &mut Frame,
-    cache: &mut RunCache,
-    run: &FusedRun,
-    sources: &mut Sources,
-) -> Option<Option<Picture>> {
+/// Brings one level of a run up to date, if it can. No block is stale afterwards.
+fn update(frame: &mut Frame, cache: &mut RunCache, run: &FusedRun, sources: &mut Sources) -> Refresh {
     let (picture, stale) = match cache.refresh(frame, run) {
-        Refresh::Direct => return None,
-        Refresh::Empty => return Some(None),
         Refresh::Cached(picture, stale) => (picture, stale),
+        uncached => return uncached,
     };
     if let Some(stale) = stale {
         let (target, screen, [width, height]) = (frame.target, frame.screen, picture.size.to_array());
@@ -79,12 +80,12 @@ fn update(
         let draws = std::mem::take(&mut frame.list.draws);
         if !is_whole {
             cache.invalidate();
-            return None;
+            return Refresh::Direct;
         }
         frame.list.fills.push(Fill { texture: picture.view.clone(), draws });
     }
     prefetch(frame, std::mem::replace(&mut cache.visible, run.placement.visible), run, sources);
-    Some(Some(picture))
+    Refresh::Cached(picture, None)
 }
 
 /// Draws the `stale` blocks among `texels`, which lie in the texture from `corner` on. Says whether all that they show

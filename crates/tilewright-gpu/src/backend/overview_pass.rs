@@ -1,9 +1,9 @@
 //! From a run's overview to draw calls.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tilewright_core::overview::{FAR_PAGE_SIDE, FarView, Overview, Page, PageId};
 use tilewright_core::plan::{Sampling, Stamp};
-use tilewright_core::{ColorSpace, Error};
+use tilewright_core::{Blend, ColorSpace, Error};
 
 use super::frame::Frame;
 use super::page_pool::PagePool;
@@ -20,6 +20,8 @@ pub(super) struct OverviewPass {
     pub slots: LruSlots<Stamp>,
     /// The version last uploaded of each page, to show while a newer one waits its turn.
     latest: FxHashMap<PageId, Stamp>,
+    /// The slots in which every texel is opaque.
+    opaque: FxHashSet<usize>,
 }
 
 impl OverviewPass {
@@ -31,7 +33,12 @@ impl OverviewPass {
             &pipelines.picture_layout,
             Some(&pipelines.bilinear),
         );
-        Self { slots: LruSlots::new(pool.capacity()), pool, latest: FxHashMap::default() }
+        Self {
+            slots: LruSlots::new(pool.capacity()),
+            pool,
+            latest: FxHashMap::default(),
+            opaque: FxHashSet::default(),
+        }
     }
 
     pub fn begin_frame(&mut self) {
@@ -63,20 +70,23 @@ impl OverviewPass {
 
         let two_levels = far_draw.coarser > 0.0;
         let on_texels = matches!(far_draw.placement.sampling, Sampling::Texel { .. }) && !two_levels;
+        // All pages take one shader, since two might not agree on the pixels between them.
+        let filtered = !on_texels || far_draw.patches.iter().any(|patch| patch.fine.scale != 1.0);
+        let (is_lean, fading) = (filtered && far_draw.placement.is_upright(), far_draw.weight < 1.0);
         let quads = far_draw.patches.iter().map(|patch| {
-            let textures = [&patch.fine, &patch.coarse].map(|page| self.pool.texture_of(page.handle));
+            let slots = [patch.fine.handle, patch.coarse.handle];
+            let may_replace = is_lean && !fading && far_draw.blend == Blend::Normal;
+            let opaque = may_replace && slots.iter().all(|slot| self.opaque.contains(slot));
             let quad = PatchRecord::overview(&far_draw.placement, patch, |&slot| self.pool.corner_of(slot));
-            ((!on_texels || patch.fine.scale != 1.0, textures), quad)
+            ((opaque, slots.map(|slot| self.pool.texture_of(slot))), quad)
         });
         let clipped = frame.screen.needs_clip_test(far_draw.placement.tile_from_screen, false);
         let record = LayerRecord::overview(&far_draw, frame.screen, self.pool.texture_size());
-        frame.list.push((view.layer, far_draw.blend), record, quads.collect(), |(filtered, textures)| {
-            let variant = Variant {
-                pass: Pass::Overview { fading: far_draw.weight < 1.0 },
-                filtered,
-                two_levels,
-                clipped,
-            };
+        let record = if is_lean { record.without_margin() } else { record };
+        frame.list.push((view.layer, far_draw.blend), record, quads.collect(), |(opaque, textures)| {
+            let pass =
+                if is_lean { Pass::UprightOverview { fading, opaque } } else { Pass::Overview { fading } };
+            let variant = Variant { pass, filtered, two_levels, clipped };
             let pipelines = frame.pipelines.get(frame.device, frame.target, variant, far_draw.blend);
             (pipelines, textures.map(|texture| self.pool.bind_group(texture).clone()))
         });
@@ -94,6 +104,10 @@ impl OverviewPass {
             self.pool.write(frame.device, frame.queue, slot, page.texels());
             frame.budget.count_upload(self.pool.page_bytes());
             self.latest.insert(id, page.stamp());
+            match page.texels().iter().all(|texel| texel[3] == u8::MAX) {
+                true => self.opaque.insert(slot),
+                false => self.opaque.remove(&slot),
+            };
             return Some((slot, true));
         }
         Some((self.slots.touch(self.latest.get(&id)?)?, false))

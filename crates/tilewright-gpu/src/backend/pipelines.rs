@@ -153,7 +153,7 @@ impl Pipelines {
         let (layout, module) = match variant.pass {
             Pass::Grid { .. } => &self.grid,
             Pass::Colors { .. } => &self.colors,
-            Pass::Overview { .. } => &self.overview,
+            Pass::Overview { .. } | Pass::UprightOverview { .. } => &self.overview,
             Pass::Quads { .. } | Pass::PlainQuads { .. } => &self.quads,
             Pass::Fused { .. } | Pass::WholeFused { .. } | Pass::Clear => &self.fused,
         };
@@ -162,13 +162,17 @@ impl Pipelines {
             Pass::Quads { cut: true, .. } => ("cut_vertex", "fragment"),
             Pass::PlainQuads { cut: false } => ("plain_vertex", "plain_fragment"),
             Pass::PlainQuads { cut: true } => ("plain_cut_vertex", "plain_fragment"),
+            Pass::UprightOverview { .. } => ("upright_vertex", "upright_fragment"),
             Pass::WholeFused { .. } => ("whole_vertex", "whole_fragment"),
             Pass::Clear => ("clear_vertex", "clear_fragment"),
             _ => ("vertex", "fragment"),
         };
         let replaces = matches!(
             variant.pass,
-            Pass::Fused { opaque: true, .. } | Pass::WholeFused { opaque: true } | Pass::Clear
+            Pass::Fused { opaque: true, .. }
+                | Pass::WholeFused { opaque: true }
+                | Pass::UprightOverview { opaque: true, .. }
+                | Pass::Clear
         );
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3];
         let patches = [vertex_slot(wgpu::VertexBufferLayout {

@@ -6,8 +6,8 @@ use glam::{DAffine2, Vec4};
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
 use tilewright_core::plan::{
-    BLOCK_SIDE, Plan, QuadFrame, QuadPlan, QuadRun, SpriteBatch, SpritePlan, Stamp, Step, TileList,
-    interleave,
+    BLOCK_SIDE, PixelSteps, Plan, QuadFrame, QuadPlan, QuadRun, SpriteBatch, SpritePlan, Stamp, Step,
+    TileList, interleave,
 };
 use tilewright_core::{Blend, ColorSpace, Error, Filter, LayerId};
 use wgpu::util::DeviceExt;
@@ -414,8 +414,7 @@ fn variant(frame: &Frame, tiles: Option<Tiles>, sprites: Option<Sprites>, cut: b
     let (filtered, two_levels) =
         (filtered.clone().next().is_some(), filtered.any(|(frame, density)| frame.shrinks(density)));
 
-    let step = quad_frame.from_screen.matrix2;
-    let is_upright = step.x_axis.y == 0.0 && step.y_axis.x == 0.0;
+    let is_upright = quad_frame.from_screen.matrix2.is_upright();
     let has_solids = tiles.is_some_and(|it| it.list.has_solids);
     // Left to the rasteriser, turned tiles get seams. So do those whose outlines interlock, except at exactly 1:1.
     let is_plain = !(filtered || spread)

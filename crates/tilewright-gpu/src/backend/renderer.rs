@@ -80,7 +80,7 @@ impl Renderer {
     /// Compiles every pipeline that `view` can need for `map` and `sprites`, at any zoom, so that no frame stalls on a
     /// shader. Of the camera only the filter counts, and whether it is turned or stretched.
     ///
-    /// Call it while a level loads. Calling it again takes a few microseconds, unless there is more to compile: after
+    /// Call it while a level loads. Calling it again only looks through the layers, unless there is more to compile: after
     /// such a change to the camera, or for a new kind of layer or blend mode, or a first animation, tint or tall tile.
     ///
     /// # Errors

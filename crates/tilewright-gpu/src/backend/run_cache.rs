@@ -9,7 +9,7 @@ use tilewright_core::plan::{BLOCK_SIDE, BlockSet, DamageTracker, FusedRun, Sampl
 use super::frame::Frame;
 use super::texture::{bind, color_format};
 use super::{texture_2d, wgpu};
-use crate::scroll::{LOOKAHEAD, next_held};
+use crate::scroll::{LOOKAHEAD, next_held, unwrapped};
 
 /// After this many frames in which the cache cost more than it saved, it rests for a while.
 const MOST_BUSY_FRAMES: u32 = 3;
@@ -72,11 +72,12 @@ impl RunCache {
             *self = Self::default();
             return Refresh::Direct;
         };
-        if self.picture.take_if(|picture| picture.size != size).is_some() || !self.tracker.follows(run) {
+        if !self.tracker.follows(run) {
             self.invalidate();
         }
         let refresh = self.update(frame, run, size);
         if !matches!(refresh, Refresh::Cached(..)) {
+            self.picture.take_if(|picture| picture.size != size);
             self.invalidate();
         }
         frame.budget.cache_bytes_left -= self.bytes();
@@ -95,10 +96,12 @@ impl RunCache {
             )
         };
         let (usual, old) = (sized(1.0, 2 * LOOKAHEAD), self.picture.as_ref().map(|picture| picture.size));
+        // At two texels to a pixel, the next level takes over.
+        let headroom = HEADROOM.min(2.0 / run.placement.pixel_size().max_element()).max(1.0);
         let is_roomy = |size: &UVec2| size.cmpge(sized(1.0, LOOKAHEAD)).all();
         let choices = [
             old.filter(|size| is_roomy(size) && bytes_of(*size) <= 3 * bytes_of(usual)),
-            old.filter(|size| !is_roomy(size)).map(|_| sized(HEADROOM, 2 * LOOKAHEAD)),
+            old.filter(|size| !is_roomy(size)).map(|_| sized(headroom, 2 * LOOKAHEAD)),
             Some(usual),
             Some(sized(1.0, 0)),
         ];
@@ -146,15 +149,23 @@ impl RunCache {
             (self.busy_frames, self.resting_frames) = (0, RESTING_FRAMES);
             return Refresh::Direct;
         }
+        let outgrown = self.picture.take_if(|picture| picture.size != size);
+        let picture = self.picture.get_or_insert_with(|| Picture::new(frame, size)).clone();
+        if let Some(outgrown) = outgrown {
+            picture.copy_from(frame, &outgrown, self.held.intersection(held));
+        }
         self.held = held;
-        Refresh::Cached(self.picture.get_or_insert_with(|| Picture::new(frame, size)).clone(), stale)
+        Refresh::Cached(picture, stale)
     }
 }
 
 impl Picture {
     fn new(frame: &Frame, size: UVec2) -> Self {
         let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT
+            | wgpu::TextureUsages::TEXTURE_BINDING
+            | wgpu::TextureUsages::COPY_SRC
+            | wgpu::TextureUsages::COPY_DST;
         let format = color_format(frame.target.color_space);
         let view = texture_2d(frame.device, "tilewright fused run", extent, format, usage, 1)
             .create_view(&Default::default());
@@ -164,5 +175,29 @@ impl Picture {
             bind(frame.device, &frame.pipelines.picture_layout, resources)
         });
         Self { size, bind_groups, view }
+    }
+
+    /// Takes over `texels` from a picture of another size, so that a zoom does not draw them all again.
+    fn copy_from(&self, frame: &Frame, old: &Self, texels: Area) {
+        let mut encoder = frame.device.create_command_encoder(&Default::default());
+        for (part, from) in unwrapped(texels, old.size) {
+            for (part, to) in unwrapped(part, self.size) {
+                let [source, destination] = [(old, from), (self, to)].map(|(picture, corner)| {
+                    let origin = wgpu::Origin3d {
+                        x: (part.x0 - corner.x) as u32,
+                        y: (part.y0 - corner.y) as u32,
+                        z: 0,
+                    };
+                    wgpu::TexelCopyTextureInfo { origin, ..picture.view.texture().as_image_copy() }
+                });
+                let (width, height) = (part.width() as u32, part.height() as u32);
+                encoder.copy_texture_to_texture(
+                    source,
+                    destination,
+                    wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                );
+            }
+        }
+        frame.queue.submit([encoder.finish()]);
     }
 }

@@ -29,6 +29,11 @@ pub(super) enum Pass {
     Overview {
         fading: bool,
     },
+    /// The overview, filtered, in a view that is not turned.
+    UprightOverview {
+        fading: bool,
+        opaque: bool,
+    },
     /// The quads of a fused run are `cut` to the parts of it that are drawn again.
     Quads {
         smooth: bool,
@@ -71,7 +76,7 @@ impl Variant {
                 ]
             }
             Pass::Colors { smooth, diagonal } => vec![("SMOOTH", smooth), ("DIAGONAL", diagonal)],
-            Pass::Overview { fading } => vec![("FADING", fading)],
+            Pass::Overview { fading } | Pass::UprightOverview { fading, .. } => vec![("FADING", fading)],
             Pass::Quads { smooth, soft_edges, solids, spread, .. } => {
                 vec![("SMOOTH", smooth), ("SOFT_EDGES", soft_edges), ("SOLIDS", solids), ("SPREAD", spread)]
             }

@@ -88,10 +88,16 @@ fn variants(usage: Usage, setting: Setting) -> Vec<Variant> {
             [quads(setting, solids, false), quads(setting, solids, !setting.fused)].concat()
         }
         Usage::Colors { smooth, diagonal } => vec![Variant::plain(Pass::Colors { smooth, diagonal })],
-        Usage::Overview => {
-            settings(true).flat_map(|fading| samplings(Pass::Overview { fading }, true)).collect()
-        }
+        Usage::Overview => overview(setting),
     }
+}
+
+fn overview(Setting { upright, .. }: Setting) -> Vec<Variant> {
+    let general = settings(true).flat_map(|fading| samplings(Pass::Overview { fading }, true));
+    let lean = [(false, false), (false, true), (true, false)]
+        .into_iter()
+        .flat_map(|(fading, opaque)| samplings(Pass::UprightOverview { fading, opaque }, true).skip(1));
+    general.filter(|variant| !(upright && variant.filtered)).chain(lean.filter(|_| upright)).collect()
 }
 
 /// `pass` with one texel, with one level filtered, and with two if they are `possible`.

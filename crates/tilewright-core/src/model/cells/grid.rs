@@ -1,5 +1,8 @@
 //! Cells and rectangles of cells, cut along chunk edges. Coordinates here count cells.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::chunk::{Chunk, FEW_CELLS};
@@ -13,11 +16,15 @@ use crate::model::value::Stored;
 const CHUNKS_PER_TASK: usize = 16;
 /// [`Grid::uniform_word`] looks at no more chunks than this.
 pub(crate) const MOST_CHUNKS_COMPARED: u64 = 1 << 11;
+/// This many chunks, about a screenful, stay uncompressed, so that a game which keeps editing them packs none.
+const MOST_UNPACKED: usize = 12;
 
 /// A sparse, endless grid of words. Clones share everything until one of them changes.
 #[derive(Clone, Default)]
 pub(crate) struct Grid {
     tree: Tree<Chunk>,
+    /// The chunks that edits last unpacked, the oldest first.
+    unpacked: Option<Arc<VecDeque<(i64, i64)>>>,
 }
 
 impl Grid {
@@ -98,9 +105,26 @@ impl Grid {
 
     pub fn set(&mut self, x: i64, y: i64, word: u32) {
         if self.get(x, y) != word {
-            let stamp = Stamp::fresh();
-            let change = |chunk: &mut Chunk| chunk.set(index_in_chunk(x, y), word, stamp);
-            self.tree.update(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, stamp, change);
+            let (stamp, at, mut was_unpacked) = (Stamp::fresh(), (x >> CHUNK_SHIFT, y >> CHUNK_SHIFT), false);
+            self.tree.update(at.0, at.1, stamp, |chunk| {
+                was_unpacked = chunk.unpack_if_full();
+                chunk.set(index_in_chunk(x, y), word, stamp);
+            });
+            if was_unpacked {
+                self.note_unpacked(at, stamp);
+            }
+        }
+    }
+
+    /// Packs the chunk that has been unpacked the longest, if there are now too many.
+    fn note_unpacked(&mut self, at: (i64, i64), stamp: Stamp) {
+        let unpacked = Arc::make_mut(self.unpacked.get_or_insert_default());
+        unpacked.push_back(at);
+        if unpacked.len() > MOST_UNPACKED
+            && let Some((x, y)) = unpacked.pop_front()
+            && let Some(packed) = self.chunk(x, y).repacked()
+        {
+            self.tree.update(x, y, stamp, |chunk| *chunk = packed);
         }
     }
 
