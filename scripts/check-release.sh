@@ -30,6 +30,8 @@ stage_fuzz() {
 }
 
 stage_bevy() {
+    scripts/test-bevy.sh
+    scripts/test-bevy-0.20.sh
     RUSTDOCFLAGS="-D warnings" cargo doc --manifest-path integrations/bevy/Cargo.toml --target-dir target/bevy \
         --no-deps --locked
 }

@@ -7,12 +7,14 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use tilewright_core::plan::Quad;
+use tilewright_core::plan::{Quad, Splice};
 
 /// Changed slots that are this near each other are uploaded together.
 const LARGEST_GAP: usize = 32;
 /// A list resembles the last if all but one of this many of its quads were in that.
 const SAMPLES: usize = 5;
+/// In an order, a quad that has no slot yet.
+const NEW: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct QuadSlots {
@@ -75,20 +77,46 @@ impl QuadSlots {
 
     /// Makes the list `quads`, of which there are at most `capacity`, and gives the slots that have changed.
     pub fn merge(&mut self, quads: &[Quad], capacity: usize) -> Vec<Range<usize>> {
-        const NEW: u32 = u32::MAX;
+        self.index_contents();
+        let find = |(index, quad)| if self.has_at(index, quad) { self.slot(index) } else { self.find(quad) };
+        let order = quads.iter().enumerate().map(find).collect();
+        self.assign(order, quads.iter().enumerate(), capacity)
+    }
+
+    /// As [`merge`](Self::merge), for a list that differs by a `splice` in which `quads` enter.
+    pub fn splice(&mut self, splice: &Splice, quads: &[Quad], capacity: usize) -> Vec<Range<usize>> {
+        self.index_contents();
+        let mut order = self.order.take().unwrap_or_else(|| (0..self.records.len() as u32).collect());
+        splice.apply(&mut order, &quads.iter().map(|quad| self.find(quad)).collect::<Vec<_>>());
+        self.assign(order, splice.entered().zip(quads), capacity)
+    }
+
+    fn index_contents(&mut self) {
         if self.order.is_none() {
             self.by_content = self.records.iter().map(content).zip(0..).collect();
         }
-        let find = |(index, quad)| match self.has_at(index, quad) {
-            true => self.slot(index),
-            false => self.by_content.get(&content(quad)).copied().unwrap_or(NEW),
-        };
-        let mut order: Vec<u32> = quads.iter().enumerate().map(find).collect();
+    }
+
+    fn find(&self, quad: &Quad) -> u32 {
+        self.by_content.get(&content(quad)).copied().unwrap_or(NEW)
+    }
+
+    /// Takes over `order`, and gives slots to those of `quads` that lack one there.
+    fn assign<'a>(
+        &mut self,
+        mut order: Vec<u32>,
+        quads: impl Iterator<Item = (usize, &'a Quad)>,
+        capacity: usize,
+    ) -> Vec<Range<usize>> {
         let mut is_used = vec![false; capacity];
         order.iter().filter(|&&slot| slot != NEW).for_each(|&slot| is_used[slot as usize] = true);
 
         let mut changed: Vec<Range<usize>> = Vec::new();
-        for (slot, quad) in order.iter_mut().zip(quads).filter(|(slot, _)| **slot == NEW) {
+        for (index, quad) in quads {
+            let slot = &mut order[index];
+            if *slot != NEW {
+                continue;
+            }
             let mut ring = (self.cursor..self.cursor + capacity).map(|at| at % capacity);
             let free = ring.find(|&at| !is_used[at]).expect("there is a slot for each quad");
             (*slot, is_used[free], self.cursor) = (free as u32, true, free + 1);

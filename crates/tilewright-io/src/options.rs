@@ -6,6 +6,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
     pub(crate) text: bool,
+    pub(crate) entity_tiles: bool,
     pub(crate) within: Option<PathBuf>,
 }
 
@@ -14,6 +15,13 @@ impl LoadOptions {
     #[must_use]
     pub fn text(mut self, drawn: bool) -> Self {
         self.text = drawn;
+        self
+    }
+
+    /// Whether an LDtk entity gets its tile, fitted to its box as in the editor, and so is drawn. By default it is not.
+    #[must_use]
+    pub fn entity_tiles(mut self, drawn: bool) -> Self {
+        self.entity_tiles = drawn;
         self
     }
 

@@ -3,25 +3,28 @@
 
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use bevy_tilewright::tilewright::{Cell, Property, Value};
-use bevy_tilewright::{Tilemap, TilemapFile, TilemapObject, TilewrightPlugin, YSort};
+use bevy_tilewright::prelude::*;
 
 /// Into the sheet, whose first frame is the standing one.
 const STEPS: [usize; 4] = [1, 0, 2, 0];
 
-#[derive(Component)]
+/// The map gives the speed.
+#[derive(Component, Reflect, Default)]
 struct Player {
     speed: f32,
 }
 
 fn main() {
     App::new()
-        .add_plugins((DefaultPlugins.set(ImagePlugin::default_nearest()), TilewrightPlugin::default()))
+        .add_plugins((
+            DefaultPlugins.set(ImagePlugin::default_nearest()),
+            TilewrightPlugin::default().live_objects(true),
+        ))
+        .register_class::<Player>("player")
         .insert_resource(ClearColor(Color::srgb_u8(63, 134, 184)))
         .add_systems(Startup, setup)
-        .add_systems(Update, (walk, follow).chain())
+        .add_systems(Update, (dress_player, walk, follow).chain())
         .add_observer(sort_trees)
-        .add_observer(dress_player)
         .run();
 }
 
@@ -30,32 +33,17 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn(TilemapFile::new(assets.load("island.tmx")));
 }
 
-fn sort_trees(loaded: On<Insert, Tilemap>, mut maps: Query<&mut Tilemap>) -> Result {
+fn sort_trees(loaded: On<TilemapLoaded>, mut maps: Query<&mut Tilemap>) -> Result {
     let mut tilemap = maps.get_mut(loaded.entity)?;
     let trees = tilemap.find_layer("trees").ok_or("the map has no layer of trees")?;
     tilemap.layer_mut(trees).set_y_sorted(true);
     Ok(())
 }
 
-fn dress_player(
-    spawned: On<Add, TilemapObject>,
-    objects: Query<&TilemapObject>,
-    mut commands: Commands,
-    assets: Res<AssetServer>,
-) -> Result {
-    let object = objects.get(spawned.entity)?;
-    if object.class() == "player" {
-        let speed = object.properties().get("speed").and_then(Property::as_float).unwrap_or(60.0) as f32;
-        let frames = assets.add(TextureAtlasLayout::from_grid(UVec2::new(12, 16), 3, 1, None, None));
-        let sprite = Sprite::from_atlas_image(assets.load("walker.png"), frames.into());
-        commands.entity(spawned.entity).insert((
-            Player { speed },
-            sprite,
-            Anchor::BOTTOM_CENTER,
-            YSort::default(),
-        ));
-    }
-    Ok(())
+fn dress_player(player: Single<Entity, Added<Player>>, mut commands: Commands, assets: Res<AssetServer>) {
+    let frames = assets.add(TextureAtlasLayout::from_grid(UVec2::new(12, 16), 3, 1, None, None));
+    let sprite = Sprite::from_atlas_image(assets.load("walker.png"), frames.into());
+    commands.entity(*player).insert((sprite, Anchor::BOTTOM_CENTER, YSort::default().on_layer("trees")));
 }
 
 fn walk(

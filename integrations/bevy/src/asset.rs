@@ -4,11 +4,14 @@
 
 use std::sync::{Arc, Weak};
 
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use tilewright::{Level, Map};
 
 use crate::Tilemap;
-use crate::objects::Spawned;
+use crate::objects::{LiveObjects, carry_over};
+use crate::tilemap::forget_entities;
 
 /// The levels of an LDtk project or a Tiled world, as its files have them. Any other map is one level.
 #[derive(Asset, TypePath, Clone, Debug)]
@@ -37,7 +40,7 @@ impl From<Map> for TilemapAsset {
 }
 
 /// Gives its entity a [`Tilemap`] once the asset has loaded, and a new one, without the edits, each time that it
-/// reloads. Observe `On<Insert, Tilemap>` to set each up.
+/// reloads. Observe [`TilemapLoaded`] to set each up.
 ///
 /// Insert it again, with the same level or another, to start afresh: unlike a reload, that also replaces every
 /// [object](crate::TilemapObject).
@@ -45,9 +48,19 @@ impl From<Map> for TilemapAsset {
 /// Each level has its place in its world, so entities with one transform and no `Anchor` show levels side by side.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[require(Transform, Visibility, Shown)]
+#[component(on_insert = forget_shown)]
 pub struct TilemapFile {
     handle: Handle<TilemapAsset>,
     level: Choice,
+    depth_step: u32,
+}
+
+/// Triggered on the entity of a [`TilemapFile`] each time that it gets a [`Tilemap`]: at first, and on each reload.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TilemapLoaded {
+    /// The map's entity.
+    pub entity: Entity,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +72,7 @@ enum Choice {
 impl TilemapFile {
     /// Shows the asset's first level.
     pub fn new(handle: Handle<TilemapAsset>) -> Self {
-        Self { handle, level: Choice::At(0) }
+        Self { handle, level: Choice::At(0), depth_step: 0 }
     }
 
     /// Shows the first level with exactly this name instead.
@@ -74,6 +87,13 @@ impl TilemapFile {
         Self { level: Choice::At(index), ..self }
     }
 
+    /// Raises the level by this much z for each step of its [depth](Level::depth), so that upper storeys cover lower
+    /// ones. Give more than a level has layers. By default depth is ignored.
+    #[must_use]
+    pub fn with_depth_step(self, depth_step: u32) -> Self {
+        Self { depth_step, ..self }
+    }
+
     /// The asset that it shows a level of.
     pub fn handle(&self) -> &Handle<TilemapAsset> {
         &self.handle
@@ -86,11 +106,13 @@ impl TilemapFile {
                 (asset.levels.iter().position(|level| level.name() == name), format!("named \"{name}\""))
             }
         };
-        let Some(map) = index.and_then(|index| asset.map(index)) else {
+        let Some((level, map)) = index.and_then(|index| asset.levels.get(index).zip(asset.map(index))) else {
             let file = self.handle.path().map_or("the map".into(), ToString::to_string);
             return Err(format!("{file} has no level {wanted}"));
         };
-        Ok(Tilemap::new(map.clone()))
+        let mut tilemap = Tilemap::new(map.clone());
+        tilemap.base_z = level.depth() as f32 * self.depth_step as f32;
+        Ok(tilemap)
     }
 }
 
@@ -100,14 +122,17 @@ impl TilemapFile {
 pub(crate) struct Shown {
     level: Option<(AssetId<TilemapAsset>, Choice)>,
     version: Option<Weak<[Map]>>,
+    /// The level as its file had it, if objects are live.
+    base: Option<Map>,
 }
 
 pub(crate) fn show_loaded(
     mut commands: Commands,
     assets: Res<Assets<TilemapAsset>>,
-    mut files: Query<(Entity, &TilemapFile, &mut Shown, Option<&mut Spawned>)>,
+    live: Option<Res<LiveObjects>>,
+    mut files: Query<(Entity, &TilemapFile, &mut Shown, Option<&Tilemap>)>,
 ) {
-    for (entity, file, mut shown, spawned) in &mut files {
+    for (entity, file, mut shown, current) in &mut files {
         let Some(asset) = assets.get(&file.handle) else { continue };
         let version = Arc::downgrade(&asset.maps);
         let is_same_level =
@@ -115,22 +140,28 @@ pub(crate) fn show_loaded(
         if is_same_level && shown.version.as_ref().is_some_and(|old| old.ptr_eq(&version)) {
             continue;
         }
-        *shown = Shown { level: Some((file.handle.id(), file.level.clone())), version: Some(version) };
-        match file.tilemap_in(asset) {
-            Ok(tilemap) => {
-                if let Some(mut spawned) = spawned.filter(|_| !is_same_level) {
-                    spawned.despawn(&mut commands);
-                }
-                commands.entity(entity).try_insert(tilemap);
+        (shown.level, shown.version) = (Some((file.handle.id(), file.level.clone())), Some(version));
+        let mut tilemap = match file.tilemap_in(asset) {
+            Ok(tilemap) => tilemap,
+            Err(fault) => {
+                error!("{fault}");
+                continue;
             }
-            Err(fault) => error!("{fault}"),
+        };
+        let base = std::mem::replace(&mut shown.base, live.is_some().then(|| Map::clone(&tilemap)));
+        if !is_same_level {
+            commands.queue(forget_entities(entity));
+        } else if let Some((base, current)) = base.zip(current) {
+            carry_over(&base, current, &mut tilemap);
         }
+        commands.entity(entity).try_insert(tilemap);
+        commands.trigger(TilemapLoaded { entity });
     }
 }
 
 /// So that the same file, inserted again, gives a fresh map.
-pub(crate) fn forget_shown(insertion: On<Insert, TilemapFile>, mut files: Query<&mut Shown>) {
-    if let Ok(mut shown) = files.get_mut(insertion.entity) {
+fn forget_shown(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut shown) = world.get_mut::<Shown>(entity) {
         *shown = Shown::default();
     }
 }

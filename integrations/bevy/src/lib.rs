@@ -1,8 +1,8 @@
-//! Tile worlds of any size in Bevy 0.19, from Tiled, LDtk or code. A map is one entity.
+//! Tile worlds of any size in Bevy, from Tiled, LDtk or code. A map is one entity.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
-//! use bevy_tilewright::{TilemapFile, TilewrightPlugin};
+//! use bevy_tilewright::prelude::*;
 //!
 //! fn setup(mut commands: Commands, assets: Res<AssetServer>) {
 //!     commands.spawn(Camera2d);
@@ -16,7 +16,7 @@
 //! | --- | --- |
 //! | Load a map, and reload it when its files change | [`TilemapFile`], [`TilemapAsset`] |
 //! | Make one in code, edit cells, and convert between the world and cells | [`Tilemap`], [`TilemapCursor`] |
-//! | Give objects their behaviour | [`TilemapObject`] |
+//! | Give objects their behaviour | [`RegisterClass`], [`TilemapObject`], [`TilewrightPlugin::live_objects`] |
 //! | Walk behind trees | [`YSort`] |
 //! | Draw thousands of sprites in one batch | [`TilemapSprites`], [`to_tilewright_image`] |
 //! | Stream an endless world | [`StreamFocus`], [`TilemapStreamer`], [`TilemapStreamed`] |
@@ -24,30 +24,39 @@
 //! The map's own types are those of [`tilewright`].
 
 mod asset;
+mod background;
+mod classes;
 mod cursor;
 mod image;
 mod loader;
 mod objects;
+pub mod prelude;
 mod render;
 mod space;
 mod streaming;
 mod tilemap;
+mod version;
 mod y_sort;
 
 use bevy::asset::AssetTrackingSystems;
 use bevy::camera::CameraUpdateSystems;
+use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 pub use tilewright;
 use tilewright::LoadOptions;
-use tilewright::wgpu29::Options;
 
-pub use self::asset::{TilemapAsset, TilemapFile};
+pub use self::asset::{TilemapAsset, TilemapFile, TilemapLoaded};
+pub use self::background::TilemapBackground;
+pub use self::classes::{RegisterClass, TilemapLayer, TilemapTile};
 pub use self::cursor::TilemapCursor;
 pub use self::image::to_tilewright_image;
 pub use self::objects::TilemapObject;
 pub use self::render::TilemapStats;
 pub use self::streaming::{StreamFocus, TilemapStreamed, TilemapStreamer};
 pub use self::tilemap::{Tilemap, TilemapFilter, TilemapSprites};
+/// The library's module for the version of wgpu that this Bevy has.
+pub use self::version::gpu;
+use self::version::gpu::Options;
 pub use self::y_sort::YSort;
 
 /// Loads, streams and draws maps. Add it after Bevy's own plugins.
@@ -57,6 +66,7 @@ pub use self::y_sort::YSort;
 pub struct TilewrightPlugin {
     options: Options,
     load_options: LoadOptions,
+    live_objects: bool,
 }
 
 impl TilewrightPlugin {
@@ -71,28 +81,45 @@ impl TilewrightPlugin {
     pub fn load_options(self, load_options: LoadOptions) -> Self {
         Self { load_options, ..self }
     }
+
+    /// Whether an [object](TilemapObject) and its entity follow each other. By default they do not.
+    ///
+    /// - The object, and its tile with it, follows the entity's position, rotation about z, scale and visibility, even
+    ///   under another parent. It is removed when the entity is despawned. It stays in its layer, whatever the z.
+    /// - When the map's object changes, the entity is changed and keeps its components, unless the class changes.
+    /// - A reload leaves objects where the game has put them, unless the file has moved them too.
+    #[must_use]
+    pub fn live_objects(self, live_objects: bool) -> Self {
+        Self { live_objects, ..self }
+    }
 }
 
 impl Plugin for TilewrightPlugin {
     fn build(&self, app: &mut App) {
         let loader = loader::TilemapLoader::new(app, self.load_options.clone());
+        let follow_maps = || {
+            let remove_despawned = objects::remove_despawned.run_if(resource_exists::<objects::LiveObjects>);
+            (remove_despawned, objects::follow_maps, classes::follow_maps, classes::follow_references).chain()
+        };
         app.init_asset::<TilemapAsset>()
             .register_asset_loader(loader)
-            .add_observer(asset::forget_shown)
-            .add_observer(objects::despawn_with_map)
-            .add_systems(
-                PreUpdate,
-                (asset::show_loaded, objects::follow_maps).chain().after(AssetTrackingSystems),
-            )
+            .init_resource::<classes::Classes>()
+            .add_systems(PreUpdate, (asset::show_loaded, follow_maps()).chain().after(AssetTrackingSystems))
             .add_systems(
                 PostUpdate,
                 (
-                    (tilemap::follow_anchors, objects::follow_maps)
+                    (tilemap::follow_anchors, (follow_maps(), background::follow_maps))
                         .chain()
-                        .before(TransformSystems::Propagate),
+                        .before(TransformSystems::Propagate)
+                        .before(VisibilitySystems::VisibilityPropagate),
                     streaming::stream.after(TransformSystems::Propagate).after(CameraUpdateSystems),
                 ),
             );
+        if self.live_objects {
+            let move_objects = objects::move_objects.after(TransformSystems::Propagate);
+            app.insert_resource(objects::LiveObjects)
+                .add_systems(PostUpdate, move_objects.after(VisibilitySystems::VisibilityPropagate));
+        }
         render::build(app, &self.options);
     }
 }

@@ -5,10 +5,11 @@ use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use tilewright::{Filter, LayerId, Map, MapPoint, Sprites};
+use tilewright::{Filter, Layer, LayerId, Map, MapPoint, Sprites};
 
 use crate::TilemapStreamer;
-use crate::objects::Spawned;
+use crate::classes::{self, ClassEntities};
+use crate::objects::ObjectEntities;
 
 /// A map in the world. It dereferences to its [`Map`], and what a system changes there shows in the same frame.
 ///
@@ -17,26 +18,34 @@ use crate::objects::Spawned;
 ///
 /// Each layer lies at [its own z](Self::layer_z). `Visibility` and `RenderLayers` work as they do for a sprite.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
-#[require(Transform, Visibility, VisibilityClass, TilemapStreamer, Spawned)]
-#[component(on_add = add_visibility_class::<Tilemap>, on_insert = anchor_at_once)]
+#[require(Transform, Visibility, VisibilityClass, TilemapStreamer, ObjectEntities, ClassEntities)]
+#[component(on_add = add_visibility_class::<Tilemap>, on_insert = anchor_at_once, on_remove = despawn_entities)]
 pub struct Tilemap {
     #[deref]
     map: Map,
     /// The map pixel that lies on the entity.
     pub(crate) pivot: MapPoint,
+    /// The z of the lowest layer.
+    pub(crate) base_z: f32,
 }
 
 impl Tilemap {
     /// Shows `map`.
     pub fn new(map: Map) -> Self {
-        Self { map, pivot: MapPoint::default() }
+        Self { map, pivot: MapPoint::default(), base_z: 0.0 }
     }
 
     /// The z of a layer in the entity's space: 0 for the lowest, 1 for the next, and so on. What lies at the same
-    /// z is drawn over it.
+    /// z is drawn over it. A level's [depth](crate::TilemapFile::with_depth_step) adds to it.
     pub fn layer_z(&self, layer: LayerId) -> f32 {
         let added_before = || self.layers().iter().filter(|other| other.id() < layer).count();
-        self.layer_position(layer).unwrap_or_else(added_before) as f32
+        self.base_z + self.layer_position(layer).unwrap_or_else(added_before) as f32
+    }
+
+    /// Where a layer's pixel 0,0 lies in the entity's space.
+    pub(crate) fn layer_corner(&self, layer: &Layer) -> Vec3 {
+        let (origin, [x, y]) = (self.origin(), layer.offset());
+        self.map_to_local(MapPoint::new(origin.x + x, origin.y + y)).extend(self.layer_z(layer.id()))
     }
 
     fn pivot_for(&self, anchor: Option<&Anchor>) -> MapPoint {
@@ -60,6 +69,20 @@ fn anchor_at_once(mut world: DeferredWorld, HookContext { entity, .. }: HookCont
     let anchor = world.get::<Anchor>(entity).copied();
     if let Some(mut tilemap) = world.get_mut::<Tilemap>(entity) {
         tilemap.pivot = tilemap.pivot_for(anchor.as_ref());
+    }
+}
+
+fn despawn_entities(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    world.commands().queue(forget_entities(entity));
+}
+
+/// Despawns the entities of a map's objects, tiles and layers, so that its next `Tilemap` gets new ones.
+pub(crate) fn forget_entities(map: Entity) -> impl FnOnce(&mut World) + Send {
+    move |world: &mut World| {
+        let objects = world.get_mut::<ObjectEntities>(map).map(|mut it| it.forget());
+        let others = world.get_mut::<ClassEntities>(map).map(|mut it| it.forget());
+        objects.into_iter().chain(others).flatten().for_each(|entity| _ = world.try_despawn(entity));
+        classes::remove_components(world, map);
     }
 }
 

@@ -16,6 +16,7 @@ mod radix_sort;
 mod repeat;
 mod run;
 mod sector;
+mod splice;
 mod sprite_batch;
 mod usage;
 
@@ -35,6 +36,7 @@ pub use self::page::{PAGE_SHIFT, PAGE_SIDE, PageKey, PageShape};
 pub use self::quad_list::{ListKey, QuadPlan, TileList};
 pub use self::repeat::Repeat;
 pub use self::run::Fallback;
+pub use self::splice::Splice;
 pub use self::sprite_batch::{SpriteBatch, SpritePlan};
 pub use self::usage::{LayerUsage, Usage, largest_image};
 use crate::basics::area::Area;

@@ -8,10 +8,12 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2, Vec4};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ImageTable, LayerView, MippedImage, Quad, QuadFrame, Stamp};
+use super::{ImageTable, LayerView, MippedImage, Quad, QuadFrame, Splice, Stamp};
 use crate::basics::area::Area;
 use crate::display::layout::lay_out;
+use crate::display::quad::{Owner, PlacedQuad};
 use crate::model::art::Art;
+use crate::model::objects::ObjectKey;
 use crate::model::value::TILE_NUMBER;
 use crate::{Blend, ColorSpace, DrawOrder, Layer, LayerId, LayerKind};
 
@@ -32,7 +34,21 @@ pub struct ListKey {
     pixels: Area,
     span: u64,
     contents: [u64; 2],
+    /// The part of the objects' signature that is the dynamic ones'.
+    dynamic: u64,
     order: (DrawOrder, bool, bool),
+}
+
+impl ListKey {
+    /// Whether at most the dynamic objects differ under `other`.
+    pub fn is_same_but_for_dynamic(&self, other: &Self) -> bool {
+        let without = |key: &Self| Self {
+            contents: [key.contents[0], key.contents[1].wrapping_sub(key.dynamic)],
+            dynamic: 0,
+            ..*key
+        };
+        without(self) == without(other)
+    }
 }
 
 /// One layer of quads in a view.
@@ -72,13 +88,23 @@ pub struct TileList {
     /// In a sorted layer each quad's base, in layer pixels.
     pub bases: Vec<f64>,
     /// The images that the quads name.
-    pub images: Vec<u32>,
+    pub images: FxHashSet<u32>,
     /// The most texels that any quad has to a map pixel.
     pub density: f32,
     /// Whether any of the images is [solid](MippedImage::solid).
     pub has_solids: bool,
     /// Whether any quad is turned by other than a right angle.
     pub has_turned: bool,
+    /// In an object layer, each quad's key.
+    keys: Vec<ObjectKey>,
+    /// The indices of the dynamic objects' quads.
+    dynamic: Vec<usize>,
+}
+
+impl TileList {
+    fn wrapped(&self, center: DVec2) -> [f32; 2] {
+        (center - (center / self.period).floor() * self.period).as_vec2().into()
+    }
 }
 
 impl<'a> QuadPlan<'a> {
@@ -181,6 +207,7 @@ impl<'a> QuadPlan<'a> {
             pixels,
             span: self.span as u64,
             contents: layer.signature_in(pixels),
+            dynamic: layer.content.objects.dynamic_signature(pixels),
             order: (layer.common.order, layer.y_sorted(), layer.column_sorted()),
         }
     }
@@ -188,25 +215,72 @@ impl<'a> QuadPlan<'a> {
     /// Lists its quads. The cost follows the number of cells in view.
     pub fn list(&self) -> TileList {
         let placed = lay_out(self.layer, &self.layer.content.planes, self.art, self.pixels);
-        let mut least_sizes = FxHashMap::<u32, Vec2>::default();
-        for placed in &placed {
-            let least = least_sizes.entry(placed.image).or_insert(Vec2::INFINITY);
-            *least = least.min(placed.half.abs() * 2.0);
-        }
         let origin = middle(self.pixels);
-        let farthest = placed.iter().map(|it| (it.center - origin).abs().max_element()).fold(0.0, f64::max);
-        let period = 2.0 * self.span.max((farthest + 1.0).log2().ceil().exp2());
-        let wrapped = |center: DVec2| (center - (center / period).floor() * period).as_vec2().into();
         let mut list = TileList {
             origin,
             quads: placed.iter().map(|placed| placed.quad(origin)).collect(),
-            wrapped_centers: placed.iter().map(|placed| wrapped(placed.center)).collect(),
-            period,
+            period: 2.0 * self.span.max(reach(&placed, origin).log2().ceil().exp2()),
             bases: placed.iter().filter(|_| self.is_sorted()).map(|placed| placed.base).collect(),
-            images: least_sizes.keys().copied().collect(),
-            has_turned: placed.iter().any(|placed| placed.turn.element_product() != 0.0),
+            keys: placed.iter().filter_map(object_key).collect(),
             ..TileList::default()
         };
+        list.wrapped_centers = placed.iter().map(|placed| list.wrapped(placed.center)).collect();
+        let dynamic: FxHashSet<_> =
+            self.layer.content.objects.dynamic_in(self.pixels).map(|it| it.0).collect();
+        list.dynamic = (0..list.keys.len()).filter(|&at| dynamic.contains(&list.keys[at])).collect();
+        self.note_images(&mut list, &placed);
+        list
+    }
+
+    /// Brings a list up to date in which [only dynamic objects](ListKey::is_same_but_for_dynamic) have changed, if it
+    /// can. Gives the change and the quads that have entered, with wrapped centres. `wrapped_centers` is left as it was.
+    pub fn update_dynamic(&self, list: &mut TileList) -> Option<(Splice, Vec<Quad>)> {
+        let (objects, corners) = (self.layer.content.objects.dynamic_in(self.pixels), self.pixels.corners());
+        let quads = objects.filter_map(|(key, object)| PlacedQuad::of_object(key, object, self.art));
+        let mut placed: Vec<_> = quads.filter(|quad| quad.touches(corners)).collect();
+        if 2.0 * reach(&placed, list.origin) > list.period {
+            return None;
+        }
+        if self.is_sorted() {
+            placed.sort_by(|a, b| a.base.total_cmp(&b.base));
+        }
+        let keys: Vec<_> = placed.iter().filter_map(object_key).collect();
+        let place = |(placed, key): (&PlacedQuad, &ObjectKey)| {
+            let first = list.bases.partition_point(|base| base.total_cmp(&placed.base).is_lt());
+            let end = match self.is_sorted() {
+                true => {
+                    first + list.bases[first..].partition_point(|base| base.total_cmp(&placed.base).is_eq())
+                }
+                false => list.keys.len(),
+            };
+            first + list.keys[first..end].partition_point(|other| other < key)
+        };
+        let splice = Splice {
+            inserted: placed.iter().zip(&keys).map(place).collect(),
+            removed: std::mem::take(&mut list.dynamic),
+        };
+
+        let mut quads: Vec<_> = placed.iter().map(|placed| placed.quad(list.origin)).collect();
+        splice.apply(&mut list.quads, &quads);
+        splice.apply(&mut list.keys, &keys);
+        if self.is_sorted() {
+            splice.apply(&mut list.bases, &placed.iter().map(|placed| placed.base).collect::<Vec<_>>());
+        }
+        list.dynamic = splice.entered().collect();
+        self.note_images(list, &placed);
+        quads.iter_mut().zip(&placed).for_each(|(quad, placed)| quad.center = list.wrapped(placed.center));
+        Some((splice, quads))
+    }
+
+    /// Widens what a list says of its images and how they lie.
+    fn note_images(&self, list: &mut TileList, placed: &[PlacedQuad]) {
+        let mut least_sizes = FxHashMap::<u32, Vec2>::default();
+        for placed in placed {
+            let least = least_sizes.entry(placed.image).or_insert(Vec2::INFINITY);
+            *least = least.min(placed.half.abs() * 2.0);
+            list.has_turned |= placed.turn.element_product() != 0.0;
+        }
+        list.images.extend(least_sizes.keys());
         for (number, size) in least_sizes {
             let frames = self
                 .image_table
@@ -218,8 +292,16 @@ impl<'a> QuadPlan<'a> {
                 list.has_solids |= solid;
             }
         }
-        list
     }
+}
+
+fn object_key(placed: &PlacedQuad) -> Option<ObjectKey> {
+    if let Owner::Object(key) = placed.owner { Some(key) } else { None }
+}
+
+/// More than the distance of any centre from `origin`, along either axis.
+fn reach(placed: &[PlacedQuad], origin: DVec2) -> f64 {
+    placed.iter().map(|it| (it.center - origin).abs().max_element()).fold(0.0, f64::max) + 1.0
 }
 
 fn middle(pixels: Area) -> DVec2 {

@@ -66,9 +66,7 @@ pub(super) fn push_steps<'a>(params: ViewParams<'a>, layers: &'a [Layer], plan: 
     };
     let has_sprites_among =
         |layer: &Layer| layer.y_sorted() && params.sprites.is_some_and(|it| it.list(layer.id()).is_some());
-    let can_fuse = |layer: &Layer| {
-        layer.blend() == Blend::Normal && !has_sprites_among(layer) && layer.is_pixel_aligned(&map.art)
-    };
+    let can_fuse = |layer: &Layer| !has_sprites_among(layer) && layer.can_fuse(&map.art);
     let views: Vec<(LayerView, bool)> = near.map(view).map(|view| (view, can_fuse(view.layer))).collect();
     let is_whole = |shift: DVec2| shift == shift.round();
     for views in views.chunk_by(|a, b| a.1 && b.1 && is_whole(a.0.layer.shift() - b.0.layer.shift())) {

@@ -63,7 +63,7 @@ impl LayerUsage {
                 layer.may_need_quads().then_some(Usage::Quads { solids: !layer.geometry.is_orthogonal() }),
                 (!matches!(kind, LayerKind::Image | LayerKind::Numbers)).then_some(Usage::Overview),
             ];
-            let fused = blend == Blend::Normal && layer.is_pixel_aligned(&map.art);
+            let fused = layer.can_fuse(&map.art);
             usages.into_iter().flatten().map(move |usage| Self { usage, blend, fused })
         };
         map.layers().iter().flat_map(of_layer).collect()

@@ -76,7 +76,9 @@ impl LayerQuads {
     /// Lists the tiles again if they may have changed, and uploads those that are new.
     pub fn update(&mut self, frame: &mut Frame, plan: &QuadPlan) {
         let key = plan.key();
-        if self.list.as_ref().is_some_and(|list| list.key == key) {
+        if self.list.as_ref().is_some_and(|list| list.key == key)
+            || self.update_dynamic(frame, plan, key).is_some()
+        {
             return;
         }
         let mut list = plan.list();
@@ -89,5 +91,20 @@ impl LayerQuads {
         }
         let bases = Arc::new(std::mem::take(&mut list.bases));
         self.list = Some(CachedList { identity: plan.identity(), key, stamp: Stamp::fresh(), list, bases });
+    }
+
+    /// Moves the dynamic objects within the list. If that is not enough, the list must be made again.
+    fn update_dynamic(&mut self, frame: &mut Frame, plan: &QuadPlan, key: ListKey) -> Option<()> {
+        let cached = self.list.as_mut().filter(|cached| cached.key.is_same_but_for_dynamic(&key))?;
+        let (list, bases) = (&mut cached.list, Arc::make_mut(&mut cached.bases));
+        let image_count = list.images.len();
+        std::mem::swap(&mut list.bases, bases);
+        let (splice, quads) = plan.update_dynamic(list)?;
+        std::mem::swap(&mut list.bases, bases);
+        if list.images.len() > image_count {
+            cached.stamp = Stamp::fresh();
+        }
+        cached.key = key;
+        self.tiles.splice(frame, &splice, &quads, list.quads.len()).then_some(())
     }
 }

@@ -5,8 +5,10 @@
 //! the `sprites` benchmark. Pulling also lets a draw call start at any record, which a band of a sorted layer needs
 //! and WebGL2 cannot do with instances short of binding the buffer again.
 
+use std::ops::Range;
+
 use glam::UVec2;
-use tilewright_core::plan::Quad;
+use tilewright_core::plan::{Quad, Splice};
 
 use super::frame::Frame;
 use super::texture::Texture;
@@ -37,11 +39,26 @@ impl QuadStore {
         if !(fits && (mostly_known || self.slots.resembles(quads))) {
             return false;
         }
-        for slots in self.slots.merge(quads, self.segment_length) {
+        let changed = self.slots.merge(quads, self.segment_length);
+        self.upload(frame, changed);
+        true
+    }
+
+    /// Changes the list to one of `count` quads by a `splice` in which `quads` enter, and says whether it could.
+    pub fn splice(&mut self, frame: &mut Frame, splice: &Splice, quads: &[Quad], count: usize) -> bool {
+        let fits = self.segments.len() == 1 && count <= self.segment_length;
+        if fits {
+            let changed = self.slots.splice(splice, quads, self.segment_length);
+            self.upload(frame, changed);
+        }
+        fits
+    }
+
+    fn upload(&self, frame: &mut Frame, changed: Vec<Range<usize>>) {
+        for slots in changed {
             frame.budget.stats.bytes_uploaded += (slots.len() * size_of::<Quad>()) as u64;
             self.segments[0].write_range(frame.queue, &self.slots.records, slots);
         }
-        true
     }
 
     /// Uploads the whole list that `fill` leaves in its argument.

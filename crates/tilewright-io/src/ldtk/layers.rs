@@ -8,6 +8,7 @@ use tilewright_core::{
 };
 
 use super::Reporter;
+use super::entity_tiles::{self, EntityDefinition};
 use super::fields::{self, Fields};
 use super::schema::{self, Entity, IntGridValue, Layer, LayerDefinition};
 use super::tiles::Placing;
@@ -22,6 +23,7 @@ pub(super) struct Layers<'a, 'r> {
     pub map: Map,
     pub level: &'a schema::Level,
     pub definitions: &'a [LayerDefinition],
+    pub entity_definitions: &'a [EntityDefinition],
     pub tilesets: &'a Tilesets,
     pub fields: Fields<'a>,
     pub reporter: &'a mut Reporter<'r>,
@@ -178,8 +180,14 @@ impl Layers<'_, '_> {
 
     fn add_entities(&mut self, layer: &Layer, definition: &LayerDefinition) -> Result<(), LoadError> {
         let (id, _) = self.add_empty(layer, definition, LayerKind::Objects)?;
-        let objects =
+        let mut objects =
             layer.entity_instances.iter().map(|entity| self.object(entity)).collect::<Result<Vec<_>, _>>()?;
+        if self.reporter.session.options.entity_tiles {
+            let name = format!("{} (entities)", fields::name(&layer.identifier));
+            let target = (&mut self.map, &mut self.reporter.session.images);
+            let added = entity_tiles::add(target, &name, self.entity_definitions, &mut objects);
+            added.map_err(|cause| self.error(layer, cause))?;
+        }
         self.map.layer_mut(id).set_objects(objects).map_err(|error| self.error(layer, error))
     }
 
@@ -190,7 +198,8 @@ impl Layers<'_, '_> {
         if !entity.tags.is_empty() {
             properties.insert("__tags", fields::texts(&entity.tags));
         }
-        if let Some(tile) = entity.tile.as_ref().and_then(|rect| self.fields.tile(rect.get())) {
+        let tile = entity.tile.as_ref().and_then(|rect| self.fields.tile(rect.get(), self.reporter));
+        if let Some(tile) = tile.filter(|tile| *tile != Property::Null) {
             properties.insert("__tile", tile);
         }
         let id = entity.iid.clone().map_or(Id::Number(self.entities), Id::Text);

@@ -1,6 +1,7 @@
 //! LDtk projects. See `docs/ldtk.md`.
 
 mod background;
+mod entity_tiles;
 mod fields;
 mod layers;
 mod lists;
@@ -198,7 +199,16 @@ impl Levels {
         if stored.iter().all(|layer| rank(layer).is_some()) {
             stored.sort_by_cached_key(rank);
         }
-        let mut layers = Layers { map, level, definitions, tilesets, fields, reporter, entities: 0 };
+        let mut layers = Layers {
+            map,
+            level,
+            definitions,
+            entity_definitions: &self.definitions.entities,
+            tilesets,
+            fields,
+            reporter,
+            entities: 0,
+        };
         stored.iter().rev().try_for_each(|layer| layers.add(layer))?;
         Ok(layers.map)
     }

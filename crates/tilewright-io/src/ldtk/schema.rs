@@ -98,6 +98,8 @@ pub(super) struct Definitions {
     pub enums: Vec<Enum>,
     #[serde(default, rename = "externalEnums", deserialize_with = "limited")]
     pub external_enums: Vec<Enum>,
+    #[serde(default, deserialize_with = "limited")]
+    pub entities: Vec<super::entity_tiles::EntityDefinition>,
 }
 
 #[derive(Deserialize)]

@@ -7,7 +7,7 @@ use tilewright::{
     Camera, Error, Id, LayerId, LayerKind, Map, MapPoint, Object, Pick, ScreenPoint, Shape, Sprites, Tileset,
 };
 
-use crate::support::{BLUE, Backend, GREEN, RED, camera_at, drawn, swatches};
+use crate::support::{BLUE, Backend, GREEN, Gpu, RED, camera_at, drawn, swatches};
 
 fn empty() -> (Map, LayerId, Tileset) {
     let mut map = Map::new([8, 8]).unwrap();
@@ -120,4 +120,48 @@ fn misuse_has_a_kind_of_error_and_changes_nothing() {
     assert!(matches!(layer.set_objects([one.clone().with_tile(foreign)]), Err(Error::Invalid(_))));
     assert_eq!(layer.remove_object(one.id()).unwrap().name(), "first");
     assert_eq!((layer.object(one.id()).unwrap().name(), layer.objects().len()), ("second", 2));
+}
+
+#[test]
+fn changes_since_a_snapshot_pair_each_object_with_its_old_self() {
+    let (mut map, layer, _) = empty();
+    let object = |id: u32| Object::new(id, MapPoint::default());
+    map.layer_mut(layer).set_objects((1..=4).map(object)).unwrap();
+    let (before, mut things) = (map.layer(layer).clone(), map.layer_mut(layer));
+    things.update_object(&1.into(), |same| same).unwrap();
+    things.update_object(&3.into(), |it| it.with_name("moved")).unwrap();
+    things.add_object(object(5)).unwrap();
+    things.remove_object(&2.into()).unwrap();
+    assert_eq!(
+        things.object_changes_since(&before),
+        [
+            [Some(&object(2)), None],
+            [Some(&object(3)), Some(&object(3).with_name("moved"))],
+            [None, Some(&object(5))]
+        ]
+    );
+}
+
+#[test]
+fn objects_that_move_among_still_ones_draw_as_if_all_were_placed_anew() {
+    let camera = camera_at(0.0, 0.0, [96, 64]);
+    for mut gpu in Gpu::all() {
+        for is_sorted in [true, false] {
+            let ((mut map, layer, set), mut rng) = (empty(), Rng::with_seed(3));
+            // Few heights, so that many objects tie.
+            let place = |rng: &mut Rng| MapPoint::new(rng.i32(-30..130).into(), (6 * rng.i32(0..12)).into());
+            let still = |id| Object::new(id, place(&mut rng)).with_size([8.0; 2]).with_tile(set.tile(id % 2));
+            map.layer_mut(layer).set_y_sorted(is_sorted).set_objects((0..400).map(still)).unwrap();
+            for frame in 0..30 {
+                for id in (0..400).step_by(10).filter(|id| frame == 0 || id % 3 != frame % 3) {
+                    let (to, tile) = (place(&mut rng), set.tile(rng.u32(..3).min(frame / 5)));
+                    let change =
+                        |it: Object| it.with_position(to).with_tile(tile).with_visible(rng.u8(..8) > 0);
+                    map.layer_mut(layer).update_object(&id.into(), change).unwrap();
+                }
+                gpu.draw(&map, &camera).assert_matches(&drawn(&map, &camera), 0, &format!("frame {frame}"));
+                assert!(frame < 11 || gpu.renderer.stats().bytes_uploaded <= 4 * 400 + 32 * 40);
+            }
+        }
+    }
 }

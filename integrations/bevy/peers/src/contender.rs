@@ -56,7 +56,7 @@ impl Contender {
         let frame = std::time::Duration::from_secs(1) / 60;
         app.add_plugins(plugins).insert_resource(TimeUpdateStrategy::ManualDuration(frame));
         match setup.kind {
-            Kind::Ours => _ = app.add_plugins(TilewrightPlugin::default()),
+            Kind::Ours => _ = app.add_plugins(TilewrightPlugin::default().live_objects(true)),
             Kind::EcsTilemap(_) => _ = app.add_plugins(bevy_ecs_tilemap::TilemapPlugin),
             Kind::EcsTiled(_) => _ = app.add_plugins(bevy_ecs_tiled::prelude::TiledPlugin::default()),
             Kind::EcsLdtk(_) => _ = app.add_plugins(bevy_ecs_ldtk::prelude::LdtkPlugin),
@@ -81,7 +81,7 @@ impl Contender {
         let layers = match setup.scene {
             Scene::Ground(size) => vec![ByteLayer::ground(&setup.world, size.into())?],
             Scene::Layers => ByteLayer::layered(&setup.world)?,
-            Scene::Crowd | Scene::File(_) => Vec::new(),
+            Scene::Crowd | Scene::Props | Scene::File(_) => Vec::new(),
         };
         if let Some(lowest) = layers.first() {
             (self.size, self.tile_count) = (lowest.size, lowest.tile_count());
@@ -123,7 +123,9 @@ impl Contender {
                 maps::ecs_tilemap(app.world_mut(), &layers[0], side)
             }
             (Scene::Crowd, Kind::Ours) => crowds::ours(app)?,
-            (Scene::Crowd, Kind::BevySprites) => crowds::bevy(app),
+            (Scene::Crowd, Kind::BevySprites) => crowds::bevy(app, crowds::SPRITES, 1),
+            (Scene::Props, Kind::Ours) => crowds::objects(app)?,
+            (Scene::Props, Kind::BevySprites) => crowds::bevy(app, crowds::PROPS, crowds::PROPS_PER_MOVER),
             (Scene::File(file), Kind::Ours) => self.file = Some(loaders::ours(app, file)),
             (Scene::File(file), Kind::EcsTiled(side)) => {
                 self.file = Some(loaders::ecs_tiled(app, file, side))

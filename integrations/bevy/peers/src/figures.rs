@@ -61,6 +61,12 @@ pub fn run(world: &Path, only: &[String]) -> Result<()> {
             .median(CPU)
             .speedup()
     })?;
+    report.figure("object_entities_speedup", Target::AtLeast(5.0), || {
+        Race::start(world, &Scene::Props, &[BevySprites])?
+            .frames(300, CPU, |_| Request::Step)?
+            .mean(CPU)
+            .speedup()
+    })?;
     report.finish()
 }
 

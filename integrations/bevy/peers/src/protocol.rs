@@ -22,6 +22,8 @@ pub enum Scene {
     Layers,
     /// Moving, y-sorted sprites.
     Crowd,
+    /// Y-sorted tile objects, of which a few move.
+    Props,
     File(MapFile),
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Bound;
 
+use crate::gpu::{Target, View};
 use bevy::camera::Viewport;
 use bevy::core_pipeline::core_2d::Transparent2d;
 use bevy::ecs::entity::EntityHashMap;
@@ -10,7 +11,6 @@ use bevy::prelude::*;
 use bevy::render::render_phase::{Draw, DrawError, DrawFunctionId, PhaseItemExtraIndex, TrackedRenderPass};
 use bevy::render::render_resource::CachedRenderPipelineId;
 use tilewright::LayerId;
-use tilewright::wgpu29::{Target, View};
 
 use super::prepare::MapRenderer;
 

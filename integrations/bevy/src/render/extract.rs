@@ -11,6 +11,7 @@ use bevy::prelude::*;
 use bevy::render::Extract;
 use tilewright::{Filter, Layer, LayerId, Sprites};
 
+use crate::y_sort::LayerName;
 use crate::{Tilemap, TilemapFilter, TilemapSprites, YSort};
 
 /// The extracted maps, cameras and y-sorted entities, all keyed by their entities in the main world.
@@ -53,6 +54,7 @@ pub(super) struct CameraView {
 pub(super) struct SortAnchor {
     pub root: Entity,
     pub base: Vec3,
+    pub layer: Option<LayerName>,
 }
 
 impl SceneMap {
@@ -64,6 +66,11 @@ impl SceneMap {
     /// A layer's z in the world.
     pub fn z(&self, layer: LayerId) -> f32 {
         self.transform.transform_point(Vec3::Z * self.tilemap.layer_z(layer)).z
+    }
+
+    /// The lowest layer's z in the world.
+    pub fn base_z(&self) -> f32 {
+        self.transform.transform_point(Vec3::Z * self.tilemap.base_z).z
     }
 
     /// The layers that may draw anything.
@@ -119,9 +126,7 @@ pub(super) fn cameras(
     let camera_view = |visible: &VisibleEntities| {
         let mut maps = visible.get(TypeId::of::<Tilemap>()).to_vec();
         maps.retain(|map| scene.maps.contains_key(map));
-        maps.sort_by(|a, b| {
-            scene.maps[a].transform.translation().z.total_cmp(&scene.maps[b].transform.translation().z)
-        });
+        maps.sort_by(|a, b| scene.maps[a].base_z().total_cmp(&scene.maps[b].base_z()));
         // A map that is removed and inserted again is listed twice.
         maps.dedup();
         let meshes = if maps.is_empty() { &[] } else { visible.get(TypeId::of::<Mesh2d>()) };
@@ -131,9 +136,10 @@ pub(super) fn cameras(
                 || axes.y_axis.z != 0.0
                 || bounds.is_some_and(|it| it.center.z != 0.0 || it.half_extents.z != 0.0)
         };
+        let mut meshes = meshes.iter().filter_map(|&mesh| transforms.get(mesh).ok());
         CameraView {
-            meshes: transforms.iter_many(meshes).map(|(mesh, _)| mesh.translation().z).collect(),
-            has_deep_meshes: transforms.iter_many(meshes).any(is_deep),
+            meshes: meshes.clone().map(|(mesh, _)| mesh.translation().z).collect(),
+            has_deep_meshes: meshes.any(is_deep),
             maps,
         }
     };
@@ -148,7 +154,7 @@ pub(super) fn y_sorted(
     scene.y_sorted.clear();
     let mut family = Vec::new();
     for (root, sort, transform) in &roots {
-        let anchor = SortAnchor { root, base: sort.base(transform) };
+        let anchor = SortAnchor { root, base: sort.base(transform), layer: sort.layer };
         family.push(root);
         while let Some(entity) = family.pop() {
             scene.y_sorted.insert(entity, anchor);

@@ -9,15 +9,16 @@ mod merge;
 mod order;
 mod prepare;
 mod redraw;
+mod sorting_planes;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::gpu::{Options, Renderer, Stats};
 use bevy::core_pipeline::core_2d::Transparent2d;
 use bevy::prelude::*;
 use bevy::render::render_phase::{DrawFunctions, sort_phase_system};
 use bevy::render::renderer::RenderDevice;
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
-use tilewright::wgpu29::{Options, Renderer, Stats};
 
 use self::prepare::MapRenderer;
 

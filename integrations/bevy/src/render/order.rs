@@ -5,6 +5,7 @@
 
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
+use crate::gpu::View;
 use bevy::core_pipeline::core_2d::Transparent2d;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::math::FloatOrd;
@@ -13,11 +14,11 @@ use bevy::prelude::*;
 use bevy::render::render_phase::{DrawFunctionId, SortedRenderPhase};
 use bevy::render::sync_world::MainEntity;
 use tilewright::LayerId;
-use tilewright::wgpu29::View;
 
 use super::draw::{Content, Slot};
 use super::extract::{CameraView, SceneMap, SortAnchor};
-use crate::space::{ViewProjection, box_around};
+use super::sorting_planes::SortingPlanes;
+use crate::space::ViewProjection;
 
 type Phase = SortedRenderPhase<Transparent2d>;
 type Maps = EntityHashMap<SceneMap>;
@@ -41,37 +42,6 @@ struct YSortedItem {
     anchor: SortAnchor,
     /// How near the front it is among those of its z.
     nearness: f64,
-}
-
-/// The sorted layers at one z.
-struct SortingPlane {
-    z: FloatOrd,
-    /// The map in whose pixels the plane's y-sorted items are measured.
-    map: Entity,
-    /// What each layer's map covers of the world, unless it is endless.
-    extents: Vec<Option<Rect>>,
-}
-
-impl SortingPlane {
-    fn all(layers: &[VisibleLayer], maps: &Maps) -> Vec<Self> {
-        let sorted: Vec<&VisibleLayer> = layers.iter().filter(|visible| visible.is_sorted).collect();
-        let extent = |visible: &&VisibleLayer| {
-            let SceneMap { tilemap, transform, .. } = &maps[&visible.map];
-            Some(box_around(tilemap.extent()?, |corner| tilemap.map_to_world(transform, corner)))
-        };
-        let plane = |level: &[&VisibleLayer]| Self {
-            z: level[0].z,
-            map: level[0].map,
-            extents: level.iter().map(extent).collect(),
-        };
-        sorted.chunk_by(|a, b| a.z == b.z).map(plane).collect()
-    }
-
-    fn under(planes: &[Self], base: Vec3) -> Option<&Self> {
-        let lacks = |extent: &Option<Rect>| extent.is_some_and(|extent| !extent.contains(base.xy()));
-        let is_elsewhere = |plane: &Self| planes.len() > 1 && plane.extents.iter().all(lacks);
-        planes.iter().min_by_key(|plane| (is_elsewhere(plane), FloatOrd((plane.z.0 - base.z).abs())))
-    }
 }
 
 pub(super) struct Order {
@@ -100,7 +70,7 @@ impl Order {
             }));
         }
         layers.sort_by_key(|visible| visible.z);
-        let planes = SortingPlane::all(&layers, maps);
+        let mut planes = SortingPlanes::new(camera_view, maps);
 
         let (mut sorted_items, mut others) = (Vec::new(), camera_view.meshes.clone());
         for (&item, Transparent2d { sort_key, .. }) in &phase.items {
@@ -109,8 +79,8 @@ impl Order {
                 continue;
             };
             let Vec3 { y, z, .. } = anchor.base;
-            let (z, nearness) = match SortingPlane::under(&planes, anchor.base) {
-                Some(plane) => (plane.z, base_in(&maps[&plane.map], anchor)),
+            let (z, nearness) = match planes.joined_by(anchor) {
+                Some((z, map)) => (z, base_in(&maps[&map], anchor)),
                 None => (FloatOrd(z), -f64::from(y)),
             };
             others.push(z.0);
@@ -132,7 +102,7 @@ impl Order {
     /// The layers of `map`, not yet split, that have something else between them and the layer below. Maps at its own
     /// z do not count: they are levels that lie side by side.
     pub fn splits(&self, map: &SceneMap, camera_view: &CameraView, maps: &Maps) -> Vec<LayerId> {
-        let base = |map: &SceneMap| map.transform.translation().z;
+        let base = SceneMap::base_z;
         let is_level = camera_view
             .maps
             .first()

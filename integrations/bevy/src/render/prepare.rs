@@ -1,5 +1,6 @@
 //! A view of each map for each camera that sees it.
 
+use crate::gpu::{Renderer, Target, View};
 use bevy::camera::CompositingSpace;
 use bevy::core_pipeline::core_2d::{AlphaMask2d, CORE_2D_DEPTH_FORMAT, Opaque2d, Transparent2d};
 use bevy::ecs::entity::EntityHashMap;
@@ -11,7 +12,6 @@ use bevy::render::render_resource::CompareFunction;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::view::ExtractedView;
 use tilewright::ColorSpace;
-use tilewright::wgpu29::{Renderer, Target, View};
 
 use super::TilemapStats;
 use super::draw::{DrawSlot, Drawing, Slot};

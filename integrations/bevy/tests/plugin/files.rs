@@ -1,16 +1,15 @@
 //! What a game gets from a map's files, in an app with no renderer.
 
-use std::io::{self, Write};
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use bevy::asset::LoadState;
-use bevy::log::tracing_subscriber;
 use bevy::prelude::*;
 use bevy_tilewright::{Tilemap, TilemapFile, TilemapObject, TilewrightPlugin};
 use tempfile::TempDir;
 use tilewright::{LoadOptions, Property};
+
+use crate::log;
 
 /// An asset folder with `tiles.png` and an empty folder `maps`.
 struct Game(TempDir);
@@ -96,24 +95,9 @@ fn a_game_can_refuse_files_outside_a_folder_of_its_assets() {
     assert!(error.contains("tiles.png") && error.contains("outside the allowed folder"), "{error}");
 }
 
-/// The log of all tests, since maps load on threads that they share.
-static LOG: Mutex<Vec<u8>> = Mutex::new(Vec::new());
-
-struct LogWriter;
-
-impl Write for LogWriter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        LOG.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 #[test]
 fn a_world_loads_without_what_is_lost_and_logs_a_warning_for_each() {
-    tracing_subscriber::fmt().with_writer(|| LogWriter).init();
+    log::start();
     let game = Game::new();
     game.write_map(
         "maps/here.tmx",
@@ -124,7 +108,7 @@ fn a_world_loads_without_what_is_lost_and_logs_a_warning_for_each() {
         r#"{"maps": [{"fileName": "maps/gone.tmx"}, {"fileName": "maps/here.tmx", "x": 64}]}"#,
     );
     assert_eq!(game.load("all.world", default()).err(), None);
-    let log = String::from_utf8(LOG.lock().unwrap().clone()).unwrap();
+    let log = log::text();
     for name in ["gone.tmx", "template.tx"] {
         assert!(log.lines().any(|line| line.contains("WARN") && line.contains(name)), "{name}: {log}");
     }

@@ -49,7 +49,7 @@ fn the_examples_map_looks_as_it_does_from_the_disk() {
     app.spawn((camera, bevy::camera::CompositingSpace::Srgb, Transform::from_xyz(320.0, -200.0, 0.0)));
     let entity = app.spawn(TilemapFile::new(load(&app, "island.tmx")));
     app.until("it has loaded", |app| app.entity(entity).contains::<Tilemap>());
-    let map = tilewright::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/island.tmx")).unwrap();
+    let map = tilewright::load(examples_assets().join("island.tmx")).unwrap();
     let mut camera = tilewright::Camera::new(SIZE);
     camera.set_center(tilewright::MapPoint::new(320.0, 200.0));
     assert_same("island", &on_cpu(&map, &Sprites::new(), &camera), &app.settled());

@@ -11,7 +11,7 @@ use bevy::render::texture::GpuImage;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::window::ExitCondition;
 use bevy_tilewright::TilemapStats;
-use bevy_tilewright::tilewright::wgpu29::wgpu;
+use bevy_tilewright::gpu::wgpu;
 
 pub fn plugins() -> PluginGroupBuilder {
     DefaultPlugins

@@ -186,3 +186,28 @@ fn blended_meshes_at_one_z_keep_their_order() {
     assert_ne!(first, RED);
     assert_eq!([(); 6].map(|()| rgb(&app.next(), 40, 48)), [first; 6]);
 }
+
+#[test]
+fn a_tile_object_on_the_walkers_own_layer_does_not_take_it_from_the_trees() {
+    let (mut app, mut tilemap) = (Offscreen::empty(), grove(0.0));
+    app.corner_camera();
+    let (people, barrel) =
+        (tilemap.add_layer("people", LayerKind::Objects), flat_tile(&mut tilemap, [4, 4], BLACK));
+    let barrel = tilewright::Object::new(1, MapPoint::new(4.0, 80.0)).with_size([4.0; 2]).with_tile(barrel);
+    tilemap.layer_mut(people).set_y_sorted(true).add_object(barrel).unwrap();
+    let z = tilemap.layer_z(people);
+    app.spawn(tilemap);
+    let sprite = app.spawn((walker(BLUE, 48.0), Transform::from_xyz(24.0, -44.0, z)));
+    let picture = app.settled();
+    assert_eq!([8, 24].map(|x| rgb(&picture, x, 40)), [BLUE, GREEN]);
+
+    app.entity(sprite).insert(YSort::default().on_layer("people"));
+    assert_eq!(rgb(&app.next(), 24, 40), BLUE);
+    app.entity(sprite).insert((YSort::default().on_layer("filled"), Transform::from_xyz(24.0, -70.0, z)));
+    let picture = app.next();
+    assert_eq!(
+        [8, 24].map(|x| rgb(&picture, x, 40)),
+        [BLUE, GREEN],
+        "it lies on the ground, under all trees"
+    );
+}

@@ -1,6 +1,6 @@
 //! Apps, maps and comparisons for the tests.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bevy::ecs::component::Mutable;
@@ -20,17 +20,24 @@ pub const WHITE: [u8; 3] = [255; 3];
 
 impl Offscreen {
     pub fn empty() -> Self {
-        Self::with_assets(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
+        Self::with_plugin(TilewrightPlugin::default())
+    }
+
+    pub fn with_plugin(plugin: TilewrightPlugin) -> Self {
+        Self::with(
+            AssetPlugin { watch_for_changes_override: Some(false), ..in_folder(&examples_assets()) },
+            plugin,
+        )
     }
 
     pub fn watching(folder: &Path) -> Self {
-        Self::with_assets(AssetPlugin { file_path: folder.to_str().unwrap().into(), ..default() })
+        Self::with(in_folder(folder), TilewrightPlugin::default())
     }
 
-    fn with_assets(assets: AssetPlugin) -> Self {
+    fn with(assets: AssetPlugin, plugin: TilewrightPlugin) -> Self {
         let mut app = App::new();
         let plugins = offscreen::plugins().set(assets).disable::<bevy::winit::WinitPlugin>();
-        app.add_plugins((plugins, TilewrightPlugin::default()));
+        app.add_plugins((plugins, plugin));
         Self::new(app, SIZE)
     }
 
@@ -77,6 +84,15 @@ impl Offscreen {
             assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
         }
     }
+}
+
+fn in_folder(folder: &Path) -> AssetPlugin {
+    AssetPlugin { file_path: folder.to_str().unwrap().into(), ..default() }
+}
+
+/// The same folder for the packages of both versions of Bevy.
+pub fn examples_assets() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../bevy/assets")
 }
 
 pub fn rgb(picture: &RgbaImage, x: u32, y: u32) -> [u8; 3] {

@@ -9,10 +9,12 @@ use crate::basics::area::Area;
 use crate::model::art::Art;
 use crate::model::cells::{CHUNK_SHIFT, CellPlanes, StackGrid};
 use crate::model::value::{DIAGONAL, TILE_NUMBER, TURNS};
-use crate::{GridKind, LayerKind, StackedTile};
+use crate::{Blend, GridKind, LayerKind, StackedTile};
 
 /// The grid pass draws once for each depth of a stack, so taller stacks are drawn as quads.
 const TALLEST_STACK_ON_GRID: usize = 8;
+/// With more dynamic objects than this, keeping a fused run up to date costs more than it saves.
+const MOST_DYNAMIC_FUSED: usize = 16;
 /// A [column](Layer::column_sorted) is followed down for this many cells.
 pub(crate) const TALLEST_COLUMN: i64 = 64;
 
@@ -50,6 +52,13 @@ impl Layer {
     /// Whether it could [need quads](Self::needs_quads) once more of its generated cells have loaded.
     pub(crate) fn may_need_quads(&self) -> bool {
         self.needs_quads() || self.hints.reach.is_some()
+    }
+
+    /// Whether it can be composited with its neighbours at the art's resolution.
+    pub(crate) fn can_fuse(&self, art: &Art) -> bool {
+        self.blend() == Blend::Normal
+            && self.content.objects.dynamic_count() <= MOST_DYNAMIC_FUSED
+            && self.is_pixel_aligned(art)
     }
 
     /// Whether every texel of its art covers whole layer pixels, so that its picture at 1:1 has all of its detail.

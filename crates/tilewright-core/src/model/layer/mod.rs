@@ -137,6 +137,11 @@ impl Layer {
         self.cell_under(DVec2::new(point.x, point.y) - self.shift())
     }
 
+    /// The middle of one of its cells, in map pixels. Its offset counts, and its parallax does not.
+    pub fn cell_center(&self, cell: Cell) -> MapPoint {
+        MapPoint::of(self.shift() + self.geometry.center(cell.x.into(), cell.y.into()))
+    }
+
     /// Its cell under a point in layer pixels, if it has one there.
     pub(crate) fn cell_under(&self, point: DVec2) -> Option<Cell> {
         self.geometry.cell_within(point, self.cells)

@@ -25,6 +25,12 @@ impl Layer {
         }
         self.content.objects.touching([one.min(other), one.max(other)])
     }
+
+    /// The objects that differ in `earlier`, such as this layer in a snapshot: each as it was and as it is, with `None`
+    /// where it was not yet or is no longer. Objects are paired by their place in the order, and none is copied.
+    pub fn object_changes_since<'a>(&'a self, earlier: &'a Layer) -> Vec<[Option<&'a Object>; 2]> {
+        self.content.objects.changes_since(&earlier.content.objects)
+    }
 }
 
 impl LayerMut<'_> {
@@ -66,8 +72,7 @@ impl LayerMut<'_> {
             self.check_unused(object.id())?;
         }
         self.check_tile(&object)?;
-        self.layer.content.objects.remove(key);
-        self.layer.content.objects.insert(key, object, self.art);
+        self.layer.content.objects.replace(key, object, self.art);
         Ok(())
     }
 

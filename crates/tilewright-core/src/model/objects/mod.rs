@@ -1,6 +1,7 @@
 //! An object layer's objects: a persistent table in drawing order, found by id and by position.
 //!
-//! A change costs the logarithm of their number, whether or not a snapshot shares the table.
+//! A change costs the logarithm of their number, whether or not a snapshot shares the table. An object that has
+//! been changed is *dynamic* from then on, and is indexed apart, so that a few that move cost the still ones nothing.
 
 mod spatial_index;
 
@@ -28,12 +29,17 @@ struct Table {
     /// The keys for each id. Files may give several objects one id, and then lookups find the first.
     keys: HashTrieMapSync<Id, Vec<ObjectKey>>,
     /// Objects that show a tile are indexed apart from the rest, so that moving a trigger redraws nothing.
-    drawn: SpatialIndex<Arc<Object>>,
-    undrawn: SpatialIndex<Arc<Object>>,
+    drawn: Indices,
+    undrawn: Indices,
+    /// How many of the objects that show a tile are dynamic.
+    dynamic_drawn: usize,
     /// All objects in order, copied on first use.
     slice: OnceLock<Arc<[Object]>>,
     has_held_unaligned: bool,
 }
+
+/// The static objects, and the dynamic ones.
+type Indices = [SpatialIndex<Arc<Object>>; 2];
 
 #[derive(Clone)]
 struct Entry {
@@ -41,6 +47,7 @@ struct Entry {
     /// The layer pixels that its shape and its tile touch.
     pixels: Area,
     is_drawn: bool,
+    is_dynamic: bool,
 }
 
 impl ObjectTable {
@@ -75,33 +82,41 @@ impl ObjectTable {
     /// Adds an object under `key`, which must not be in use.
     pub fn insert(&mut self, key: ObjectKey, object: Object, art: &Art) {
         let table = self.table_mut();
-        match table.keys.get_mut(object.id()) {
-            Some(keys) => keys.insert(keys.partition_point(|&other| other < key), key),
-            None => table.keys.insert_mut(object.id().clone(), vec![key]),
+        table.add_key(object.id(), key);
+        table.put(key, object, false, art);
+    }
+
+    /// Replaces the object under `key`, and makes it dynamic.
+    pub fn replace(&mut self, key: ObjectKey, object: Object, art: &Art) {
+        let table = self.table_mut();
+        let Some(old) = table.unindex(key) else { return };
+        if old.id() != object.id() {
+            table.remove_key(old.id(), key);
+            table.add_key(object.id(), key);
         }
-        let tile = object.tile_pose(art).map(|pose| {
-            let number = object.tile().map_or(0, Tile::number);
-            table.has_held_unaligned |= !art.is_pixel_aligned(number, pose, object.position.vector());
-            let (center, reach) =
-                (object.position.vector() + pose.center.as_dvec2(), pose.reach().as_dvec2());
-            Area::around([center - reach, center + reach])
-        });
-        let shape = Area::around(object.bounding_box()).grown(0, 1);
-        let (pixels, is_drawn) = (shape.union(tile.unwrap_or_default()), tile.is_some());
-        let entry = Entry { object: Arc::new(object), pixels, is_drawn };
-        table.index_mut(is_drawn).insert(key, pixels, entry.object.clone());
-        table.entries.insert_mut(key, entry);
+        table.put(key, object, true, art);
     }
 
     pub fn remove(&mut self, key: ObjectKey) {
         let table = self.table_mut();
-        let Some(Entry { object, pixels, is_drawn }) = table.entries.get(&key).cloned() else { return };
+        let Some(old) = table.unindex(key) else { return };
         table.entries.remove_mut(&key);
-        table.index_mut(is_drawn).remove(key, pixels);
-        match table.keys.get_mut(object.id()).filter(|keys| keys.len() > 1) {
-            Some(keys) => keys.retain(|&other| other != key),
-            None => drop(table.keys.remove_mut(object.id())),
+        table.remove_key(old.id(), key);
+    }
+
+    /// In order, the objects that differ from those under the same keys in `earlier`: as they were, and as they are.
+    pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> Vec<[Option<&'a Object>; 2]> {
+        if self.0.as_ref().map(Arc::as_ptr) == earlier.0.as_ref().map(Arc::as_ptr) {
+            return Vec::new();
         }
+        let (mut tables, mut changes) = ([earlier, self].map(|it| it.starting_at(0).peekable()), Vec::new());
+        while let Some(key) = tables.iter_mut().filter_map(|it| Some(it.peek()?.0)).min() {
+            match tables.each_mut().map(|it| Some(it.next_if(|next| next.0 == key)?.1)) {
+                [Some(old), Some(new)] if std::ptr::eq(old, new) || old == new => {}
+                change => changes.push(change),
+            }
+        }
+        changes
     }
 
     fn table_mut(&mut self) -> &mut Table {
@@ -119,23 +134,37 @@ impl ObjectTable {
             let [start, end] = object.bounding_box();
             (start.cmple(most) & end.cmpge(least)).all()
         };
-        let near = table.drawn.touching(pixels).chain(table.undrawn.touching(pixels));
+        let near = table.drawn.iter().chain(&table.undrawn).flat_map(|index| index.touching(pixels));
         in_order(near.filter(touches)).map(|(_, object)| object).collect()
     }
 
     /// In order, at least the objects whose tiles show in `pixels`.
     pub fn drawn_in(&self, pixels: Area) -> impl Iterator<Item = (ObjectKey, &Object)> {
-        in_order(self.0.iter().flat_map(move |table| table.drawn.touching(pixels)))
+        in_order(self.drawn().flat_map(move |index| index.touching(pixels)))
+    }
+
+    /// As [`drawn_in`](Self::drawn_in), but only the dynamic ones.
+    pub fn dynamic_in(&self, pixels: Area) -> impl Iterator<Item = (ObjectKey, &Object)> {
+        in_order(self.drawn().skip(1).flat_map(move |index| index.touching(pixels)))
+    }
+
+    fn drawn(&self) -> impl Iterator<Item = &SpatialIndex<Arc<Object>>> {
+        self.0.iter().flat_map(|table| &table.drawn)
+    }
+
+    /// How many dynamic objects show a tile.
+    pub fn dynamic_count(&self) -> usize {
+        self.0.as_ref().map_or(0, |table| table.dynamic_drawn)
     }
 
     /// As [`drawn_in`](Self::drawn_in), but only `most` of them if there are more.
     pub fn some_drawn_in(&self, pixels: Area, most: usize) -> impl Iterator<Item = (ObjectKey, &Object)> {
-        in_order(self.0.iter().flat_map(move |table| table.drawn.touching(pixels)).take(most))
+        in_order(self.drawn().flat_map(move |index| index.touching(pixels)).take(most))
     }
 
     /// Whether more than `count` objects are [drawn in](Self::drawn_in) `pixels`.
     pub fn has_more_in(&self, pixels: Area, count: usize) -> bool {
-        self.0.as_ref().is_some_and(|table| table.drawn.touching(pixels).nth(count).is_some())
+        self.drawn().flat_map(|index| index.touching(pixels)).nth(count).is_some()
     }
 
     /// In order, the objects from `key` on.
@@ -145,7 +174,7 @@ impl ObjectTable {
     }
 
     pub fn has_drawn(&self) -> bool {
-        self.0.as_ref().is_some_and(|table| !table.drawn.is_empty())
+        self.drawn().any(|index| !index.is_empty())
     }
 
     /// Whether any object's tile has ever lain off the grid of pixels. One that moves may be back on it for a frame.
@@ -155,23 +184,67 @@ impl ObjectTable {
 
     /// Changes whenever an object that shows in `pixels` does, and is 0 if there is none near.
     pub fn signature(&self, pixels: Area) -> u64 {
-        self.0.as_ref().map_or(0, |table| table.drawn.signature(pixels))
+        self.drawn().map(|index| index.signature(pixels)).fold(0, u64::wrapping_add)
+    }
+
+    /// The part of the [signature](Self::signature) that is the dynamic objects'.
+    pub fn dynamic_signature(&self, pixels: Area) -> u64 {
+        self.drawn().nth(1).map_or(0, |index| index.signature(pixels))
     }
 
     /// Changes whenever any object that is drawn does.
     pub fn stamp(&self) -> Stamp {
-        self.0.as_ref().map_or(Stamp::EMPTY, |table| table.drawn.stamp)
+        self.drawn().map(|index| index.stamp).fold(Stamp::EMPTY, Stamp::and)
     }
 
     /// A box around every object that is drawn.
     pub fn extent(&self) -> Area {
-        self.0.as_ref().map_or(Area::default(), |table| table.drawn.extent)
+        self.drawn().map(|index| index.extent).fold(Area::default(), Area::union)
     }
 }
 
 impl Table {
-    fn index_mut(&mut self, is_drawn: bool) -> &mut SpatialIndex<Arc<Object>> {
-        if is_drawn { &mut self.drawn } else { &mut self.undrawn }
+    fn index_of(&mut self, entry: &Entry) -> &mut SpatialIndex<Arc<Object>> {
+        let indices = if entry.is_drawn { &mut self.drawn } else { &mut self.undrawn };
+        &mut indices[usize::from(entry.is_dynamic)]
+    }
+
+    fn put(&mut self, key: ObjectKey, object: Object, is_dynamic: bool, art: &Art) {
+        let tile = object.tile_pose(art).map(|pose| {
+            let number = object.tile().map_or(0, Tile::number);
+            self.has_held_unaligned |= !art.is_pixel_aligned(number, pose, object.position.vector());
+            let (center, reach) =
+                (object.position.vector() + pose.center.as_dvec2(), pose.reach().as_dvec2());
+            Area::around([center - reach, center + reach])
+        });
+        let shape = Area::around(object.bounding_box()).grown(0, 1);
+        let (pixels, is_drawn) = (shape.union(tile.unwrap_or_default()), tile.is_some());
+        let entry = Entry { object: Arc::new(object), pixels, is_drawn, is_dynamic };
+        self.dynamic_drawn += usize::from(is_drawn && is_dynamic);
+        self.index_of(&entry).insert(key, pixels, entry.object.clone());
+        self.entries.insert_mut(key, entry);
+    }
+
+    /// Takes the object under `key` out of its spatial index.
+    fn unindex(&mut self, key: ObjectKey) -> Option<Arc<Object>> {
+        let entry = self.entries.get(&key)?.clone();
+        self.dynamic_drawn -= usize::from(entry.is_drawn && entry.is_dynamic);
+        self.index_of(&entry).remove(key, entry.pixels);
+        Some(entry.object)
+    }
+
+    fn add_key(&mut self, id: &Id, key: ObjectKey) {
+        match self.keys.get_mut(id) {
+            Some(keys) => keys.insert(keys.partition_point(|&other| other < key), key),
+            None => self.keys.insert_mut(id.clone(), vec![key]),
+        }
+    }
+
+    fn remove_key(&mut self, id: &Id, key: ObjectKey) {
+        match self.keys.get_mut(id).filter(|keys| keys.len() > 1) {
+            Some(keys) => keys.retain(|&other| other != key),
+            None => drop(self.keys.remove_mut(id)),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod aseprite;
 mod data;
 mod drawing;
+mod entity_tiles;
 mod faults;
 mod forgiven;
 
