@@ -34,6 +34,8 @@ pub const LDTK_TOP_DOWN: Source = Source {
     commit: "d4425cdc6f3f3090207c183464df794e463078de",
     path: "app/extraFiles/samples/Typical_TopDown_example.ldtk",
 };
+pub const LDTK_PLATFORMER: Source =
+    Source { path: "app/extraFiles/samples/Typical_2D_platformer_example.ldtk", ..LDTK_TOP_DOWN };
 /// Each `.map` file has its `.map.scen` beside it.
 pub const MOVING_AI: Source = Source {
     folder: "movingai",

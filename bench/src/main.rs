@@ -9,6 +9,7 @@ mod maps;
 mod path;
 mod process;
 mod report;
+mod rules;
 mod sprites;
 mod terrain;
 mod timing;
@@ -41,13 +42,14 @@ fn main() -> Result<()> {
         "games" => games::run(&world, &mut report)?,
         "maps" => maps::run(&world, &mut report)?,
         "path" => path::run(&world, &mut report)?,
+        "rules" => rules::run(&world, &mut report)?,
         "world" => world::run(&world, &mut report)?,
         "terrain" => terrain::run(&world, &mut report)?,
         "web" => web::run(&mut report)?,
         "sprites" => sprites::run(&mut report)?,
         "voxels" => voxels::run(&mut report)?,
         _ => bail!(
-            "there is no suite named \"{suite}\"; the suites are frame, games, maps, path, peers, sprites, terrain, voxels, web and world"
+            "there is no suite named \"{suite}\"; the suites are frame, games, maps, path, peers, rules, sprites, terrain, voxels, web and world"
         ),
     }
     report.finish()

@@ -36,6 +36,8 @@ pub(crate) const LDTK_BYTES: u64 = 256 * MIB;
 pub(crate) const LDTK_VALUES: usize = 1 << 20;
 /// The name of a tileset, an enum, a tag or an IntGrid value. The rest of a longer one is cut off.
 pub(crate) const LDTK_NAME_BYTES: usize = 256;
+/// The rules of one layer.
+pub(crate) const LDTK_RULE_BYTES: u64 = 16 * MIB;
 pub(crate) const INT_GRID_VALUES: usize = 1 << 16;
 pub(crate) const LEVELS: usize = 1 << 14;
 pub(crate) const ASEPRITE_BYTES: u64 = 64 * MIB;
@@ -64,6 +66,9 @@ pub(crate) const ALL_IMAGE_PIXELS: u64 = 1 << 28;
 /// The objects, free tiles and properties of one layer or tileset in a world file.
 #[cfg(feature = "save")]
 pub(crate) const NOTE_BYTES: u64 = 512 * MIB;
+/// Saved edits and the game's data with them, before they are compressed.
+#[cfg(feature = "save")]
+pub(crate) const EDITS_BYTES: u64 = 256 * MIB;
 /// The tiles in all stacks of 64x64 cells in a world file.
 #[cfg(feature = "save")]
 pub(crate) const STACKED_TILES: usize = 1 << 20;

@@ -2,7 +2,8 @@
 
 #![cfg_attr(not(feature = "save"), expect(dead_code, reason = "manifests need only some"))]
 
-use tilewright_core::{Blend, DrawOrder, EdgeStyle, LayerKind, Layout, Stagger, WangKind};
+use tilewright_core::store::ObjectAction;
+use tilewright_core::{Blend, Checker, DrawOrder, EdgeStyle, LayerKind, Layout, Stagger, WangKind};
 
 use crate::Side;
 
@@ -57,6 +58,14 @@ pub(crate) const BLENDS: Words<Blend> = Words(&[
     (Blend::SoftLight, "soft-light"),
     (Blend::Difference, "difference"),
     (Blend::Exclusion, "exclusion"),
+]);
+pub(crate) const CHECKERS: Words<Checker> =
+    Words(&[(Checker::None, "none"), (Checker::Horizontal, "horizontal"), (Checker::Vertical, "vertical")]);
+pub(crate) const OBJECT_ACTIONS: Words<ObjectAction> = Words(&[
+    (ObjectAction::Add, "add"),
+    (ObjectAction::Change, "change"),
+    (ObjectAction::Raise, "raise"),
+    (ObjectAction::Remove, "remove"),
 ]);
 pub(crate) const SIDES: Words<Side> = Words(&[
     (Side::North, "n"),

@@ -27,7 +27,7 @@
 //! | `extra-images` | no | TGA, TIFF, ICO, PNM and QOI files as art |
 //! | `path` | no | `path`: finding paths |
 //! | `voxel` | no | `voxel`: stacked layers as 3D blocks, drawn with a `wgpu` feature |
-//! | `save` | no | `world`: saving to bytes and loading from them, as in a browser |
+//! | `save` | no | `world`: saving a world to bytes, and a project's edits to bytes or a file |
 //! | `world` | no | `world`: also the world file, with SQLite |
 //! | `wgpu29`, `wgpu30`, `wgpu31` | no | A module of that name: drawing with that version of wgpu. They are alike, and build together. |
 
@@ -37,7 +37,8 @@ pub use tilewright_core::{
     Layout, Map, MapPoint, Pick, Samples, ScreenPoint, Sprite, SpriteImage, Sprites, StackedTile, Stagger,
     StreamEvent, StreamOptions, Streamer, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, Value,
 };
-pub use tilewright_core::{Edge, EdgeStyle, WangColor, WangKind, WangSet};
+pub use tilewright_core::{Checker, Difference, Rule, Rules, Unplaced};
+pub use tilewright_core::{Edge, EdgeStyle, WangColor, WangKind, WangPart, WangSet};
 pub use tilewright_core::{Group, Id, Metadata, Object, Properties, Property, Reference, Shape};
 
 /// Drawing without a GPU, with threads and SIMD.
@@ -83,7 +84,7 @@ pub mod voxel {
 pub mod world {
     #[cfg(feature = "world")]
     pub use tilewright_io::world::WorldFile;
-    pub use tilewright_io::world::{SaveOptions, WorldBytes, WorldError, WorldErrorKind};
+    pub use tilewright_io::world::{Edits, SaveOptions, WorldBytes, WorldError, WorldErrorKind};
 }
 
 /// Drawing with wgpu 29, as Bevy 0.19 does.
@@ -125,6 +126,10 @@ struct SpritesCompiles;
 #[doc = include_str!("../../../docs/editing.md")]
 struct EditingCompiles;
 
+#[cfg(all(doctest, feature = "io"))]
+#[doc = include_str!("../../../docs/rules.md")]
+struct RulesCompiles;
+
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/grids.md")]
 struct GridsCompiles;
@@ -140,3 +145,7 @@ struct VoxelsCompiles;
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../../../docs/web.md")]
 struct WebCompiles;
+
+#[cfg(all(doctest, feature = "save"))]
+#[doc = include_str!("../../../docs/differences.md")]
+struct DifferencesCompiles;

@@ -14,6 +14,9 @@ pub struct LoadArgs {
     /// Draw Tiled's text objects
     #[arg(long)]
     pub text: bool,
+    /// Derive LDtk's auto layers from their rules, and ignore their stored tiles
+    #[arg(long)]
+    pub run_rules: bool,
     /// Refuse a map that reads a file outside its own folder
     #[arg(long)]
     pub no_outside_files: bool,

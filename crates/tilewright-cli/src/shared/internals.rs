@@ -7,7 +7,9 @@ pub use tilewright_core::area::Area;
 pub use tilewright_core::plan::{Period, Repeat, is_aligned, least_zoom_of_tiles};
 use tilewright_core::raw;
 use tilewright_core::store::{self, BLOCK_CELLS, Cells, Plane};
-pub use tilewright_core::store::{art_alone, cells_under, cropped, tile_place, tileset_recipes};
+pub use tilewright_core::store::{
+    art_alone, cells_under, cropped, run_rules_of, tile_place, tileset_recipes,
+};
 pub use tilewright_core::{misfit, standard_sheet};
 pub use tilewright_io::movingai::scenarios;
 pub use tilewright_io::world::{linked_images, rename_when_free};

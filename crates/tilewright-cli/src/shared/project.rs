@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tilewright::world::{WorldErrorKind, WorldFile};
 use tilewright::{LoadError, Map, Project};
 
@@ -26,6 +26,7 @@ pub struct OpenProject {
     relayed: usize,
     /// How many of the printed warnings are only hints.
     hints: usize,
+    runs_rules: bool,
 }
 
 impl OpenProject {
@@ -55,6 +56,7 @@ impl OpenProject {
             warnings: Vec::new(),
             relayed: 0,
             hints: 0,
+            runs_rules: load.run_rules,
         };
         warnings.into_iter().for_each(|warning| opened.warn(warning));
         opened.relay_warnings();
@@ -64,11 +66,20 @@ impl OpenProject {
     /// Loads the levels at these indices.
     pub fn load(&mut self, levels: impl IntoIterator<Item = usize>) -> Result<Vec<Map>> {
         let spinner = progress::spinner("Loading levels".into());
-        let maps: Result<_, _> = levels.into_iter().map(|level| self.project.load_blocking(level)).collect();
+        let maps: Result<_> = levels.into_iter().map(|level| self.load_level(level)).collect();
         drop(spinner);
-        let maps = maps.map_err(whole_message)?;
+        let maps = maps?;
         self.relay_warnings();
         Ok(maps)
+    }
+
+    fn load_level(&mut self, level: usize) -> Result<Map> {
+        let mut map = self.project.load_blocking(level).map_err(whole_message)?;
+        if self.runs_rules {
+            let name = self.project.levels()[level].name();
+            map.run_rules().with_context(|| format!("{}: level \"{name}\"", self.path.display()))?;
+        }
+        Ok(map)
     }
 
     /// The files that have been read so far.

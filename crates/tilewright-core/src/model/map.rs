@@ -26,7 +26,7 @@ pub struct Map {
     pub(crate) layers_added: usize,
     pub(crate) generation: Option<Arc<Generation>>,
     background: Color,
-    start: Option<MapPoint>,
+    pub(crate) start: Option<MapPoint>,
     /// The clip rectangle, measured from the origin so that it moves with the map.
     pub(crate) clip: Option<[DVec2; 2]>,
     pub(crate) metadata: Arc<Metadata>,

@@ -35,6 +35,18 @@ impl Map {
         self.push_tileset(Tileset::collect(name, images.into_iter().collect(), options, &self.art)?)
     }
 
+    /// The map's own version of a tileset of any map. It is added if the map has none.
+    pub(crate) fn adopt_tileset(&mut self, tileset: &Tileset) -> Result<Tileset, Error> {
+        let own = self
+            .tilesets()
+            .iter()
+            .find(|own| own.is_same(tileset) && own.tile_count() >= tileset.tile_count());
+        match own.or_else(|| self.tilesets().iter().find(|own| own.is_alike(tileset))) {
+            Some(own) => Ok(own.clone()),
+            None => self.push_tileset(tileset.copy_for(&self.art)?),
+        }
+    }
+
     fn push_tileset(&mut self, tileset: Tileset) -> Result<Tileset, Error> {
         self.art = Arc::new(self.art.with_tileset(tileset.clone())?);
         Ok(tileset)

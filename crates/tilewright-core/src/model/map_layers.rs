@@ -58,12 +58,14 @@ impl Map {
         Ok(())
     }
 
-    /// Removes a layer. Its id is never given to another. The generator goes with the last of its layers.
+    /// Removes a layer. Its id is never given to another. The generator goes with the last of its layers. Layers that
+    /// are derived from it [lose their rules](Self::remove_rules).
     ///
     /// # Errors
     /// [`Error::NoSuchLayer`].
     pub fn remove_layer(&mut self, id: LayerId) -> Result<(), Error> {
         self.layers.remove(self.layer_position(id).ok_or(Error::NoSuchLayer(id))?);
+        self.forget_in_rules(id)?;
         if self.loaded().is_none() {
             self.generation = None;
         }
@@ -101,11 +103,9 @@ impl Map {
     #[inline]
     pub fn get_layer_mut(&mut self, id: LayerId) -> Option<LayerMut<'_>> {
         let position = self.layer_position(id)?;
-        Some(LayerMut {
-            layer: &mut self.layers[position],
-            art: &self.art,
-            generation: self.generation.as_ref(),
-        })
+        let (below, rest) = self.layers.split_at_mut(position);
+        let (layer, above) = rest.split_first_mut()?;
+        Some(LayerMut { layer, others: [below, above], art: &self.art, generation: self.generation.as_ref() })
     }
 
     /// A layer to read.

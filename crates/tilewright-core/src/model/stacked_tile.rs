@@ -71,14 +71,17 @@ impl StackedTile {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let Self { offset, opacity, .. } = self;
-        if offset.iter().all(|offset| offset.abs() <= MAX_OFFSET) && (0.0..=1.0).contains(opacity) {
-            return Ok(());
-        }
-        Err(Error::OutOfRange(format!(
-            "a tile's offset is at most {MAX_OFFSET} pixels and its opacity from 0 to 1, not {offset:?} and {opacity}"
-        )))
+        check_placement(self.offset, self.opacity)
     }
+}
+
+pub(crate) fn check_placement(offset: [f32; 2], opacity: f32) -> Result<(), Error> {
+    if offset.iter().all(|offset| offset.abs() <= MAX_OFFSET) && (0.0..=1.0).contains(&opacity) {
+        return Ok(());
+    }
+    Err(Error::OutOfRange(format!(
+        "a tile's offset is at most {MAX_OFFSET} pixels and its opacity from 0 to 1, not {offset:?} and {opacity}"
+    )))
 }
 
 impl From<Tile> for StackedTile {

@@ -132,8 +132,14 @@ impl<'a> Painter<'a> {
 /// Each layer's cells, with those that are not loaded generated just for this.
 fn planes(run: &Run, area: Area, failure: &mut Option<Arc<str>>) -> Vec<CellPlanes> {
     let unloaded = |run_layer: &RunLayer| {
-        let (cells, loaded) =
-            (run.cells_under(run_layer, area), &run_layer.layer.content.generated.as_ref()?.loaded);
+        let (layer, mut cells) = (&run_layer.layer, run.cells_under(run_layer, area));
+        let loaded = &layer.content.generated.as_ref()?.loaded;
+        // Rules say beforehand how far their tiles are moved, and that is never far.
+        if layer.is_derived() && layer.hints.offsets != Area::default() {
+            cells = cells
+                .union(layer.stacks_showing_in(run.pixels_under(run_layer, area)))
+                .intersection(layer.cells);
+        }
         (!cells.blocks(CHUNK_SHIFT).points().all(|chunk| loaded.contains(&chunk))).then_some(cells)
     };
     let planes =

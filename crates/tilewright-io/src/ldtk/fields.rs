@@ -31,7 +31,7 @@ impl<'a> Fields<'a> {
         reporter: &mut Reporter<'_>,
     ) -> Result<Properties, LoadError> {
         let mut properties = Properties::default();
-        for Field { identifier, kind, value } in fields {
+        for Field { identifier, kind, value, .. } in fields {
             let json = value.as_deref().map_or("null", RawValue::get);
             self.count(1 + read::<Vec<IgnoredAny>>(json).map_or(0, |list| list.len()), reporter)?;
             let property = self.property(kind, json, reporter).unwrap_or_else(|| {

@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::sync::Arc;
 
+use tilewright_core::store::{self, Binding};
 use tilewright_core::{
-    CellRect, CellValue, Color, Id, LayerId, LayerKind, Map, MapPoint, Metadata, Object, Property,
+    CellRect, CellValue, Color, Id, LayerId, LayerKind, Map, MapPoint, Metadata, Object, Property, Rules,
 };
 
 use super::Reporter;
 use super::entity_tiles::{self, EntityDefinition};
 use super::fields::{self, Fields};
+use super::rules::{AutoLayer, RuleCache};
 use super::schema::{self, Entity, IntGridValue, Layer, LayerDefinition};
 use super::tiles::Placing;
 use super::tilesets::Tilesets;
@@ -29,6 +32,8 @@ pub(super) struct Layers<'a, 'r> {
     pub reporter: &'a mut Reporter<'r>,
     /// Before 1.0 entities had no ids, so they are numbered.
     pub entities: u32,
+    /// The layers of the map, each with the one of the file that it comes from.
+    pub added: Vec<(LayerId, &'a Layer)>,
 }
 
 pub(super) fn bounds([columns, rows]: [u32; 2]) -> Result<CellRect, String> {
@@ -39,7 +44,7 @@ pub(super) fn bounds([columns, rows]: [u32; 2]) -> Result<CellRect, String> {
 }
 
 /// The values of an IntGrid layer, each with its number.
-fn int_grid_values(definition: &LayerDefinition) -> impl Iterator<Item = (u32, &IntGridValue)> {
+pub(super) fn int_grid_values(definition: &LayerDefinition) -> impl Iterator<Item = (u32, &IntGridValue)> {
     definition
         .int_grid_values
         .iter()
@@ -47,8 +52,62 @@ fn int_grid_values(definition: &LayerDefinition) -> impl Iterator<Item = (u32, &
         .map(|(value, position)| (value.value.unwrap_or(position), value))
 }
 
-impl Layers<'_, '_> {
-    pub fn add(&mut self, layer: &Layer) -> Result<(), LoadError> {
+impl<'a> Layers<'a, '_> {
+    pub fn add(&mut self, layer: &'a Layer) -> Result<(), LoadError> {
+        let before = self.map.layers().len();
+        self.add_parts(layer)?;
+        self.added.extend(self.map.layers()[before..].iter().map(|part| (part.id(), layer)));
+        Ok(())
+    }
+
+    /// Gives each auto layer, and the picture of each IntGrid layer, its rules. They are off.
+    pub fn attach_rules(&mut self, cache: &mut RuleCache) -> Result<(), LoadError> {
+        for &(id, layer) in &self.added {
+            if let Some((binding, rules)) = self.rules_of(id, layer, cache) {
+                store::attach_rules(&mut self.map, id, binding, rules)
+                    .map_err(|error| self.error(layer, error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn rules_of(
+        &self,
+        id: LayerId,
+        layer: &Layer,
+        cache: &mut RuleCache,
+    ) -> Option<(Binding, Result<Rules, Arc<str>>)> {
+        let defined = |uid: i64| self.definitions.iter().find(|it| it.uid == uid);
+        let part = |uid: i64, kind: LayerKind| {
+            let mut parts = self.added.iter().filter(|(_, it)| it.layer_def_uid == uid).map(|&(id, _)| id);
+            parts.find(|&id| self.map.layer(id).kind() == kind)
+        };
+        let definition = defined(layer.layer_def_uid)?;
+        let source = match layer.kind.as_str() {
+            "IntGrid" => definition,
+            "AutoLayer" => defined(definition.source_uid?)?,
+            _ => return None,
+        };
+        let mut binding = Binding { source: part(source.uid, LayerKind::Numbers)?, mask: None };
+        let rules = match (self.map.layer(id).kind(), self.tilesets.get(layer.tileset_uid)) {
+            (LayerKind::Colors, _) => {
+                Ok(Rules::colors(int_grid_values(source).map(|(number, it)| (number, it.color.0))))
+            }
+            (LayerKind::Tiles, Ok(Some(atlas))) => {
+                let is_painted = |uid: &i64| {
+                    self.added.iter().any(|(_, it)| it.layer_def_uid == *uid && it.kind == "Tiles")
+                };
+                binding.mask =
+                    definition.mask_uid.filter(is_painted).and_then(|uid| part(uid, LayerKind::Tiles));
+                cache.rules_of(AutoLayer { level: self.level, layer, definition, source, atlas })
+            }
+            (LayerKind::Tiles, Err(error)) if layer.visible => Err(error.to_string().into()),
+            _ => return None,
+        };
+        Some((binding, rules))
+    }
+
+    fn add_parts(&mut self, layer: &Layer) -> Result<(), LoadError> {
         let unknown = LayerDefinition::default();
         let definition = self.definitions.iter().find(|it| it.uid == layer.layer_def_uid).unwrap_or(&unknown);
         if definition.int_grid_values.len() > limits::INT_GRID_VALUES {

@@ -6,6 +6,8 @@ mod fields;
 mod layers;
 mod lists;
 mod numbers;
+mod rule_schema;
+mod rules;
 mod schema;
 mod tiles;
 mod tilesets;
@@ -19,6 +21,7 @@ use tilewright_core::{CellRect, Map, MapPoint, store};
 
 use self::fields::Fields;
 use self::layers::Layers;
+use self::rules::RuleCache;
 use self::schema::{Definitions, LayerDefinition, Version};
 use self::tilesets::Tilesets;
 use crate::aseprite::Frames;
@@ -39,6 +42,7 @@ pub(crate) struct Levels {
     levels: Vec<schema::Level>,
     /// Read with the first level, and shared by all.
     tilesets: Option<Tilesets>,
+    rules: RuleCache,
 }
 
 /// Where warnings and errors about one file go.
@@ -70,10 +74,9 @@ pub(crate) fn is_project(file: &File) -> bool {
 pub(crate) fn list(session: &mut Session, file: &File) -> Result<Listing, LoadError> {
     session.images.frames = Frames::All;
     let mut reporter = Reporter { path: &file.path, session };
-    let mut project: schema::Project = {
+    let (version, mut project): (_, schema::Project) = {
         let text = file.text(limits::LDTK_BYTES)?;
-        check_version(&schema::parse(file, &text)?, &mut reporter)?;
-        schema::parse(file, &text)?
+        (check_version(&schema::parse(file, &text)?, &mut reporter)?, schema::parse(file, &text)?)
     };
     reporter.check_count(project.defs.layers.len(), limits::LAYERS, "layers")?;
     reporter.check_count(project.defs.tilesets.len(), limits::TILESETS, "tilesets")?;
@@ -84,23 +87,25 @@ pub(crate) fn list(session: &mut Session, file: &File) -> Result<Listing, LoadEr
         definitions: project.defs,
         levels: stored,
         tilesets: None,
+        rules: RuleCache::new(version),
     };
     Ok(Listing { worlds, levels, source: Source::Ldtk(Box::new(source)) })
 }
 
-fn check_version(version: &Version, reporter: &mut Reporter<'_>) -> Result<(), LoadError> {
+/// Gives the version as which the project is read.
+fn check_version(version: &Version, reporter: &mut Reporter<'_>) -> Result<[u32; 2], LoadError> {
     let name = excerpt(&version.json_version);
     let mut numbers = name.split(['.', '-']).map(|number| number.parse::<u32>().ok());
     match [numbers.next().flatten(), numbers.next().flatten()] {
-        [Some(major), Some(minor)] if [major, minor] < OLDEST => {
-            return Err(reporter
-                .error(format!("the project is from LDtk {name}, and 0.8 is the oldest that can be read"))
-                .hint("open it in a newer LDtk and save it"));
+        [Some(major), Some(minor)] if [major, minor] < OLDEST => Err(reporter
+            .error(format!("the project is from LDtk {name}, and 0.8 is the oldest that can be read"))
+            .hint("open it in a newer LDtk and save it")),
+        [Some(major), Some(minor)] if [major, minor] <= NEWEST => Ok([major, minor]),
+        _ => {
+            reporter.warn(format!("the project is from LDtk {name}: what is newer than 1.5 is left out"));
+            Ok(NEWEST)
         }
-        [Some(major), Some(minor)] if [major, minor] <= NEWEST => {}
-        _ => reporter.warn(format!("the project is from LDtk {name}: what is newer than 1.5 is left out")),
     }
-    Ok(())
 }
 
 /// A map has one grid of its own, and layers that differ from it carry theirs.
@@ -116,6 +121,7 @@ fn commonest_grid_size(layers: &[LayerDefinition], default: u32) -> u32 {
 impl Levels {
     pub fn forget_art(&mut self) {
         self.tilesets = None;
+        self.rules.clear();
     }
 
     /// Adds every file that a level could ask for to those of `reader`.
@@ -208,8 +214,10 @@ impl Levels {
             fields,
             reporter,
             entities: 0,
+            added: Vec::new(),
         };
         stored.iter().rev().try_for_each(|layer| layers.add(layer))?;
+        layers.attach_rules(&mut self.rules)?;
         Ok(layers.map)
     }
 }

@@ -1,7 +1,8 @@
 //! Values as JavaScript reads them, where 16.0 is a whole number and null takes the default.
 
-use serde::de::Error as _;
+use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
 
 fn exact<T: TryFrom<i64>>(number: f64) -> Option<T> {
     T::try_from(number as i64).ok().filter(|_| number.fract() == 0.0)
@@ -11,6 +12,13 @@ pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Defaul
     json: D,
 ) -> Result<T, D::Error> {
     Option::deserialize(json).map(Option::unwrap_or_default)
+}
+
+/// Takes the default for a value of any other type, where only rules need it.
+pub(super) fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
+    json: D,
+) -> Result<T, D::Error> {
+    <&RawValue>::deserialize(json).map(|text| serde_json::from_str(text.get()).unwrap_or_default())
 }
 
 pub(super) fn whole<'de, D: Deserializer<'de>, T: TryFrom<i64>>(json: D) -> Result<T, D::Error> {

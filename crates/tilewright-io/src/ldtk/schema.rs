@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use tilewright_core::Color;
 
 use super::lists::{limited, limited_or_null};
-use super::numbers::{Index, IntCell, or_default, pixels, whole};
+use super::numbers::{Index, IntCell, lenient, or_default, pixels, whole};
 use crate::LoadError;
 use crate::error::{Place, excerpt};
 use crate::files::File;
@@ -36,11 +36,11 @@ impl<'de> Deserialize<'de> for HexColor {
     }
 }
 
-fn one<T: From<u8>>() -> T {
+pub(super) fn one<T: From<u8>>() -> T {
     1.into()
 }
 
-fn yes() -> bool {
+pub(super) fn yes() -> bool {
     true
 }
 
@@ -126,6 +126,14 @@ pub(super) struct LayerDefinition {
     pub tile_pivot_x: f64,
     #[serde(default, deserialize_with = "or_default")]
     pub tile_pivot_y: f64,
+    /// Left as text, since a fault in the rules must not stop the stored tiles from loading.
+    pub auto_rule_groups: Option<Box<RawValue>>,
+    #[serde(default, rename = "autoSourceLayerDefUid", deserialize_with = "lenient")]
+    pub source_uid: Option<i64>,
+    #[serde(default, rename = "autoTilesKilledByOtherLayerUid", deserialize_with = "lenient")]
+    pub mask_uid: Option<i64>,
+    #[serde(default, deserialize_with = "lenient")]
+    pub biome_field_uid: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -133,6 +141,8 @@ pub(super) struct IntGridValue {
     pub value: Option<u32>,
     pub identifier: Option<String>,
     pub color: HexColor,
+    #[serde(default, rename = "groupUid", deserialize_with = "lenient")]
+    pub group_uid: u32,
 }
 
 #[derive(Deserialize)]
@@ -156,6 +166,15 @@ pub(super) struct Tileset {
     pub enum_tags: Vec<EnumTag>,
     #[serde(default, deserialize_with = "limited")]
     pub custom_data: Vec<CustomData>,
+    #[serde(default, deserialize_with = "lenient")]
+    pub cached_pixel_data: PixelData,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct PixelData {
+    /// For each tile, `1` if all its pixels are opaque.
+    pub opaque_tiles: String,
 }
 
 #[derive(Deserialize)]
@@ -254,6 +273,10 @@ pub(super) struct Layer {
     pub layer_def_uid: i64,
     #[serde(default = "yes", deserialize_with = "or_yes")]
     pub visible: bool,
+    #[serde(default, deserialize_with = "lenient")]
+    pub seed: i64,
+    /// The optional groups of rules that are on. Left as text, as the rules are.
+    pub optional_rules: Option<Box<RawValue>>,
     pub int_grid_csv: Option<Vec<IntCell>>,
     #[serde(default, deserialize_with = "or_default")]
     pub auto_layer_tiles: Vec<Tile>,
@@ -303,6 +326,8 @@ pub(super) struct Field {
     /// Left as text until its type is known. A tree of values would take many times the file's size.
     #[serde(rename = "__value")]
     pub value: Option<Box<RawValue>>,
+    #[serde(default, deserialize_with = "lenient")]
+    pub def_uid: Option<i64>,
 }
 
 #[derive(Clone, Copy, Deserialize)]

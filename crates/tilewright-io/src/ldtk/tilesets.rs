@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use tilewright_core::{Color, Image, Map, Metadata, Properties, Property, Tile, Tileset, TilesetOptions};
+use tilewright_core::{
+    Color, Image, Map, Metadata, Properties, Property, Tile, Tileset, TilesetOptions, store,
+};
 
 use super::fields;
 use super::numbers::Index;
@@ -20,8 +22,12 @@ pub(super) struct Tilesets {
 }
 
 pub(super) struct Atlas {
-    tileset: Tileset,
+    pub tileset: Tileset,
     pub cut: Cut,
+    /// Tile numbers count along the image as it was when the project was saved.
+    recorded_columns: u64,
+    /// By tile number, whether LDtk found it opaque.
+    opaque: Vec<bool>,
 }
 
 /// Where the tiles lie in an image.
@@ -50,6 +56,25 @@ impl Cut {
 }
 
 impl Atlas {
+    /// The column and row of the tile with this number.
+    pub fn place_of(&self, number: u32) -> [u32; 2] {
+        [u64::from(number) % self.recorded_columns, u64::from(number) / self.recorded_columns]
+            .map(|at| at as u32)
+    }
+
+    /// The index of the tile with this number, if the image still has it.
+    pub fn index_of(&self, number: u32) -> Option<u32> {
+        let ([column, row], columns) = (self.place_of(number), self.tileset.columns()?);
+        let index = row.checked_mul(columns)?.checked_add(column)?;
+        (column < columns && index < self.tileset.tile_count()).then_some(index)
+    }
+
+    /// Whether the tile with this number stops later rules.
+    pub fn is_opaque(&self, number: u32) -> bool {
+        let by_pixels = || self.index_of(number).is_some_and(|index| store::is_opaque(&self.tileset, index));
+        self.opaque.get(number as usize).copied().unwrap_or_else(by_pixels)
+    }
+
     /// The tile whose top left corner is this pixel. Unlike its number, that outlasts a resized image.
     pub fn tile_at(&self, pixel: [Index; 2]) -> Option<Tile> {
         let [column, row] = pixel.map(|at| {
@@ -125,7 +150,6 @@ fn add(
         .margin(cut.padding)
         .spacing(cut.spacing)
         .metadata(metadata);
-    // Tile numbers count along the image as it was when the project was saved.
     let recorded_columns = if stored.px_wid == 0 { columns } else { cut.tiles_in(stored.px_wid) };
     for (number, properties) in tile_properties(stored, definitions) {
         let (column, row) = (u64::from(number) % recorded_columns, u64::from(number) / recorded_columns);
@@ -141,7 +165,8 @@ fn add(
         }
     }
     let tileset = map.add_tileset(&fields::name(&stored.identifier), &image, &options);
-    Ok(Atlas { tileset: tileset.map_err(|error| error.to_string())?, cut })
+    let opaque = stored.cached_pixel_data.opaque_tiles.bytes().map(|flag| flag == b'1').collect();
+    Ok(Atlas { tileset: tileset.map_err(|error| error.to_string())?, cut, recorded_columns, opaque })
 }
 
 fn tile_properties(stored: &schema::Tileset, definitions: &Definitions) -> BTreeMap<u32, Properties> {

@@ -3,6 +3,7 @@
 use tilewright_core::{CellRect, Color, Error, Image, LayerKind, LayerMut, Map, WangKind};
 use toml::Spanned;
 
+use super::rules;
 use super::schema::LayerTable;
 use super::source::Source;
 use super::tilesets::Tilesets;
@@ -27,9 +28,14 @@ pub(super) enum LayerLegend<'a> {
 }
 
 impl<'a> LayerPlan<'a> {
+    /// Leaves out derived layers, which have no file.
     pub fn measure_all(source: &Source<'_>, tables: &'a [LayerTable]) -> Result<Vec<Self>, LoadError> {
         let mut layers: Vec<Self> = Vec::new();
         for table in tables {
+            rules::check_keys(source, table)?;
+            if table.source.is_some() {
+                continue;
+            }
             let (kind, file_name) = cells_of(source, table)?;
             check_keys(source, table, kind)?;
             let layer =
@@ -183,7 +189,7 @@ fn write_colors(layer: &mut LayerMut<'_>, image: &Image) -> Result<(), Error> {
     layer.write(CellRect::new(0, 0, width, height), &colors)
 }
 
-fn set_look(layer: &mut LayerMut<'_>, table: &LayerTable) {
+pub(super) fn set_look(layer: &mut LayerMut<'_>, table: &LayerTable) {
     layer
         .set_y_sorted(table.y_sorted)
         .set_smooth(table.smooth.as_ref().is_some_and(|smooth| *smooth.get_ref()));

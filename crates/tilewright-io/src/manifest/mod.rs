@@ -2,6 +2,7 @@
 
 mod grid;
 mod layers;
+mod rules;
 mod schema;
 mod source;
 mod stacking;
@@ -11,9 +12,10 @@ mod tilesets;
 
 use std::collections::HashSet;
 
-use tilewright_core::{CellRect, GridKind, Map};
+use tilewright_core::{CellRect, GridKind, LayerKind, Map};
 
 use self::layers::{LayerLegend, LayerPlan};
+use self::rules::DerivedPlan;
 use self::schema::{Manifest, Version};
 use self::source::Source;
 use self::tilesets::Tilesets;
@@ -64,9 +66,15 @@ pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Re
     let terrains = terrains::add_all(&source, &manifest.terrains, &mut tilesets, &mut map)?;
     let legends = layers.iter().map(|layer| layer.legend(&terrains, &mut tilesets, &mut map));
     let legends: Vec<LayerLegend<'_>> = legends.collect::<Result<_, _>>()?;
+    let derived = DerivedPlan::read_all(reader, &manifest.layers, &mut tilesets, &mut map).await?;
     for (layer, legend) in layers.iter().zip(&legends) {
         layer.add_to(&mut map, &source, legend)?;
     }
+    for DerivedPlan { position, table, .. } in &derived {
+        let id = map.insert_layer(*position, table.name.get_ref(), LayerKind::Tiles);
+        layers::set_look(&mut map.layer_mut(id.map_err(|error| source.error(&table.name, error))?), table);
+    }
+    derived.iter().try_for_each(|layer| layer.run(&mut map, &source))?;
     tilesets.images.warnings.iter().for_each(|(path, warning)| reader.warn(path, warning));
     Ok(map)
 }
@@ -81,7 +89,12 @@ fn file_names(manifest: &Manifest) -> Vec<&String> {
     let named: HashSet<&String> = tilesets.iter().map(|table| table.name.get_ref()).collect();
     let of_layers = layers.iter().flat_map(|table| &table.tileset).flat_map(|list| list.get_ref().as_slice());
     let files = of_terrains.chain(tilesets.iter().map(|table| &table.image)).chain(cells).flatten();
-    files.map(|name| name.get_ref()).chain(of_layers.filter(|name| !named.contains(name))).collect()
+    let projects = layers.iter().flat_map(|table| &table.ldtk).map(|link| &link.get_ref().project);
+    files
+        .chain(projects)
+        .map(|name| name.get_ref())
+        .chain(of_layers.filter(|name| !named.contains(name)))
+        .collect()
 }
 
 fn check_version(source: &Source<'_>) -> Result<(), LoadError> {

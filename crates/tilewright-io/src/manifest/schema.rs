@@ -2,13 +2,15 @@
 //!
 //! A value keeps its span wherever a later check may have to point at it.
 
+use std::collections::BTreeMap;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use tilewright_core::{Blend, Color, DrawOrder, EdgeStyle, Layout, Stagger};
+use tilewright_core::{Blend, Checker, Color, DrawOrder, EdgeStyle, Layout, Stagger};
 use toml::Spanned;
 
 /// The keys, at any depth, whose values are numbers or lists of numbers.
-pub(super) const NUMBER_KEYS: [&str; 22] = [
+pub(super) const NUMBER_KEYS: [&str; 31] = [
     "version",
     "tile_size",
     "priority",
@@ -31,6 +33,15 @@ pub(super) const NUMBER_KEYS: [&str; 22] = [
     "seed",
     "side",
     "skew",
+    "stamps",
+    "pivot",
+    "chance",
+    "modulo",
+    "phase",
+    "outside",
+    "random_offset",
+    "scale",
+    "octaves",
 ];
 
 /// Read on its own first, since a newer manifest may have keys that this version does not know.
@@ -169,6 +180,7 @@ words! {
     EdgeStyle: EDGE_STYLES "style",
     Stagger: STAGGERS "stagger",
     DrawOrder: ORDERS "order",
+    Checker: CHECKERS "checker",
     Blend: BLENDS "blend mode"
 }
 
@@ -233,6 +245,56 @@ pub(super) struct LayerTable {
     pub y_sorted: bool,
     pub smooth: Option<Spanned<bool>>,
     pub autotile: Option<Spanned<bool>>,
+    pub source: Option<Spanned<String>>,
+    #[serde(rename = "rule")]
+    pub rules: Option<Spanned<Vec<RuleTable>>>,
+    pub ldtk: Option<Spanned<LdtkLayer>>,
+    pub seed: Option<Spanned<u32>>,
+    pub groups: Option<Spanned<BTreeMap<String, bool>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { project = \"cave.ldtk\", layer = \"Walls\" }")]
+pub(super) struct LdtkLayer {
+    pub project: Spanned<String>,
+    pub layer: Spanned<String>,
+    pub level: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[layer.rule]] table")]
+pub(super) struct RuleTable {
+    pub pattern: Spanned<String>,
+    #[serde(default)]
+    pub tiles: Vec<Spanned<i64>>,
+    #[serde(default)]
+    pub stamps: Vec<Vec<Vec<Spanned<i64>>>>,
+    pub pivot: Option<FinitePair>,
+    #[serde(default)]
+    pub flip_x: bool,
+    #[serde(default)]
+    pub flip_y: bool,
+    pub chance: Option<f64>,
+    pub noise: Option<NoiseTable>,
+    pub modulo: Option<WholePair<u32>>,
+    pub phase: Option<WholePair<i32>>,
+    pub checker: Option<Word<Checker>>,
+    pub outside: Option<u32>,
+    pub break_on_match: Option<bool>,
+    pub opacity: Option<Opacity>,
+    pub offset: Option<WholePair<i32>>,
+    /// The least and the greatest, for x and for y.
+    pub random_offset: Option<[[i32; 2]; 2]>,
+    pub group: Option<String>,
+    pub seed: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { scale = 0.2, octaves = 2 }")]
+pub(super) struct NoiseTable {
+    pub scale: f64,
+    pub octaves: Option<u32>,
+    pub seed: Option<u32>,
 }
 
 #[derive(Deserialize)]

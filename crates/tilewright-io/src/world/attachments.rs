@@ -70,7 +70,7 @@ impl Attachments {
     }
 }
 
-fn png_of(image: &Image) -> std::result::Result<Vec<u8>, png::EncodingError> {
+pub(super) fn png_of(image: &Image) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let (mut bytes, [width, height]) = (Vec::new(), image.size());
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);

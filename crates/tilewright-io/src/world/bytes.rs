@@ -13,7 +13,7 @@ use super::save::{Baseline, Subject, save};
 use super::{SaveOptions, WorldError, load, rebuild};
 
 /// What messages have in place of a file's name.
-const NAME: &str = "saved bytes";
+pub(super) const NAME: &str = "saved bytes";
 
 /// A map and the game's data that were saved to bytes, as for a browser's storage.
 ///

@@ -16,6 +16,7 @@ use super::description::{
 };
 use super::error::{Fault, Result};
 use super::notes::{LayerNote, MetadataNote, TilesetNote};
+use super::rules;
 use crate::files;
 use crate::words::{BLENDS, EDGE_STYLES, LAYER_KINDS, LAYOUTS, ORDERS, STAGGERS};
 
@@ -176,6 +177,7 @@ impl Describer<'_> {
                     Picture { image: self.attachments.image(image), position, size, repeat }
                 }),
                 note: self.attachments.note(&LayerNote::of(layer, encoder)?)?,
+                rules: rules::describe(map, layer, self.attachments)?,
             })
         });
         entries.collect()
@@ -242,7 +244,7 @@ fn edge_entry(recipe: EdgeRecipe) -> Result<EdgeEntry> {
     Ok(EdgeEntry { style, roundness, roughness, outline, outline_color, softness, seed })
 }
 
-fn bounds(rect: CellRect) -> Bounds {
+pub(super) fn bounds(rect: CellRect) -> Bounds {
     (rect.origin().x, rect.origin().y, rect.width(), rect.height())
 }
 

@@ -175,6 +175,24 @@ pub(super) struct LayerEntry {
     pub cells: Option<([u32; 2], Bounds)>,
     pub picture: Option<Picture>,
     pub note: Option<NoteName>,
+    pub rules: Option<RulesEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RulesEntry {
+    /// Whether the layer is derived, and so has no records but those of tints.
+    pub on: bool,
+    /// Places among the layers.
+    pub source: usize,
+    pub mask: Option<usize>,
+    /// A place among the tilesets. Rules without one give colours.
+    pub tileset: Option<usize>,
+    pub seed: i32,
+    /// The places of the groups that are off.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups_off: Vec<usize>,
+    pub note: Option<NoteName>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -184,6 +202,12 @@ pub(super) struct Picture {
     pub position: [f64; 2],
     pub size: Option<[f64; 2]>,
     pub repeat: [bool; 2],
+}
+
+impl LayerEntry {
+    pub fn is_derived(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| rules.on)
+    }
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -241,6 +265,7 @@ impl Description {
             ImageSource::Linked(_) => None,
         });
         let notes = self.tilesets.iter().map(|it| &it.note).chain(self.layers.iter().map(|it| &it.note));
+        let notes = notes.chain(self.layers.iter().flat_map(|it| &it.rules).map(|it| &it.note));
         let notes = notes.chain([&self.note, &self.project]).flatten();
         images.chain(notes.map(|name| (Kind::Note, name.as_str()))).collect()
     }

@@ -1,14 +1,17 @@
 //! Writing a new file beside its destination, so that it appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::database::Database;
 use super::error::{Fault, Result};
-use super::{WorldErrorKind, journals, rename};
+use super::{WorldErrorKind, rename};
+#[cfg(feature = "world")]
+use super::{database::Database, journals};
+
+pub(super) const NOT_REPLACED: &str = "it was left as it is; move it away, or choose another name";
 
 pub(super) struct Draft {
     file: TempPath,
@@ -37,7 +40,30 @@ impl Draft {
         &self.destination
     }
 
+    /// Writes a plain file, and puts it in its place.
+    pub fn write_bytes(self, bytes: &[u8]) -> Result<()> {
+        let mut file = File::options().write(true).open(&self.file)?;
+        file.write_all(bytes)?;
+        if let Ok(old) = fs::metadata(&self.destination) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.sync_all()?;
+        drop(file);
+        self.put_in_place(())
+    }
+
+    /// Renames the file, and holds `lock` until it has.
+    fn put_in_place(self, lock: impl Sized) -> Result<()> {
+        let Self { file, destination, replace } = self;
+        rename::into_place(file, &destination, replace)?;
+        drop(lock);
+        // The file is in place, and not every system can sync a folder.
+        let _ = File::open(folder_of(&destination)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+
     /// Has `fill` write the records, and puts the file in its place.
+    #[cfg(feature = "world")]
     pub fn write<T>(self, fill: impl FnOnce(&mut Database) -> Result<T>) -> Result<T> {
         let mut database = Database::create(&self.file)?;
         let filled = fill(&mut database)?;
@@ -46,22 +72,17 @@ impl Draft {
         let lock = self.lock_old_world()?;
         journals::remove_all(&self.destination)?;
         // Windows cannot replace a file that is open, which also protects it while others write.
-        let lock = lock.filter(|_| cfg!(unix));
-        let Self { file, destination, replace } = self;
-        rename::into_place(file, &destination, replace)?;
-        drop(lock);
-        // The world is in place, and not every system can sync a folder.
-        let _ = File::open(folder_of(&destination)).and_then(|folder| folder.sync_all());
+        self.put_in_place(lock.filter(|_| cfg!(unix)))?;
         Ok(filled)
     }
 
     /// Checks and locks the world that is to be replaced, if there is one.
+    #[cfg(feature = "world")]
     fn lock_old_world(&self) -> Result<Option<Database>> {
         let Ok(old) = fs::metadata(&self.destination) else { return Ok(None) };
         let hold = || Database::hold(&self.destination).and_then(|lock| lock.check().map(|_| lock));
         let lock = (!old.is_file() || old.len() > 0).then(hold).transpose();
-        let lock =
-            lock.map_err(|fault| fault.hint("it was left as it is; move it away, or choose another name"))?;
+        let lock = lock.map_err(|fault| fault.hint(NOT_REPLACED))?;
         fs::set_permissions(&self.file, old.permissions())?;
         Ok(lock)
     }

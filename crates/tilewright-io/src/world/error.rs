@@ -42,7 +42,7 @@ impl WorldError {
         self.fault.kind
     }
 
-    /// The world file. For [`WorldBytes`](super::WorldBytes) it is the words `saved bytes`.
+    /// The world file. For bytes it is the words `saved bytes`.
     pub fn path(&self) -> &Path {
         &self.path
     }

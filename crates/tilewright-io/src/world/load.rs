@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 use tilewright_core::area::Area;
-use tilewright_core::store::{BLOCK_SHIFT, Block, Cells, PackedBlock, Plane};
+use tilewright_core::store::{self, BLOCK_SHIFT, Block, Cells, PackedBlock, Plane};
 use tilewright_core::{GeneratorId, LayerId, LayerKind, Map, MapPoint};
 
 use super::block::BlockReader;
@@ -14,6 +14,7 @@ use super::description::{ByName, Description, Id, color};
 use super::error::{Fault, Result};
 use super::notes::{self, LayerNote, MetadataNote};
 use super::record::{Key, Kind, Store, cells_name};
+use super::rules;
 use super::save::Baseline;
 use super::stacks;
 use crate::error::excerpt;
@@ -48,9 +49,10 @@ pub(super) fn cells(
 ) -> Result<Baseline> {
     let (mut levels, mut decoders, mut by_name) = (Vec::new(), Vec::new(), HashMap::new());
     for (level, (description, map)) in
-        [&contents.description].into_iter().chain(later).zip(&*maps).enumerate()
+        [&contents.description].into_iter().chain(later).zip(&mut *maps).enumerate()
     {
-        check_generator(description.generator_id()?.as_ref(), map.generator_id())?;
+        check_generator(description.generator_id()?.as_ref(), map)?;
+        rules::restore(records, description, map)?;
         let targets = match_layers(level, description, map)?;
         by_name
             .extend(description.layers.iter().map(|entry| cells_name(level, entry.id)).zip(targets.clone()));
@@ -80,7 +82,7 @@ pub(super) fn cells(
         if level == 0 {
             // Before the notes, because the stacks that format 1 keeps in those have no records yet.
             baseline.layers =
-                levels[0].iter().flatten().map(|it| (it.id, Cells::of(map.layer(it.layer)))).collect();
+                levels[0].iter().flatten().map(|it| (it.id, Cells::saved_of(map.layer(it.layer)))).collect();
         }
         restore_appearance(description, &levels[level], map)?;
         restore_notes(records, description, &levels[level], &reader.decoders[level], map)?;
@@ -88,8 +90,9 @@ pub(super) fn cells(
     Ok(baseline)
 }
 
-fn check_generator(saved: Option<&GeneratorId>, given: Option<&GeneratorId>) -> Result<()> {
-    if saved == given {
+fn check_generator(saved: Option<&GeneratorId>, map: &Map) -> Result<()> {
+    let given = map.generator_id();
+    if saved == given || saved == store::saved_part(map).generator_id() {
         return Ok(());
     }
     let [saved, given] = [saved, given].map(|id| match id {

@@ -15,8 +15,8 @@ mod contents;
 mod database;
 mod describe;
 mod description;
-#[cfg(feature = "world")]
 mod draft;
+mod edits;
 mod error;
 #[cfg(feature = "world")]
 mod file;
@@ -29,12 +29,13 @@ mod notes;
 mod options;
 mod rebuild;
 mod record;
-#[cfg(feature = "world")]
 mod rename;
+mod rules;
 mod save;
 mod stacks;
 
 pub use bytes::WorldBytes;
+pub use edits::Edits;
 pub use error::{WorldError, WorldErrorKind};
 #[cfg(feature = "world")]
 pub use file::WorldFile;

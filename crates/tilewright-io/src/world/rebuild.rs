@@ -41,7 +41,7 @@ pub(super) fn empty_maps(
         let mut generated = Vec::new();
         for entry in &description.layers {
             let layer = builder.add_layer(entry, &mut map)?;
-            generated.extend(entry.generated.then_some(layer));
+            generated.extend((entry.generated && !entry.is_derived()).then_some(layer));
         }
         if let Some(id) = description.generator_id()? {
             store::set_placeholder_generator(&mut map, id, &generated).map_err(Fault::damaged)?;
@@ -191,6 +191,6 @@ fn edge(entry: &EdgeEntry) -> Result<Edge> {
         .seed(entry.seed))
 }
 
-fn rect((x, y, width, height): Bounds) -> CellRect {
+pub(super) fn rect((x, y, width, height): Bounds) -> CellRect {
     CellRect::new(x, y, width, height)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tilewright_core::store::{Cells, Plane};
+use tilewright_core::store::{self, Cells, Plane};
 use tilewright_core::{LayerKind, Map};
 
 use super::SaveOptions;
@@ -52,6 +52,7 @@ pub(super) fn save(
     Subject { maps, project, options }: Subject,
     location: &Path,
 ) -> Result<(Contents, Baseline)> {
+    let maps = &Vec::from_iter(maps.iter().map(store::saved_part));
     check_links(maps, options, location)?;
     let mut writer = Writer { store, total: Wrapping(old.total) };
     let mut attachments = Attachments::new(&baseline.images);
@@ -126,7 +127,7 @@ impl Writer<'_> {
     ) -> Result<BTreeMap<Id, Cells>> {
         let (encoder, mut layers) = (Encoder::new(map, new), BTreeMap::new());
         for (layer, entry) in map.layers().iter().zip(&new.layers) {
-            let cells = Cells::of(layer);
+            let cells = Cells::saved_of(layer);
             let saved = baseline.layers.get(&entry.id);
             self.cells(&cells_name(level, entry.id), (&cells, saved), layer.kind(), &encoder)?;
             layers.insert(entry.id, cells);

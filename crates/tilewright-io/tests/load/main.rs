@@ -10,6 +10,7 @@ mod messages;
 mod named_files;
 mod png_cells;
 mod project;
+mod rules;
 mod sorting_corpus;
 mod terrain_art;
 mod terrains;

@@ -6,13 +6,14 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use tilewright_core::{CellRect, LayerKind, Map};
-use tilewright_io::world::{SaveOptions, WorldErrorKind, WorldFile};
+use tilewright_core::{CellRect, Difference, LayerKind, Map};
+use tilewright_io::world::{Edits, SaveOptions, WorldErrorKind, WorldFile};
 
 use crate::support::*;
 
 const AREA: CellRect = CellRect::new(0, 0, 1024, 640);
 const PATH: &str = "TILEWRIGHT_TEST_WORLD";
+const EDITS: &str = "TILEWRIGHT_TEST_EDITS";
 const ROOM: &str = "TILEWRIGHT_TEST_FULL_DISK";
 
 /// Different in every edition, and more than SQLite's cache holds, so that it writes long before it commits.
@@ -62,6 +63,11 @@ fn spawn_child(shell: &str, place: &Place) -> Command {
 #[ignore = "other tests run it in a process of its own"]
 fn child() {
     let Some(path) = env::var_os(PATH) else { return };
+    if env::var_os(EDITS).is_some() {
+        let editions = [1, 2].map(edits);
+        println!("saving");
+        return editions.iter().cycle().for_each(|edits| edits.save(&path).unwrap());
+    }
     let mut file = WorldFile::open(&path).unwrap();
     let old = file.load().unwrap();
     let (map, options) = world(edition_of(&file) + 1);
@@ -119,6 +125,37 @@ fn kill_saves(kills: u32) {
     }
     println!("{torn} kills left the file half written, and {edition} saves were completed");
     assert!(torn >= kills / 10 && edition > 0);
+}
+
+fn edits(edition: u32) -> Edits {
+    let (base, mut edited, mut edits) = (small_map(), small_map(), Edits::default());
+    (0..100).for_each(|x| set(&mut edited, "cost", 9 * x, x, &Named::Number(edition + x as u32)));
+    edits
+        .set_map("map", Difference::between(&base, &edited).unwrap())
+        .set_data("edition", edition.to_le_bytes());
+    edits
+}
+
+#[test]
+fn saves_of_edits_that_are_killed_at_a_hundred_moments_leave_the_old_or_the_new() {
+    let (place, editions, mut seen) = (Place::new(), [1, 2].map(edits), [0; 2]);
+    editions[0].save(&place.path).unwrap();
+    for moment in 0..100 {
+        let mut child = spawn_child("", &place).env(EDITS, "1").spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().ends_with("saving")));
+        // On a slow disk, the first saves take longer than any of the pauses.
+        while moment % 10 == 0 && Edits::open(&place.path).unwrap() != editions[moment / 10 % 2] {}
+        thread::sleep(Duration::from_micros(97 * moment as u64));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let found = Edits::open(&place.path).unwrap();
+        seen[editions.iter().position(|it| *it == found).expect("it is one of the editions")] += 1;
+    }
+    assert!(
+        seen.iter().all(|&count| count > 0) && place.file_count() > 1,
+        "no kill fell inside a save: {seen:?}"
+    );
 }
 
 #[test]

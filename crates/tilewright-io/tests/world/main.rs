@@ -4,6 +4,8 @@ mod bytes;
 #[cfg(unix)]
 mod crashes;
 mod damage;
+mod differences;
+mod edits;
 mod everything;
 mod fixture;
 mod generated;
@@ -12,3 +14,4 @@ mod model;
 mod new_art;
 mod saving;
 mod support;
+mod unsaved_layers;

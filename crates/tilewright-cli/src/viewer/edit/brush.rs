@@ -93,12 +93,20 @@ impl Brush {
     }
 
     /// Picks the topmost tile or terrain at `at`, and its layer. A number or colour is picked only while its
-    /// layer is the chosen one.
+    /// layer is the chosen one, or in place of a tile that rules derive from it.
     pub fn pick(&mut self, map: &Map, camera: &Camera, at: ScreenPoint) {
         let chosen =
             self.layer.and_then(|id| Some((id, map.layer(id).get(camera.screen_to_cell(at, map, id)?))));
         let plain = chosen.filter(|(_, value)| matches!(value, Value::Number(_) | Value::Color(_)));
-        let found = plain.or_else(|| topmost(map, camera, at));
+        let found = plain.or_else(|| {
+            let (id, value) = topmost(map, camera, at)?;
+            match map.layer(id).rules_source().filter(|_| map.layer(id).is_derived()) {
+                Some(source) => {
+                    Some((source, map.layer(source).get(camera.screen_to_cell(at, map, source)?)))
+                }
+                None => Some((id, value)),
+            }
+        });
         if let Some((layer, value)) = found {
             self.layer = Some(layer);
             self.load(value);
@@ -139,9 +147,11 @@ impl Brush {
     }
 }
 
-/// The layers that have cells, from the bottom.
+/// The layers whose cells can be written, from the bottom.
 pub fn paintable(map: &Map) -> impl DoubleEndedIterator<Item = &Layer> + Clone {
-    map.layers().iter().filter(|layer| !matches!(layer.kind(), LayerKind::Objects | LayerKind::Image))
+    map.layers().iter().filter(|layer| {
+        !(matches!(layer.kind(), LayerKind::Objects | LayerKind::Image) || layer.is_derived())
+    })
 }
 
 /// The tile or terrain whose pixel shows at `at`, or else the topmost whose cell is there, and its layer.

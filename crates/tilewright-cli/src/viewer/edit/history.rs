@@ -52,7 +52,9 @@ impl History {
         }
         // A snapshot also keeps generated cells alive after the map has unloaded them.
         let generated = before.layers().iter().filter(|layer| internals::is_generated(layer));
-        let bytes = changed + generated.map(Layer::cell_bytes).sum::<usize>();
+        let derived = after.layers().iter().filter(|layer| layer.is_derived());
+        let derived = derived.map(|layer| internals::changed_bytes(before.layer(layer.id()), layer));
+        let bytes = changed + generated.map(Layer::cell_bytes).chain(derived).sum::<usize>();
 
         self.strokes_ever += 1;
         let revision = mem::replace(&mut self.revision, Revision(self.strokes_ever));

@@ -17,6 +17,7 @@ use self::history::History;
 pub use self::history::Revision;
 use self::lattice::LatticePoint;
 use self::stroke::Stroke;
+use crate::shared::internals;
 
 /// A drag across a far view covers millions of cells, so a frame paints only for this long.
 const PAINT_TIME_PER_FRAME: Duration = Duration::from_millis(20);
@@ -46,10 +47,15 @@ impl Document {
         Self { map, history, saved, opened_appearance, open: None, error: None }
     }
 
+    /// Painting numbers turns on the rules that read them, as a part of the stroke.
     pub fn begin_stroke(&mut self, layer: LayerId, value: Value, footprint: Footprint, at: LatticePoint) {
         self.finish_stroke();
         let stroke = Stroke::new(layer, value, footprint, at);
-        self.open = Some(OpenStroke { stroke, before: self.map.clone(), held: true });
+        let before = self.map.clone();
+        match internals::run_rules_of(&mut self.map, |other| other.rules_source() == Some(layer)) {
+            Ok(()) => self.open = Some(OpenStroke { stroke, before, held: true }),
+            Err(error) => self.error = Some(error),
+        }
     }
 
     pub fn extend_stroke(&mut self, to: LatticePoint) {
@@ -200,6 +206,23 @@ pub mod tests {
         let mut document = Document::new(numbers().0);
         dab(&mut document, 0);
         assert!(!document.is_unsaved() && !document.can_undo());
+    }
+
+    #[test]
+    fn painting_numbers_runs_their_rules_until_it_is_undone() {
+        use tilewright::{Color, Rules};
+        use tilewright_core::store::{Binding, attach_rules};
+
+        let (mut map, source) = numbers();
+        let (picture, rules) =
+            (map.add_layer("picture", LayerKind::Colors), Rules::colors([(1, Color::WHITE)]));
+        attach_rules(&mut map, picture, Binding { source, mask: None }, Ok(rules)).unwrap();
+        let mut document = Document::new(map);
+        dab(&mut document, 1);
+        assert_eq!(document.map.layer(picture).get(Cell::new(0, 0)), Color::WHITE.into());
+        assert_eq!(brush::paintable(&document.map).count(), 1);
+        document.undo();
+        assert!(!document.map.layer(picture).is_derived());
     }
 
     #[test]

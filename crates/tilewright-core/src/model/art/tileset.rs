@@ -121,6 +121,30 @@ impl Tileset {
         Ok(tileset)
     }
 
+    /// A new tileset with the same tiles, to be added to `art`.
+    pub(crate) fn copy_for(&self, art: &Art) -> Result<Self, Error> {
+        let tile_size = self.sheet().map(|sheet| sheet.tile_size.into());
+        Self::new(
+            self.name(),
+            self.0.images.clone(),
+            &TilesetOptions { tile_size, ..self.options().clone() },
+            art,
+        )
+    }
+
+    /// Whether both have one name, and the same image at each index.
+    pub(crate) fn is_alike(&self, other: &Self) -> bool {
+        let cut = |it: &Self| (it.options().margin, it.options().spacing);
+        self.name() == other.name()
+            && match (&self.0.images, &other.0.images) {
+                (Images::Sheet(a), Images::Sheet(b)) => {
+                    (&a.image, a.tile_size, cut(self)) == (&b.image, b.tile_size, cut(other))
+                }
+                (Images::Collection(a), Images::Collection(b)) => a == b,
+                _ => false,
+            }
+    }
+
     /// The same tileset, cut from another sheet.
     pub(crate) fn with_sheet(&self, image: &Image, art: &Art) -> Result<Self, Error> {
         let old =

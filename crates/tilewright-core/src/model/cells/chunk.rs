@@ -12,7 +12,7 @@ use crate::model::value::Stored;
 /// Edits are merged into the body when there are this many, so that each pays a small part of one packing.
 const MAX_EDITS: usize = 64;
 /// Up to this many cells of a chunk are written as edits instead of packing it.
-pub(super) const FEW_CELLS: usize = 16;
+pub(crate) const FEW_CELLS: usize = 16;
 
 #[derive(Clone)]
 enum Body {

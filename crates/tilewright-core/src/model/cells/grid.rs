@@ -209,6 +209,16 @@ impl Grid {
         self.changed_chunks(other).into_iter().filter_map(boxed).collect()
     }
 
+    /// A grid with 1 wherever this one is not 0.
+    pub fn marks(&self) -> Self {
+        let mut marks = Self::default();
+        for (x, y) in self.chunks_in(Area::ALL_CELLS) {
+            let words = self.chunk(x, y).to_words().map(|word| u32::from(word != 0));
+            marks.put_chunk(x, y, Chunk::from_words(&words, Stamp::fresh()));
+        }
+        marks
+    }
+
     pub fn heap_bytes(&self) -> usize {
         self.tree.heap_bytes(Chunk::heap_bytes)
     }

@@ -9,7 +9,7 @@ mod stack_chunk;
 mod stack_grid;
 mod tree;
 
-pub(crate) use chunk::Chunk;
+pub(crate) use chunk::{Chunk, FEW_CELLS};
 pub(crate) use grid::{Grid, MOST_CHUNKS_COMPARED};
 pub(crate) use planes::{CellBuffer, CellPlanes};
 pub(crate) use stack_chunk::StackChunk;
@@ -29,6 +29,6 @@ pub(crate) type Words = [u32; CHUNK_CELLS];
 
 /// A cell's row-major index within its chunk.
 #[inline]
-fn index_in_chunk(x: i64, y: i64) -> usize {
+pub(crate) fn index_in_chunk(x: i64, y: i64) -> usize {
     y as usize % CHUNK_SIDE * CHUNK_SIDE + x as usize % CHUNK_SIDE
 }

@@ -109,9 +109,31 @@ impl CellBuffer {
         }
     }
 
+    /// Its words in `area`, with 0 where it has no cell.
+    pub fn words_in(&self, area: Area) -> Vec<u32> {
+        reframed(&self.words, self.area, area)
+    }
+
+    /// The part of it that lies in `area`.
+    pub fn cropped(mut self, area: Area) -> Self {
+        self.stacks.retain(|(cell, _)| area.contains(cell.x.into(), cell.y.into()));
+        let tints = if self.tints.is_empty() { Vec::new() } else { reframed(&self.tints, self.area, area) };
+        Self { area, words: self.words_in(area), stacks: self.stacks, tints }
+    }
+
     /// A cell's index in `words` and `tints`.
     #[inline]
     pub fn index(&self, cell: Cell) -> usize {
         self.area.index(cell.x.into(), cell.y.into())
     }
+}
+
+/// The words of `to`, taken from those of `from` where the two overlap.
+fn reframed(words: &[u32], from: Area, to: Area) -> Vec<u32> {
+    let (mut out, both) = (vec![0; to.count() as usize], from.intersection(to));
+    for y in (both.y0..both.y1).filter(|_| !both.is_empty()) {
+        out[to.index(both.x0, y)..][..both.width()]
+            .copy_from_slice(&words[from.index(both.x0, y)..][..both.width()]);
+    }
+    out
 }

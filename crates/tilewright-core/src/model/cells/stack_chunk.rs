@@ -50,12 +50,19 @@ impl StackChunk {
             }
         }
         let stamp = Stamp::fresh();
-        Self {
+        Self::from_depths(
+            palette,
+            depths.into_iter().map(|cells| Chunk::from_cells(cells, stamp)).collect(),
             stamp,
-            longest_palette: 2 * palette.len() + SPARE_ENTRIES,
-            palette: palette.into(),
-            depths: depths.into_iter().map(|cells| Chunk::from_cells(cells, stamp)).collect(),
+        )
+    }
+
+    /// Stacks that are in its own form already. No depth may be empty.
+    pub fn from_depths(palette: Vec<StackedTile>, depths: Arc<[Chunk]>, stamp: Stamp) -> Self {
+        if depths.is_empty() {
+            return Self::default();
         }
+        Self { stamp, longest_palette: 2 * palette.len() + SPARE_ENTRIES, palette: palette.into(), depths }
     }
 
     /// The tiles of `part`, counted from the chunk's corner, in the form that [`new`](Self::new) takes.

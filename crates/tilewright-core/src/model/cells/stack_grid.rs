@@ -34,8 +34,13 @@ impl StackGrid {
 
     /// A cell's stack from the bottom up, which is empty if the cell is plain.
     pub fn get(&self, x: i64, y: i64) -> Vec<StackedTile> {
+        self.stack(x, y).collect()
+    }
+
+    /// As [`get`](Self::get), with no allocation.
+    pub fn stack(&self, x: i64, y: i64) -> impl Iterator<Item = StackedTile> {
         let chunk = self.tree.chunk(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
-        chunk.into_iter().flat_map(|it| it.stack(index_in_chunk(x, y))).collect()
+        chunk.into_iter().flat_map(move |it| it.stack(index_in_chunk(x, y)))
     }
 
     /// The chunks with stacks that `area` touches, each with the cells that it covers.

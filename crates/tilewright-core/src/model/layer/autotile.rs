@@ -44,14 +44,8 @@ impl LayerMut<'_> {
     }
 
     /// The cells of `area` as they will be once it has loaded, if some of it has not and the generator works.
-    fn generate_unloaded(&self, area: Area) -> Option<CellBuffer> {
-        let generation = self.generation.filter(|generation| !generation.is_placeholder)?;
-        let generated = self.content.generated.as_ref()?;
-        area.blocks(CHUNK_SHIFT).points().find(|chunk| !generated.loaded.contains(chunk))?;
-        let index = generation.layers().position(|id| id == self.id)?;
-        let mut cells = generation.run(area, 1).ok()?.swap_remove(index);
-        generated.overlay(&mut cells);
-        Some(cells)
+    pub(super) fn generate_unloaded(&self, area: Area) -> Option<CellBuffer> {
+        self.generation.filter(|generation| !generation.is_placeholder)?.unloaded_cells(self, area)
     }
 
     /// Whether the cell's true value is among the layer's words. A placeholder loads empty land in place of the real.

@@ -23,8 +23,12 @@ const MAX_CELLS_AUTOTILED: u64 = 1 << 28;
 /// tile or terrain that the map does not have.
 ///
 /// In a generated layer every write, an erasure too, is an edit that lies over the generated cell, loaded or not.
+///
+/// Layers that are [derived](Layer::is_derived) from it follow each write at once, and cannot be written themselves.
 pub struct LayerMut<'a> {
     pub(crate) layer: &'a mut Layer,
+    /// The layers below it and those above, of which some may be derived from it.
+    pub(crate) others: [&'a mut [Layer]; 2],
     pub(crate) art: &'a Art,
     pub(crate) generation: Option<&'a Arc<Generation>>,
 }
@@ -34,7 +38,7 @@ impl LayerMut<'_> {
     #[inline]
     pub fn set(&mut self, cell: Cell, value: impl Into<Value>) -> Result<(), Error> {
         let word = self.validator().word(value.into())?;
-        self.check_inside(CellRect::new(cell.x, cell.y, 1, 1))?;
+        self.check_writable(CellRect::new(cell.x, cell.y, 1, 1), word == 0)?;
         let (x, y) = (cell.x.into(), cell.y.into());
         self.store(x, y, word);
         if self.autotiled() {
@@ -53,7 +57,7 @@ impl LayerMut<'_> {
     /// 131,072 a side, and erase any area of a layer that is not generated.
     pub fn fill(&mut self, rect: CellRect, value: impl Into<Value>) -> Result<(), Error> {
         let word = self.validator().word(value.into())?;
-        self.check_inside(rect)?;
+        self.check_writable(rect, word == 0)?;
         self.check_fill(rect, word)?;
         let is_autotile = self.autotiled() && self.art.autotiles().owner(word) != 0;
         if is_autotile && Area::from(rect).count() > MAX_CELLS_AUTOTILED {
@@ -74,7 +78,7 @@ impl LayerMut<'_> {
     /// Writes `cells`, in reading order, to `rect`. Large rectangles use all cores.
     pub fn write<T: CellValue>(&mut self, rect: CellRect, cells: &[T]) -> Result<(), Error> {
         self.validator().check_slice(rect, cells)?;
-        self.check_inside(rect)?;
+        self.check_writable(rect, false)?;
         self.note_written(cells.iter().map(|cell| cell.to_word()));
         self.write_words(rect.into(), |grid| grid.write(rect.into(), cells));
         if self.autotiled() {
@@ -118,6 +122,13 @@ impl LayerMut<'_> {
         self
     }
 
+    /// Sets whether it is [saved](Layer::is_saved). Turn that off for a layer that the game works out anew, such as light
+    /// or fog.
+    pub fn set_saved(&mut self, saved: bool) -> &mut Self {
+        self.layer.saved = saved;
+        self
+    }
+
     /// Sets its [metadata](Layer::metadata).
     pub fn set_metadata(&mut self, metadata: Metadata) -> &mut Self {
         self.layer.metadata = Arc::new(metadata);
@@ -144,12 +155,14 @@ impl LayerMut<'_> {
     /// Has `write` replace the cells of `area`, and in a generated layer the edits there too.
     #[inline]
     pub(super) fn write_cells(&mut self, area: Area, write: impl Fn(&mut Grid, &mut StackGrid)) {
-        let content = &mut self.layer.content;
-        write(&mut content.planes.words, &mut content.planes.stacks);
-        if let Some(generated) = &mut content.generated {
-            generated.edited.fill(area, 1);
-            write(&mut generated.edits.words, &mut generated.edits.stacks);
-        }
+        let write = |Layer { content, .. }: &mut Layer| {
+            write(&mut content.planes.words, &mut content.planes.stacks);
+            if let Some(generated) = &mut content.generated {
+                generated.edited.fill(area, 1);
+                write(&mut generated.edits.words, &mut generated.edits.stacks);
+            }
+        };
+        if self.content.is_read_by_rules { self.write_and_derive(area, write) } else { write(self.layer) }
     }
 
     #[inline]
@@ -172,6 +185,12 @@ impl LayerMut<'_> {
             )));
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn check_writable(&self, written: CellRect, erases: bool) -> Result<(), Error> {
+        self.check_inside(written)?;
+        self.check_rules(written.into(), erases)
     }
 
     #[inline]

@@ -82,20 +82,22 @@ impl LayerMut<'_> {
                 self.name
             )));
         }
+        self.check_rules(Area::ALL_CELLS, true)?;
         let mut list = with_orders(tiles);
         for (cell, tile) in &list {
             self.validator().check_stacked(tile).map_err(Error::into_invalid)?;
             self.check_inside(CellRect::new(cell.x, cell.y, 1, 1))?;
         }
         list.sort_by_key(|(cell, _)| (cell.y, cell.x));
-        let planes = &mut self.layer.content.planes;
-        let old = planes.stacks.list(Area::ALL_CELLS);
-        let tops = by_cell(&list).filter_map(<[_]>::last).map(|(cell, top)| (cell, top.tile().0.get()));
-        for (cell, word) in old.iter().map(|(cell, _)| (cell, 0)).chain(tops) {
-            planes.words.set(cell.x.into(), cell.y.into(), word);
-        }
-        planes.stacks.replace(Area::ALL_CELLS, &list);
-        let stacks = planes.stacks.clone();
+        self.write_cells(Area::ALL_CELLS, |words, stacks| {
+            let old = stacks.list(Area::ALL_CELLS);
+            let tops = by_cell(&list).filter_map(<[_]>::last).map(|(cell, top)| (cell, top.tile().0.get()));
+            for (cell, word) in old.iter().map(|(cell, _)| (cell, 0)).chain(tops) {
+                words.set(cell.x.into(), cell.y.into(), word);
+            }
+            stacks.replace(Area::ALL_CELLS, &list);
+        });
+        let stacks = self.content.planes.stacks.clone();
         self.layer.hints.has_off_grid_stacks = false;
         self.layer.note_stacks(self.art, &stacks, Area::ALL_CELLS);
         Ok(())

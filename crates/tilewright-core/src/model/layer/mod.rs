@@ -9,6 +9,8 @@ pub(crate) mod image;
 mod objects;
 mod stacks;
 mod tints;
+mod wang_brush;
+mod wang_solver;
 
 use std::sync::Arc;
 
@@ -22,6 +24,7 @@ use crate::basics::geometry::Geometry;
 use crate::basics::stamp::Stamp;
 use crate::model::cells::{CHUNK_SHIFT, CellPlanes};
 use crate::model::objects::ObjectTable;
+use crate::model::rules::Derivation;
 use crate::model::stream::generated::Generated;
 use crate::model::validator::{check_kind, check_length};
 use crate::{
@@ -45,6 +48,7 @@ pub struct Layer {
     kind: LayerKind,
     metadata: Arc<Metadata>,
     groups: Arc<[Group]>,
+    saved: bool,
     /// Shared with its clones and with no other layer, so that caches can tell layers apart.
     pub(crate) identity: Stamp,
     pub(crate) geometry: Geometry,
@@ -64,6 +68,9 @@ pub(crate) struct Content {
     pub objects: ObjectTable,
     pub image: Option<Arc<LayerImage>>,
     autotiled: bool,
+    pub derivation: Option<Arc<Derivation>>,
+    /// Whether a derived layer must follow its changes.
+    pub is_read_by_rules: bool,
 }
 
 impl Layer {
@@ -81,6 +88,7 @@ impl Layer {
             kind,
             metadata: Arc::default(),
             groups: Arc::default(),
+            saved: true,
             identity: Stamp::fresh(),
             geometry,
             cells,
@@ -109,6 +117,16 @@ impl Layer {
     /// The groups that it is in, from the outermost.
     pub fn groups(&self) -> &[Group] {
         &self.groups
+    }
+
+    /// Whether saves and [differences](crate::Difference) keep it. They do unless it is [marked](crate::LayerMut::set_saved).
+    pub fn is_saved(&self) -> bool {
+        self.saved
+    }
+
+    /// Whether a difference keeps the values and stacks of its cells.
+    pub(crate) fn has_saved_cells(&self) -> bool {
+        self.saved && !self.is_derived()
     }
 
     /// What its cells hold.

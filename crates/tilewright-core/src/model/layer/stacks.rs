@@ -56,7 +56,7 @@ impl LayerMut<'_> {
         stacks: &[impl AsRef<[StackedTile]>],
     ) -> Result<(), Error> {
         self.validator().check_stacks(rect, stacks)?;
-        self.check_inside(rect)?;
+        self.check_writable(rect, false)?;
         let (area, mut cells) = (Area::from(rect), CellBuffer::empty(rect.into()));
         cells.set_stacks(stacks);
         for stack in stacks {

@@ -3,6 +3,7 @@
 //! A change costs the logarithm of their number, whether or not a snapshot shares the table. An object that has
 //! been changed is *dynamic* from then on, and is indexed apart, so that a few that move cost the still ones nothing.
 
+mod compare;
 mod spatial_index;
 
 use std::sync::{Arc, OnceLock};
@@ -104,21 +105,6 @@ impl ObjectTable {
         table.remove_key(old.id(), key);
     }
 
-    /// In order, the objects that differ from those under the same keys in `earlier`: as they were, and as they are.
-    pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> Vec<[Option<&'a Object>; 2]> {
-        if self.0.as_ref().map(Arc::as_ptr) == earlier.0.as_ref().map(Arc::as_ptr) {
-            return Vec::new();
-        }
-        let (mut tables, mut changes) = ([earlier, self].map(|it| it.starting_at(0).peekable()), Vec::new());
-        while let Some(key) = tables.iter_mut().filter_map(|it| Some(it.peek()?.0)).min() {
-            match tables.each_mut().map(|it| Some(it.next_if(|next| next.0 == key)?.1)) {
-                [Some(old), Some(new)] if std::ptr::eq(old, new) || old == new => {}
-                change => changes.push(change),
-            }
-        }
-        changes
-    }
-
     fn table_mut(&mut self) -> &mut Table {
         let table = Arc::make_mut(self.0.get_or_insert_default());
         table.slice = OnceLock::new();
@@ -134,7 +120,7 @@ impl ObjectTable {
             let [start, end] = object.bounding_box();
             (start.cmple(most) & end.cmpge(least)).all()
         };
-        let near = table.drawn.iter().chain(&table.undrawn).flat_map(|index| index.touching(pixels));
+        let near = table.indices().flat_map(|index| index.touching(pixels));
         in_order(near.filter(touches)).map(|(_, object)| object).collect()
     }
 
@@ -204,6 +190,10 @@ impl ObjectTable {
 }
 
 impl Table {
+    fn indices(&self) -> impl Iterator<Item = &SpatialIndex<Arc<Object>>> {
+        self.drawn.iter().chain(&self.undrawn)
+    }
+
     fn index_of(&mut self, entry: &Entry) -> &mut SpatialIndex<Arc<Object>> {
         let indices = if entry.is_drawn { &mut self.drawn } else { &mut self.undrawn };
         &mut indices[usize::from(entry.is_dynamic)]

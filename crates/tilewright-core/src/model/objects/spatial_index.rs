@@ -103,6 +103,29 @@ impl<T: Clone> SpatialIndex<T> {
         items.map(|(key, _, value)| (*key, value))
     }
 
+    /// The keys, boxes and values that only one of two indices has. The cost follows the amount of change.
+    pub fn differences<'a>(
+        &'a self,
+        other: &'a Self,
+        is_same: impl Fn(&T, &T) -> bool,
+    ) -> Vec<&'a (u64, Area, T)> {
+        // No box lies further out, since `Area::around` stops at 2^50.
+        const EVERYWHERE: Area = Area::new(-1 << 52, -1 << 52, 1 << 53, 1 << 53);
+        let (empty, mut found) = (Tree::default(), Vec::new());
+        for level in (0..self.levels.len().max(other.levels.len())).filter(|_| self.stamp != other.stamp) {
+            let trees = [self, other].map(|index| index.levels.get(level));
+            let [ours, theirs] = trees.map(|tree| tree.unwrap_or(&empty));
+            for (x, y) in ours.differences(theirs, EVERYWHERE) {
+                let items = trees.into_iter().filter_map(|tree| tree?.chunk(x, y)?.items.as_deref());
+                let mut items: Vec<_> = items.flatten().collect();
+                items.sort_by_key(|item| item.0);
+                let versions = items.chunk_by(|a, b| a.0 == b.0);
+                found.extend(versions.filter(|it| !matches!(it, [a, b] if is_same(&a.2, &b.2))).flatten());
+            }
+        }
+        found
+    }
+
     /// Changes whenever a box that touches `area` does, and is 0 if there is none near.
     pub fn signature(&self, area: Area) -> u64 {
         let levels =

@@ -155,3 +155,8 @@ pub fn image_recipe(options: &ImageOptions) -> ([f64; 2], Option<[f64; 2]>, [boo
     let ImageOptions { position, size, repeat } = *options;
     (position, size, repeat)
 }
+
+/// A tileset's place among those of `map`, even if its image has been replaced since.
+pub fn tileset_place(map: &Map, tileset: &Tileset) -> Option<usize> {
+    map.tilesets().iter().position(|own| own.is_same(tileset))
+}

@@ -94,6 +94,16 @@ impl Cells {
         }
     }
 
+    /// As [`of`](Self::of), but of a derived layer only the tints.
+    pub fn saved_of(layer: &Layer) -> Self {
+        let mut cells = Self::of(layer);
+        if layer.is_derived() {
+            cells.planes = CellPlanes { tints: cells.planes.tints, ..CellPlanes::default() };
+            cells.marks[Plane::Values as usize] = Grid::default();
+        }
+        cells
+    }
+
     /// Whether they come from a generated layer.
     pub fn is_generated(&self) -> bool {
         self.generated
@@ -163,7 +173,7 @@ impl Cells {
     }
 
     /// Gives each of these layers its cells, which must suit it, in place of its own. Generated cells are unloaded,
-    /// since they show the edits that were there before.
+    /// since they show the edits that were there before. Derived layers take only the tints, and are derived anew.
     pub fn install(map: &mut Map, layers: impl IntoIterator<Item = (LayerId, Self)>) {
         for (id, Self { planes, marks: [edited, tinted], .. }) in layers {
             let LayerMut { layer, art, .. } = map.layer_mut(id);
@@ -180,6 +190,9 @@ impl Cells {
                 generated.loaded = Default::default();
                 content.planes = generated.edits.clone();
             }
+        }
+        for id in Vec::from_iter(map.layers.iter().filter(|layer| layer.is_derived()).map(Layer::id)) {
+            map.derive_anew(id);
         }
     }
 }

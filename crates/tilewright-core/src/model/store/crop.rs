@@ -1,5 +1,7 @@
 //! Cutting a plain, bounded map out of any other.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use rayon::prelude::*;
 
@@ -39,6 +41,9 @@ pub fn cropped(map: &Map, bounds: CellRect, progress: impl Fn(u64) + Sync) -> Re
         // A layer with cells of its own keeps its bounds, as none of them may be left.
         layer.cells = if has_map_cells { area } else { layer.cells };
         let content = &mut layer.content;
+        // Rules would see new edges, so they are turned off and their tiles stay.
+        content.derivation.iter_mut().for_each(|derivation| Arc::make_mut(derivation).program = None);
+        content.is_read_by_rules = false;
         content.planes = if content.generated.take().is_some() {
             CellPlanes::default()
         } else {

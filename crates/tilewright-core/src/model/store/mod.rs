@@ -5,10 +5,18 @@ mod cells;
 mod crop;
 
 pub use super::cells::StackList;
+pub use super::difference::{
+    ArtName, ArtNames, Changes, LayerChanges, LayerName, LayerSource, ObjectAction, ObjectChange, Run,
+    Setting, StackEntry, TileName,
+};
+pub use super::rules::{
+    Binding, Choice, Noise, NoiseField, RuleRecipe, RulesRecipe, Test, attach_rules, is_opaque, roll,
+    rules_binding, rules_from, rules_recipe, run_rules_of,
+};
 pub use crate::basics::image::EncodedImage;
 pub use art::{
     EdgeRecipe, TerrainRecipe, TilesetRecipe, WangRecipe, WangTile, image_recipe, terrain_recipes,
-    tile_place, tileset_recipes,
+    tile_place, tileset_place, tileset_recipes,
 };
 pub use cells::{BLOCK_CELLS, BLOCK_SHIFT, Block, Cells, PackedBlock, Plane, value_of, word_of};
 pub use crop::{art_alone, cells_under, cropped};
@@ -16,6 +24,15 @@ pub use crop::{art_alone, cells_under, cropped};
 use std::sync::Arc;
 
 use crate::{Error, GeneratorId, LayerId, Map, Samples};
+
+/// A snapshot of `map` with only its [saved](crate::Layer::is_saved) layers, and no generator unless it fills one.
+pub fn saved_part(map: &Map) -> Map {
+    let mut part = map.clone();
+    for layer in map.layers().iter().filter(|layer| !layer.is_saved()) {
+        part.remove_layer(layer.id()).expect("a clone has the same layers");
+    }
+    part
+}
 
 /// Gives `map` a generator of empty land in place of the real one, so that edits stay edits and the id is saved again.
 pub fn set_placeholder_generator(map: &mut Map, id: GeneratorId, layers: &[LayerId]) -> Result<(), Error> {

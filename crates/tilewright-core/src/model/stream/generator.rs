@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::basics::area::Area;
 use crate::model::art::Art;
-use crate::model::cells::CellBuffer;
+use crate::model::cells::{CHUNK_SHIFT, CellBuffer};
+use crate::model::rules::{Program, in_steps};
 use crate::model::validator::{Validator, check_length, check_tintable};
 use crate::model::value::word_of_tint;
 use crate::{Cell, CellRect, CellValue, Color, Error, Layer, LayerId, LayerKind, StackedTile, Value};
@@ -171,13 +172,18 @@ impl std::fmt::Debug for Samples {
 }
 
 /// A map's generator, and what it fills.
+#[derive(Clone)]
 pub(crate) struct Generation {
     pub id: GeneratorId,
     /// Its panics are caught here. Without the wrapper, `LayerMut` would not be `RefUnwindSafe`.
-    generator: AssertUnwindSafe<Box<dyn Generator>>,
+    generator: Arc<AssertUnwindSafe<Box<dyn Generator>>>,
     /// Whether it makes empty land in place of a generator that this program does not have.
     pub is_placeholder: bool,
     layers: Vec<(LayerId, Arc<str>, LayerKind)>,
+    /// The layers that rules derive from those, each with its source's index among them.
+    derived: Vec<(LayerId, usize, Arc<Program>)>,
+    /// The cells that the map has.
+    cells: Area,
     /// The art that there was when it was set, which is all that it can know of.
     art: Arc<Art>,
 }
@@ -188,25 +194,42 @@ impl Generation {
         generator: impl Generator,
         layers: impl Iterator<Item = &'a Layer>,
         art: &Art,
+        cells: Area,
     ) -> Self {
         let layers = layers.map(|layer| (layer.id(), layer.name().into(), layer.kind())).collect();
         Self {
             id,
-            generator: AssertUnwindSafe(Box::new(generator)),
+            generator: Arc::new(AssertUnwindSafe(Box::new(generator))),
             is_placeholder: false,
             layers,
+            derived: Vec::new(),
+            cells,
             art: Arc::new(art.unbaked()),
         }
     }
 
-    /// The generator's layers, in the order of its results.
+    /// The same generator with these layers derived from their sources, unless that changes nothing. Those whose source
+    /// is not generated are left out.
+    pub fn with_derived(&self, all: impl Iterator<Item = (LayerId, LayerId, Arc<Program>)>) -> Option<Self> {
+        let derived =
+            Vec::from_iter(all.filter_map(|(id, source, it)| Some((id, self.own_index(source)?, it))));
+        let key = |(id, _, program): &(LayerId, usize, Arc<Program>)| (*id, Arc::as_ptr(program));
+        let is_same = derived.iter().map(key).eq(self.derived.iter().map(key));
+        (!is_same).then(|| Self { derived, ..self.clone() })
+    }
+
+    /// The generator's layers and then those derived from them, in the order of its results.
     pub fn layers(&self) -> impl Iterator<Item = LayerId> {
-        self.layers.iter().map(|&(id, ..)| id)
+        self.layers.iter().map(|&(id, ..)| id).chain(self.derived.iter().map(|&(id, ..)| id))
+    }
+
+    fn own_index(&self, layer: LayerId) -> Option<usize> {
+        self.layers.iter().position(|&(id, ..)| id == layer)
     }
 
     /// A layer's index among the generator's layers, and its validator.
     fn validator(&self, layer: LayerId) -> Result<(usize, Validator<'_>), Error> {
-        let index = self.layers().position(|id| id == layer).ok_or(Error::NoSuchLayer(layer))?;
+        let index = self.own_index(layer).ok_or(Error::NoSuchLayer(layer))?;
         let (_, name, kind) = &self.layers[index];
         Ok((index, Validator { name, kind: *kind, art: &self.art }))
     }
@@ -214,6 +237,29 @@ impl Generation {
     /// Each layer's cells for `area`, which counts steps, or why the generator failed. Every sample must be a
     /// cell that exists.
     pub fn run(self: &Arc<Self>, area: Area, step: u32) -> Result<Vec<CellBuffer>, String> {
+        if self.derived.is_empty() {
+            return self.run_generator(area, step);
+        }
+        let windows = self.derived.iter().map(|(.., program)| program.window(area));
+        let own = self
+            .run_generator(windows.fold(area, Area::union).intersection(in_steps(self.cells, step)), step)?;
+        let derived =
+            self.derived.iter().map(|(_, source, program)| program.derive_from(area, &own[*source], step));
+        let derived: Vec<_> = derived.collect();
+        Ok(own.into_iter().map(|cells| cells.cropped(area)).chain(derived).collect())
+    }
+
+    /// The cells of `area` as they will be once it has loaded, if `layer` is one of the generator's own, some of the
+    /// area has not loaded and the generator works.
+    pub fn unloaded_cells(self: &Arc<Self>, layer: &Layer, area: Area) -> Option<CellBuffer> {
+        let generated = layer.content.generated.as_ref()?;
+        area.blocks(CHUNK_SHIFT).points().find(|chunk| !generated.loaded.contains(chunk))?;
+        let mut cells = self.run_generator(area, 1).ok()?.swap_remove(self.own_index(layer.id())?);
+        generated.overlay(&mut cells);
+        Some(cells)
+    }
+
+    fn run_generator(self: &Arc<Self>, area: Area, step: u32) -> Result<Vec<CellBuffer>, String> {
         let layers = vec![CellBuffer::empty(area); self.layers.len()];
         let mut samples = Samples { area, step, generation: self.clone(), layers };
         match catch_unwind(AssertUnwindSafe(|| self.generator.generate(&mut samples))) {

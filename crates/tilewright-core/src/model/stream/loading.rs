@@ -32,7 +32,7 @@ impl Map {
     ///
     /// # Errors
     /// If the map has a generator already, or `layers` is empty or has a layer with cells in it, or
-    /// one that is not made of the map's cells.
+    /// one that is not made of the map's cells, or a [derived](Layer::is_derived) one: name only its source.
     ///
     /// # Panics
     /// If the map does not have one of the layers.
@@ -64,15 +64,33 @@ impl Map {
                 layer.name()
             )));
         }
-        let own = self.layers.iter().filter(|layer| layers.contains(&layer.id()));
-        self.generation = Some(Arc::new(Generation::new(id, generator, own, &self.art)));
+        let is_own = |layer: &Layer| layers.contains(&layer.id());
+        let is_in_rules =
+            |it: &&Layer| it.is_derived() || (it.content.is_read_by_rules && it.kind() == LayerKind::Tiles);
+        if let Some(layer) = self.layers.iter().filter(|layer| is_own(layer)).find(is_in_rules) {
+            return Err(Error::Invalid(format!(
+                "layer \"{}\" cannot be generated: of the layers that rules use, only numbers can",
+                layer.name()
+            )));
+        }
+        let mut map = self.clone();
+        let own = self.layers.iter().filter(|layer| is_own(layer));
+        map.generation = Some(Arc::new(Generation::new(id, generator, own, &self.art, self.area())));
         let generated = Generated::default();
-        for layer in self.layers.iter_mut().filter(|layer| layers.contains(&layer.id())) {
+        for layer in map.layers.iter_mut().filter(|layer| is_own(layer)) {
             // Caches must not take it for the empty layer in a snapshot.
             layer.identity = Stamp::fresh();
             layer.content.generated = Some(generated.clone());
             layer.note_any_tile(&self.art);
         }
+        for layer in self.layers.iter().filter(|layer| layer.is_derived()) {
+            if let Some((source, rules)) =
+                layer.rules_source().filter(|it| layers.contains(it)).zip(layer.rules())
+            {
+                map.set_rules(layer.id(), source, rules)?;
+            }
+        }
+        *self = map;
         Ok(())
     }
 

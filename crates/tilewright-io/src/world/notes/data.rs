@@ -23,7 +23,7 @@ pub(in crate::world) struct MetadataNote {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-enum IdNote {
+pub(super) enum IdNote {
     Number(u32),
     Text(String),
 }
@@ -47,7 +47,7 @@ pub(super) struct ObjectNote {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum ShapeNote {
+pub(super) enum ShapeNote {
     Rectangle,
     Ellipse,
     Capsule,
@@ -61,7 +61,7 @@ type Members = Vec<(String, ValueNote)>;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum ValueNote {
+pub(super) enum ValueNote {
     Null,
     Bool(bool),
     Int(i64),
@@ -104,7 +104,7 @@ impl MetadataNote {
 }
 
 impl IdNote {
-    fn of(id: &Id) -> Result<Self> {
+    pub fn of(id: &Id) -> Result<Self> {
         match id {
             Id::Number(number) => Ok(Self::Number(*number)),
             Id::Text(text) => Ok(Self::Text(text.clone())),
@@ -124,22 +124,12 @@ impl From<IdNote> for Id {
 
 impl ObjectNote {
     pub fn of(object: &Object, encoder: Option<&Encoder>) -> Result<Self> {
-        let shape = match object.shape() {
-            Shape::Rectangle => ShapeNote::Rectangle,
-            Shape::Ellipse => ShapeNote::Ellipse,
-            Shape::Capsule => ShapeNote::Capsule,
-            Shape::Point => ShapeNote::Point,
-            Shape::Polygon(points) => ShapeNote::Polygon(points.clone()),
-            Shape::Polyline(points) => ShapeNote::Polyline(points.clone()),
-            Shape::Text { text, style } => ShapeNote::Text(text.clone(), members(style, 0)?),
-            other => return Err(cannot_hold(other)),
-        };
         let homeless = || Fault::invalid("a world file cannot hold a collision shape that has a tile");
         Ok(Self {
             id: IdNote::of(object.id())?,
             name: object.name().into(),
             class: object.class().into(),
-            shape,
+            shape: ShapeNote::of(object.shape())?,
             properties: members(object.properties(), 0)?,
             position: [object.position().x, object.position().y],
             size: object.size(),
@@ -152,19 +142,10 @@ impl ObjectNote {
     }
 
     pub fn object(self, decoder: Option<&Decoder>) -> Result<Object> {
-        let shape = match self.shape {
-            ShapeNote::Rectangle => Shape::Rectangle,
-            ShapeNote::Ellipse => Shape::Ellipse,
-            ShapeNote::Capsule => Shape::Capsule,
-            ShapeNote::Point => Shape::Point,
-            ShapeNote::Polygon(points) => Shape::Polygon(points),
-            ShapeNote::Polyline(points) => Shape::Polyline(points),
-            ShapeNote::Text(text, style) => Shape::Text { text, style: properties(style) },
-        };
         Ok(Object::new(self.id, MapPoint::new(self.position[0], self.position[1]))
             .with_name(self.name)
             .with_class(self.class)
-            .with_shape(shape)
+            .with_shape(self.shape.into())
             .with_properties(properties(self.properties))
             .with_size(self.size)
             .with_anchor(self.anchor)
@@ -172,6 +153,35 @@ impl ObjectNote {
             .with_tile(self.tile.map(|code| decoder.ok_or_else(not_valid)?.tile(code)).transpose()?)
             .with_visible(self.visible)
             .with_opacity(self.opacity))
+    }
+}
+
+impl ShapeNote {
+    pub fn of(shape: &Shape) -> Result<Self> {
+        Ok(match shape {
+            Shape::Rectangle => Self::Rectangle,
+            Shape::Ellipse => Self::Ellipse,
+            Shape::Capsule => Self::Capsule,
+            Shape::Point => Self::Point,
+            Shape::Polygon(points) => Self::Polygon(points.clone()),
+            Shape::Polyline(points) => Self::Polyline(points.clone()),
+            Shape::Text { text, style } => Self::Text(text.clone(), members(style, 0)?),
+            other => return Err(cannot_hold(other)),
+        })
+    }
+}
+
+impl From<ShapeNote> for Shape {
+    fn from(note: ShapeNote) -> Self {
+        match note {
+            ShapeNote::Rectangle => Self::Rectangle,
+            ShapeNote::Ellipse => Self::Ellipse,
+            ShapeNote::Capsule => Self::Capsule,
+            ShapeNote::Point => Self::Point,
+            ShapeNote::Polygon(points) => Self::Polygon(points),
+            ShapeNote::Polyline(points) => Self::Polyline(points),
+            ShapeNote::Text(text, style) => Self::Text { text, style: properties(style) },
+        }
     }
 }
 
@@ -184,7 +194,7 @@ fn properties(members: Members) -> Properties {
 }
 
 impl ValueNote {
-    fn of(property: &Property, depth: usize) -> Result<Self> {
+    pub fn of(property: &Property, depth: usize) -> Result<Self> {
         // What is saved must load again.
         if depth > limits::SAVED_NESTING {
             return Err(Fault::invalid(format!("properties nest more than {} deep", limits::SAVED_NESTING)));

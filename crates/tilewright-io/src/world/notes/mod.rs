@@ -3,7 +3,12 @@
 //! These types are the format. A field may be added with a default, and none may change.
 
 mod data;
+mod difference;
+mod edits;
 mod project;
+mod rules;
+mod runs;
+mod settings;
 
 use std::io::{Read, Write};
 
@@ -17,7 +22,9 @@ use tilewright_core::{Cell, FreeTile, Group, Layer, LayerMut, TilesetOptions};
 
 pub(super) use self::data::MetadataNote;
 use self::data::ObjectNote;
+pub(super) use self::edits::EditsNote;
 pub(super) use self::project::ProjectNote;
+pub(super) use self::rules::RulesNote;
 use super::codes::{Decoder, Encoder, flip_bits, flip_of};
 use super::error::{Fault, Result};
 use super::record::{Key, Kind, Store};

@@ -1,10 +1,13 @@
 //! Wang sets: tiles labelled with the colours along their edges and at their corners.
 
 pub(crate) mod autotiles;
+pub(crate) mod palette;
+mod part;
 mod terrain;
 
 use std::num::NonZeroU32;
 
+pub use self::part::WangPart;
 use super::random::check_weight;
 use crate::{Error, Flip, Tile, Tileset};
 
@@ -12,7 +15,7 @@ use crate::{Error, Flip, Tile, Tileset};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WangKind {
-    /// The four corners. Its colours can be [terrains](crate::Map::add_wang_terrain).
+    /// The four corners. Its colours can also be [terrains](crate::Map::add_wang_terrain).
     Corner,
     /// The four edges, as for roads and fences. It is [autotiled](crate::LayerMut::set_autotiled).
     Edge,
