@@ -23,7 +23,7 @@ def emptied(source: Path, scratch: Path) -> tuple[Path, int]:
     def change(node: dict[str, Any]) -> dict[str, Any]:
         nonlocal count
         count += len(node.get("autoLayerTiles") or [])
-        if external := node.get("externalRelPath"):
+        if "layerInstances" in node and (external := node.get("externalRelPath")):
             return {**read(source.parent / external), "externalRelPath": None}
         paths = {key: str(source.parent.resolve() / node[key]) for key in ("relPath", "bgRelPath") if node.get(key)}
         cleared = {key: value for key, value in (("autoLayerTiles", []), ("externalLevels", False)) if key in node}

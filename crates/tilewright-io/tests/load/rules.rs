@@ -60,7 +60,7 @@ fn project(pattern: Value) -> String {
         {"uid": 5, "size": 3, "pattern": pattern, "tileRectsIds": [[5]], "breakOnMatch": true},
         {"uid": 6, "size": 1, "pattern": [1], "tileRectsIds": [[2]]},
     ]);
-    let definition = json!({"uid": 3, "identifier": "walls", "intGridValues": [{"value": 1, "color": "#000000"}],
+    let definition = json!({"uid": 3, "identifier": "walls", "gridSize": 4, "intGridValues": [{"value": 1, "color": "#000000"}],
         "autoRuleGroups": [{"uid": 4, "name": "all", "rules": rules}]});
     let stored = [0, 4, 8].map(|x| json!({"px": [x, 0], "src": [4, 8]}));
     let layer = json!({"__identifier": "walls", "__type": "IntGrid", "__cWid": 3, "__cHei": 1, "__gridSize": 4,

@@ -91,7 +91,10 @@ impl Instance {
         }
         self.log(world, faults);
         if let Ok(mut holder) = world.get_entity_mut(entity) {
-            holder.insert(Filled(self)).insert_if(targets.clone(), || !targets.0.is_empty());
+            holder.insert(Filled(self));
+            if !targets.0.is_empty() {
+                holder.insert(targets);
+            }
         }
     }
 

@@ -50,8 +50,10 @@ fn merge(listed: &mut Vec<Value>, name: &str, mut ours: Value) {
         members.extend(others.into_iter().cloned());
         members.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
     }
-    for key in ["members", "values", "valuesAsFlags"].into_iter().filter(|key| ours.get(key).is_some()) {
-        theirs[key] = ours[key].take();
+    for key in ["members", "values", "valuesAsFlags"] {
+        if let Some(value) = ours.get_mut(key) {
+            theirs[key] = value.take();
+        }
     }
 }
 

@@ -18,8 +18,6 @@ pub(crate) const FEW_CELLS: usize = 16;
 enum Body {
     Uniform(u32),
     Packed(Packed),
-    /// Not compressed, while it is being edited a lot.
-    Plain(Arc<Words>),
 }
 
 /// A cell's index, and its word.
@@ -91,16 +89,18 @@ impl Chunk {
 
     pub fn heap_bytes(&self) -> usize {
         let body = match &self.body {
-            Body::Uniform(_) | Body::Plain(_) => 0,
-            Body::Packed(packed) => packed.heap_bytes(),
+            Body::Packed(packed) if !packed.is_plain() => packed.heap_bytes(),
+            _ => 0,
         };
         body + self.edit_bytes()
     }
 
     /// The heap that it holds only until it is next packed.
     pub fn edit_bytes(&self) -> usize {
-        if let Body::Plain(_) = self.body {
-            return ARC_HEADER_BYTES + size_of::<Words>();
+        if let Body::Packed(packed) = &self.body
+            && packed.is_plain()
+        {
+            return packed.heap_bytes();
         }
         self.edits.as_ref().map_or(0, |edits| ARC_HEADER_BYTES + size_of_val::<[Edit]>(edits))
     }
@@ -120,7 +120,6 @@ impl Chunk {
         match &self.body {
             Body::Uniform(word) => *word,
             Body::Packed(packed) => packed.get(index),
-            Body::Plain(words) => words[index],
         }
     }
 
@@ -138,13 +137,6 @@ impl Chunk {
                     .for_each(|row| out[row * stride..][..part.width()].fill(T::from_word(*word)));
             }
             Body::Packed(packed) => packed.read(part, out, stride),
-            Body::Plain(words) => {
-                for (row, y) in (part.y0 as usize..part.y1 as usize).enumerate() {
-                    let cells = out[row * stride..][..part.width()].iter_mut();
-                    let words = &words[y * CHUNK_SIDE + part.x0 as usize..];
-                    cells.zip(words).for_each(|(cell, &word)| *cell = T::from_word(word));
-                }
-            }
         }
         for &(at, word) in self.edits() {
             let (x, y) = (i64::from(at) % CHUNK_SIDE as i64, i64::from(at) / CHUNK_SIDE as i64);
@@ -158,20 +150,24 @@ impl Chunk {
     pub fn unpack_if_full(&mut self) -> bool {
         let is_full = self.edits().len() == MAX_EDITS;
         if is_full {
-            (self.body, self.edits) = (Body::Plain(Arc::new(self.to_words())), None);
+            (self.body, self.edits) = (Body::Packed(Packed::plain(&self.to_words())), None);
         }
         is_full
     }
 
     /// The same cells compressed, if they are not now.
     pub fn repacked(&self) -> Option<Self> {
-        if let Body::Plain(words) = &self.body { Some(Self::from_words(words, self.stamp)) } else { None }
+        matches!(&self.body, Body::Packed(it) if it.is_plain())
+            .then(|| Self::from_words(&self.to_words(), self.stamp))
     }
 
     /// Changes a cell to a word that it does not hold yet.
     pub fn set(&mut self, index: usize, word: u32, stamp: Stamp) {
-        if let Body::Plain(words) = &mut self.body {
-            (Arc::make_mut(words)[index], self.stamp) = (word, stamp);
+        if let Body::Packed(packed) = &mut self.body
+            && packed.is_plain()
+        {
+            packed.set_plain(index, word);
+            self.stamp = stamp;
             return;
         }
         let found = self.find_edit(index);

@@ -1,6 +1,6 @@
 //! Reading a compressed chunk in place.
 //!
-//! A chunk is a list of entries in one of three [`Form`]s, whichever is smallest. An entry has a code of a
+//! A chunk is a list of entries in one of three compressed [`Form`]s, whichever is smallest. An entry has a code of a
 //! few bits and, unless the form is dense, a one-byte position within its band of four rows. A table says
 //! where each band's entries start, so one cell costs a search of a dozen bytes.
 //!
@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{ARC_HEADER_BYTES, CHUNK_CELLS, CHUNK_SIDE};
+use super::{ARC_HEADER_BYTES, CHUNK_CELLS, CHUNK_SIDE, Words};
 use crate::basics::area::Area;
 use crate::model::value::Stored;
 
@@ -35,6 +35,8 @@ pub(super) enum Form {
     Spots,
     /// An entry for every cell.
     Dense,
+    /// Whole words follow the header, and can be written. It is for a chunk that is being edited a lot.
+    Plain,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -50,11 +52,27 @@ pub(super) struct Header {
     pub form: u16,
 }
 
-/// A chunk with at least two different values.
+/// A chunk with at least two different values, unless it is plain.
 #[derive(Clone)]
 pub(super) struct Packed(pub(super) Arc<[u8]>);
 
 impl Packed {
+    pub fn plain(words: &Words) -> Self {
+        let header = Header { form: Form::Plain as u16, ..Header::zeroed() };
+        Self([bytemuck::bytes_of(&header), bytemuck::cast_slice(words)].concat().into())
+    }
+
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.reader().form() == Form::Plain
+    }
+
+    /// It must be [plain](Self::is_plain).
+    #[inline]
+    pub fn set_plain(&mut self, index: usize, word: u32) {
+        Arc::make_mut(&mut self.0)[size_of::<Header>()..].as_chunks_mut().0[index] = word.to_ne_bytes();
+    }
+
     pub fn heap_bytes(&self) -> usize {
         (ARC_HEADER_BYTES + self.0.len()).next_multiple_of(size_of::<usize>())
     }
@@ -67,8 +85,10 @@ impl Packed {
     #[inline]
     pub fn get(&self, index: usize) -> u32 {
         let reader = self.reader();
-        if reader.form() == Form::Dense {
-            return reader.value(index);
+        match reader.form() {
+            Form::Plain => return reader.load(size_of::<Header>() + 4 * index),
+            Form::Dense => return reader.value(index),
+            Form::Runs | Form::Spots => {}
         }
         let (first, positions) = reader.band(index / BAND_CELLS);
         let reached = positions.partition_point(|&position| position <= index as u8);
@@ -90,6 +110,13 @@ impl Packed {
             Form::Runs => {
                 (0..part.height())
                     .for_each(|row| reader.read_runs(first(row), &mut out[row * stride..][..part.width()]));
+            }
+            Form::Plain => {
+                let words = self.0[size_of::<Header>()..].as_chunks().0;
+                for row in 0..part.height() {
+                    let cells = out[row * stride..][..part.width()].iter_mut().zip(&words[first(row)..]);
+                    cells.for_each(|(cell, &word)| *cell = T::from_word(u32::from_ne_bytes(word)));
+                }
             }
             Form::Dense => {
                 for row in 0..part.height() {
@@ -117,7 +144,8 @@ impl Reader<'_> {
         match self.header.form {
             0 => Form::Runs,
             1 => Form::Spots,
-            _ => Form::Dense,
+            2 => Form::Dense,
+            _ => Form::Plain,
         }
     }
 

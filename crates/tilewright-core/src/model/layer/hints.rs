@@ -13,8 +13,6 @@ use crate::{Blend, GridKind, LayerKind, StackedTile};
 
 /// The grid pass draws once for each depth of a stack, so taller stacks are drawn as quads.
 const TALLEST_STACK_ON_GRID: usize = 8;
-/// With more dynamic objects than this, keeping a fused run up to date costs more than it saves.
-const MOST_DYNAMIC_FUSED: usize = 16;
 /// A [column](Layer::column_sorted) is followed down for this many cells.
 pub(crate) const TALLEST_COLUMN: i64 = 64;
 
@@ -56,9 +54,7 @@ impl Layer {
 
     /// Whether it can be composited with its neighbours at the art's resolution.
     pub(crate) fn can_fuse(&self, art: &Art) -> bool {
-        self.blend() == Blend::Normal
-            && self.content.objects.dynamic_count() <= MOST_DYNAMIC_FUSED
-            && self.is_pixel_aligned(art)
+        self.blend() == Blend::Normal && self.is_pixel_aligned(art)
     }
 
     /// Whether every texel of its art covers whole layer pixels, so that its picture at 1:1 has all of its detail.

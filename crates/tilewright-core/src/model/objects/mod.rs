@@ -32,8 +32,6 @@ struct Table {
     /// Objects that show a tile are indexed apart from the rest, so that moving a trigger redraws nothing.
     drawn: Indices,
     undrawn: Indices,
-    /// How many of the objects that show a tile are dynamic.
-    dynamic_drawn: usize,
     /// All objects in order, copied on first use.
     slice: OnceLock<Arc<[Object]>>,
     has_held_unaligned: bool,
@@ -138,11 +136,6 @@ impl ObjectTable {
         self.0.iter().flat_map(|table| &table.drawn)
     }
 
-    /// How many dynamic objects show a tile.
-    pub fn dynamic_count(&self) -> usize {
-        self.0.as_ref().map_or(0, |table| table.dynamic_drawn)
-    }
-
     /// As [`drawn_in`](Self::drawn_in), but only `most` of them if there are more.
     pub fn some_drawn_in(&self, pixels: Area, most: usize) -> impl Iterator<Item = (ObjectKey, &Object)> {
         in_order(self.drawn().flat_map(move |index| index.touching(pixels)).take(most))
@@ -210,7 +203,6 @@ impl Table {
         let shape = Area::around(object.bounding_box()).grown(0, 1);
         let (pixels, is_drawn) = (shape.union(tile.unwrap_or_default()), tile.is_some());
         let entry = Entry { object: Arc::new(object), pixels, is_drawn, is_dynamic };
-        self.dynamic_drawn += usize::from(is_drawn && is_dynamic);
         self.index_of(&entry).insert(key, pixels, entry.object.clone());
         self.entries.insert_mut(key, entry);
     }
@@ -218,7 +210,6 @@ impl Table {
     /// Takes the object under `key` out of its spatial index.
     fn unindex(&mut self, key: ObjectKey) -> Option<Arc<Object>> {
         let entry = self.entries.get(&key)?.clone();
-        self.dynamic_drawn -= usize::from(entry.is_drawn && entry.is_dynamic);
         self.index_of(&entry).remove(key, entry.pixels);
         Some(entry.object)
     }
