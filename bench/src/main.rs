@@ -8,6 +8,7 @@ mod make_world;
 mod maps;
 mod path;
 mod process;
+mod queries;
 mod report;
 mod rules;
 mod sprites;
@@ -42,6 +43,7 @@ fn main() -> Result<()> {
         "games" => games::run(&world, &mut report)?,
         "maps" => maps::run(&world, &mut report)?,
         "path" => path::run(&world, &mut report)?,
+        "queries" => queries::run(&world, &mut report)?,
         "rules" => rules::run(&world, &mut report)?,
         "world" => world::run(&world, &mut report)?,
         "terrain" => terrain::run(&world, &mut report)?,
@@ -49,7 +51,7 @@ fn main() -> Result<()> {
         "sprites" => sprites::run(&mut report)?,
         "voxels" => voxels::run(&mut report)?,
         _ => bail!(
-            "there is no suite named \"{suite}\"; the suites are frame, games, maps, path, peers, rules, sprites, terrain, voxels, web and world"
+            "there is no suite named \"{suite}\"; the suites are frame, games, maps, path, peers, queries, rules, sprites, terrain, voxels, web and world"
         ),
     }
     report.finish()

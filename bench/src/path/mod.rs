@@ -22,7 +22,7 @@ use crate::world_files::WorldFiles;
 const MOST_SCENARIOS: usize = 400;
 /// The two sides take turns, so that a busy moment falls on both.
 const QUERIES_TO_A_TURN: usize = 20;
-const WATER: [&str; 2] = ["deep", "water"];
+pub const WATER: [&str; 2] = ["deep", "water"];
 const LAND: [(&str, u32); 6] =
     [("dirt", 1), ("grass", 1), ("sand", 2), ("moss", 2), ("rock", 4), ("snow", 6)];
 
@@ -104,7 +104,7 @@ fn uniform_speedup(peer: Peer) -> Result<(f64, String)> {
     Ok(((logs.iter().sum::<f64>() / logs.len() as f64).exp(), note))
 }
 
-fn map_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn map_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for entry in folder.read_dir().with_context(|| folder.display().to_string())? {
         let path = entry?.path();

@@ -3,6 +3,7 @@
 // These macros panic on a closed stream and pass control characters on. `shared::console` does neither.
 #![deny(clippy::print_stderr, clippy::print_stdout)]
 
+mod colliders;
 mod import;
 mod info;
 mod path;
@@ -32,6 +33,8 @@ enum Command {
     Import(import::ImportArgs),
     /// Find a cheapest path between two cells
     Path(path::PathArgs),
+    /// Print the outlines of what is solid, as JSON
+    Colliders(colliders::CollidersArgs),
     /// Write a terrain's sheet, and a preview of its junctions
     Terrain(terrain::TerrainArgs),
 }
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Path(args) => path::run(&args),
+        Command::Colliders(args) => colliders::run(&args),
         Command::Terrain(args) => terrain::run(&args),
     };
     if let Err(error) = &result {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tilewright_core::classifier::{Classifier, MAX_CLASS, SOLID};
-use tilewright_core::raw::Stamp;
-use tilewright_core::{LayerId, Map, Metadata, Terrain, Tile};
+use tilewright_core::raw::{self, Stamp};
+use tilewright_core::{Barriers, LayerId, Map, Metadata, Terrain, Tile};
 
 use crate::Ground;
 
@@ -26,13 +26,20 @@ pub(crate) struct Rules {
     /// Its classes are costs.
     pub classifier: Classifier,
     pub not_loaded: u32,
+    pub barriers: Option<Barriers>,
     /// The least and greatest cost of an open cell that any rule has given.
     given: Option<[u32; 2]>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { stamp: Stamp::EMPTY, classifier: Classifier::new(1), not_loaded: BLOCKED, given: None }
+        Self {
+            stamp: Stamp::EMPTY,
+            classifier: Classifier::new(1),
+            not_loaded: BLOCKED,
+            barriers: None,
+            given: None,
+        }
     }
 }
 
@@ -53,10 +60,7 @@ impl Costs {
     /// each tile that has any, and gives `None` for no rule.
     #[must_use]
     pub fn tiles(self, map: &Map, mut cost: impl FnMut(&Metadata) -> Option<u32>) -> Self {
-        let described = map.tilesets().iter().flat_map(|tileset| {
-            tileset.tiles().filter_map(|(index, tile)| Some((tile, tileset.tile_metadata(index)?)))
-        });
-        let ruled = described.filter_map(|(tile, metadata)| Some((tile, cost(metadata)?)));
+        let ruled = raw::described_tiles(map).filter_map(|(tile, metadata)| Some((tile, cost(metadata)?)));
         ruled.fold(self, |costs, (tile, cost)| costs.tile(tile, cost))
     }
 
@@ -99,6 +103,13 @@ impl Costs {
     #[must_use]
     pub fn not_loaded(self, cost: u32) -> Self {
         self.with(cost, |rules, cost| rules.not_loaded = cost)
+    }
+
+    /// Also blocks every cell that something [solid](tilewright_core::Barrier::SOLID) under these rules overlaps, such
+    /// as a closed door or a tile's collision shape.
+    #[must_use]
+    pub fn barriers(self, barriers: &Barriers) -> Self {
+        self.with(BLOCKED, |rules, _| rules.barriers = Some(barriers.clone()))
     }
 
     /// A snapshot of `map` as it is now, under these rules. It is as cheap as a clone of the map.

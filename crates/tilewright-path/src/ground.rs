@@ -4,9 +4,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use tilewright_core::area::Area;
+use tilewright_core::barriers::BarrierMap;
+use tilewright_core::level_grid::{Placement, grid_kind, placements};
 use tilewright_core::raw::{self, Stamp};
 use tilewright_core::topology::Topology;
-use tilewright_core::{Cell, CellRect, GridKind, Map};
+use tilewright_core::{Barrier, Cell, CellRect, Error, GridKind, LevelGrid, Map};
 
 use crate::{BLOCKED, CELLS, Costs, Point, cell_of, point_of};
 
@@ -28,21 +30,46 @@ pub struct Ground {
 }
 
 enum Source {
-    Map(Map, Costs),
+    Map(Box<Map>, Costs, Option<Box<BarrierMap>>),
+    /// Where levels overlap, the earlier has the cell.
+    Levels(Vec<(Placement, Ground)>),
     Function(Box<dyn Fn(Cell) -> u32 + Send + Sync>),
 }
 
 impl Ground {
     pub(crate) fn of_map(map: &Map, costs: &Costs) -> Self {
         let [least_cost, most] = costs.0.range();
+        let barriers = costs.0.barriers.as_ref().map(|barriers| Box::new(BarrierMap::new(map, barriers)));
         Self {
-            source: Arc::new(Source::Map(map.clone(), costs.clone())),
+            source: Arc::new(Source::Map(Box::new(map.clone()), costs.clone(), barriers)),
             stamp: Stamp::fresh(),
             area: map.bounds().map_or(Area::ALL_CELLS, Area::from),
             topology: Topology::of(map.grid()),
             least_cost,
             is_uniform: least_cost == most,
         }
+    }
+
+    /// A snapshot of neighbouring levels, each under its own rules. Cells are numbered as by their [`LevelGrid`], and
+    /// those that no level has are outside.
+    ///
+    /// # Errors
+    /// As [`LevelGrid::new`].
+    pub fn across<'a>(levels: impl IntoIterator<Item = (&'a Map, &'a Costs)>) -> Result<Self, Error> {
+        let levels: Vec<_> = levels.into_iter().collect();
+        let grid = LevelGrid::new(levels.iter().map(|&(map, _)| map))?;
+        let grounds = levels.into_iter().map(|(map, costs)| costs.on(map));
+        let levels: Vec<_> = placements(&grid).iter().copied().zip(grounds).collect();
+        let least_cost = levels.iter().map(|(_, ground)| ground.least_cost).min().unwrap_or(1);
+        let cells = levels.iter().map(|(at, it)| if it.is_endless() { Area::ALL_CELLS } else { at.cells });
+        Ok(Self {
+            stamp: Stamp::fresh(),
+            area: cells.fold(Area::default(), Area::union),
+            topology: Topology::of(grid_kind(&grid)),
+            least_cost,
+            is_uniform: levels.iter().all(|(_, ground)| ground.is_uniform && ground.least_cost == least_cost),
+            source: Arc::new(Source::Levels(levels)),
+        })
     }
 
     /// An endless orthogonal grid whose cells cost what `cost` says, or are [`BLOCKED`]. It is asked about
@@ -89,7 +116,8 @@ impl Ground {
     }
 
     pub(crate) fn contains(&self, (x, y): Point) -> bool {
-        self.area.contains(x, y)
+        let Source::Levels(levels) = &*self.source else { return self.area.contains(x, y) };
+        self.area.contains(x, y) && levels.iter().any(|(at, _)| at.cells.contains(x, y))
     }
 
     pub(crate) fn is_endless(&self) -> bool {
@@ -97,8 +125,14 @@ impl Ground {
     }
 
     pub(crate) fn is_loaded(&self, (x, y): Point) -> bool {
-        let Source::Map(map, _) = &*self.source else { return true };
-        raw::unloaded(map, Area::new(x, y, 1, 1)).next().is_none()
+        let cell = Area::new(x, y, 1, 1);
+        match &*self.source {
+            Source::Map(map, ..) => raw::unloaded(map, cell).next().is_none(),
+            Source::Levels(levels) => {
+                parts(levels, cell).next().is_none_or(|(ground, _, own)| ground.is_loaded((own.x0, own.y0)))
+            }
+            Source::Function(_) => true,
+        }
     }
 
     /// Writes the costs of a page's cells in reading order, and tells whether any is not loaded.
@@ -127,8 +161,23 @@ impl Ground {
                 area.points().zip(costs).for_each(|(point, out)| *out = cost(cell_of(point)));
                 false
             }
-            Source::Map(map, Costs(rules)) => {
+            Source::Levels(levels) => {
+                costs.fill(BLOCKED);
+                let mut unloaded = false;
+                for (ground, part, own) in parts(levels, area).rev() {
+                    let mut read = vec![BLOCKED; part.count() as usize];
+                    unloaded |= ground.read_inside(own, &mut read, &mut words[..part.count() as usize]);
+                    for (y, row) in (part.y0..).zip(read.chunks(part.width())) {
+                        costs[area.index(part.x0, y)..][..row.len()].copy_from_slice(row);
+                    }
+                }
+                unloaded
+            }
+            Source::Map(map, Costs(rules), barriers) => {
                 rules.classifier.classify(map, area, costs, words);
+                for (cost, barrier) in costs.iter_mut().zip(barriers.iter().flat_map(|it| it.cells(area))) {
+                    *cost = if barrier.contains(Barrier::SOLID) { BLOCKED } else { *cost };
+                }
                 let mut unloaded = false;
                 for part in raw::unloaded(map, area) {
                     for y in part.y0..part.y1 {
@@ -147,14 +196,30 @@ impl Ground {
         area.hash(&mut hasher);
         match &*self.source {
             Source::Function(_) => self.stamp.hash(&mut hasher),
-            Source::Map(map, Costs(rules)) => {
+            Source::Levels(levels) => {
+                parts(levels, area)
+                    .for_each(|(ground, part, own)| (part, ground.signature(own)).hash(&mut hasher));
+            }
+            Source::Map(map, Costs(rules), barriers) => {
                 rules.stamp.hash(&mut hasher);
+                barriers.iter().for_each(|barriers| barriers.hash_cells(area, &mut hasher));
                 rules.classifier.hash_cells(map, area, &mut hasher);
                 raw::unloaded(map, area).for_each(|part| part.hash(&mut hasher));
             }
         }
         hasher.finish()
     }
+}
+
+/// The levels that have cells in `area`, each with those cells as the shared grid numbers them and as it does itself.
+fn parts(
+    levels: &[(Placement, Ground)],
+    area: Area,
+) -> impl DoubleEndedIterator<Item = (&Ground, Area, Area)> {
+    levels.iter().filter_map(move |(at, ground)| {
+        let part = at.cells.intersection(area);
+        (!part.is_empty()).then(|| (ground, part, part.moved(-at.offset.0, -at.offset.1)))
+    })
 }
 
 impl std::fmt::Debug for Ground {

@@ -26,11 +26,13 @@
 //! | `svg` | no | SVG files as art |
 //! | `extra-images` | no | TGA, TIFF, ICO, PNM and QOI files as art |
 //! | `path` | no | `path`: finding paths |
+//! | `query` | no | `query`: colliders, sweeps, rays and sight |
 //! | `voxel` | no | `voxel`: stacked layers as 3D blocks, drawn with a `wgpu` feature |
 //! | `save` | no | `world`: saving a world to bytes, and a project's edits to bytes or a file |
 //! | `world` | no | `world`: also the world file, with SQLite |
 //! | `wgpu29`, `wgpu30`, `wgpu31` | no | A module of that name: drawing with that version of wgpu. They are alike, and build together. |
 
+pub use tilewright_core::{Barrier, Barriers, LevelGrid};
 pub use tilewright_core::{
     Blend, Camera, Cell, CellRect, CellValue, Color, ColorSpace, DrawOrder, Error, Filter, Flip, FreeTile,
     Generator, GeneratorId, GridKind, Image, ImageOptions, Interest, Layer, LayerId, LayerKind, LayerMut,
@@ -52,6 +54,15 @@ pub mod cpu {
 pub mod path {
     pub use tilewright_path::{
         BLOCKED, Costs, DistanceField, Ground, Moves, Obstacle, Options, Outcome, Path, Searcher,
+    };
+}
+
+/// Colliding with the map, and seeing across it.
+#[cfg(feature = "query")]
+pub mod query {
+    pub use tilewright_query::{
+        Body, Chunk, Colliders, Contact, FieldOfView, Fog, Hit, Moved, MovingBox, Segment, Sight, Source,
+        SweepOptions, objects_touching,
     };
 }
 
@@ -149,3 +160,7 @@ struct WebCompiles;
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../../../docs/differences.md")]
 struct DifferencesCompiles;
+
+#[cfg(all(doctest, feature = "io", feature = "query"))]
+#[doc = include_str!("../../../docs/collision.md")]
+struct CollisionCompiles;

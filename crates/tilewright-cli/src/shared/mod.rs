@@ -15,5 +15,6 @@ pub mod progress;
 pub mod project;
 pub mod region;
 pub mod scene;
+pub mod selection;
 pub mod streaming;
 pub mod voxels;

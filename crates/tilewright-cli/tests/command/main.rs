@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod capped;
+mod colliders;
 mod console;
 mod files;
 mod hints;

@@ -15,7 +15,7 @@ pub const SOLID: u32 = 0;
 /// The greatest class.
 pub const MAX_CLASS: u32 = NO_RULE - 1;
 /// Stands in for a class until a rule gives one.
-const NO_RULE: u32 = u32::MAX;
+pub(crate) const NO_RULE: u32 = u32::MAX;
 /// Words below this are looked up in an array.
 const SMALL_WORDS: u32 = 1 << 16;
 
@@ -143,8 +143,19 @@ impl Classifier {
         }
     }
 
+    /// Whether any tile has a rule of its own.
+    pub(crate) fn has_tile_rules(&self) -> bool {
+        !self.tiles.is_empty()
+    }
+
+    /// The class that its tile's rule, or else its layer's, gives an object.
+    pub(crate) fn object_class(&self, layer: LayerId, tile: Option<Tile>) -> Option<u32> {
+        let by_tile = tile.map(|tile| self.tiles.get(tile.number())).filter(|&class| class != NO_RULE);
+        by_tile.or_else(|| self.layers.get(&layer)?.filled)
+    }
+
     /// The rules for the cells of `layer`, unless there are none.
-    fn rules_for(&self, layer: &Layer) -> Option<WordRules<'_>> {
+    pub(crate) fn rules_for(&self, layer: &Layer) -> Option<WordRules<'_>> {
         let own = self.layers.get(&layer.id());
         let (table, mask) = match layer.kind() {
             LayerKind::Terrain => (&self.terrains, u32::MAX),
@@ -162,7 +173,7 @@ impl Classifier {
 }
 
 /// The rules for one layer's stored words.
-struct WordRules<'a> {
+pub(crate) struct WordRules<'a> {
     table: &'a Table,
     mask: u32,
     filled: u32,
@@ -172,7 +183,7 @@ struct WordRules<'a> {
 impl WordRules<'_> {
     /// The class of a stored word, or [`NO_RULE`].
     #[inline]
-    fn class(&self, word: u32) -> u32 {
+    pub fn class(&self, word: u32) -> u32 {
         match self.table.get(word & self.mask) {
             NO_RULE if word != 0 && self.numbers_are_classes => word.min(MAX_CLASS),
             NO_RULE if word != 0 => self.filled,

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use crate::basics::area::Area;
 pub use crate::basics::stamp::Stamp;
 use crate::model::art::tile_atlas::TileAtlasData;
 use crate::model::cells::CHUNK_SHIFT;
-use crate::{Layer, Map, Tile};
+use crate::{Layer, Map, Metadata, Object, Tile};
 
 /// Writes the [words](crate::model::store::word_of) of `area` to `out` in reading order.
 pub fn read_words(layer: &Layer, area: Area, out: &mut [u32]) {
@@ -32,6 +34,21 @@ pub const TILE_WITHOUT_FLIPS: u32 = crate::model::value::TILE_NUMBER;
 /// A tile's word without its flips.
 pub fn tile_number(tile: Tile) -> u32 {
     tile.number()
+}
+
+/// The tiles that have a class, properties or collision shapes.
+pub fn described_tiles(map: &Map) -> impl Iterator<Item = (Tile, &Metadata)> {
+    map.described_tiles()
+}
+
+/// An object's outline, measured from its position so that it is as exact anywhere.
+pub fn local_outline(object: &Object) -> Vec<DVec2> {
+    object.local_outline()
+}
+
+/// The translation from a layer's own pixels to map pixels.
+pub fn layer_shift(layer: &Layer) -> DVec2 {
+    layer.shift()
 }
 
 /// Whether the map has this tile, and it is exactly a cell, so that the [atlas](atlas_data) has it too.

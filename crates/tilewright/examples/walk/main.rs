@@ -1,6 +1,6 @@
 //! A small game in its own winit and wgpu loop. Walk with the arrow keys or WASD, and zoom with the wheel.
 //!
-//! `cargo run --package tilewright --example walk --features wgpu30`
+//! `cargo run --package tilewright --example walk --features query,wgpu30`
 
 mod game;
 mod screen;

@@ -62,10 +62,23 @@ impl Topology {
     /// The step in a direction, from a cell that is [shifted](Self::is_shifted) or not.
     #[inline]
     pub fn step(self, shifted: bool, direction: usize) -> Point {
-        let (a, b) = SQUARE_STEPS[direction];
+        self.step_from_axes(shifted, SQUARE_STEPS[direction])
+    }
+
+    /// The step in columns and rows that goes this far along the two axes of squares.
+    #[inline]
+    pub fn step_from_axes(self, shifted: bool, (a, b): Point) -> Point {
         let (Self::Diamonds(shift) | Self::Hexagons(shift)) = self else { return (a, b) };
         let (along, across) = ((a - b + i64::from(shifted)).div_euclid(2), a + b);
         if shift.columns { (across, along) } else { (along, across) }
+    }
+
+    /// How far one cell lies from another along the two axes of squares.
+    pub fn axes_between(self, from: Point, to: Point) -> Point {
+        let apart = |from: Point, to: Point| (to.0 - from.0, to.1 - from.1);
+        let (Self::Diamonds(shift) | Self::Hexagons(shift)) = self else { return apart(from, to) };
+        let (along, across) = apart(shift.halves(from), shift.halves(to));
+        ((across + along) / 2, (across - along) / 2)
     }
 
     /// The cells that share an edge with one.

@@ -7,6 +7,7 @@
 pub(crate) mod animation;
 pub(crate) mod baked_sheet;
 pub(crate) mod baked_tile;
+mod collision;
 mod float_image;
 pub(crate) mod image_table;
 mod lazy_table;
@@ -58,6 +59,7 @@ pub(crate) struct Art {
     atlas_data: OnceLock<Arc<TileAtlasData>>,
     image_table: OnceLock<Arc<ImageTable>>,
     autotiles: OnceLock<Autotiles>,
+    shape_overhang: OnceLock<Option<f64>>,
 }
 
 impl Art {
@@ -85,6 +87,7 @@ impl Art {
             atlas_data: OnceLock::new(),
             image_table: OnceLock::new(),
             autotiles: OnceLock::new(),
+            shape_overhang: OnceLock::new(),
         }
     }
 

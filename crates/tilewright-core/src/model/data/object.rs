@@ -136,6 +136,11 @@ impl Object {
 
     /// The corners of its shape in the layer, after rotation. Curves come as short straight pieces.
     pub fn outline(&self) -> Vec<MapPoint> {
+        self.local_outline().into_iter().map(|point| MapPoint::of(self.position.vector() + point)).collect()
+    }
+
+    /// Its [outline](Self::outline), measured from its position.
+    pub(crate) fn local_outline(&self) -> Vec<DVec2> {
         let size = DVec2::from(self.size);
         let (corner, half) = (-DVec2::from(self.anchor) * size, size.abs() / 2.0);
         let middle = corner + size / 2.0;
@@ -158,8 +163,7 @@ impl Object {
             }
         };
         let turn = DVec2::from_angle(self.rotation);
-        let to_layer = |point: DVec2| MapPoint::new(self.position.x + point.x, self.position.y + point.y);
-        points.into_iter().map(|point| to_layer(turn.rotate(point))).collect()
+        points.into_iter().map(|point| turn.rotate(point)).collect()
     }
 
     /// The least and greatest corners of the upright box around its [outline](Self::outline).

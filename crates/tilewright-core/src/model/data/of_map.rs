@@ -22,6 +22,13 @@ impl Map {
         tileset.tile_metadata(index)
     }
 
+    /// The tiles that have a class, properties or collision shapes.
+    pub(crate) fn described_tiles(&self) -> impl Iterator<Item = (Tile, &Metadata)> {
+        self.tilesets().iter().flat_map(|tileset| {
+            tileset.tiles().filter_map(|(index, tile)| Some((tile, tileset.tile_metadata(index)?)))
+        })
+    }
+
     /// The object with this id, and its layer.
     pub fn find_object(&self, id: &Id) -> Option<(LayerId, &Object)> {
         let mut layers = self.layers().iter();

@@ -4,6 +4,7 @@
 //! been changed is *dynamic* from then on, and is indexed apart, so that a few that move cost the still ones nothing.
 
 mod compare;
+mod nearby;
 mod spatial_index;
 
 use std::sync::{Arc, OnceLock};
@@ -43,7 +44,7 @@ type Indices = [SpatialIndex<Arc<Object>>; 2];
 #[derive(Clone)]
 struct Entry {
     object: Arc<Object>,
-    /// The layer pixels that its shape and its tile touch.
+    /// The layer pixels that its shape, its tile and its tile's collision shapes touch.
     pixels: Area,
     is_drawn: bool,
     is_dynamic: bool,
@@ -200,7 +201,9 @@ impl Table {
                 (object.position.vector() + pose.center.as_dvec2(), pose.reach().as_dvec2());
             Area::around([center - reach, center + reach])
         });
-        let shape = Area::around(object.bounding_box()).grown(0, 1);
+        let collision = art.object_shapes(&object).flat_map(|(_, corners)| corners);
+        let corners = collision.map(|corner| object.position.vector() + corner).chain(object.bounding_box());
+        let shape = Area::around(corners).grown(0, 1);
         let (pixels, is_drawn) = (shape.union(tile.unwrap_or_default()), tile.is_some());
         let entry = Entry { object: Arc::new(object), pixels, is_drawn, is_dynamic };
         self.index_of(&entry).insert(key, pixels, entry.object.clone());

@@ -2,22 +2,21 @@
 
 use fastrand::Rng;
 use tilewright::{
-    Cell, CellRect, Color, Error, LayerId, LayerKind, Layout, Map, Terrain, TerrainOptions, TilesetOptions,
+    Barrier, Barriers, Cell, CellRect, Color, Error, LayerId, LayerKind, Layout, Map, MapPoint, Metadata,
+    Object, TerrainOptions, TilesetOptions,
 };
 
 use super::art;
 
-pub const CELL: u32 = 16;
+const CELL: u32 = 16;
 pub const FOG: Color = Color::rgba(14, 18, 36, 245);
 const CELLS: CellRect = CellRect::new(-80, -80, 160, 160);
 
 /// What the game needs to know of its map.
-#[derive(Clone, Copy)]
 pub struct Island {
-    pub ground: LayerId,
     pub trees: LayerId,
     pub fog: LayerId,
-    pub waters: [Terrain; 2],
+    pub barriers: Barriers,
 }
 
 pub fn build() -> Result<(Map, Island), Error> {
@@ -32,7 +31,11 @@ pub fn build() -> Result<(Map, Island), Error> {
     let flowers = map.add_tileset("flowers", &art::flowers(&mut rng), &TilesetOptions::default())?;
     // A tile stands on its cell's bottom left corner, so a wide one is moved to put its trunk in the middle.
     let tall = TilesetOptions::default().tile_size(art::TREE).offset([-8, 2]);
-    let oaks = map.add_tileset("oaks", &art::trees(&mut rng), &tall)?;
+    let trunk = Object::new(0, MapPoint::new(12.0, f64::from(art::TREE[1]) - 8.0)).with_size([8.0, 5.0]);
+    let (sheet, trunk) = (art::trees(&mut rng), Metadata::default().with_collision([trunk]));
+    let tall =
+        (0..sheet.size()[0] / art::TREE[0]).fold(tall, |all, index| all.tile_metadata(index, trunk.clone()));
+    let oaks = map.add_tileset("oaks", &sheet, &tall)?;
 
     let ground = map.add_layer("ground", LayerKind::Terrain);
     let details = map.add_layer("flowers", LayerKind::Tiles);
@@ -58,7 +61,8 @@ pub fn build() -> Result<(Map, Island), Error> {
         }
     }
     map.set_start(map.cell_center(Cell::new(0, 0)));
-    Ok((map, Island { ground, trees, fog, waters: [sea, shallows] }))
+    let water = Barriers::default().terrain(sea, Barrier::SOLID).terrain(shallows, Barrier::SOLID);
+    Ok((map, Island { trees, fog, barriers: water.drawn_edges(true).shapes(|_| Barrier::WALL) }))
 }
 
 /// Above 0 on land.

@@ -5,6 +5,7 @@
 //! Parts are numbered from 0. Each frame, and then each whole variant, has a *set* of them: for each of the edge's
 //! outlines and each tile of the texture's period, the 15 masks. Single tiles come last.
 
+mod cover;
 mod diamond;
 pub(crate) mod edge;
 pub(crate) mod inspect;
