@@ -318,6 +318,7 @@ pub(super) struct Entity {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Field {
     #[serde(rename = "__identifier")]
     pub identifier: String,

@@ -21,7 +21,7 @@ fn a_point_is_inside_the_outlines_exactly_when_it_is_in_something_solid() {
             let Some(is_solid) = world.is_solid(point) else { continue };
             assert_eq!(
                 [&by_chunk, &pieces, &whole].map(|it| winding(it, point)),
-                [is_solid.into(); 3],
+                [i32::from(is_solid); 3],
                 "{point:?}"
             );
             assert_eq!(colliders.contains(point).unwrap(), is_solid);

@@ -48,7 +48,7 @@ pub fn serve(setup: &Setup) -> Result<()> {
 impl Contender {
     /// It makes the device and draws nothing, so `Renderer::new` and every pipeline are left to the first frames.
     fn new(setup: &Setup) -> Result<Self> {
-        let mut plugins = offscreen::plugins().set(ImagePlugin::default_nearest());
+        let mut plugins = offscreen::plugins().set(ImagePlugin::default_nearest()).disable::<bevy::winit::WinitPlugin>();
         if let Scene::File(file) = &setup.scene {
             plugins = plugins.set(AssetPlugin { file_path: file.folder.display().to_string(), ..default() });
         }
