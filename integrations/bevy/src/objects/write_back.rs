@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use tilewright::{Error, LayerId, LayerMut, MapPoint, Object};
+use tilewright::{Error, Layer, LayerId, LayerMut, MapPoint, Object};
 
 use super::{Link, ObjectEntities, TilemapObject};
 use crate::Tilemap;
@@ -15,7 +15,11 @@ pub(crate) fn remove_despawned(mut maps: Query<(&mut Tilemap, &mut ObjectEntitie
             if entities.take(object.id(), |_, other| (other == entity).then_some(0)).is_some()
                 && let Some(mut layer) = tilemap.get_layer_mut(object.layer)
             {
+                let seen = entities.layers.iter_mut().map(|(it, _)| it).find(|it| it.id() == object.layer);
+                let seen = seen.filter(|seen| has_namesakes && layer.object_changes_since(seen).is_empty());
                 replace(&mut layer, &object, has_namesakes, |_| None)?;
+                // If the removal came as news, it would cost a namesake its entity.
+                seen.into_iter().for_each(|seen| *seen = Layer::clone(&layer));
             }
         }
     }
