@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 if (($# == 0)); then
-    echo "usage: scripts/bench.sh frame|games|maps|path|peers|queries|rules|sprites|terrain|voxels|web|world [FIGURE]..." >&2
+    echo "usage: scripts/bench.sh effects|frame|games|maps|path|peers|queries|rules|sprites|terrain|voxels|web|world [FIGURE]..." >&2
     exit 2
 fi
 [[ $(uname) != Linux ]] || need_packages "a C compiler and a Vulkan driver" gcc libc6-dev libvulkan1 mesa-vulkan-drivers

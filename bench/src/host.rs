@@ -144,7 +144,7 @@ pub struct FrameTime {
 pub struct Ours<'a> {
     host: &'a Host,
     pub renderer: Renderer,
-    view: View,
+    pub view: View,
     pub sprites: Sprites,
     pub time: Duration,
     /// The width and height of what is shaded.

@@ -1,6 +1,7 @@
 //! Runs one suite of benchmarks with its baselines. `scripts/bench.sh` calls it.
 
 mod corpus;
+mod effects;
 mod frame;
 mod games;
 mod host;
@@ -39,6 +40,7 @@ fn main() -> Result<()> {
     }
     let (world, mut report) = (WorldFiles::new(Path::new(world)), Report::new(only));
     match suite.as_str() {
+        "effects" => effects::run(&world, &mut report)?,
         "frame" => frame::run(&world, &mut report)?,
         "games" => games::run(&world, &mut report)?,
         "maps" => maps::run(&world, &mut report)?,
@@ -51,7 +53,7 @@ fn main() -> Result<()> {
         "sprites" => sprites::run(&mut report)?,
         "voxels" => voxels::run(&mut report)?,
         _ => bail!(
-            "there is no suite named \"{suite}\"; the suites are frame, games, maps, path, peers, queries, rules, sprites, terrain, voxels, web and world"
+            "there is no suite named \"{suite}\"; the suites are effects, frame, games, maps, path, peers, queries, rules, sprites, terrain, voxels, web and world"
         ),
     }
     report.finish()

@@ -11,8 +11,9 @@ use anyhow::{Result, ensure};
 use tilewright::{Camera, Filter, Map};
 
 use self::copy::FullScreenCopy;
-use self::pan::{Pan, race};
-use self::track::Track;
+pub use self::pan::{Pan, race};
+pub use self::scenes::lakes;
+pub use self::track::Track;
 use crate::host::{Host, Ours, SCREEN};
 use crate::report::Report;
 use crate::report::Target::AtMost;

@@ -17,7 +17,7 @@ const FRAMES_TO_A_SECOND: u32 = 60;
 
 /// It starts with a new renderer, so filling every cache and compiling every shader falls in its frames.
 pub struct Pan<'a> {
-    ours: Ours<'a>,
+    pub ours: Ours<'a>,
     map: Map,
     track: Track,
     streamer: Option<Streamer>,

@@ -28,6 +28,10 @@ impl Track {
         Self { start, step: STEPS[0], length: FRAMES }
     }
 
+    pub fn still(start: Camera) -> Self {
+        Self { start, step: [0.0; 2], length: FRAMES }
+    }
+
     /// The longest line on which the map's cells fill the view, and of equals the nearest to the map's middle.
     pub fn within(map: &Map, mut camera: Camera) -> Result<Self> {
         let [low, high] = map.extent().context("the map has bounds")?;

@@ -1,13 +1,14 @@
 //! The map, and the plan of what a view shows. No GPU, files or windows.
 //!
 //! Each module uses only those before it, which the test `layering` holds: `basics`, `model`, `display`, `raster`,
-//! `overview`, `plan`.
+//! `overview`, `light`, `plan`.
 //!
 //! This crate is internal: only what the `tilewright` crate exports is public, and the rest may change in
 //! any release.
 
 mod basics;
 mod display;
+pub mod light;
 mod model;
 pub mod overview;
 pub mod plan;
@@ -21,6 +22,7 @@ pub use basics::geometry::{DrawOrder, GridKind, Stagger, topology};
 pub use basics::ids::{Id, LayerId, LayerKind};
 pub use basics::image::Image;
 pub use basics::{area, workers};
+pub use model::art::playback::Playback;
 pub use model::art::terrain::edge::{Edge, EdgeStyle};
 pub use model::art::terrain::inspect::{misfit, standard_sheet};
 pub use model::art::terrain::layout::Layout;
@@ -37,7 +39,9 @@ pub use model::layer::free_tiles::FreeTile;
 pub use model::layer::image::ImageOptions;
 pub use model::layer::{Layer, pending_edit_bytes};
 pub use model::level_grid::LevelGrid;
+pub use model::lighting::{Light, Lighting};
 pub use model::map::Map;
+pub use model::material::{Material, has_materials};
 pub use model::rules::{Checker, Rule, Rules};
 pub use model::sprites::{Sprite, SpriteImage, Sprites};
 pub use model::stacked_tile::StackedTile;

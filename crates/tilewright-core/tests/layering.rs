@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-const MODULES: [&str; 6] = ["basics", "model", "display", "raster", "overview", "plan"];
+const MODULES: [&str; 7] = ["basics", "model", "display", "raster", "overview", "light", "plan"];
 
 /// The text of a source file without its comments.
 fn code(path: &Path) -> String {

@@ -1,18 +1,19 @@
 //! Drawing all layers of one band of the picture.
 
 use std::ops::Range;
-use std::time::Duration;
 
 use fearless_simd::Level;
 use tilewright_core::area::Area;
 use tilewright_core::overview::{FarView, Overview};
 use tilewright_core::plan::{
-    self, Clip, DisplayTile, GridPlan, Plan, QuadRun, Shading, SpriteBatch, TileAtlasData, interleave, texel,
+    self, Clip, Clock, DisplayTile, GridPlan, Plan, QuadRun, Shading, SpriteBatch, TileAtlasData, interleave,
+    texel,
 };
 use tilewright_core::{Blend, ColorSpace, Error};
 
 use crate::blit::Blitter;
 use crate::fused::FusedPlan;
+use crate::light::LightMap;
 use crate::quads::Quads;
 use crate::sample::Sampler;
 use crate::{Pixel, blend, colors, far};
@@ -29,6 +30,8 @@ pub struct Scratch {
     /// A tinted layer is drawn alone here first, so that the parts of a terrain fade as one.
     layer: Vec<Pixel>,
     row: Vec<Pixel>,
+    /// The lit layers are drawn here, apart from what is under them.
+    lit: Vec<Pixel>,
     /// The texels of a fused run's levels.
     texels: [Vec<Pixel>; 2],
 }
@@ -70,6 +73,9 @@ pub struct Scene<'a> {
     clip: Clip,
     steps: Vec<Step<'a>>,
     lists: Vec<Quads>,
+    /// The steps that are lit, as far as they blend in the normal way.
+    lit: Range<usize>,
+    pub light: Option<LightMap>,
     frames: Vec<u32>,
     /// The colour to clear to, or `None` to draw over what is there.
     background: Option<Pixel>,
@@ -83,24 +89,33 @@ impl<'a> Scene<'a> {
         plan: &'a Plan<'a>,
         fused: &'a [FusedPlan<'a>],
         overview: &mut Overview,
-        time: Duration,
+        clock: &Clock,
         background: Option<Pixel>,
     ) -> Result<Self, Error> {
-        let (frames, mut batch) = (plan.atlas_data.frames_at(time), SpriteBatch::default());
+        let (frames, mut batch) = (plan.atlas_data.frames_at(clock), SpriteBatch::default());
         let mut scene = Self {
             atlas_data: plan.atlas_data,
             clip: plan.clip,
             steps: Vec::new(),
             lists: Vec::new(),
+            lit: usize::MAX..usize::MAX,
+            light: None,
             frames,
             background,
             simd: Level::new(),
         };
         for (at, step) in plan.steps.iter().enumerate() {
+            for (end, first_step) in
+                [(&mut scene.lit.start, plan.lit.start), (&mut scene.lit.end, plan.lit.end)]
+            {
+                *end = if at == first_step { scene.steps.len() } else { *end };
+            }
             if let Some(run) = fused.iter().find(|run| run.steps.contains(&at)) {
                 if at == run.steps.start {
-                    let levels =
-                        run.levels.iter().map(|(_, plan)| Self::new(plan, &[], overview, time, Some([0; 4])));
+                    let levels = run
+                        .levels
+                        .iter()
+                        .map(|(_, plan)| Self::new(plan, &[], overview, clock, Some([0; 4])));
                     scene.steps.push(Step::Fused(run, levels.collect::<Result<_, _>>()?));
                 }
                 continue;
@@ -109,13 +124,13 @@ impl<'a> Scene<'a> {
                 plan::Step::Grid(layer) => {
                     scene.steps.push(layer.shading.map_or(Step::Tiles(layer), |it| Step::Colors(layer, it)));
                 }
-                plan::Step::Quads(tiles, None) => scene.add_quads(Quads::tiles(tiles, time)),
+                plan::Step::Quads(tiles, None) => scene.add_quads(Quads::tiles(tiles, clock)),
                 plan::Step::Quads(tiles, Some(sprites)) => scene.add_sorted(
-                    Quads::tiles(tiles, time),
+                    Quads::tiles(tiles, clock),
                     tiles.base_shift,
-                    Quads::sprites(sprites, &mut batch, time),
+                    Quads::sprites(sprites, &mut batch, clock),
                 ),
-                plan::Step::Sprites(sprites) => scene.add_quads(Quads::sprites(sprites, &mut batch, time)),
+                plan::Step::Sprites(sprites) => scene.add_quads(Quads::sprites(sprites, &mut batch, clock)),
                 plan::Step::Overview(view) => scene.add_overview(overview, view)?,
                 // Cells are read in place, so none is ever missing.
                 plan::Step::Fallback(_) => {}
@@ -150,11 +165,48 @@ impl<'a> Scene<'a> {
 
     /// Overwrites `pixels` with those of `area`.
     pub fn draw(&self, area: Area, pixels: &mut [Pixel], scratch: &mut Scratch) {
+        let Some(light) = &self.light else {
+            return self.draw_steps(&self.steps, (area, pixels), self.background, scratch);
+        };
+        let is_lit = |at: usize| self.lit.contains(&at) && self.blend_of(&self.steps[at]) == Blend::Normal;
+        let (mut alone, mut start) = (std::mem::take(&mut scratch.lit), 0);
+        alone.resize(pixels.len(), [0; 4]);
+        self.background.inspect(|&color| pixels.fill(color));
+        while start < self.steps.len() {
+            let end =
+                (start..self.steps.len()).find(|&at| is_lit(at) != is_lit(start)).unwrap_or(self.steps.len());
+            if is_lit(start) {
+                self.draw_steps(&self.steps[start..end], (area, &mut alone), Some([0; 4]), scratch);
+                light.multiply(area, &mut alone);
+                blend::over_with_glow(pixels, &alone);
+            } else {
+                self.draw_steps(&self.steps[start..end], (area, pixels), None, scratch);
+            }
+            start = end;
+        }
+        scratch.lit = alone;
+    }
+
+    fn blend_of(&self, step: &Step) -> Blend {
+        match step {
+            Step::Tiles(layer) | Step::Colors(layer, _) => layer.blend,
+            Step::Quads(list, _) => self.lists[*list].blend,
+            Step::Overview(far_draw) => far_draw.blend,
+            Step::Fused(..) => Blend::Normal,
+        }
+    }
+
+    /// The band is cleared as late as possible, because an opaque bottom layer spares that.
+    fn draw_steps(
+        &self,
+        steps: &[Step],
+        (area, pixels): (Area, &mut [Pixel]),
+        mut clear: Option<Pixel>,
+        scratch: &mut Scratch,
+    ) {
         let clip = Clip { pixels: self.clip.pixels.intersection(area), ..self.clip };
         let mut band = Surface { area, pixels, clip };
-        // The band is cleared as late as possible, because an opaque bottom layer spares that.
-        let mut clear = self.background;
-        for step in &self.steps {
+        for step in steps {
             if !matches!(step, Step::Tiles(_)) {
                 band.clear(clear.take());
             }

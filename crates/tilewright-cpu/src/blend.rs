@@ -51,6 +51,14 @@ pub fn composite(simd: Level, blend: Blend, below: &mut [Pixel], above: &[Pixel]
     });
 }
 
+/// As [`over`], for pixels whose colours may exceed their alpha, as those of additive sprites do.
+pub fn over_with_glow(below: &mut [Pixel], above: &[Pixel]) {
+    for (below, above) in below.iter_mut().zip(above) {
+        *below =
+            std::array::from_fn(|channel| above[channel].saturating_add(times(below[channel], !above[3])));
+    }
+}
+
 /// Adds the colours of `above` to as many pixels of `below`, and leaves their alpha.
 pub fn add_light(below: &mut [Pixel], above: &[Pixel]) {
     for (below, &[r, g, b, _]) in below.iter_mut().zip(above) {

@@ -11,6 +11,7 @@ mod blit;
 mod colors;
 mod far;
 mod fused;
+mod light;
 mod quads;
 mod sample;
 
@@ -18,12 +19,14 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 use tilewright_core::area::Area;
+use tilewright_core::light::LightCache;
 use tilewright_core::overview::Overview;
-use tilewright_core::plan::{Plan, ViewParams, premultiplied, texel};
-use tilewright_core::{Camera, Color, ColorSpace, Error, Map, Sprites};
+use tilewright_core::plan::{Clock, Plan, ViewParams, premultiplied, texel};
+use tilewright_core::{Camera, Color, ColorSpace, Error, Lighting, Map, Sprites, has_materials};
 
 use crate::band::{Scene, Scratch};
 use crate::fused::FusedPlan;
+use crate::light::LightMap;
 
 /// Premultiplied RGBA.
 type Pixel = [u8; 4];
@@ -31,6 +34,7 @@ type Pixel = [u8; 4];
 /// Few enough for a core's cache, and enough that the tiles which two bands share cost little.
 const BAND_ROWS: usize = 64;
 const OVERVIEW_BYTES: u64 = 48 << 20;
+const LONGEST_LIGHT_MAP: u32 = 1 << 20;
 
 /// What to draw, beyond what the camera says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -71,12 +75,16 @@ impl Frame {
     }
 }
 
-/// Draws maps without a GPU. Colours are blended as stored sRGB values.
+/// Draws maps without a GPU. Colours are blended as stored sRGB values. It draws no
+/// [materials](tilewright_core::Material), and says so once through the `log` crate.
 ///
 /// Keep one from frame to frame: it holds up to 48 MiB of the overview that far views are drawn from. It waits
 /// for what it lacks of that, so every picture is exact.
 pub struct Renderer {
     overview: Overview,
+    lighting: Option<Lighting>,
+    lights: LightCache,
+    has_warned: bool,
 }
 
 impl Default for Renderer {
@@ -94,7 +102,22 @@ impl std::fmt::Debug for Renderer {
 impl Renderer {
     /// A renderer for any number of maps.
     pub fn new() -> Self {
-        Self { overview: Overview::new(OVERVIEW_BYTES, Some(0)) }
+        Self {
+            overview: Overview::new(OVERVIEW_BYTES, Some(0)),
+            lighting: None,
+            lights: LightCache::default(),
+            has_warned: false,
+        }
+    }
+
+    /// Sets what its pictures are lit by. With `None`, as at first, the art shows as it is.
+    pub fn set_lighting(&mut self, lighting: impl Into<Option<Lighting>>) {
+        self.lighting = lighting.into();
+    }
+
+    /// What its pictures are lit by, to change.
+    pub fn lighting_mut(&mut self) -> Option<&mut Lighting> {
+        self.lighting.as_mut()
     }
 
     /// Overwrites `pixels` with whole rows of the camera's viewport, as premultiplied RGBA bytes.
@@ -122,15 +145,24 @@ impl Renderer {
         let plan = Plan::new(ViewParams {
             sprites: Some(sprites),
             window,
+            lighting: self.lighting.as_ref(),
             ..ViewParams::new(map, camera, ColorSpace::Gamma)
         })?;
+        if !self.has_warned && has_materials(map, sprites) {
+            self.has_warned = true;
+            log::warn!("the map has materials, which only a GPU draws");
+        }
         self.overview.begin_frame();
         let background = texel(premultiplied(frame.background, ColorSpace::Gamma), ColorSpace::Gamma);
         // At 1:1 a run gains nothing from being fused, since no picture is kept.
         let fused: Vec<_> =
             plan.fused.iter().filter(|run| !run.is_one_to_one()).map(FusedPlan::new).collect();
         let background = (!frame.keep).then_some(background);
-        let scene = Scene::new(&plan, &fused, &mut self.overview, frame.time, background)?;
+        let mut scene =
+            Scene::new(&plan, &fused, &mut self.overview, &Clock::of(map, frame.time), background)?;
+        scene.light = self.lighting.as_ref().filter(|_| !plan.lit.is_empty()).map(|lighting| {
+            LightMap::new(self.lights.plan(lighting, map, camera, window, LONGEST_LIGHT_MAP))
+        });
         let bands = pixels.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width.max(1)).enumerate();
         bands.for_each_init(Scratch::default, |scratch, (band, pixels)| {
             let top = first_row + band * BAND_ROWS;

@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 use fearless_simd::{Level, dispatch};
 use glam::{DAffine2, I64Vec2, Vec4};
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
 use tilewright_core::plan::{
-    ADDITIVE, ImageTable, MippedImage, Quad, QuadFrame, QuadPlan, QuadSampler, SpriteBatch, SpritePlan,
-    premultiplied, texel,
+    ADDITIVE, Clock, ImageTable, MippedImage, Quad, QuadFrame, QuadPlan, QuadSampler, SpriteBatch,
+    SpritePlan, premultiplied, texel,
 };
 use tilewright_core::{Blend, Color, ColorSpace};
 
@@ -28,24 +27,24 @@ pub struct Quads {
     frame: QuadFrame,
     to_screen: DAffine2,
     tint: Vec4,
-    blend: Blend,
+    pub blend: Blend,
     pub are_sprites: bool,
 }
 
 impl Quads {
-    pub fn tiles(plan: &QuadPlan, time: Duration) -> Self {
+    pub fn tiles(plan: &QuadPlan, clock: &Clock) -> Self {
         let list = plan.list();
         Self {
             tint: plan.tint,
             blend: plan.blend,
             are_sprites: false,
-            ..Self::new(list.quads, list.bases, plan.image_table, plan.frame, time)
+            ..Self::new(list.quads, list.bases, plan.image_table, plan.frame, clock)
         }
     }
 
-    pub fn sprites(plan: &SpritePlan, batch: &mut SpriteBatch, time: Duration) -> Self {
-        batch.fill(plan, time);
-        Self::new(batch.quads().to_vec(), batch.bases.clone(), plan.image_table(), plan.frame, time)
+    pub fn sprites(plan: &SpritePlan, batch: &mut SpriteBatch, clock: &Clock) -> Self {
+        batch.fill(plan, clock.time());
+        Self::new(batch.quads().to_vec(), batch.bases.clone(), plan.image_table(), plan.frame, clock)
     }
 
     fn new(
@@ -53,11 +52,11 @@ impl Quads {
         bases: Vec<f64>,
         image_table: &ImageTable,
         frame: QuadFrame,
-        time: Duration,
+        clock: &Clock,
     ) -> Self {
         let (mut images, to_screen) = (FxHashMap::default(), frame.from_screen.inverse());
         for number in quads.iter().map(|quad| quad.image & !ADDITIVE) {
-            images.entry(number).or_insert_with(|| image_table.image_at(number, time, ColorSpace::Gamma));
+            images.entry(number).or_insert_with(|| image_table.image_at(number, clock, ColorSpace::Gamma));
         }
         let rows = quads.iter().map(|quad| quad.pixels(&to_screen));
         let rows =

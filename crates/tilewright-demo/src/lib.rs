@@ -1,12 +1,13 @@
 //! Tilewright's demo world, whose art and cells are made by code.
 //!
 //! `land` says which ground and which prop a cell has, `art` paints them, `far` says how they look from a
-//! distance, and `generator` joins the three. `creatures` walk about in the result.
+//! distance, and `generator` joins the three. `creatures` walk about in the result, and `effects` has its materials and its night.
 
 mod art;
 #[cfg(feature = "voxel")]
 pub mod blocks;
 mod creatures;
+mod effects;
 mod far;
 mod generator;
 mod ground;
@@ -18,6 +19,7 @@ mod species;
 use tilewright::{Cell, Error, GeneratorId, Layer, Map, MapPoint, Metadata, Property};
 
 pub use crate::creatures::Creatures;
+pub use crate::effects::{Effects, MOONLIGHT, lantern};
 use crate::generator::World;
 use crate::ground::Ground;
 

@@ -11,11 +11,13 @@ mod image_packer;
 mod junctions;
 mod lru_slots;
 mod map_slots;
+mod material_record;
 mod options;
 mod page_cache;
 mod quad_slots;
 mod records;
 mod scroll;
+mod shaders;
 #[cfg(test)]
 mod translation;
 mod versions;

@@ -7,10 +7,8 @@
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
 use rustc_hash::{FxHashMap, FxHashSet};
-use tilewright_core::plan::{ANIMATED, DisplayTile, Stamp, TileAtlasData, Timeline};
+use tilewright_core::plan::{ANIMATED, Clock, DisplayTile, Stamp, TileAtlasData, Timeline};
 
 use crate::atlas_slots::{AtlasSlots, Content};
 use crate::junctions::MAX_FRAMES;
@@ -60,7 +58,7 @@ impl MapSlots {
         Self {
             slots,
             row_shift,
-            first_junction_row: row_shift + map.frames_at(Duration::ZERO).len() as u32,
+            first_junction_row: row_shift + map.frames_at(&Clock::default()).len() as u32,
             epoch: atlas.junctions.epoch,
             flattened: FxHashMap::default(),
             animated: Vec::new(),
@@ -72,10 +70,10 @@ impl MapSlots {
         self.first_junction_row + if map.has_animated_parts() { JUNCTION_ROWS as u32 } else { 0 }
     }
 
-    /// The frame table: the atlas's slot for each row at `time`.
-    pub fn frames_at(&self, map: &TileAtlasData, time: Duration) -> Vec<u32> {
-        let own = (0..self.row_shift).chain(map.frames_at(time)).map(|slot| self.slots[slot as usize]);
-        own.chain(self.animated.iter().map(|(slots, timeline)| slots[timeline.frame_at(time)])).collect()
+    /// The frame table: the atlas's slot for each row.
+    pub fn frames_at(&self, map: &TileAtlasData, clock: &Clock) -> Vec<u32> {
+        let own = (0..self.row_shift).chain(map.frames_at(clock)).map(|slot| self.slots[slot as usize]);
+        own.chain(self.animated.iter().map(|(slots, timeline)| slots[timeline.frame_at(clock)])).collect()
     }
 
     /// The atlas's slot for a tile's slot in the map, or [`ANIMATED`] and its row for an animation.
@@ -154,7 +152,7 @@ impl MapSlots {
     }
 
     /// Makes sure that the frame table leads to every frame of every part of `tiles`.
-    fn keep_stacked(
+    pub fn keep_stacked(
         &mut self,
         atlas: &mut AtlasSlots,
         map: &TileAtlasData,

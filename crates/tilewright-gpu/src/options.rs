@@ -109,6 +109,8 @@ pub struct Stats {
     pub draw_calls: usize,
     /// Texels of the [cache](Options::cache_budget) that were drawn, because they are new in view or have changed.
     pub texels_redrawn: u64,
+    /// Lights that were drawn, because they or their surroundings are new in view or have changed.
+    pub lights_drawn: usize,
     /// Pipelines that were compiled. After `warm_up` there should be none.
     pub pipelines_compiled: usize,
     /// Bytes of textures and buffers that the renderer and the prepared views hold.

@@ -1,21 +1,12 @@
-//! The shaders, and the records that they read.
+//! The records that the shaders read.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DAffine2, DVec2, I64Vec2, UVec2, Vec4};
+use glam::{DAffine2, DVec2, I64Vec2, UVec2, Vec2, Vec4};
 use tilewright_core::area::Area;
 use tilewright_core::overview::{FarDraw, Patch};
 use tilewright_core::plan::{Clip, GridPlan, MipRect, PixelSteps, Placement, QuadFrame, Sampling, Shading};
 
 use crate::atlas_layout::AtlasLayout;
-
-pub const GRID_SHADER: &str =
-    concat!(include_str!("layer.wgsl"), include_str!("sampling.wgsl"), include_str!("grid.wgsl"));
-pub const COLORS_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("colors.wgsl"));
-pub const QUADS_SHADER: &str =
-    concat!(include_str!("layer.wgsl"), include_str!("sampling.wgsl"), include_str!("quads.wgsl"));
-pub const FUSED_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("fused.wgsl"));
-pub const BLEND_SHADER: &str = include_str!("blend.wgsl");
-pub const OVERVIEW_SHADER: &str = concat!(include_str!("layer.wgsl"), include_str!("overview.wgsl"));
 
 /// `Layer` in the shader, padded to the 256 bytes between uniform offsets.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -118,6 +109,11 @@ impl LayerRecord {
     /// The same record for quads whose corners are put on whole pixels.
     pub fn without_margin(self) -> Self {
         Self { margin: [0.0; 2], ..self }
+    }
+
+    /// The same record for quads that reach this much further.
+    pub fn widened(self, by: DVec2) -> Self {
+        Self { margin: (Vec2::from(self.margin) + by.as_vec2()).into(), ..self }
     }
 
     /// The record for a fused run, whose texture has this size.
@@ -247,6 +243,18 @@ impl PatchRecord {
         }
     }
 
+    /// The record for `tiles`, which may lie past the layer's edge, in a window that has tile 0,0 at `texel`.
+    pub fn in_window(layer: &GridPlan, tiles: Area, texel: I64Vec2) -> Self {
+        let origin = layer.placement.origin;
+        let ([least, .., most], offset) =
+            (tiles.moved(-origin.x, -origin.y).corners(), (texel + origin).as_vec2());
+        Self {
+            tiles: corners([least, most]),
+            to_texture: offset.extend(1.0).into(),
+            to_second_texture: (offset + layer.cell_shift()).extend(1.0).into(),
+        }
+    }
+
     /// The same patch of a layer within the screen pixels of `area`, if any is left. The layer must be upright.
     pub fn within(self, placement: &Placement, area: Area) -> Option<Self> {
         let [least, .., most] =
@@ -303,7 +311,8 @@ mod tests {
 
     #[test]
     fn the_shaders_lay_out_a_layer_as_rust_does() {
-        let module = naga::front::wgsl::parse_str(GRID_SHADER).unwrap();
+        let module =
+            naga30::front::wgsl::parse_str(&crate::shaders::Shader::Grid.source(false, None)).unwrap();
         macro_rules! offsets {
             ($($field:ident)*) => { [$((stringify!($field), offset_of!(LayerRecord, $field))),*] };
         }
@@ -313,7 +322,7 @@ mod tests {
                     scissor clip_from_screen clip_at_screen_corner wrapped_origin sprite_shift period quad_flags
         );
         let (_, layer) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Layer")).unwrap();
-        let naga::TypeInner::Struct { members, .. } = &layer.inner else { panic!("Layer is not a struct") };
+        let naga30::TypeInner::Struct { members, .. } = &layer.inner else { panic!("Layer is not a struct") };
         let theirs: Vec<_> =
             members.iter().map(|at| (at.name.as_deref().unwrap(), at.offset as usize)).collect();
         assert_eq!(theirs, ours);

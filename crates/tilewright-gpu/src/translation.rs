@@ -1,12 +1,14 @@
 //! A test that every variant of every shader translates for Metal, Direct3D and WebGL2.
 
-use naga::back::pipeline_constants::process_overrides;
-use naga::back::{PipelineConstants, glsl, hlsl, msl};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{EntryPoint, Module};
+use naga30::back::pipeline_constants::process_overrides;
+use naga30::back::{PipelineConstants, glsl, hlsl, msl};
+use naga30::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga30::{EntryPoint, Module};
 use rayon::prelude::*;
+use tilewright_core::plan::MaterialSet;
+use tilewright_core::{GridKind, LayerKind, Map, Material, Stagger, Value};
 
-use crate::records::{BLEND_SHADER, COLORS_SHADER, FUSED_SHADER, GRID_SHADER, OVERVIEW_SHADER, QUADS_SHADER};
+use crate::shaders::{BLEND_SHADER, LIGHT_MAP_SHADER, Shader};
 
 /// Every setting of a module's switches, and each blend mode.
 fn variants(module: &Module) -> Vec<PipelineConstants> {
@@ -24,7 +26,7 @@ fn variants(module: &Module) -> Vec<PipelineConstants> {
     })
 }
 
-fn translate(module: &Module, info: &naga::valid::ModuleInfo, constants: &PipelineConstants) {
+fn translate(module: &Module, info: &ModuleInfo, constants: &PipelineConstants) {
     let (module, info) = process_overrides(module, info, None, constants).unwrap();
     let metal = msl::Options { lang_version: (2, 0), ..Default::default() };
     let (_, written) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
@@ -46,13 +48,33 @@ fn translate(module: &Module, info: &naga::valid::ModuleInfo, constants: &Pipeli
     }
 }
 
+/// Translates every `step`th variant, and the last.
+fn translate_variants(source: &str, step: usize) {
+    let module =
+        naga30::front::wgsl::parse_str(source).unwrap_or_else(|it| panic!("{}", it.emit_to_string(source)));
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+    let variants = variants(&module);
+    variants.par_iter().step_by(step).chain(variants.last()).for_each(|it| translate(&module, &info, it));
+}
+
+const SHADERS: [Shader; 5] = [Shader::Grid, Shader::Colors, Shader::Quads, Shader::Overview, Shader::Fused];
+
 #[test]
 fn every_shader_variant_translates_to_msl_hlsl_and_glsl_es() {
-    for source in [GRID_SHADER, COLORS_SHADER, QUADS_SHADER, OVERVIEW_SHADER, FUSED_SHADER, BLEND_SHADER] {
-        let module = naga::front::wgsl::parse_str(source).unwrap();
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
-        let variants = variants(&module);
-        assert!(variants.len() >= 9);
-        variants.par_iter().for_each(|constants| translate(&module, &info, constants));
+    SHADERS.into_iter().for_each(|shader| translate_variants(&shader.source(false, None), 1));
+    [BLEND_SHADER, LIGHT_MAP_SHADER].into_iter().for_each(|source| translate_variants(source, 1));
+}
+
+#[test]
+fn light_and_the_built_in_materials_translate_too() {
+    let [water, wind, swap, cut_out] =
+        ["water", "wind", "palette_swap", "cut_out"].map(|it| Material::built_in(it).unwrap());
+    let mut map = Map::new([16, 16]).unwrap();
+    map.set_grid(GridKind::Staggered(Stagger::OddRows)).unwrap();
+    let layer = map.add_layer("", LayerKind::Tiles);
+    map.layer_mut(layer).set_materials([water.only([Value::Empty]), wind, swap]).unwrap();
+    let set = MaterialSet::new(&map, map.layer(layer), Some(&cut_out));
+    for shader in SHADERS {
+        translate_variants(&shader.source(true, set.as_ref().filter(|_| shader != Shader::Fused)), 61);
     }
 }

@@ -42,6 +42,7 @@ pub use tilewright_core::{
 pub use tilewright_core::{Checker, Difference, Rule, Rules, Unplaced};
 pub use tilewright_core::{Edge, EdgeStyle, WangColor, WangKind, WangPart, WangSet};
 pub use tilewright_core::{Group, Id, Metadata, Object, Properties, Property, Reference, Shape};
+pub use tilewright_core::{Light, Lighting, Material, Playback};
 
 /// Drawing without a GPU, with threads and SIMD.
 #[cfg(feature = "cpu")]
@@ -164,3 +165,11 @@ struct DifferencesCompiles;
 #[cfg(all(doctest, feature = "io", feature = "query"))]
 #[doc = include_str!("../../../docs/collision.md")]
 struct CollisionCompiles;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/materials.md")]
+struct MaterialsCompiles;
+
+#[cfg(all(doctest, feature = "wgpu30"))]
+#[doc = include_str!("../../../docs/light.md")]
+struct LightCompiles;

@@ -19,6 +19,7 @@
 //! | Give objects their behaviour | [`RegisterClass`], [`TilemapObject`], [`TilewrightPlugin::live_objects`] |
 //! | Walk behind trees | [`YSort`] |
 //! | Draw thousands of sprites in one batch | [`TilemapSprites`], [`to_tilewright_image`] |
+//! | Light a map, with shadows | [`TilemapLighting`] |
 //! | Stream an endless world | [`StreamFocus`], [`TilemapStreamer`], [`TilemapStreamed`] |
 //!
 //! The map's own types are those of [`tilewright`].
@@ -28,6 +29,7 @@ mod background;
 mod classes;
 mod cursor;
 mod image;
+mod lighting;
 mod loader;
 mod objects;
 pub mod prelude;
@@ -50,6 +52,7 @@ pub use self::background::TilemapBackground;
 pub use self::classes::{RegisterClass, TilemapLayer, TilemapTile};
 pub use self::cursor::TilemapCursor;
 pub use self::image::to_tilewright_image;
+pub use self::lighting::TilemapLighting;
 pub use self::objects::TilemapObject;
 pub use self::render::TilemapStats;
 pub use self::streaming::{StreamFocus, TilemapStreamed, TilemapStreamer};

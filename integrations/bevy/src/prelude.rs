@@ -8,6 +8,6 @@ pub use tilewright::{
 
 pub use crate::{
     RegisterClass, StreamFocus, Tilemap, TilemapAsset, TilemapBackground, TilemapCursor, TilemapFile,
-    TilemapFilter, TilemapLayer, TilemapLoaded, TilemapObject, TilemapSprites, TilemapTile, TilewrightPlugin,
-    YSort,
+    TilemapFilter, TilemapLayer, TilemapLighting, TilemapLoaded, TilemapObject, TilemapSprites, TilemapTile,
+    TilewrightPlugin, YSort,
 };

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::shared::args::{Backend, Filter, SceneArgs, png_path, region};
+use crate::shared::night::NightArgs;
 use crate::shared::region::Region;
 use crate::shared::voxels::VoxelArgs;
 
 #[derive(Args)]
 #[command(mut_arg("voxels", |arg| {
-    arg.conflicts_with_all(["region", "scale", "filter", "hide_layer", "show_layer", "grow_canvas"])
+    arg.conflicts_with_all(["region", "scale", "filter", "hide_layer", "show_layer", "grow_canvas", "night", "opaque"])
 }))]
 pub struct RenderArgs {
     /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
@@ -35,6 +36,8 @@ pub struct RenderArgs {
     pub filter: Filter,
     #[command(flatten)]
     pub scene: SceneArgs,
+    #[command(flatten)]
+    pub night: NightArgs,
     #[command(flatten)]
     pub voxels: VoxelArgs,
 }

@@ -5,7 +5,8 @@ mod voxels;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use tilewright::cpu;
+use tilewright::{MapPoint, cpu};
+use tilewright_demo::{Effects, lantern};
 
 pub use self::args::RenderArgs;
 use crate::shared::draw::framing::Framing;
@@ -20,12 +21,18 @@ pub fn run(args: &RenderArgs) -> Result<()> {
         return voxels::render(args);
     }
     let mut opened = OpenProject::open(&args.map, args.scene.load)?;
-    let scene = draw::load_scene(&mut opened, &args.scene)?;
+    let mut scene = draw::load_scene(&mut opened, &args.scene)?;
     opened.check_output(&args.output)?;
+    let framing = framing(&scene, args).with_context(|| args.map.display().to_string())?;
+    if args.night.night {
+        bring_night(&mut scene, args, framing.camera.center())?;
+    }
+    let mut picture = StripRenderer::new(&scene, &args.scene, &framing, args.backend)?;
+    if picture.is_on_cpu() {
+        draw::warn_of_materials(&mut opened, &scene, &args.scene)?;
+    }
     drop(opened);
 
-    let framing = framing(&scene, args).with_context(|| args.map.display().to_string())?;
-    let mut picture = StripRenderer::new(&scene, &args.scene, &framing, args.backend)?;
     let progress = progress::bar("Drawing", framing.camera.viewport()[1].into());
     write_png(&args.output, framing.size, |strip| {
         if !picture.next_strip(strip)? {
@@ -35,6 +42,19 @@ pub fn run(args: &RenderArgs) -> Result<()> {
         progress.set_position(picture.rows_drawn() as u64);
         Ok(true)
     })
+}
+
+/// The demo also gets its materials, and a lantern at `middle`.
+fn bring_night(scene: &mut Scene, args: &RenderArgs, middle: MapPoint) -> Result<()> {
+    let lightings = args.night.lightings(scene.maps(), &args.map)?;
+    for (level, mut lighting) in scene.levels.iter_mut().zip(lightings) {
+        if let Some(demo) = Effects::of(&level.map) {
+            demo.apply(&mut level.map, true);
+            lighting.lights_mut().push(lantern(middle));
+        }
+        level.lighting = Some(lighting);
+    }
+    Ok(())
 }
 
 fn framing(scene: &Scene, args: &RenderArgs) -> Result<Framing> {

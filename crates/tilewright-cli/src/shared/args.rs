@@ -69,7 +69,7 @@ pub struct SceneArgs {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Backend {
-    /// Whichever is faster here
+    /// Whichever is faster here, and a GPU for a map with materials
     Auto,
     /// Any adapter, a software one too, and never the CPU back end
     Gpu,

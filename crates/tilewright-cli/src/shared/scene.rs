@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, ensure};
-use tilewright::{Color, Level, Map, Project, World};
+use tilewright::{Color, Level, Lighting, Map, Project, World};
 
 use super::args::{LevelArgs, SceneArgs};
 use super::internals;
@@ -21,6 +21,7 @@ pub struct LoadedLevel {
     pub bounds: Option<Region>,
     /// Whether the level is cut off at its bounds.
     pub clipped: bool,
+    pub lighting: Option<Lighting>,
 }
 
 pub struct Scene {
@@ -65,6 +66,7 @@ impl Scene {
             map,
             bounds: listed[index].bounds().map(Region::enclosing),
             clipped: listed[index].is_clipped(),
+            lighting: None,
         };
         let levels: Vec<LoadedLevel> = levels.into_iter().map(place).collect();
         let origin = levels[0].bounds.filter(|_| args.level.is_some()).map_or([0, 0], |it| [it.x, it.y]);
@@ -79,6 +81,10 @@ impl Scene {
     /// Whether each level's own colour fills its bounds.
     pub fn fills_levels(&self, args: &SceneArgs) -> bool {
         args.background.is_none() && self.world_background.is_some()
+    }
+
+    pub fn has_materials(&self) -> bool {
+        self.maps().flat_map(Map::layers).any(|layer| layer.visible() && !layer.materials().is_empty())
     }
 
     pub fn maps(&self) -> impl Iterator<Item = &Map> + Clone {

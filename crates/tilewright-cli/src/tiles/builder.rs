@@ -204,7 +204,7 @@ mod tests {
         for &(at, side) in squares {
             map.layer_mut(id).fill(CellRect::new(at, at, side, side), tile).unwrap();
         }
-        LoadedLevel { index: 0, map, bounds: Some(bounds), clipped: true }
+        LoadedLevel { index: 0, map, bounds: Some(bounds), clipped: true, lighting: None }
     }
 
     fn square(at: i64, side: i64) -> Region {

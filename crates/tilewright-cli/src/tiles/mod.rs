@@ -30,6 +30,7 @@ use crate::shared::{console, draw};
 pub fn run(args: &TilesArgs) -> Result<()> {
     let mut opened = OpenProject::open(&args.map, args.scene.load)?;
     let scene = draw::load_scene(&mut opened, &args.scene)?;
+    draw::warn_of_materials(&mut opened, &scene, &args.scene)?;
     ensure!(
         args.region.is_some() || scene.levels.iter().any(|level| level.bounds.is_some()),
         "{}: the map is endless: choose a part with --region X,Y,W,H",

@@ -9,6 +9,7 @@ use tilewright::ScreenPoint;
 use super::args::ViewArgs;
 use super::camera_controller::{Anchor, CameraController};
 use super::edit::brush::Tool;
+use super::effects::Effects;
 use super::keys::{self, Action, HeldKeys};
 use super::levels::Levels;
 use super::map_renderer::MapRenderer;
@@ -29,6 +30,7 @@ pub struct App {
     saver: Saver,
     reloader: Reloader,
     streaming: Streaming,
+    effects: Effects,
     map_renderer: MapRenderer,
     camera_controller: CameraController,
     pointer: Pointer,
@@ -55,6 +57,7 @@ impl App {
         let gpu = context.wgpu_render_state.as_ref().context("the window has no wgpu device")?;
         Ok(Self {
             tools: Tools::new(&levels, &args.movement),
+            effects: Effects::new(&args, &levels)?,
             reloader: Reloader::new(args, levels.files.clone(), since, &context.egui_ctx),
             streaming: Streaming::new(levels.map()),
             map_renderer: MapRenderer::new(gpu)?,
@@ -87,6 +90,7 @@ impl App {
             Action::Fit => camera_controller.fit(),
             Action::GoToStart => camera_controller.go_to_start(),
             Action::ToggleFilter => camera_controller.toggle_filter(),
+            Action::ToggleNight => self.effects.toggle_night(),
             Action::TogglePanel => {
                 self.panel_shown = !self.panel_shown;
                 self.lay_out(ui, Anchor::TopLeft);
@@ -122,6 +126,8 @@ impl App {
             self.saver = saver;
             self.pointer.end_stroke(self.levels.document());
             self.tools.replace_levels(&mut self.levels, newer);
+            self.notice =
+                self.effects.follow(&self.levels).err().map(|error| error.to_string()).or(self.notice.take());
             (self.camera_controller.extent, self.streaming) =
                 (self.levels.extent(), Streaming::new(self.levels.map()));
         }
@@ -182,10 +188,12 @@ impl App {
         let searching = path_tool.advance(self.levels.current());
         self.notice = error.or(failure).or(self.notice.take());
         let time = self.opened.elapsed();
+        self.effects.lantern =
+            hovered.map_or(projection.camera.center(), |at| projection.camera.screen_to_map(at));
         let painted = self.map_renderer.paint(
             ui,
             &projection,
-            &self.levels,
+            (&self.levels, &self.effects),
             self.streaming.creatures(&projection.camera, time),
             time,
         );

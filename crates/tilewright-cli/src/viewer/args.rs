@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::shared::args::{LevelArgs, LoadArgs};
+use crate::shared::night::NightArgs;
 use crate::shared::pathfinding::MovementArgs;
 use crate::shared::voxels::VoxelArgs;
 
 #[derive(Args, Clone, Default)]
-#[command(mut_arg("voxels", |arg| arg.conflicts_with_all(["blocked", "cost", "moves"])))]
+#[command(mut_arg("voxels", |arg| arg.conflicts_with_all(["blocked", "cost", "moves", "night", "opaque"])))]
 pub struct ViewArgs {
     /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
     #[arg(default_value = "demo")]
@@ -20,6 +21,8 @@ pub struct ViewArgs {
     pub load: LoadArgs,
     #[command(flatten)]
     pub movement: MovementArgs,
+    #[command(flatten)]
+    pub night: NightArgs,
     #[command(flatten)]
     pub voxels: VoxelArgs,
 }

@@ -12,7 +12,7 @@ const PAN_SPEED: f32 = 900.0;
 const TURN_STEP: f64 = TAU / 24.0;
 
 /// The keys and their meanings, as the panel lists them.
-pub const HELP: [(&str, &str); 23] = [
+pub const HELP: [(&str, &str); 24] = [
     ("Drag, arrows, WASD", "Pan"),
     ("Right drag, Space+drag", "Pan with a brush"),
     ("Wheel, pinch, + / −", "Zoom"),
@@ -21,6 +21,7 @@ pub const HELP: [(&str, &str); 23] = [
     ("F", "Fit the map"),
     ("Home", "Back to the start"),
     ("N", "Nearest or smooth"),
+    ("T", "Day or night"),
     ("B / X / P", "Brush, eraser, pan"),
     ("I, Ctrl+click", "Pick from the map"),
     ("G", "Find a path"),
@@ -49,6 +50,7 @@ pub enum Action {
     Fit,
     GoToStart,
     ToggleFilter,
+    ToggleNight,
     TogglePanel,
     ToggleOutlines,
     /// Moves this many levels forward in the project.
@@ -114,6 +116,7 @@ fn plain(key: Key, repeat: bool) -> Option<Action> {
         Key::F => Action::Fit,
         Key::Home => Action::GoToStart,
         Key::N => Action::ToggleFilter,
+        Key::T => Action::ToggleNight,
         Key::O => Action::ToggleOutlines,
         Key::PageUp => Action::StepLevel(-1),
         Key::PageDown => Action::StepLevel(1),

@@ -57,7 +57,7 @@ impl Levels {
         let costs = args.movement.costs(&Vec::from_iter(scene.maps()), &args.map);
         let listed = opened.project.levels();
         let canvas = scene.levels.iter().any(|placed| placed.bounds.is_some()).then_some(scene.canvas);
-        let level = |(place, LoadedLevel { index, map, bounds, clipped }): (usize, LoadedLevel)| Level {
+        let level = |(place, LoadedLevel { index, map, bounds, clipped, .. }): (usize, LoadedLevel)| Level {
             name: listed[index].name().into(),
             document: Document::new(map),
             index,

@@ -8,6 +8,7 @@ use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState}
 use tilewright::wgpu30::{Options, Renderer, Stats, Target, View, wgpu};
 use tilewright::{Color, Error, Layer, LayerKind, Sprites};
 
+use super::effects::Effects;
 use super::levels::{Level, Levels};
 use super::projection::{Projection, outlined_lines, sides};
 use super::theme;
@@ -59,7 +60,7 @@ impl MapRenderer {
         &mut self,
         ui: &Ui,
         projection: &Projection,
-        levels: &Levels,
+        (levels, effects): (&Levels, &Effects),
         sprites: Option<&Sprites>,
         time: Duration,
     ) -> Result<(), Error> {
@@ -83,15 +84,19 @@ impl MapRenderer {
         let GpuResources { renderer, views } =
             egui_renderer.callback_resources.get_mut().expect("`new` stored the drawing");
         renderer.begin_frame(time);
+        self.stats.is_animated = false;
         let (mut kept, no_sprites, mut outcome) = (std::mem::take(views), Sprites::new(), Ok(()));
         // What overhangs a level that is not clipped must lie on its neighbours' colours, not under them.
         shown.iter().for_each(|&(index, _)| fill(index, false));
         for &(index, part) in &shown {
             fill(index, true);
             painter.with_clip_rect(part).add(Callback::new_paint_callback(projection.area, DrawLevel(index)));
-            let (RenderState { device, queue, .. }, map) = (&self.gpu, levels.all()[index].map());
+            let (RenderState { device, queue, .. }, map) =
+                (&self.gpu, &effects.dressed(levels.all()[index].map()));
             let mut view =
                 kept.remove(&index).unwrap_or_else(|| renderer.view(Target::new(self.gpu.target_format)));
+            view.set_lighting(effects.lighting(index));
+            self.stats.is_animated |= map.is_animated();
             let sprites = sprites.filter(|_| index == levels.current_index()).unwrap_or(&no_sprites);
             outcome = outcome.and(renderer.warm_up(device, &view, map, sprites, &projection.camera));
             outcome =
@@ -103,7 +108,6 @@ impl MapRenderer {
         }
         self.stats.last_frame = renderer.stats();
         self.stats.pages_ever_uploaded += self.stats.last_frame.pages_uploaded;
-        self.stats.is_animated = shown.iter().any(|&(index, _)| levels.all()[index].map().is_animated());
         outcome
     }
 }

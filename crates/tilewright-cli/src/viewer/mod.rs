@@ -8,6 +8,7 @@ mod app;
 mod args;
 mod camera_controller;
 mod edit;
+mod effects;
 mod inspector;
 mod keys;
 mod labels;

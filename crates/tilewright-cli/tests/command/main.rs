@@ -4,6 +4,7 @@
 mod capped;
 mod colliders;
 mod console;
+mod effects;
 mod files;
 mod hints;
 mod import;

@@ -91,7 +91,8 @@ impl QuadBuilder<'_> {
         }
         let (CachedTile { pose, sort_offset, .. }, at) = (*known, I64Vec2::new(cell.x.into(), cell.y.into()));
         let foot = layer.geometry.foot(at.x, at.y);
-        let mut quad = PlacedQuad::new(foot + offset.as_dvec2(), pose, number, Owner::Cell(cell));
+        let image = art.image_table().phases.number_at(number, at.x, at.y);
+        let mut quad = PlacedQuad::new(foot + offset.as_dvec2(), pose, image, Owner::Cell(cell));
         if let Some(pixels) = sort_offset {
             quad.base += pixels;
         } else if layer.y_sorted() && layer.column_sorted() {

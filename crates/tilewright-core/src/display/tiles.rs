@@ -180,6 +180,11 @@ impl<'a> DisplayLayer<'a> {
         self.kind != LayerKind::Colors && self.slice != Slice::Tints
     }
 
+    /// Which depth of the layer's stacks it shows, from 0 at the bottom.
+    pub fn depth(&self) -> usize {
+        if let Slice::Above(depth) = self.slice { depth } else { 0 }
+    }
+
     /// The corners of what is drawn of it, in display tiles.
     pub(crate) fn clip(&self) -> [DVec2; 2] {
         let ([least, .., most], shift) = (self.cells.corners(), if self.is_terrain() { 0.5 } else { 0.0 });
@@ -222,6 +227,12 @@ impl<'a> DisplayLayer<'a> {
                 out.iter_mut().zip(cells).for_each(|(out, &word)| *out = DisplayTile([word, 0]));
             } else {
                 out.iter_mut().zip(cells).for_each(|(out, &word)| *out = self.tile(word));
+                let phases = &self.atlas_data.phases;
+                for (tile, x) in out.iter_mut().zip(shown.x0..).take_while(|_| !phases.is_empty()) {
+                    if tile.is_animated() {
+                        *tile = tile.renumbered(|_| ANIMATED | phases.number_at(tile.number(), x, y));
+                    }
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 use crate::basics::area::Area;
 use crate::model::art::Art;
 use crate::model::cells::CellPlanes;
+use crate::model::value::TILE_NUMBER;
 use crate::{Layer, LayerKind};
 
 /// What every cell of an area holds. The default is nothing.
@@ -27,11 +28,15 @@ impl UniformCells {
         self.word == 0
     }
 
-    /// After how many pixels their picture repeats. It never does for a terrain with random variants.
+    /// After how many pixels their picture repeats. It never does for a terrain with random variants, or a tile with a
+    /// random phase.
     pub fn period(self, layer: &Layer, art: &Art) -> Option<Period> {
         let cells = match layer.kind() {
             _ if self.is_empty() => return Some(Period::ONE),
             LayerKind::Terrain => art.atlas_data().pickers.period_inside(self.word)?.as_i64vec2(),
+            LayerKind::Tiles if !art.image_table().phases.copies_of(self.word & TILE_NUMBER).is_empty() => {
+                return None;
+            }
             _ => glam::I64Vec2::ONE,
         };
         let (grid, cells) = (&layer.geometry, cells << i64::from(layer.geometry.staggered().is_some()));

@@ -169,6 +169,13 @@ impl Camera {
         Area::around(window.grown(1, 1).corners().map(seen))
     }
 
+    /// `window`, with room on each side for this many map pixels in any direction.
+    pub(crate) fn widened(&self, window: Area, map_pixels: u32) -> Area {
+        let reach = self.screen_from_map().abs() * DVec2::splat(map_pixels.into());
+        let margin = reach.max_element().min(u32::MAX.into()).ceil() as i64;
+        window.grown(margin, margin)
+    }
+
     /// The width and height of a screen pixel in map pixels.
     pub(crate) fn pixel_size(&self) -> DVec2 {
         self.map_from_screen().pixel_size()

@@ -7,6 +7,7 @@ use glam::DVec2;
 use crate::basics::area::Area;
 use crate::basics::geometry::Geometry;
 use crate::model::art::Art;
+use crate::model::art::playback::Playbacks;
 use crate::model::layer::Common;
 use crate::model::stream::Generation;
 use crate::{CellRect, Color, Error, GridKind, Layer, MapPoint, Metadata};
@@ -30,6 +31,7 @@ pub struct Map {
     /// The clip rectangle, measured from the origin so that it moves with the map.
     pub(crate) clip: Option<[DVec2; 2]>,
     pub(crate) metadata: Arc<Metadata>,
+    pub(crate) playbacks: Option<Arc<Playbacks>>,
 }
 
 impl Map {
@@ -49,6 +51,7 @@ impl Map {
             start: None,
             clip: None,
             metadata: Arc::default(),
+            playbacks: None,
         })
     }
 

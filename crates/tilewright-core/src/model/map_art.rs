@@ -4,8 +4,9 @@ use std::num::NonZeroU16;
 use std::sync::Arc;
 
 use super::art::terrain::TerrainArt;
+use super::art::tileset::{RANDOM_PHASE, SORT_OFFSET};
 use super::stacked_tile::MAX_OFFSET;
-use crate::{Error, Image, Map, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, WangColor};
+use crate::{Error, Image, Map, Property, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, WangColor};
 
 impl Map {
     /// Cuts `image` into tiles, which any tile layer can then use.
@@ -57,8 +58,14 @@ impl Map {
         &self.art.tilesets
     }
 
-    /// Whether any of its tiles or terrains is animated, so that a still view needs drawing again as time passes.
+    /// Whether any of its tiles, terrains or materials is animated, so that a still view needs drawing again as time
+    /// passes.
     pub fn is_animated(&self) -> bool {
+        let mut materials = self.layers.iter().flat_map(|layer| layer.materials());
+        self.has_animated_art() || materials.any(|material| material.program.reads_time)
+    }
+
+    pub(crate) fn has_animated_art(&self) -> bool {
         self.tilesets().iter().any(|tileset| !tileset.options().animations.is_empty())
             || self.art.terrains.iter().any(|terrain| terrain.animations().next().is_some())
     }
@@ -176,7 +183,20 @@ impl Map {
                 "a sort offset is at most {MAX_OFFSET} pixels, not {pixels}"
             )));
         }
-        self.art = Arc::new(self.art.with_metadata_of(tileset.with_sort_offset(index, pixels)));
+        let tileset = tileset.with_tile_property(index, SORT_OFFSET, Property::Float(pixels));
+        self.art = Arc::new(self.art.with_metadata_of(tileset));
+        Ok(())
+    }
+
+    /// Starts an animated tile on a frame of its own in each cell, so that a field of them does not move in step. It
+    /// sets the tile's property `random_phase`, as an editor can.
+    ///
+    /// # Errors
+    /// [`Error::ForeignArt`].
+    pub fn set_random_phase(&mut self, tile: Tile, random: bool) -> Result<(), Error> {
+        let (tileset, index) = self.tile_source(tile).ok_or_else(|| foreign("tile"))?;
+        let tileset = tileset.with_tile_property(index, RANDOM_PHASE, Property::Bool(random));
+        self.art = Arc::new(self.art.with_version_of(&tileset));
         Ok(())
     }
 }

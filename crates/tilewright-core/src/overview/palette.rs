@@ -1,7 +1,5 @@
 //! Cells as their mean colours.
 
-use std::time::Duration;
-
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 
@@ -11,6 +9,7 @@ use crate::basics::area::Area;
 use crate::basics::color::premultiplied;
 use crate::display::tiles::DisplayLayer;
 use crate::model::art::image_table::part_number;
+use crate::model::art::playback::Clock;
 use crate::model::cells::{CellBuffer, by_cell};
 use crate::model::value::{Stored, TILE_NUMBER, tint_of_word};
 use crate::raster::quarters::Quarters;
@@ -37,7 +36,10 @@ impl Colors {
 }
 
 pub(super) fn mean_of(run: &Run, image: u32) -> Vec4 {
-    run.art.image_table().image_at(image, Duration::ZERO, run.space).map_or(Vec4::ZERO, |image| image.mean())
+    run.art
+        .image_table()
+        .image_at(image, &Clock::default(), run.space)
+        .map_or(Vec4::ZERO, |image| image.mean())
 }
 
 /// A cache of each word's mean colour, for a cell whose neighbours hold the same word.

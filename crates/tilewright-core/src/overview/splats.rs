@@ -2,8 +2,6 @@
 //!
 //! The same tile falls on the samples in only a few ways, so each way is sampled once and then copied.
 
-use std::time::Duration;
-
 use glam::{DMat2, DVec2, I64Vec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
@@ -12,6 +10,7 @@ use crate::Color;
 use crate::basics::area::Area;
 use crate::basics::color::premultiplied;
 use crate::display::quad::{PlacedQuad, Quad};
+use crate::model::art::playback::Clock;
 use crate::raster::placement::TIE_BREAK;
 use crate::raster::quad_frame::QuadFrame;
 use crate::raster::quad_sampler::QuadSampler;
@@ -76,7 +75,7 @@ impl SplatCache {
     }
 
     fn sample(&self, run: &Run, quad: &Quad, area: Area) -> Splat {
-        let Some(image) = run.art.image_table().image_at(quad.image, Duration::ZERO, run.space) else {
+        let Some(image) = run.art.image_table().image_at(quad.image, &Clock::default(), run.space) else {
             return Splat { area: Area::default(), samples: Vec::new() };
         };
         // Soft edges would let the background through between tiles that fit together. Hard ones would make

@@ -1,8 +1,9 @@
-//! Sets of the square blocks that a fused run's texels are cut into.
+//! Sets of the square blocks that the texels of a fused run or a light map are cut into.
 
 use crate::basics::area::Area;
 
-pub(super) const BLOCK_SHIFT: u32 = 5;
+pub(super) use crate::light::BLOCK_SHIFT;
+
 /// The texels along a block's side.
 pub const BLOCK_SIDE: u32 = 1 << BLOCK_SHIFT;
 
@@ -16,7 +17,7 @@ pub struct BlockSet {
 
 impl BlockSet {
     /// Those of the numbered `blocks` for which `has` holds.
-    pub(super) fn from_fn(blocks: Area, mut has: impl FnMut(i64, i64) -> bool) -> Self {
+    pub fn from_fn(blocks: Area, mut has: impl FnMut(i64, i64) -> bool) -> Self {
         Self { blocks, members: blocks.points().map(|(x, y)| has(x, y)).collect() }
     }
 

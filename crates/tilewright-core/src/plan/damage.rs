@@ -3,7 +3,6 @@
 //! It compares hashes of what each block shows, so it keeps no cells alive, and an edit costs the sectors of its chunk.
 
 use std::hash::BuildHasher;
-use std::time::Duration;
 
 use glam::Vec4;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -11,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::block_set::BLOCK_SHIFT;
 use super::fused::offset_between;
 use super::sector::{SECTOR_SHIFT, SectorLayer};
-use super::{BlockSet, FusedRun, LayerView, Stamp};
+use super::{BlockSet, Clock, FusedRun, LayerView, Stamp};
 use crate::basics::area::Area;
 
 /// Follows one fused run from frame to frame.
@@ -19,7 +18,11 @@ use crate::basics::area::Area;
 pub struct DamageTracker {
     /// A hash of all that changes the whole picture.
     key: u64,
-    time: Duration,
+    clock: Clock,
+    /// From how many blocks away the run's materials can take a pixel.
+    reach: i64,
+    /// Whether they may make clear what is opaque.
+    fades: bool,
     /// The texels that it follows.
     texels: Area,
     layers: Vec<LayerState>,
@@ -46,9 +49,10 @@ impl DamageTracker {
         self.key == key_of(run)
     }
 
-    /// Moves on to these `texels` of `run` at `time`, and says whether any block has changed or is new to it.
-    pub fn update(&mut self, run: &FusedRun, texels: Area, time: Duration) -> bool {
-        let (key, wanted) = (key_of(run), texels.blocks(SECTOR_SHIFT));
+    /// Moves on to these `texels` of `run`, and says whether any block has changed or is new to it.
+    pub fn update(&mut self, run: &FusedRun, texels: Area, clock: &Clock) -> bool {
+        let (key, reach) = (key_of(run), i64::from(run.layers[0].reach().div_ceil(1 << BLOCK_SHIFT)));
+        let wanted = texels.grown(reach << BLOCK_SHIFT, reach << BLOCK_SHIFT).blocks(SECTOR_SHIFT);
         if key != self.key {
             *self = Self { key, layers: vec![LayerState::default(); run.layers.len()], ..Self::default() };
         }
@@ -59,7 +63,12 @@ impl DamageTracker {
         let before = std::mem::replace(&mut self.layers, run.layers.iter().map(state).collect());
         self.sectors.retain(|&(x, y), _| wanted.contains(x, y));
 
-        let mut has_changed = false;
+        self.reach = reach;
+        let mut materials = run.layers[0].layer.materials().iter();
+        self.fades =
+            run.has_materials() && materials.any(|material| material.program.shaded_channels == Some(4));
+
+        let (mut has_changed, has_ticked) = (run.has_materials(), *clock != self.clock);
         for (x, y) in wanted.points() {
             let (texels, mut is_new) = (Area::block(x, y, SECTOR_SHIFT), false);
             let sector = self.sectors.entry((x, y)).or_insert_with(|| {
@@ -82,12 +91,12 @@ impl DamageTracker {
                         changed |= layer.differences(&old);
                     }
                 }
-                if view.tint != before[at].tint {
+                if view.tint != before[at].tint || view.has_materials {
                     changed |= layer.occupied;
                 }
-                for &(number, blocks) in layer.animations.iter().filter(|_| time != self.time) {
+                for &(number, blocks) in layer.animations.iter().filter(|_| has_ticked) {
                     let table = SectorLayer::animation_table(view);
-                    if table.frame(number, time) != table.frame(number, self.time) {
+                    if table.frame(number, clock) != table.frame(number, &self.clock) {
                         changed |= blocks;
                     }
                 }
@@ -97,35 +106,40 @@ impl DamageTracker {
             }
             has_changed |= sector.changed != 0;
         }
-        (self.time, self.texels) = (time, texels);
+        (self.clock, self.texels) = (clock.clone(), texels);
         has_changed
     }
 
     /// The blocks whose picture differs from that at the update before, or that were not followed then.
     pub fn changed(&self) -> BlockSet {
-        self.blocks(|sector| sector.changed)
+        self.blocks(true, |sector| sector.changed)
     }
 
     /// The blocks in which the layer at `index` of the run shows.
     pub fn shown(&self, index: usize) -> BlockSet {
-        self.blocks(|sector| sector.shown[index])
+        self.blocks(true, |sector| sector.shown[index])
     }
 
     /// The blocks in which any layer shows.
     pub fn occupied(&self) -> BlockSet {
-        self.blocks(|sector| sector.shown.iter().fold(0, |all, shown| all | shown))
+        self.blocks(true, |sector| sector.shown.iter().fold(0, |all, shown| all | shown))
     }
 
     /// The blocks in which every texel is opaque.
     pub fn opaque(&self) -> BlockSet {
-        self.blocks(|sector| sector.opaque)
+        self.blocks(false, |sector| if self.fades { 0 } else { sector.opaque })
     }
 
-    fn blocks(&self, mask_of: impl Fn(&Sector) -> u64) -> BlockSet {
-        let sectors = self.texels.blocks(SECTOR_SHIFT);
+    /// The blocks in the masks. Within the materials' reach, it spreads those that are a `member`, or those that are not.
+    fn blocks(&self, member: bool, mask_of: impl Fn(&Sector) -> u64) -> BlockSet {
+        let (blocks, reach) = (self.texels.blocks(BLOCK_SHIFT), self.reach);
+        let sectors = blocks.grown(reach, reach).blocks(SECTOR_SHIFT - BLOCK_SHIFT);
         let masks: Vec<u64> = sectors.points().map(|at| mask_of(&self.sectors[&at])).collect();
-        BlockSet::from_fn(self.texels.blocks(BLOCK_SHIFT), |x, y| {
-            masks[sectors.index(x >> 3, y >> 3)] >> ((y & 7) * 8 + (x & 7)) & 1 == 1
+        let has =
+            |(x, y): (i64, i64)| masks[sectors.index(x >> 3, y >> 3)] >> ((y & 7) * 8 + (x & 7)) & 1 == 1;
+        BlockSet::from_fn(blocks, |x, y| match reach {
+            0 => has((x, y)),
+            _ => Area::new(x, y, 1, 1).grown(reach, reach).points().any(|at| has(at) == member) == member,
         })
     }
 }
@@ -135,6 +149,7 @@ fn key_of(run: &FusedRun) -> u64 {
     run.layers.iter().fold(FxBuildHasher.hash_one((map.art.stamp, space, run.level)), |key, view| {
         let layer = view.layer;
         let order = (layer.common.order, layer.y_sorted(), layer.column_sorted(), layer.needs_quads());
+        let order = (order, view.has_materials, view.reach());
         FxBuildHasher.hash_one((key, layer.identity, offset_between(&run.layers[0], view), order))
     })
 }

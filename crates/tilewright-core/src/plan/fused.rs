@@ -61,7 +61,10 @@ impl<'a> FusedRun<'a> {
         let LayerView { camera, center, window, .. } = layers[0];
         let extent_of = |view: &LayerView| {
             let offset = offset_between(&layers[0], view);
-            view.layer.pixel_extent().moved(offset.x, offset.y)
+            view.layer
+                .pixel_extent()
+                .moved(offset.x, offset.y)
+                .grown(view.reach().into(), view.reach().into())
         };
         // Filtering spreads the last texel over half of the next.
         let extent =
@@ -83,6 +86,11 @@ impl<'a> FusedRun<'a> {
     /// Its highest layer.
     pub fn top(&self) -> LayerId {
         self.layers[self.layers.len() - 1].layer.id()
+    }
+
+    /// Whether it is one layer with materials, whose picture holds for one frame.
+    pub fn has_materials(&self) -> bool {
+        self.layers[0].has_materials
     }
 
     /// Whether each screen pixel is one map pixel, so that its steps give the very same picture.
@@ -107,6 +115,9 @@ impl<'a> FusedRun<'a> {
 
     /// The texels, in and around the view, for which the lists of the plan's own steps have every quad.
     pub fn listed(&self) -> Area {
+        if self.has_materials() {
+            return self.placement.visible;
+        }
         let lists = self.layers.iter().filter(|view| view.layer.needs_quads());
         let texels = lists.filter_map(|view| {
             let (offset, pixels) = (offset_between(&self.layers[0], view), QuadPlan::new(*view)?.pixels);

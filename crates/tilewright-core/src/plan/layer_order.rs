@@ -3,7 +3,7 @@
 use std::ops::{Bound, Range, RangeBounds};
 
 use crate::model::map_layers::position_of;
-use crate::{Layer, LayerId, Map};
+use crate::{Layer, LayerId, Lighting, Map};
 
 /// A map's layers from bottom to top, as they were when a view was prepared.
 #[derive(Default)]
@@ -20,6 +20,11 @@ impl LayerOrder {
     pub fn positions(&self, id: LayerId) -> Range<usize> {
         let gap = || self.0.iter().filter(|&&other| other < id).count();
         position_of(&self.0, id, |&id| id).map_or_else(|| gap()..gap(), |position| position..position + 1)
+    }
+
+    /// The positions of the layers that `lighting` lights.
+    pub fn lit(&self, lighting: &Lighting) -> Range<usize> {
+        self.range(&lighting.layers)
     }
 
     /// The positions of the layers from one id to another.

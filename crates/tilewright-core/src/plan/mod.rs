@@ -9,6 +9,8 @@ mod fused;
 mod grid;
 mod interleave;
 mod layer_order;
+mod material;
+mod material_cells;
 mod page;
 pub(crate) mod pick;
 mod quad_list;
@@ -20,6 +22,7 @@ mod splice;
 mod sprite_batch;
 mod usage;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec4};
@@ -32,6 +35,8 @@ pub use self::fused::{FusedRun, Zone};
 pub use self::grid::GridPlan;
 pub use self::interleave::{QuadRun, interleave};
 pub use self::layer_order::LayerOrder;
+pub use self::material::{MaterialFrame, MaterialSet, MaterialSlot, NO_MATERIAL, SPRITE_SLOT};
+pub use self::material_cells::{CellSamples, SampleSource};
 pub use self::page::{PAGE_SHIFT, PAGE_SIDE, PageKey, PageShape};
 pub use self::quad_list::{ListKey, QuadPlan, TileList};
 pub use self::repeat::Repeat;
@@ -54,13 +59,15 @@ pub use crate::model::art::baked_tile::{AtlasLevel, BakedTile, Coverage};
 pub use crate::model::art::image_table::ImageTable;
 pub use crate::model::art::mipped_image::MippedImage;
 pub use crate::model::art::mips::{MipRect, copy_sheet, mip_rects, sheet_size};
+pub use crate::model::art::playback::Clock;
 pub use crate::model::art::tile_atlas::{ANIMATED, TileAtlasData};
+pub use crate::model::material::program::{MAX_PARAMETERS, Program, SURFACE_WGSL};
 use crate::overview::FarView;
 pub use crate::raster::filtering::sharp_bilinear;
 pub use crate::raster::placement::{Placement, Sampling, TIE_BREAK};
 pub use crate::raster::quad_frame::QuadFrame;
 pub use crate::raster::quad_sampler::QuadSampler;
-use crate::{Camera, ColorSpace, Error, Layer, LayerId, Map, Sprites};
+use crate::{Camera, ColorSpace, Error, Layer, LayerId, Lighting, Map, Sprites};
 
 /// What to plan.
 #[derive(Clone, Copy)]
@@ -77,12 +84,25 @@ pub struct ViewParams<'a> {
     pub space: ColorSpace,
     /// Layers that must start a run, because the host draws something under them.
     pub splits: &'a [LayerId],
+    /// What the view is lit by.
+    pub lighting: Option<&'a Lighting>,
+    /// Whether the back end draws materials.
+    pub materials: bool,
 }
 
 impl<'a> ViewParams<'a> {
-    /// The whole viewport, with no sprites and no splits.
+    /// The whole viewport, with no sprites, splits, light or materials.
     pub fn new(map: &'a Map, camera: &'a Camera, space: ColorSpace) -> Self {
-        Self { map, sprites: None, camera, window: camera.window(), space, splits: &[] }
+        Self {
+            map,
+            sprites: None,
+            camera,
+            window: camera.window(),
+            space,
+            splits: &[],
+            lighting: None,
+            materials: false,
+        }
     }
 }
 
@@ -96,6 +116,8 @@ pub struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     /// In order, the stretches of steps that can be drawn as one picture.
     pub fused: Vec<FusedRun<'a>>,
+    /// The steps that are lit, as far as they [blend](crate::Blend) in the normal way.
+    pub lit: Range<usize>,
 }
 
 /// One layer as a camera sees it.
@@ -110,6 +132,8 @@ struct LayerView<'a> {
     center: DVec2,
     window: Area,
     space: ColorSpace,
+    /// Whether it is drawn with materials.
+    has_materials: bool,
 }
 
 /// Something to draw over what came before.
@@ -132,15 +156,22 @@ impl<'a> Plan<'a> {
         params.camera.check()?;
         let mut plan = Self::empty(params.map, Clip::new(params.map, params.camera, params.window));
         if !params.window.is_empty() {
-            for span in run::spans(params) {
-                run::push_steps(params, &params.map.layers()[span], &mut plan);
+            let lit = params.lighting.map_or(0..0, |it| LayerOrder::of(params.map).lit(it));
+            for span in run::spans(params, &lit) {
+                run::push_steps(params, &params.map.layers()[span.clone()], &mut plan);
+                if span.start < lit.start {
+                    plan.lit.start = plan.steps.len();
+                }
+                if span.start < lit.end {
+                    plan.lit.end = plan.steps.len();
+                }
             }
         }
         Ok(plan)
     }
 
     fn empty(map: &'a Map, clip: Clip) -> Self {
-        Self { atlas_data: map.art.atlas_data(), clip, steps: Vec::new(), fused: Vec::new() }
+        Self { atlas_data: map.art.atlas_data(), clip, steps: Vec::new(), fused: Vec::new(), lit: 0..0 }
     }
 
     /// The steps that are looked up pixel by pixel, in order.
@@ -150,11 +181,17 @@ impl<'a> Plan<'a> {
 }
 
 impl<'a> LayerView<'a> {
+    /// The most map pixels by which materials move its picture.
+    fn reach(&self) -> u32 {
+        if self.has_materials { self.layer.material_reach() } else { 0 }
+    }
+
     /// Adds the steps that draw the layer's own tiles. One mip level is enough if it lies `under_overview`.
     fn push_steps(self, under_overview: bool, steps: &mut Vec<Step<'a>>) {
+        let view = Self { window: self.camera.widened(self.window, self.reach()), ..self };
         match self.layer.needs_quads() {
-            true => steps.extend(QuadPlan::new(self).map(|quads| Step::Quads(quads, None))),
-            false => steps.extend(GridPlan::all(self, under_overview).map(Step::Grid)),
+            true => steps.extend(QuadPlan::new(view).map(|quads| Step::Quads(quads, None))),
+            false => steps.extend(GridPlan::all(view, under_overview).map(Step::Grid)),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::{DAffine2, DVec2};
 
-use super::{ADDITIVE, ImageTable, Quad, QuadFrame, QuadSampler, SpritePlan};
+use super::{ADDITIVE, Clock, ImageTable, Quad, QuadFrame, QuadSampler, SpritePlan};
 use crate::basics::area::Area;
 use crate::display::layout::lay_out;
 use crate::display::quad::Owner;
@@ -63,9 +63,9 @@ fn pick_tile(
     layer.shown_tint(ColorSpace::Gamma).filter(|_| layer.image().is_none())?;
     let point = Some(camera.screen_to_layer(point, layer)).filter(|point| point.is_finite())?;
     let placed = lay_out(layer, &layer.content.planes, &map.art, Area::around([point]).grown(1, 1));
-    let hit = placed
-        .iter()
-        .rfind(|placed| is_hit(&placed.quad(point), map.art.image_table(), DVec2::ZERO, time))?;
+    let hit = placed.iter().rfind(|placed| {
+        is_hit(&placed.quad(point), map.art.image_table(), DVec2::ZERO, &Clock::of(map, time))
+    })?;
     let pick = match hit.owner {
         Owner::Cell(cell) => Pick::Cell(layer.id(), cell),
         Owner::Object(key) => Pick::Object(layer.id(), layer.content.objects.position(key)),
@@ -93,20 +93,21 @@ fn pick_sprite(
     time: Duration,
 ) -> Option<(f64, Pick)> {
     let point = DVec2::new(point.x, point.y);
-    let plan = SpritePlan::new(sprites, layer, camera, Area::around([point]))?;
+    let plan = SpritePlan::new(sprites, layer, camera, Area::around([point]), None)?;
     let at = plan.frame.from_screen.transform_point2(point);
     let hits = plan.sprites.iter().enumerate().filter(|(_, sprite)| {
-        plan.quad(sprite, nanoseconds(time)).is_some_and(|quad| is_hit(&quad, plan.image_table(), at, time))
+        plan.quad(sprite, nanoseconds(time))
+            .is_some_and(|quad| is_hit(&quad, plan.image_table(), at, &Clock::default()))
     });
     let based = hits.map(|(index, sprite)| (plan.base(plan.key(sprite)), Pick::Sprite(layer.id(), index)));
     based.reduce(|top, next| if plan.sorted && top.0 > next.0 { top } else { next })
 }
 
-fn is_hit(quad: &Quad, image_table: &ImageTable, at: DVec2, time: Duration) -> bool {
+fn is_hit(quad: &Quad, image_table: &ImageTable, at: DVec2, clock: &Clock) -> bool {
     // A pixel so small that it shows one texel.
     const PIXEL: f64 = 1.0 / 4096.0;
     let DAffine2 { matrix2, .. } = DAffine2::from_scale(DVec2::splat(PIXEL));
     let frame = QuadFrame::new(matrix2, at);
-    let image = image_table.image_at(quad.image & !ADDITIVE, time, ColorSpace::Gamma);
+    let image = image_table.image_at(quad.image & !ADDITIVE, clock, ColorSpace::Gamma);
     quad.tint[3] > 0 && image.is_some_and(|image| QuadSampler::new(quad, &image, &frame).color(0, 0).w >= 0.5)
 }

@@ -110,7 +110,7 @@ impl TileList {
 impl<'a> QuadPlan<'a> {
     /// Gives nothing if the layer is out of sight.
     pub(super) fn new(view: LayerView<'a>) -> Option<Self> {
-        let LayerView { map, layer, tint, camera, center, window, space } = view;
+        let LayerView { map, layer, tint, camera, center, window, space, .. } = view;
         if !center.abs().cmplt(DVec2::splat(FAR)).all() {
             return None;
         }
@@ -144,6 +144,11 @@ impl<'a> QuadPlan<'a> {
             pixels,
             span: camera.span(f64::INFINITY),
         })
+    }
+
+    /// The layer pixel that is the origin of its frame.
+    pub fn origin(&self) -> DVec2 {
+        middle(self.pixels)
     }
 
     /// Whether its list is sorted by y.

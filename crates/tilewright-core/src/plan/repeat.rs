@@ -48,6 +48,10 @@ fn cells_in(map: &Map, layer: &Layer, pixels: Area) -> Option<UniformCells> {
     let has_more = match layer.kind() {
         LayerKind::Image => !lay_out(layer, planes, &map.art, pixels).is_empty(),
         LayerKind::Objects => content.objects.has_more_in(pixels, 0),
+        _ if !layer.materials().is_empty() => {
+            let reach = layer.material_reach().into();
+            layer.signature_in(pixels.grown(reach, reach)) != [0; 2] || content.generated.is_some()
+        }
         _ if content.generated.is_some() => !cells.is_empty(),
         _ => {
             layer.hints.offsets != Area::default()

@@ -13,15 +13,22 @@ use crate::overview::{FarView, OverviewStyle, Run};
 use crate::raster::filtering::MipBlend;
 use crate::{Blend, Layer, LayerId, LayerKind};
 
+/// A fused run with a material is drawn again in every frame, which pays only if it has fewer texels than the screen.
+const WIDEST_PIXEL_FOR_FUSED_MATERIALS: f64 = 0.7;
+const MAX_FUSED_REACH: u32 = 64;
+
 /// The layers of each run. Hidden layers count, so that showing one updates a pyramid instead of starting another.
-pub(super) fn spans(params: ViewParams) -> Vec<Range<usize>> {
+pub(super) fn spans(params: ViewParams, lit: &Range<usize>) -> Vec<Range<usize>> {
     let layers = params.map.layers();
     let has_sprites =
         |layer: &Layer| params.sprites.is_some_and(|sprites| sprites.list(layer.id()).is_some());
     let is_alone = |layer: &Layer| {
-        layer.blend() != Blend::Normal || matches!(layer.kind(), LayerKind::Colors | LayerKind::Image)
+        layer.blend() != Blend::Normal
+            || matches!(layer.kind(), LayerKind::Colors | LayerKind::Image)
+            || has_materials(params, layer)
     };
-    let splits: Vec<usize> = params.splits.iter().filter_map(|&id| params.map.layer_position(id)).collect();
+    let splits = params.splits.iter().filter_map(|&id| params.map.layer_position(id));
+    let splits: Vec<usize> = splits.chain([lit.start, lit.end]).collect();
     let mut spans: Vec<Range<usize>> = Vec::new();
     for (at, layer) in
         layers.iter().enumerate().filter(|(_, layer)| layer.is_drawable() || has_sprites(layer))
@@ -40,16 +47,29 @@ pub(super) fn spans(params: ViewParams) -> Vec<Range<usize>> {
     spans
 }
 
+fn has_materials(params: ViewParams, layer: &Layer) -> bool {
+    params.materials && !layer.materials().is_empty()
+}
+
 /// Adds the steps of one run, which has at least one layer. Unless the map is in view, only sprites are drawn.
 pub(super) fn push_steps<'a>(params: ViewParams<'a>, layers: &'a [Layer], plan: &mut Plan<'a>) {
     let (ViewParams { map, camera, window, space, .. }, in_view) = (params, !plan.clip.pixels.is_empty());
     let steps = &mut plan.steps;
     let last = &layers[layers.len() - 1];
-    let mut sprites =
-        params.sprites.and_then(|sprites| SpritePlan::new(sprites, last, params.camera, params.window));
+    let mut sprites = params.sprites.and_then(|sprites| {
+        SpritePlan::new(
+            sprites,
+            last,
+            camera,
+            window,
+            sprites.material(last.id()).filter(|_| params.materials),
+        )
+    });
     let shown =
         layers.iter().filter(|_| in_view).filter_map(|layer| Some((layer, layer.shown_tint(params.space)?)));
-    let overview = RunOverview::new(params, layers, shown.clone().map(|(layer, _)| layer));
+    let reach = if has_materials(params, last) { last.material_reach() } else { 0 };
+    let widened = ViewParams { window: camera.widened(window, reach), ..params };
+    let overview = RunOverview::new(widened, layers, shown.clone().map(|(layer, _)| layer));
     let weight = overview.as_ref().map_or(0.0, |overview| overview.detail.overview_weight);
     let near = shown.filter(|_| weight < 1.0);
 
@@ -63,10 +83,16 @@ pub(super) fn push_steps<'a>(params: ViewParams<'a>, layers: &'a [Layer], plan: 
         center: camera.center_over(layer),
         window,
         space,
+        has_materials: has_materials(params, layer),
     };
     let has_sprites_among =
         |layer: &Layer| layer.y_sorted() && params.sprites.is_some_and(|it| it.list(layer.id()).is_some());
-    let can_fuse = |layer: &Layer| !has_sprites_among(layer) && layer.can_fuse(&map.art);
+    let is_magnified = camera.pixel_size().max_element() <= WIDEST_PIXEL_FOR_FUSED_MATERIALS;
+    let can_fuse = |layer: &Layer| {
+        let gains = !has_materials(params, layer)
+            || (is_magnified && reach <= MAX_FUSED_REACH && !layer.needs_quads());
+        gains && !has_sprites_among(layer) && layer.can_fuse(&map.art)
+    };
     let views: Vec<(LayerView, bool)> = near.map(view).map(|view| (view, can_fuse(view.layer))).collect();
     let is_whole = |shift: DVec2| shift == shift.round();
     for views in views.chunk_by(|a, b| a.1 && b.1 && is_whole(a.0.layer.shift() - b.0.layer.shift())) {

@@ -12,7 +12,7 @@ use crate::basics::area::Area;
 use crate::model::art::animation::nanoseconds;
 use crate::model::art::pose::Pose;
 use crate::model::sprites::Images;
-use crate::{Camera, Flip, Layer, LayerId, Sprite, Sprites};
+use crate::{Camera, Flip, Layer, LayerId, Material, Sprite, Sprites};
 
 /// Filling fewer sprites than this takes less time than waking a thread.
 const SPRITES_PER_TASK: usize = 1 << 15;
@@ -60,7 +60,14 @@ pub struct SpriteBatch {
 
 impl<'a> SpritePlan<'a> {
     /// Gives nothing if the layer has no sprites to show.
-    pub(crate) fn new(sprites: &'a Sprites, layer: &Layer, camera: &Camera, window: Area) -> Option<Self> {
+    pub(crate) fn new(
+        sprites: &'a Sprites,
+        layer: &Layer,
+        camera: &Camera,
+        window: Area,
+        material: Option<&Material>,
+    ) -> Option<Self> {
+        let window = material.map_or(window, |it| camera.widened(window, it.reach(layer)));
         let list = sprites.list(layer.id()).filter(|list| layer.visible() && !list.is_empty())?;
         let center = Some(camera.center_with_parallax(layer)).filter(|center| center.is_finite())?;
         // The origin seldom moves, so that a still sprite keeps its quad while the camera pans.
@@ -75,6 +82,11 @@ impl<'a> SpritePlan<'a> {
             origin,
             seen: [least.midpoint(most), (most - least) / 2.0].map(|it| pair(it.as_vec2(), Vec2::ZERO)),
         })
+    }
+
+    /// The pixel of `layer` that is the origin of its frame.
+    pub fn origin_in(&self, layer: &Layer) -> DVec2 {
+        self.origin - layer.shift()
     }
 
     /// The images that the quads name.
@@ -98,8 +110,9 @@ impl<'a> SpritePlan<'a> {
     #[inline(always)]
     pub(crate) fn quad(&self, sprite: &Sprite, time: u64) -> Option<Quad> {
         let entry = self.images.entry(sprite.image)?;
-        let frame =
-            entry.animation.as_ref().map_or(&entry.first, |it| it.after(time.saturating_sub(sprite.started)));
+        let frame = entry.animation.as_deref().map_or(&entry.first, |(animation, playback)| {
+            animation.played(playback, time.saturating_sub(sprite.started))
+        });
         let position = (sprite.position.vector() - self.origin).as_vec2();
         // The centre and half the size are one vector, which halves the instructions of an upright sprite.
         let (shape, turn, reach) = match sprite.flip.upright_mirrors().filter(|_| sprite.rotation == 0.0) {

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::Shading;
 use crate::basics::area::Area;
-use crate::{Blend, Layer, LayerKind, Map, Sprites};
+use crate::{Blend, Layer, LayerId, LayerKind, Map, Sprites};
 
 /// One way in which a layer is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +37,8 @@ pub enum Usage {
 /// A way of drawing, and how its result is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LayerUsage {
+    /// Which layer it is.
+    pub layer: LayerId,
     /// How it is drawn.
     pub usage: Usage,
     /// How it combines with what is under it.
@@ -48,7 +50,7 @@ pub struct LayerUsage {
 impl LayerUsage {
     /// Every way in which the layers of `map` can be drawn, hidden ones included. Some may be listed twice.
     pub fn all(map: &Map) -> Vec<Self> {
-        let animated = map.is_animated();
+        let animated = map.has_animated_art();
         let of_layer = |layer: &Layer| {
             let (kind, blend) = (layer.kind(), layer.blend());
             let (terrain, tinted) =
@@ -63,8 +65,8 @@ impl LayerUsage {
                 layer.may_need_quads().then_some(Usage::Quads { solids: !layer.geometry.is_orthogonal() }),
                 (!matches!(kind, LayerKind::Image | LayerKind::Numbers)).then_some(Usage::Overview),
             ];
-            let fused = layer.can_fuse(&map.art);
-            usages.into_iter().flatten().map(move |usage| Self { usage, blend, fused })
+            let (fused, layer) = (layer.can_fuse(&map.art), layer.id());
+            usages.into_iter().flatten().map(move |usage| Self { layer, usage, blend, fused })
         };
         map.layers().iter().flat_map(of_layer).collect()
     }

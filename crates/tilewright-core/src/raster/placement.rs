@@ -48,6 +48,8 @@ pub enum Sampling {
 pub struct Placement {
     /// The display tile from which the positions below are counted.
     pub origin: I64Vec2,
+    /// From display tiles to the pixels of the layer.
+    pub pixel_from_tile: DAffine2,
     /// From screen pixels to display tiles.
     pub tile_from_screen: DAffine2,
     /// The width and height of a screen pixel in display tiles, at most 1.
@@ -142,6 +144,7 @@ impl Placement {
         let step = tile_from_pixel * camera.map_from_screen();
         Some(Self {
             origin: origin.as_i64vec2(),
+            pixel_from_tile: lattice * DAffine2::from_translation(origin),
             tile_from_screen: DAffine2::from_mat2_translation(
                 step,
                 tile_from_pixel * (center - lattice.translation) - step * camera.half_viewport(),

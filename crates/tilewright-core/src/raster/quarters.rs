@@ -1,10 +1,9 @@
 //! The mean colour of each quarter of each slot, which is all that the overview needs of the art.
 
-use std::time::Duration;
-
 use glam::Vec4;
 
 use crate::display::tiles::DisplayTile;
+use crate::model::art::playback::Clock;
 use crate::model::art::tile_atlas::TileAtlasData;
 use crate::{ColorSpace, Flip};
 
@@ -18,7 +17,7 @@ pub(crate) struct Quarters<'a> {
 
 impl<'a> Quarters<'a> {
     pub fn new(atlas_data: &'a TileAtlasData, space: ColorSpace) -> Self {
-        Self { atlas_data, space, first_frames: atlas_data.frames_at(Duration::ZERO) }
+        Self { atlas_data, space, first_frames: atlas_data.frames_at(&Clock::default()) }
     }
 
     #[inline]

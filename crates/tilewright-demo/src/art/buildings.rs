@@ -1,6 +1,7 @@
 //! A hamlet's houses and fields.
 
 use fastrand::Rng;
+use tilewright::Color;
 
 use super::canvas::{Canvas, SHADOW, rgb, shade, veil};
 use crate::random::{Indices, speckle};
@@ -13,6 +14,9 @@ const ROOFS: [[u32; 4]; 4] = [
 ];
 const TIMBER: [u32; 3] = [0x54382f, 0x7d5539, 0xb0834f];
 const OUTLINE: u32 = 0x382a34;
+/// The glass of a window and its glint, by day and with a lamp behind them.
+pub const PANES: [Color; 2] = [Color::rgb(0x4f, 0x86, 0xae), Color::rgb(0xb4, 0xe2, 0xec)];
+pub const LIT_PANES: [Color; 2] = [Color::rgb(0xff, 0xe0, 0x78), Color::rgb(0xff, 0xff, 0xff)];
 
 /// A half-timbered house, `cells` wide and three high.
 pub fn house(rng: &mut Rng, cells: i32) -> Canvas {
@@ -37,7 +41,11 @@ pub fn house(rng: &mut Rng, cells: i32) -> Canvas {
             canvas.stamp([x, 33], &door, &[TIMBER[0], TIMBER[1], 0x93663f, 0xf5d060].map(rgb));
         } else {
             let window = ["000000", "021210", "011110", "011110", "000000", "343434"];
-            canvas.stamp([x, 33], &window, &[TIMBER[0], 0x4f86ae, 0xb4e2ec, 0x4a9444, 0xea6f65].map(rgb));
+            canvas.stamp(
+                [x, 33],
+                &window,
+                &[rgb(TIMBER[0]), PANES[0], PANES[1], rgb(0x4a9444), rgb(0xea6f65)],
+            );
         }
     }
 

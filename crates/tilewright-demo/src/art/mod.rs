@@ -5,6 +5,7 @@ mod buildings;
 mod canvas;
 mod contour;
 mod litter;
+mod metadata;
 mod rocks;
 mod sheets;
 mod tone;
@@ -17,6 +18,7 @@ use fastrand::Rng;
 use tilewright::{Error, Flip, Image, Map, Terrain, Tile, TilesetOptions};
 
 pub use self::animals::poses;
+pub use self::buildings::{LIT_PANES, PANES};
 use self::canvas::Canvas;
 pub use self::sheets::ground_color;
 pub use self::tone::Tone;
@@ -114,7 +116,8 @@ impl Art {
         };
         let terrains = Ground::ALL.map(add).into_iter().collect::<Result<_, _>>()?;
 
-        let (mut sheet, mut large) = (PropSheet::default(), Vec::new());
+        let (mut sheet, mut large, mut large_options) =
+            (PropSheet::default(), Vec::new(), TilesetOptions::default());
         let (mut variant_tiles, mut tones) = (Vec::new(), Vec::new());
         for prop in Prop::ALL {
             let mut rng = Rng::with_seed(prop as u64);
@@ -123,17 +126,23 @@ impl Art {
             let total: Tone = variants.iter().map(|frames| Tone::of_canvas(&frames[0])).sum();
             tones.push(total.times(1.0 / VARIANTS as f32));
             for frames in variants {
-                if [frames[0].width, frames[0].height] == [CELL; 2] {
-                    variant_tiles.push((0, sheet.add_tile(frames)));
+                let metadata = metadata::of(prop, &frames[0]);
+                let (options, tileset, index) = if [frames[0].width, frames[0].height] == [CELL; 2] {
+                    let index = sheet.add_tile(frames);
+                    (&mut sheet.options, 0, index)
                 } else {
-                    variant_tiles.push((1, large.len() as u32));
                     large.push(frames[0].image());
+                    (&mut large_options, 1, large.len() as u32 - 1)
+                };
+                variant_tiles.push((tileset, index));
+                if !metadata.is_empty() {
+                    *options = std::mem::take(options).tile_metadata(index, metadata);
                 }
             }
         }
         let tilesets = [
             map.add_tileset("props", &sheet.image(), &sheet.options)?,
-            map.add_collection("large props", (0..).zip(large), &TilesetOptions::default())?,
+            map.add_collection("large props", (0..).zip(large), &large_options)?,
         ];
         let variant_tiles =
             variant_tiles.into_iter().map(|(tileset, index)| tilesets[tileset].tile(index)).collect();

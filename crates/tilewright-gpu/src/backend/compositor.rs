@@ -13,7 +13,7 @@ use super::quad_pass::index_buffer;
 use super::texture::bind;
 use super::variant::is_fixed_function;
 use super::{View, texture_2d, wgpu};
-use crate::records::BLEND_SHADER;
+use crate::shaders::BLEND_SHADER;
 
 /// The modes that need a shader, in the order of their numbers in `blend.wgsl`.
 const MODES: [Blend; 9] = {

@@ -17,8 +17,34 @@ use crate::records::{LayerRecord, PatchRecord};
 pub(super) type Band = (Bound<f64>, Bound<f64>);
 pub(super) const WHOLE: Band = (Bound::Unbounded, Bound::Unbounded);
 
-/// A pipeline for each [blend state](super::variant::blend_states).
-pub(super) type PipelineSet = Arc<[wgpu::RenderPipeline]>;
+#[derive(Clone)]
+pub(super) struct PipelineSet {
+    /// One for each [blend state](super::variant::blend_states).
+    pub pipelines: Arc<[wgpu::RenderPipeline]>,
+    /// The light and the materials that they read, if any.
+    pub effects: Option<wgpu::BindGroup>,
+}
+
+impl PipelineSet {
+    fn len(&self) -> usize {
+        self.pipelines.len()
+    }
+
+    /// Sets each pipeline in turn, with the layer record at this index, and has `draw` record its calls.
+    fn record(
+        &self,
+        (layers, record): (&wgpu::BindGroup, usize),
+        pass: &mut wgpu::RenderPass,
+        mut draw: impl FnMut(&mut wgpu::RenderPass),
+    ) {
+        for pipeline in self.pipelines.iter() {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, layers, &[(record * size_of::<LayerRecord>()) as u32]);
+            self.effects.iter().for_each(|group| pass.set_bind_group(3, group, &[]));
+            draw(pass);
+        }
+    }
+}
 
 /// A part of the picture that goes with one layer.
 pub(super) struct Draw {
@@ -195,20 +221,14 @@ impl QuadCalls {
         layers: &wgpu::BindGroup,
         pass: &mut wgpu::RenderPass,
     ) {
-        for pipeline in self.pipelines.iter() {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, layers, &offset(self.record));
+        self.pipelines.record((layers, self.record), pass, |pass| {
             pass.set_bind_group(1, &self.images, &[]);
             for (segment, indices) in calls.clone() {
                 pass.set_bind_group(2, &self.segments[segment], &[]);
                 pass.draw_indexed(indices, 0, 0..1);
             }
-        }
+        });
     }
-}
-
-fn offset(record: usize) -> [u32; 1] {
-    [(record * size_of::<LayerRecord>()) as u32]
 }
 
 impl Work {
@@ -253,13 +273,12 @@ impl Work {
     /// vertex buffer.
     pub fn record(&self, band: Band, layers: &wgpu::BindGroup, pass: &mut wgpu::RenderPass) {
         match self {
+            Self::Patches { .. } if band.0 != Bound::Unbounded => {}
             Self::Patches { record, patches, pipelines, textures } => {
-                for pipeline in pipelines.iter().filter(|_| band.0 == Bound::Unbounded) {
-                    pass.set_pipeline(pipeline);
-                    pass.set_bind_group(0, layers, &offset(*record));
+                pipelines.record((layers, *record), pass, |pass| {
                     (1..).zip(textures).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
                     pass.draw(0..4, patches.clone());
-                }
+                })
             }
             Self::Quads { indices, .. } => {
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);

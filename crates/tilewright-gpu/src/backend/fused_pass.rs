@@ -73,9 +73,10 @@ fn update(frame: &mut Frame, cache: &mut RunCache, run: &FusedRun, sources: &mut
         let clip = Clip::none(Area::new(0, 0, width.into(), height.into()));
         (frame.target, frame.screen) =
             (cache_target(target), Screen { viewport: [width, height], multisampled: false, clip });
+        let light = frame.light.take();
         let is_whole =
             unwrapped(cache.held, picture.size).all(|part| fill(frame, (cache, &stale), run, part, sources));
-        (frame.target, frame.screen) = (target, screen);
+        (frame.target, frame.screen, frame.light) = (target, screen, light);
 
         let draws = std::mem::take(&mut frame.list.draws);
         if !is_whole {
@@ -108,8 +109,7 @@ fn fill(
     };
 
     let cleared = in_texture(&stale.combined(&cache.tracker.opaque(), |stale, opaque| stale && !opaque));
-    let pipelines =
-        frame.pipelines.get(frame.device, frame.target, Variant::plain(Pass::Clear), Blend::Normal);
+    let pipelines = frame.pipeline_set(Variant::plain(Pass::Clear), Blend::Normal, None);
     let patches = cleared.into_iter().map(|area| ((), PatchRecord::pixels(area, 0))).collect();
     frame.list.push((run.bottom(), Blend::Normal), LayerRecord::texels(frame.screen), patches, |()| {
         (pipelines.clone(), [])
@@ -177,17 +177,13 @@ fn show(
     if let Some(((coarser, weight), coarse)) = run.coarser.as_ref().zip(coarse) {
         record = record.with_coarser(placement, coarser.placement.origin, coarse.size, *weight);
     }
-    frame.list.push((run.top(), Blend::Normal), record, patches, |(opaque, wraps)| {
+    frame.push((run.top(), Blend::Normal), record, patches, |frame, (opaque, wraps)| {
         let pass = match placement.whole_zoom() {
             Some(_) => Pass::WholeFused { opaque },
             None => Pass::Fused { upright, shrunk: run.is_shrunk(), opaque },
         };
-        let pipelines = frame.pipelines.get(
-            frame.device,
-            frame.target,
-            Variant { pass, filtered, two_levels: coarse.is_some(), clipped },
-            Blend::Normal,
-        );
+        let variant = Variant { pass, filtered, two_levels: coarse.is_some(), clipped };
+        let pipelines = frame.pipeline_set(variant, Blend::Normal, None);
         (
             pipelines,
             [&picture.bind_groups[usize::from(wraps)], &coarse.unwrap_or(picture).bind_groups[1]]

@@ -9,6 +9,7 @@ use tilewright_core::area::Area;
 use tilewright_core::plan::{DisplayTile, GridPlan, PAGE_SHIFT, PAGE_SIDE, Plan, Sampling, Shading, Stamp};
 
 use super::frame::Frame;
+use super::material_grid;
 use super::page_pool::PagePool;
 use super::pipelines::Pipelines;
 use super::tile_atlas::Atlas;
@@ -59,7 +60,8 @@ impl GridPass {
         let keys_of = |layer: &GridPlan| {
             let epoch = atlas.epoch(&layer.source);
             let tints = |(x, y)| Some((layer.tints?.page_key(x, y)?, Stamp::EMPTY));
-            layer.pages().map(|key| ((key, epoch), tints(key.coords()))).collect()
+            let pages = frame.materials_of(layer.id).is_none().then(|| layer.pages());
+            pages.into_iter().flatten().map(|key| ((key, epoch), tints(key.coords()))).collect()
         };
         let keys: Vec<Vec<PageKeys>> = plan.grids().map(keys_of).collect();
         let wanted = plan.grids().zip(&keys).flat_map(|(layer, keys)| {
@@ -68,7 +70,7 @@ impl GridPass {
             })
         });
         self.pages.load(wanted, &mut Upload { frame, atlas, pool: &mut self.pool });
-        frame.budget.stats.parameter_bytes += atlas.show_frames(frame.queue, frame.time);
+        frame.budget.stats.parameter_bytes += atlas.show_frames(frame.queue, &frame.clock);
         keys
     }
 
@@ -76,10 +78,14 @@ impl GridPass {
     pub fn draw(
         &mut self,
         frame: &mut Frame,
-        atlas: &Atlas,
+        atlas: &mut Atlas,
         (layer, keys): (&GridPlan, &[PageKeys]),
         missing: &mut Vec<(LayerId, Area)>,
     ) {
+        if let Some(set) = frame.materials_of(layer.id) {
+            let is_drawn = material_grid::draw(frame, atlas, layer, set, None);
+            return missing.extend((!is_drawn).then_some((layer.id, layer.placement.visible)));
+        }
         let Patches { quads, pages, absent } = self.patches(layer, keys);
         frame.budget.stats.pages_drawn += pages;
         self.count_absent(frame, absent.len());
@@ -91,10 +97,13 @@ impl GridPass {
     pub fn draw_within(
         &mut self,
         frame: &mut Frame,
-        atlas: &Atlas,
+        atlas: &mut Atlas,
         (layer, keys): (&GridPlan, &[PageKeys]),
         areas: &[Area],
     ) -> bool {
+        if let Some(set) = frame.materials_of(layer.id) {
+            return material_grid::draw(frame, atlas, layer, set, Some(areas));
+        }
         let Patches { quads, absent, .. } = self.patches(layer, keys);
         // Without room the layers are drawn one by one, and they report what they lack themselves.
         frame.budget.stats.pages_pending += usize::from(!absent.is_empty() && self.pages.slots.has_room());
@@ -155,44 +164,35 @@ impl GridPass {
     }
 
     fn push(&self, frame: &mut Frame, atlas: &Atlas, layer: &GridPlan, quads: Vec<(Batch, PatchRecord)>) {
-        let placement = &layer.placement;
-        let (filtered, two_levels, sharp, across_tiles) = match placement.sampling {
-            Sampling::Texel { .. } => (false, false, false, false),
-            Sampling::Filtered { coarser, sharp, across_tiles, .. } => {
-                (true, coarser > 0.0, sharp, across_tiles)
-            }
-        };
-        let clipped = frame.screen.needs_clip_test(placement.tile_from_screen, false);
         let record = LayerRecord::tiles(layer, frame.screen, &atlas.layout);
-        frame.list.push(
+        frame.push(
             (layer.id, layer.blend),
             record,
             quads,
-            |Batch { stacked, animated, texture, tint_texture }| {
-                let tinted = tint_texture.is_some();
-                let pass = layer.shading.map_or(
-                    Pass::Grid { stacked, animated, sharp, across_tiles, tinted },
-                    |shading| Pass::Colors {
-                        smooth: shading == Shading::Smooth,
-                        diagonal: matches!(shading, Shading::Diagonal { .. }),
-                    },
-                );
-                let pipelines = frame.pipelines.get(
-                    frame.device,
-                    frame.target,
-                    Variant { pass, filtered, two_levels, clipped },
-                    layer.blend,
-                );
-                (
-                    pipelines,
-                    [
-                        atlas.bind_group.clone(),
-                        self.pool.bind_pair(frame.device, [texture, tint_texture.unwrap_or(texture)]),
-                    ],
-                )
+            |frame, Batch { stacked, animated, texture, tint_texture }| {
+                let variant = variant(frame, layer, [stacked, animated, tint_texture.is_some()]);
+                let pages = self.pool.bind_pair(frame.device, [texture, tint_texture.unwrap_or(texture)]);
+                (frame.pipeline_set(variant, layer.blend, None), [atlas.bind_group.clone(), pages])
             },
         );
     }
+}
+
+/// The shader for pages of `layer`.
+pub(super) fn variant(frame: &Frame, layer: &GridPlan, [stacked, animated, tinted]: [bool; 3]) -> Variant {
+    let (filtered, two_levels, sharp, across_tiles) = match layer.placement.sampling {
+        Sampling::Texel { .. } => (false, false, false, false),
+        Sampling::Filtered { coarser, sharp, across_tiles, .. } => (true, coarser > 0.0, sharp, across_tiles),
+    };
+    let pass =
+        layer.shading.map_or(Pass::Grid { stacked, animated, sharp, across_tiles, tinted }, |shading| {
+            Pass::Colors {
+                smooth: shading == Shading::Smooth,
+                diagonal: matches!(shading, Shading::Diagonal { .. }),
+            }
+        });
+    let clipped = frame.screen.needs_clip_test(layer.placement.tile_from_screen, false);
+    Variant { pass, filtered, two_levels, clipped }
 }
 
 struct Upload<'a, 'f, 'm> {

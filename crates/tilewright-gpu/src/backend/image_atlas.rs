@@ -242,7 +242,7 @@ impl Table {
     ) {
         let mut changed: Vec<(u32, Row)> = Vec::new();
         for number in numbers {
-            let Some(image) = image_table.image_at(number, frame.time, space) else { continue };
+            let Some(image) = image_table.image_at(number, &frame.clock, space) else { continue };
             let before = self.shown.insert(number, image.stamp);
             if before.is_none() && image_table.animations.is_animated(number) {
                 self.animated.push(number);

@@ -1,5 +1,6 @@
 //! Drawing with wgpu. This is compiled once for each version, as a module of `versions`.
 
+mod cell_window;
 mod compositor;
 mod draws;
 mod frame;
@@ -7,6 +8,9 @@ mod frame_table;
 mod fused_pass;
 mod grid_pass;
 mod image_atlas;
+mod light_pass;
+mod material_grid;
+mod material_pass;
 mod overview_pass;
 mod page_pool;
 mod pipelines;

@@ -1,11 +1,13 @@
 //! From a run's overview to draw calls.
 
+use glam::{DVec2, UVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tilewright_core::overview::{FAR_PAGE_SIDE, FarView, Overview, Page, PageId};
-use tilewright_core::plan::{Sampling, Stamp};
+use tilewright_core::plan::{SampleSource, Sampling, Stamp};
 use tilewright_core::{Blend, ColorSpace, Error};
 
 use super::frame::Frame;
+use super::material_pass::MaterialBinding;
 use super::page_pool::PagePool;
 use super::pipelines::Pipelines;
 use super::texture::color_format;
@@ -49,13 +51,8 @@ impl OverviewPass {
     }
 
     /// Draws `view`. If it waits, it fails when the generator does.
-    pub fn draw(
-        &mut self,
-        frame: &mut Frame,
-        overview: &mut Overview,
-        view: &FarView,
-        wait: bool,
-    ) -> Result<(), Error> {
+    pub fn draw(&mut self, frame: &mut Frame, overview: &mut Overview, view: &FarView) -> Result<(), Error> {
+        let wait = frame.wait;
         let acquire = |id, page: &std::sync::Arc<Page>, urgent| self.acquire(frame, id, page, urgent);
         let Some(far_draw) = overview.select_pages(view, wait, acquire) else { return Ok(()) };
         if wait {
@@ -72,7 +69,12 @@ impl OverviewPass {
         let on_texels = matches!(far_draw.placement.sampling, Sampling::Texel { .. }) && !two_levels;
         // All pages take one shader, since two might not agree on the pixels between them.
         let filtered = !on_texels || far_draw.patches.iter().any(|patch| patch.fine.scale != 1.0);
-        let (is_lean, fading) = (filtered && far_draw.placement.is_upright(), far_draw.weight < 1.0);
+        let (set, pixel_from_texel) = (frame.materials_of(view.layer), far_draw.placement.pixel_from_tile);
+        let materials = set.map(|set| {
+            MaterialBinding::new(frame, set, pixel_from_texel, SampleSource::Overview, UVec2::ZERO)
+        });
+        let (is_lean, fading) =
+            (filtered && far_draw.placement.is_upright() && set.is_none(), far_draw.weight < 1.0);
         let quads = far_draw.patches.iter().map(|patch| {
             let slots = [patch.fine.handle, patch.coarse.handle];
             let may_replace = is_lean && !fading && far_draw.blend == Blend::Normal;
@@ -82,12 +84,14 @@ impl OverviewPass {
         });
         let clipped = frame.screen.needs_clip_test(far_draw.placement.tile_from_screen, false);
         let record = LayerRecord::overview(&far_draw, frame.screen, self.pool.texture_size());
-        let record = if is_lean { record.without_margin() } else { record };
-        frame.list.push((view.layer, far_draw.blend), record, quads.collect(), |(opaque, textures)| {
+        let reach =
+            pixel_from_texel.matrix2.inverse() * DVec2::splat(set.map_or(0, |set| set.reach()).into());
+        let record = if is_lean { record.without_margin() } else { record.widened(reach) };
+        frame.push((view.layer, far_draw.blend), record, quads.collect(), |frame, (opaque, textures)| {
             let pass =
                 if is_lean { Pass::UprightOverview { fading, opaque } } else { Pass::Overview { fading } };
             let variant = Variant { pass, filtered, two_levels, clipped };
-            let pipelines = frame.pipelines.get(frame.device, frame.target, variant, far_draw.blend);
+            let pipelines = frame.pipeline_set(variant, far_draw.blend, materials.as_ref());
             (pipelines, textures.map(|texture| self.pool.bind_group(texture).clone()))
         });
         Ok(())

@@ -1,14 +1,37 @@
 //! The pipelines: one for each target and way of drawing, made on first use.
 
+use std::sync::{Arc, Weak};
+
 use rustc_hash::FxHashMap;
+use tilewright_core::plan::{MaterialSet, Program};
 use tilewright_core::{Blend, ColorSpace};
 
-use super::draws::PipelineSet;
 use super::variant::{Pass, Variant, blend_states};
 use super::{Target, vertex_slot, wgpu};
-use crate::records::{
-    COLORS_SHADER, FUSED_SHADER, GRID_SHADER, LayerRecord, OVERVIEW_SHADER, PatchRecord, QUADS_SHADER,
-};
+use crate::records::{LayerRecord, PatchRecord};
+use crate::shaders::Shader;
+
+/// What a shader does besides drawing the art. It reads both from its fourth bind group.
+#[derive(Clone, Copy)]
+pub(super) struct Effects<'a> {
+    pub is_lit: bool,
+    pub materials: Option<MaterialSet<'a>>,
+}
+
+impl Effects<'_> {
+    /// Whether light falls on a layer in this mode. In the others it glows, or tints what has been lit already.
+    pub fn takes_light(blend: Blend) -> bool {
+        blend == Blend::Normal
+    }
+}
+
+/// A shader with its effects, and the pipelines that have been made from it.
+struct Module {
+    shader: wgpu::ShaderModule,
+    /// The materials that are compiled into it.
+    programs: Vec<Weak<Program>>,
+    made: FxHashMap<(Target, Variant, Blend), Arc<[wgpu::RenderPipeline]>>,
+}
 
 pub(super) struct Pipelines {
     pub layer_layout: wgpu::BindGroupLayout,
@@ -23,13 +46,14 @@ pub(super) struct Pipelines {
     pub picture_layout: wgpu::BindGroupLayout,
     /// How many pipelines this frame has compiled.
     pub compiled: usize,
-    grid: (wgpu::PipelineLayout, wgpu::ShaderModule),
-    overview: (wgpu::PipelineLayout, wgpu::ShaderModule),
-    colors: (wgpu::PipelineLayout, wgpu::ShaderModule),
-    quads: (wgpu::PipelineLayout, wgpu::ShaderModule),
-    fused: (wgpu::PipelineLayout, wgpu::ShaderModule),
-    clear_layout: wgpu::PipelineLayout,
-    made: FxHashMap<(Target, Variant, Blend), PipelineSet>,
+    /// A sampler that takes the nearest texel, and wraps around.
+    pub nearest: wgpu::Sampler,
+    /// The light's record, its map and a sampler.
+    pub light_layout: wgpu::BindGroupLayout,
+    /// The same, and then what `material.wgsl` binds and each slot's texture.
+    pub material_layout: wgpu::BindGroupLayout,
+    /// By shader, whether it is lit, and the key of its materials.
+    modules: FxHashMap<(Shader, bool, Option<u64>), Module>,
 }
 
 impl Pipelines {
@@ -64,101 +88,108 @@ impl Pipelines {
         let pages_layout = group(wgpu::ShaderStages::FRAGMENT, &[words, words]);
         let picture_layout =
             group(wgpu::ShaderStages::FRAGMENT, &[colors(wgpu::TextureViewDimension::D2), sampler]);
-        let layout = |label, groups: &[&wgpu::BindGroupLayout]| {
-            let bind_group_layouts = &groups.iter().copied().map(Some).collect::<Vec<_>>();
-            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts,
-                immediate_size: 0,
-            })
+        let record = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
         };
-        let program = |label, source: &str, groups: &[&wgpu::BindGroupLayout]| {
-            let shader =
-                wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
-            (layout(label, groups), device.create_shader_module(shader))
-        };
-        let bilinear = |address_mode| {
+        let picture = colors(wgpu::TextureViewDimension::D2);
+        let (light, materials) = ([record, picture, sampler], [record, words, words, words, sampler]);
+        let sampling = |filter, address_mode| {
             device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("tilewright"),
                 address_mode_u: address_mode,
                 address_mode_v: address_mode,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
+                mag_filter: filter,
+                min_filter: filter,
                 ..Default::default()
             })
         };
         Self {
-            grid: program(
-                Some("tilewright grid"),
-                GRID_SHADER,
-                &[&layer_layout, &atlas_layout, &pages_layout],
+            light_layout: group(wgpu::ShaderStages::VERTEX_FRAGMENT, &light),
+            material_layout: group(
+                wgpu::ShaderStages::VERTEX_FRAGMENT,
+                &[&light[..], &materials, &[picture; 4]].concat(),
             ),
-            colors: program(
-                Some("tilewright colours"),
-                COLORS_SHADER,
-                &[&layer_layout, &atlas_layout, &pages_layout],
-            ),
-            quads: program(
-                Some("tilewright quads"),
-                QUADS_SHADER,
-                &[&layer_layout, &atlas_layout, &records_layout],
-            ),
-            overview: program(
-                Some("tilewright overview"),
-                OVERVIEW_SHADER,
-                &[&layer_layout, &picture_layout, &picture_layout],
-            ),
-            fused: program(
-                Some("tilewright fused run"),
-                FUSED_SHADER,
-                &[&layer_layout, &picture_layout, &picture_layout],
-            ),
-            clear_layout: layout(Some("tilewright clearing"), &[&layer_layout]),
             picture_layout,
             layer_layout,
             atlas_layout,
             records_layout,
             pages_layout,
-            bilinear: bilinear(wgpu::AddressMode::ClampToEdge),
-            repeating: bilinear(wgpu::AddressMode::Repeat),
+            bilinear: sampling(wgpu::FilterMode::Linear, wgpu::AddressMode::ClampToEdge),
+            repeating: sampling(wgpu::FilterMode::Linear, wgpu::AddressMode::Repeat),
+            nearest: sampling(wgpu::FilterMode::Nearest, wgpu::AddressMode::Repeat),
             compiled: 0,
-            made: FxHashMap::default(),
+            modules: FxHashMap::default(),
         }
     }
 
+    /// Frees what was made for materials that nobody has any more, and says whether there was any.
+    pub fn free_unused(&mut self) -> bool {
+        let is_unused = |module: &Module| module.programs.iter().any(|program| program.strong_count() == 0);
+        self.modules.extract_if(|_, module| is_unused(module)).count() > 0
+    }
+
+    /// A pipeline for each of the [blend states](blend_states).
     pub fn get(
         &mut self,
         device: &wgpu::Device,
         target: Target,
         variant: Variant,
         blend: Blend,
-    ) -> PipelineSet {
-        if let Some(made) = self.made.get(&(target, variant, blend)) {
+        effects: Effects,
+    ) -> Arc<[wgpu::RenderPipeline]> {
+        let (shader, Effects { is_lit, materials }) = (variant.pass.shader(), effects);
+        let key = (shader, is_lit, materials.map(|set| set.shader_key()));
+        let module = self.modules.entry(key).or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(shader.source(is_lit, materials.as_ref()).into());
+            let slots = materials.iter().flat_map(MaterialSet::slots);
+            Module {
+                shader: device
+                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("tilewright"), source }),
+                programs: slots.map(|(_, slot)| Arc::downgrade(slot.program)).collect(),
+                made: FxHashMap::default(),
+            }
+        });
+        if let Some(made) = module.made.get(&(target, variant, blend)) {
             return made.clone();
         }
-        let set: PipelineSet =
-            blend_states(blend).into_iter().map(|state| self.make(device, target, variant, state)).collect();
-        self.compiled += set.len();
-        self.made.insert((target, variant, blend), set.clone());
-        set
+        let module = module.shader.clone();
+        let make = |state| self.make(device, (&module, effects), target, variant, state);
+        let made: Arc<[_]> = blend_states(blend).into_iter().map(make).collect();
+        self.compiled += made.len();
+        self.modules.entry(key).and_modify(|it| drop(it.made.insert((target, variant, blend), made.clone())));
+        made
+    }
+
+    fn layout(&self, device: &wgpu::Device, pass: Pass, effects: Effects) -> wgpu::PipelineLayout {
+        let own: &[_] = match pass.shader() {
+            _ if pass == Pass::Clear => &[],
+            Shader::Grid | Shader::Colors => &[&self.atlas_layout, &self.pages_layout],
+            Shader::Quads => &[&self.atlas_layout, &self.records_layout],
+            Shader::Overview | Shader::Fused => &[&self.picture_layout; 2],
+        };
+        let last =
+            effects.materials.map(|_| &self.material_layout).or(effects.is_lit.then_some(&self.light_layout));
+        let groups = [&self.layer_layout].into_iter().chain(own.iter().copied()).chain(last);
+        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("tilewright"),
+            bind_group_layouts: &groups.map(Some).collect::<Vec<_>>(),
+            immediate_size: 0,
+        })
     }
 
     fn make(
         &self,
         device: &wgpu::Device,
+        (module, effects): (&wgpu::ShaderModule, Effects),
         target: Target,
         variant: Variant,
         blend: wgpu::BlendState,
     ) -> wgpu::RenderPipeline {
-        let (layout, module) = match variant.pass {
-            Pass::Grid { .. } => &self.grid,
-            Pass::Colors { .. } => &self.colors,
-            Pass::Overview { .. } | Pass::UprightOverview { .. } => &self.overview,
-            Pass::Quads { .. } | Pass::PlainQuads { .. } => &self.quads,
-            Pass::Fused { .. } | Pass::WholeFused { .. } | Pass::Clear => &self.fused,
-        };
-        let layout = if variant.pass == Pass::Clear { &self.clear_layout } else { layout };
         let (vertex, fragment) = match variant.pass {
+            Pass::Quads { .. } if effects.materials.is_some() => ("material_vertex", "material_fragment"),
+            _ if effects.materials.is_some() => ("vertex", "material_fragment"),
             Pass::Quads { cut: true, .. } => ("cut_vertex", "fragment"),
             Pass::PlainQuads { cut: false } => ("plain_vertex", "plain_fragment"),
             Pass::PlainQuads { cut: true } => ("plain_cut_vertex", "plain_fragment"),
@@ -191,7 +222,7 @@ impl Pipelines {
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("tilewright"),
-            layout: Some(layout),
+            layout: Some(&self.layout(device, variant.pass, effects)),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(vertex),

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine2, Vec4};
+use glam::{DAffine2, UVec2, Vec4};
 use rustc_hash::FxHashMap;
 use tilewright_core::area::Area;
 use tilewright_core::plan::{
-    BLOCK_SIDE, PixelSteps, Plan, QuadFrame, QuadPlan, QuadRun, SpriteBatch, SpritePlan, Stamp, Step,
-    TileList, interleave,
+    BLOCK_SIDE, MaterialSet, PixelSteps, Plan, QuadFrame, QuadPlan, QuadRun, SampleSource, SpriteBatch,
+    SpritePlan, Stamp, Step, TileList, interleave,
 };
 use tilewright_core::{Blend, ColorSpace, Error, Filter, LayerId};
 use wgpu::util::DeviceExt;
@@ -15,6 +15,7 @@ use wgpu::util::DeviceExt;
 use super::draws::{Draw, QuadCalls, Work};
 use super::frame::Frame;
 use super::image_atlas::{ImageAtlas, ImageBinding};
+use super::material_pass::MaterialBinding;
 use super::quad_lists::{LayerQuads, ViewQuads};
 use super::quad_store::{OrderTexture, QuadStore, triangles};
 use super::texture::{Texture, bind};
@@ -40,6 +41,7 @@ struct Tiles<'a> {
     frame: &'a QuadFrame,
     tint: Vec4,
     blend: Blend,
+    plan: &'a QuadPlan<'a>,
 }
 
 /// A layer's sprites, ready to draw.
@@ -49,6 +51,7 @@ struct Sprites<'a> {
     store: &'a QuadStore,
     images: &'a ImageBinding,
     frame: &'a QuadFrame,
+    plan: &'a SpritePlan<'a>,
 }
 
 impl QuadPass {
@@ -123,14 +126,22 @@ impl QuadPass {
         } = layer;
         let Some(cached) = list else { return Ok(()) };
         let (list, tint, blend) = (&cached.list, plan.tint, plan.blend);
-        let tiles =
-            images.as_ref().map(|images| Tiles { list, store, images, frame: &plan.frame, tint, blend });
+        let tiles = images.as_ref().map(|images| Tiles {
+            list,
+            store,
+            images,
+            frame: &plan.frame,
+            tint,
+            blend,
+            plan,
+        });
         let sprites = sprite_images.as_ref().zip(sprites);
         let sprites = sprites.map(|(images, it)| Sprites {
             batch: &self.batch,
             store: sprite_store,
             images,
             frame: &it.frame,
+            plan: it,
         });
         let (lists, tile_shift) = match tiles.zip(sprites) {
             Some((tiles, sprites))
@@ -169,7 +180,7 @@ impl QuadPass {
         let LayerQuads { sprites: store, orders: [_, order], .. } = view.claim(plan.id);
         let Some(images) = self.upload_sprites(frame, store, plan)? else { return Ok(()) };
         let bases = plan.sorted.then(|| Arc::new(std::mem::take(&mut self.batch.bases)));
-        let sprites = Sprites { batch: &self.batch, store, images: &images, frame: &plan.frame };
+        let sprites = Sprites { batch: &self.batch, store, images: &images, frame: &plan.frame, plan };
         let calls = QuadCalls { bases, ..alone(frame, None, Some(sprites), order) };
         self.push(frame, (plan.id, Blend::Normal), [None, Some(calls)], 0.0, DAffine2::IDENTITY);
         Ok(())
@@ -195,7 +206,7 @@ impl QuadPass {
         store: &mut QuadStore,
         plan: &SpritePlan,
     ) -> Result<Option<ImageBinding>, Error> {
-        self.batch.fill(plan, frame.time);
+        self.batch.fill(plan, frame.clock.time());
         if self.batch.quads().is_empty() {
             return Ok(None);
         }
@@ -267,11 +278,12 @@ pub(super) fn draw_within(frame: &mut Frame, view: &ViewQuads, plan: &QuadPlan, 
             patches.extend(parts.map(|&area| ((), PatchRecord::pixels(area, store.slots.slot(index)))));
         }
     }
-    let tiles = Tiles { list, store, images, frame: &quad_frame, tint: plan.tint, blend: Blend::Normal };
+    let tiles =
+        Tiles { list, store, images, frame: &quad_frame, tint: plan.tint, blend: Blend::Normal, plan };
     let (variant, record) =
-        (variant(frame, Some(tiles), None, true), record(frame, Some(tiles), None, false));
+        (variant(frame, Some(tiles), None, [true, false]), record(frame, Some(tiles), None, false));
     let records = bind_records(frame, [records; 4]);
-    let pipelines = frame.pipelines.get(frame.device, frame.target, variant, Blend::Normal);
+    let pipelines = frame.pipeline_set(variant, Blend::Normal, None);
     frame.list.push((plan.id, Blend::Normal), record, patches, |()| {
         (pipelines.clone(), [images.bind_group.clone(), records.clone()])
     });
@@ -339,15 +351,17 @@ fn calls(
     segments: Vec<wgpu::BindGroup>,
     count: usize,
 ) -> QuadCalls {
-    let (variant, record) =
-        (variant(frame, tiles, sprites, false), record(frame, tiles, sprites, is_ordered));
+    let materials = materials(frame, tiles, sprites);
+    let (variant, record) = (
+        variant(frame, tiles, sprites, [false, materials.is_some()]),
+        record(frame, tiles, sprites, is_ordered),
+    );
     QuadCalls {
         record: frame.list.add_record(record),
-        pipelines: frame.pipelines.get(
-            frame.device,
-            frame.target,
+        pipelines: frame.pipeline_set(
             variant,
             tiles.map_or(Blend::Normal, |it| it.blend),
+            materials.as_ref(),
         ),
         images: lowest(tiles, sprites).1.bind_group.clone(),
         segments,
@@ -356,6 +370,26 @@ fn calls(
         bases: None,
         boxes: Vec::new(),
     }
+}
+
+/// The materials of a call, if any of its quads may have one. All of a layer's calls share one shader.
+fn materials<'a>(
+    frame: &mut Frame<'a>,
+    tiles: Option<Tiles>,
+    sprites: Option<Sprites>,
+) -> Option<MaterialBinding<'a>> {
+    let layer = frame.map.layer(tiles.map(|it| it.plan.id).or(sprites.map(|it| it.plan.id))?);
+    let own = frame.sprites.material(layer.id());
+    let has_any = (tiles.is_some() && !layer.materials().is_empty()) || (sprites.is_some() && own.is_some());
+    let set = MaterialSet::new(frame.map, layer, own).filter(|_| has_any)?;
+    let origin = tiles.map(|it| it.plan.origin()).or(sprites.map(|it| it.plan.origin_in(layer)))?;
+    Some(MaterialBinding::new(
+        frame,
+        set,
+        DAffine2::from_translation(origin),
+        SampleSource::Depth(0),
+        UVec2::ZERO,
+    ))
 }
 
 /// Gives each quad its box in the tiles' frame, from which the compositor finds those that overlap.
@@ -407,7 +441,12 @@ fn record(frame: &Frame, tiles: Option<Tiles>, sprites: Option<Sprites>, is_orde
 }
 
 /// The shader for a call. The quads of a fused run are `cut` to parts of its texture.
-fn variant(frame: &Frame, tiles: Option<Tiles>, sprites: Option<Sprites>, cut: bool) -> Variant {
+fn variant(
+    frame: &Frame,
+    tiles: Option<Tiles>,
+    sprites: Option<Sprites>,
+    [cut, has_materials]: [bool; 2],
+) -> Variant {
     let (quad_frame, &ImageBinding { has_spread: spread, .. }) = lowest(tiles, sprites);
     let lists = [tiles.map(|it| (it.frame, it.list.density)), sprites.map(|it| (it.frame, it.batch.density))];
     let mut filtered = lists.into_iter().flatten().filter(|(frame, density)| !frame.is_unfiltered(*density));
@@ -417,7 +456,7 @@ fn variant(frame: &Frame, tiles: Option<Tiles>, sprites: Option<Sprites>, cut: b
     let is_upright = quad_frame.from_screen.matrix2.is_upright();
     let has_solids = tiles.is_some_and(|it| it.list.has_solids);
     // Left to the rasteriser, turned tiles get seams. So do those whose outlines interlock, except at exactly 1:1.
-    let is_plain = !(filtered || spread)
+    let is_plain = !(filtered || spread || has_materials)
         && tiles.is_none_or(|it| is_upright && !it.list.has_turned && (cut || !has_solids))
         && sprites.is_none_or(|it| !frame.screen.multisampled || (is_upright && !it.batch.has_turned));
     let pass = match is_plain {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tilewright_core::overview::Overview;
-use tilewright_core::plan::{LayerOrder, Plan, Step, ViewParams};
+use tilewright_core::plan::{Clock, LayerOrder, Plan, Step, ViewParams};
 use tilewright_core::{Camera, ColorSpace, Error, LayerId, Map, Sprites};
 
 use super::compositor::Compositor;
@@ -13,6 +13,7 @@ use super::draws::{DrawList, FusedDraws, WHOLE};
 use super::frame::{Frame, FrameBudget};
 use super::fused_pass::{self, Sources};
 use super::grid_pass::GridPass;
+use super::light_pass::LightPass;
 use super::overview_pass::OverviewPass;
 use super::pipelines::Pipelines;
 use super::quad_pass::QuadPass;
@@ -35,6 +36,7 @@ pub struct Renderer {
     atlases: Atlases,
     grid: GridPass,
     quads: QuadPass,
+    light: Option<LightPass>,
     compositor: Compositor,
     overview: Overview,
     overview_passes: FxHashMap<ColorSpace, OverviewPass>,
@@ -60,6 +62,7 @@ impl Renderer {
             atlases: Atlases::default(),
             grid: GridPass::new(&pipelines, options.page_budget),
             quads: QuadPass::default(),
+            light: None,
             compositor: Compositor::default(),
             overview: Overview::new(options.overview_budget, options.threads),
             overview_passes: FxHashMap::default(),
@@ -81,7 +84,8 @@ impl Renderer {
     /// shader. Of the camera only the filter counts, and whether it is turned or stretched.
     ///
     /// Call it while a level loads. Calling it again only looks through the layers, unless there is more to compile: after
-    /// such a change to the camera, or for a new kind of layer or blend mode, or a first animation, tint or tall tile.
+    /// such a change to the camera, or for a new kind of layer or blend mode, or a first animation, tint or tall tile,
+    /// or a new material, or when the view's light is turned on or off.
     ///
     /// # Errors
     /// If the view's target is not valid.
@@ -93,13 +97,16 @@ impl Renderer {
         sprites: &Sprites,
         camera: &Camera,
     ) -> Result<(), Error> {
-        let needs = Needs::of(view.target, map, sprites, camera, self.quads.has_spread());
+        let needs = Needs::of(view, map, sprites, camera, self.quads.has_spread());
         if self.warmed_up.contains(&needs) {
             return Ok(());
         }
         check_target(device, view.target)?;
-        for (target, variant, blend) in needs.pipelines() {
-            self.pipelines.get(device, target, variant, blend);
+        if view.lighting.is_some() {
+            light_pass(&mut self.light, device, &mut self.pipelines);
+        }
+        for (target, variant, blend, effects) in needs.pipelines(map, sprites) {
+            self.pipelines.get(device, target, variant, blend, effects);
             self.compositor.pipeline(device, view.target.format, blend);
         }
         self.warmed_up.insert(needs);
@@ -118,6 +125,9 @@ impl Renderer {
             ..FrameBudget::default()
         };
         (self.pipelines.compiled, self.compositor.compiled) = (0, 0);
+        if self.pipelines.free_unused() {
+            self.warmed_up.clear();
+        }
         self.grid.pages.begin_frame();
         self.quads.begin_frame();
         self.overview.begin_frame();
@@ -126,7 +136,7 @@ impl Renderer {
     }
 
     /// Queues whatever the GPU lacks for `camera`'s picture of `map` and `sprites`, and makes that what `view`
-    /// shows. If part of the view's [cache](Options::cache_budget) must be drawn again, it submits that to `queue`.
+    /// shows. If part of the view's [cache](Options::cache_budget) or of its light must be drawn again, it submits that to `queue`.
     ///
     /// # Errors
     /// If the camera or the view's target is not valid, or the art does not fit the GPU, or the renderer
@@ -151,6 +161,8 @@ impl Renderer {
         let plan = Plan::new(ViewParams {
             sprites: Some(sprites),
             splits: &view.splits,
+            lighting: view.lighting.as_ref(),
+            materials: true,
             ..ViewParams::new(map, camera, space)
         })?;
         let stats = &mut self.budget.stats;
@@ -174,15 +186,26 @@ impl Renderer {
                 multisampled: view.target.samples > 1,
                 clip: plan.clip,
             },
-            time: self.time,
+            map,
+            sprites,
+            camera,
+            clock: Clock::of(map, self.time),
+            wait,
+            light: None,
+            materials: &mut view.materials,
             list: DrawList::default(),
         };
+        let light = view.lighting.as_ref().filter(|_| !plan.lit.is_empty()).map(|lighting| {
+            light_pass(&mut self.light, device, frame.pipelines).update(&mut frame, &mut view.light, lighting)
+        });
+        let light_of = |step: usize| light.clone().filter(|_| plan.lit.contains(&step));
         view.quads.begin();
         self.quads.load(&mut frame, &mut view.quads, &plan)?;
         // Where the draws of each step start.
         let mut starts = Vec::with_capacity(plan.steps.len() + 1);
         let (mut pages, mut missing) = (self.grid.load(&mut frame, atlas, &plan).into_iter(), Vec::new());
-        for step in &plan.steps {
+        for (at, step) in plan.steps.iter().enumerate() {
+            frame.light = light_of(at);
             starts.push(frame.list.draws.len());
             match step {
                 Step::Grid(layer) => {
@@ -197,10 +220,10 @@ impl Renderer {
                     self.quads.draw_tiles(&mut frame, &mut view.quads, tiles, sprites.as_ref())?;
                 }
                 Step::Sprites(sprites) => self.quads.draw_sprites(&mut frame, &mut view.quads, sprites)?,
-                Step::Overview(far_view) => far.draw(&mut frame, &mut self.overview, far_view, wait)?,
+                Step::Overview(far_view) => far.draw(&mut frame, &mut self.overview, far_view)?,
                 Step::Fallback(fallback) => {
                     if let Some(far_view) = fallback.far_view(&std::mem::take(&mut missing)) {
-                        far.draw(&mut frame, &mut self.overview, &far_view, wait)?;
+                        far.draw(&mut frame, &mut self.overview, &far_view)?;
                     }
                 }
             }
@@ -213,11 +236,13 @@ impl Renderer {
         for run in &plan.fused {
             let (replaced, layers) =
                 (starts[run.steps.start]..starts[run.steps.end], [run.bottom(), run.top()]);
+            frame.light = light_of(run.steps.start);
             let draws = fused_pass::draw(&mut frame, [&mut caches, &mut view.caches], run, &mut sources);
             frame.list.fused.extend(draws.map(|draws| FusedDraws { replaced, layers, draws }));
         }
 
         let (list, stats) = (DrawList { draws, ..frame.list }, &mut self.budget.stats);
+        view.materials.end();
         view.order = LayerOrder::of(map);
         stats.parameter_bytes += view.upload(device, queue, &self.pipelines.layer_layout, list);
         stats.draw_calls += view.all_draws().map(|draw| draw.work.call_count()).sum::<usize>();
@@ -231,6 +256,7 @@ impl Renderer {
     /// positions when the view was prepared. The output is premultiplied.
     ///
     /// It replaces the pass's pipeline, its index buffer, its first vertex buffer and its first three bind groups.
+    /// With light or materials it replaces the fourth too.
     pub fn render(&self, view: &View, layers: impl RangeBounds<LayerId>, pass: &mut wgpu::RenderPass<'_>) {
         view.record(view.draws_in(view.order.range(&layers)), WHOLE, pass);
     }
@@ -286,6 +312,18 @@ impl Renderer {
             ..self.budget.stats
         }
     }
+}
+
+/// The light pass, which is made on first use.
+fn light_pass<'a>(
+    pass: &'a mut Option<LightPass>,
+    device: &wgpu::Device,
+    pipelines: &mut Pipelines,
+) -> &'a LightPass {
+    pass.get_or_insert_with(|| {
+        pipelines.compiled += LightPass::PIPELINES;
+        LightPass::new(device)
+    })
 }
 
 impl std::fmt::Debug for Renderer {

@@ -121,7 +121,7 @@ impl RunCache {
             return Refresh::Direct;
         }
         let held = next_held(self.held, run.placement.visible, run.listed(), size);
-        let has_changed = self.tracker.update(run, held, frame.time);
+        let has_changed = self.tracker.update(run, held, &frame.clock);
         let is_filtered = matches!(run.placement.sampling, Sampling::Filtered { .. });
         if has_changed || held != self.held || is_filtered != self.shown.1 {
             let (mut occupied, mut opaque) = (self.tracker.occupied(), self.tracker.opaque());

@@ -1,9 +1,8 @@
 //! The tile atlas and the target's description, for a renderer in another crate.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use tilewright_core::plan::TileAtlasData;
+use tilewright_core::plan::{Clock, TileAtlasData};
 use tilewright_core::{ColorSpace, Error};
 
 use super::pipelines::Pipelines;
@@ -14,7 +13,7 @@ use super::{Stats, Target, wgpu};
 use crate::atlas_layout::AtlasLayout;
 
 /// The WGSL functions that read an image's mipmaps from an atlas.
-pub const SAMPLING_WGSL: &str = include_str!("../sampling.wgsl");
+pub const SAMPLING_WGSL: &str = include_str!("../shaders/sampling.wgsl");
 
 /// A [`Target`] that has been checked.
 #[derive(Clone, Copy, Debug)]
@@ -82,10 +81,10 @@ impl TileAtlas {
         self.slots.grid.into()
     }
 
-    /// Moves its animations to `time`.
-    pub fn animate(&mut self, queue: &wgpu::Queue, time: Duration) {
+    /// Moves its animations on.
+    pub fn animate(&mut self, queue: &wgpu::Queue, clock: &Clock) {
         if let Some(mut atlas) = self.atlases.get(&self.atlas_data, self.space) {
-            atlas.show_frames(queue, time);
+            atlas.show_frames(queue, clock);
         }
     }
 

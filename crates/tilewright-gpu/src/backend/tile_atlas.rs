@@ -4,11 +4,10 @@
 //! the old one, so nothing changes under them.
 
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tilewright_core::plan::{AtlasLevel, DisplayLayer, DisplayTile, Stamp, TileAtlasData};
+use tilewright_core::plan::{AtlasLevel, Clock, DisplayLayer, DisplayTile, Stamp, TileAtlasData};
 use tilewright_core::{ColorSpace, Error};
 
 use super::frame::FrameBudget;
@@ -126,16 +125,23 @@ impl Atlas<'_> {
         let bytes = self.store.upload(queue);
         budget.stats.bytes_uploaded += bytes;
         budget.upload_bytes_left = budget.upload_bytes_left.saturating_sub(bytes);
-        self.map.shown_time = None;
+        self.map.shown = None;
         outcome
     }
 
-    /// Brings the frame table to `time`, and gives the number of bytes that this uploads.
-    pub fn show_frames(&mut self, queue: &wgpu::Queue, time: Duration) -> u64 {
-        if self.map.shown_time.replace(time) == Some(time) {
+    /// Uploads every part of these stacks, whatever the budget.
+    pub fn keep_stacked(&mut self, queue: &wgpu::Queue, stats: &mut Stats, tiles: &[DisplayTile]) {
+        self.map.slots.keep_stacked(&mut self.store.slots, self.atlas_data, tiles, u64::MAX);
+        stats.bytes_uploaded += self.store.upload(queue);
+        self.map.shown = None;
+    }
+
+    /// Brings the frame table up to date, and gives the number of bytes that this uploads.
+    pub fn show_frames(&mut self, queue: &wgpu::Queue, clock: &Clock) -> u64 {
+        if self.map.shown.replace(clock.clone()).as_ref() == Some(clock) {
             return 0;
         }
-        self.map.frame_table.write(queue, self.map.slots.frames_at(self.atlas_data, time))
+        self.map.frame_table.write(queue, self.map.slots.frames_at(self.atlas_data, clock))
     }
 }
 
@@ -149,8 +155,8 @@ struct MapEntry {
     atlas_data: Weak<TileAtlasData>,
     slots: MapSlots,
     frame_table: FrameTable,
-    /// The time that the frame table shows, unless it may lack rows.
-    shown_time: Option<Duration>,
+    /// The clock that the frame table shows, unless it may lack rows.
+    shown: Option<Clock>,
     bind_group: wgpu::BindGroup,
 }
 
@@ -194,13 +200,8 @@ impl SharedAtlas {
         let slots = MapSlots::new(&store.slots, atlas_data);
         let frame_table = FrameTable::new(device, slots.max_rows(atlas_data));
         let bind_group = store.bind(device, pipelines, &frame_table);
-        let entry = MapEntry {
-            atlas_data: Arc::downgrade(atlas_data),
-            slots,
-            frame_table,
-            shown_time: None,
-            bind_group,
-        };
+        let entry =
+            MapEntry { atlas_data: Arc::downgrade(atlas_data), slots, frame_table, shown: None, bind_group };
         self.maps.insert(atlas_data.stamp(), entry);
         Ok(())
     }

@@ -3,6 +3,7 @@
 use tilewright_core::Blend;
 
 use super::wgpu;
+use crate::shaders::Shader;
 
 /// A shader and its switches. They are constants of a pipeline, so that a plain layer pays for none of them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,6 +57,18 @@ pub(super) enum Pass {
     },
     /// Makes parts of a fused run clear.
     Clear,
+}
+
+impl Pass {
+    pub fn shader(self) -> Shader {
+        match self {
+            Self::Grid { .. } => Shader::Grid,
+            Self::Colors { .. } => Shader::Colors,
+            Self::Overview { .. } | Self::UprightOverview { .. } => Shader::Overview,
+            Self::Quads { .. } | Self::PlainQuads { .. } => Shader::Quads,
+            Self::Fused { .. } | Self::WholeFused { .. } | Self::Clear => Shader::Fused,
+        }
+    }
 }
 
 impl Variant {

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use tilewright_core::LayerId;
 use tilewright_core::plan::LayerOrder;
+use tilewright_core::{LayerId, Lighting};
 
 use super::compositor::begin_pass;
 use super::draws::{Band, Draw, DrawList, FusedDraws, Part, WHOLE};
+use super::light_pass::ViewLight;
+use super::material_pass::ViewMaterials;
 use super::quad_lists::ViewQuads;
 use super::run_cache::{RunCache, RunCaches};
 use super::texture::bind;
@@ -30,6 +32,9 @@ pub struct View {
     pub(super) quads: ViewQuads,
     /// The picture of each fused run, as it was last drawn.
     pub(super) caches: RunCaches,
+    pub(super) lighting: Option<Lighting>,
+    pub(super) light: ViewLight,
+    pub(super) materials: ViewMaterials,
 }
 
 impl View {
@@ -46,6 +51,9 @@ impl View {
             patches: None,
             quads: ViewQuads::default(),
             caches: RunCaches::default(),
+            lighting: None,
+            light: ViewLight::default(),
+            materials: ViewMaterials::default(),
         }
     }
 
@@ -58,6 +66,19 @@ impl View {
     /// [sprites](tilewright_core::Sprites) needs none.
     pub fn split_below(&mut self, layers: &[LayerId]) {
         self.splits = layers.to_vec();
+    }
+
+    /// Sets what it is lit by, from the next `prepare` on. With `None`, as at first, the art shows as it is.
+    pub fn set_lighting(&mut self, lighting: impl Into<Option<Lighting>>) {
+        self.lighting = lighting.into();
+        if self.lighting.is_none() {
+            self.light = ViewLight::default();
+        }
+    }
+
+    /// What it is lit by, to change.
+    pub fn lighting_mut(&mut self) -> Option<&mut Lighting> {
+        self.lighting.as_mut()
     }
 
     /// The least base past `y` among the prepared tiles and sprites of a sorted layer. Things of your own that
@@ -95,7 +116,10 @@ impl View {
     pub(super) fn bytes(&self) -> u64 {
         let buffers =
             self.layers.iter().map(|(buffer, _)| buffer).chain(&self.patches).map(wgpu::Buffer::size);
-        buffers.chain(self.caches.values().map(RunCache::bytes)).sum::<u64>() + self.quads.bytes()
+        buffers.chain(self.caches.values().map(RunCache::bytes)).sum::<u64>()
+            + self.quads.bytes()
+            + self.light.bytes()
+            + self.materials.bytes()
     }
 
     /// Takes over the draws of `list`, and submits those that fill its fused runs. Gives the bytes that it uploaded.

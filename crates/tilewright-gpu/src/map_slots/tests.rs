@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use std::time::Duration;
+
 use tilewright_core::plan::{Plan, ViewParams};
 use tilewright_core::{
     Camera, CellRect, Color, ColorSpace, Edge, EdgeStyle, Image, LayerKind, Layout, Map, TerrainOptions, raw,
@@ -64,7 +66,8 @@ fn animated_stacks_become_one_slot_that_follows_every_part() {
     assert_eq!(outcome, Flattening::Flat);
     assert!(page.stacks.iter().any(|stack| stack.part_count() == 3));
     for time in (0..60).map(|step| Duration::from_millis(37 * step)) {
-        let (rows, frames) = (page.slots.frames_at(&page.map, time), page.map.frames_at(time));
+        let clock = &Clock::of(&Map::new([1, 1]).unwrap(), time);
+        let (rows, frames) = (page.slots.frames_at(&page.map, clock), page.map.frames_at(clock));
         for (stack, tile) in page.stacks.iter().zip(&tiles).filter(|(stack, _)| !stack.is_empty()) {
             let expected = content(&page.map, &stack.with_frames(&frames).parts());
             assert_eq!(Some(tile.slot(&rows)), page.atlas.find(&expected));
@@ -95,7 +98,7 @@ fn a_large_generated_terrain_gets_slots_for_only_the_parts_in_use() {
     assert_eq!(page.flatten(u64::MAX).0, Flattening::Stacked);
     let parts = distinct(page.stacks.iter().flat_map(|stack| stack.parts()).filter(|&part| part != 0));
     assert_eq!(page.atlas.unwritten.len(), parts.len());
-    let rows = page.slots.frames_at(&page.map, Duration::ZERO);
+    let rows = page.slots.frames_at(&page.map, &Clock::default());
     assert!(
         parts.iter().all(|&part| Some(rows[part as usize]) == page.atlas.find(&content(&page.map, &[part])))
     );

@@ -2,6 +2,7 @@
 
 mod grid;
 mod layers;
+mod materials;
 mod rules;
 mod schema;
 mod source;
@@ -75,6 +76,7 @@ pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Re
         layers::set_look(&mut map.layer_mut(id.map_err(|error| source.error(&table.name, error))?), table);
     }
     derived.iter().try_for_each(|layer| layer.run(&mut map, &source))?;
+    materials::add_all(&manifest.layers, &mut tilesets, &mut map)?;
     tilesets.images.warnings.iter().for_each(|(path, warning)| reader.warn(path, warning));
     Ok(map)
 }
@@ -90,7 +92,9 @@ fn file_names(manifest: &Manifest) -> Vec<&String> {
     let of_layers = layers.iter().flat_map(|table| &table.tileset).flat_map(|list| list.get_ref().as_slice());
     let files = of_terrains.chain(tilesets.iter().map(|table| &table.image)).chain(cells).flatten();
     let projects = layers.iter().flat_map(|table| &table.ldtk).map(|link| &link.get_ref().project);
+    let materials = layers.iter().flat_map(|table| &table.materials).map(|table| table.get_ref());
     files
+        .chain(materials.flat_map(|table| table.wgsl.iter().chain(&table.texture)))
         .chain(projects)
         .map(|name| name.get_ref())
         .chain(of_layers.filter(|name| !named.contains(name)))

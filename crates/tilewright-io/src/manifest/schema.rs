@@ -214,6 +214,8 @@ pub(super) struct Animation {
     pub tile: Spanned<u32>,
     pub frames: Spanned<Vec<Spanned<u32>>>,
     pub ms: Spanned<Durations>,
+    #[serde(default)]
+    pub random_phase: bool,
 }
 
 #[derive(Deserialize)]
@@ -251,6 +253,35 @@ pub(super) struct LayerTable {
     pub ldtk: Option<Spanned<LdtkLayer>>,
     pub seed: Option<Spanned<u32>>,
     pub groups: Option<Spanned<BTreeMap<String, bool>>>,
+    #[serde(default, rename = "material")]
+    pub materials: Vec<Spanned<MaterialTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[layer.material]] table")]
+pub(super) struct MaterialTable {
+    pub wgsl: Option<Spanned<String>>,
+    pub built_in: Option<Spanned<String>>,
+    #[serde(default)]
+    pub parameters: BTreeMap<String, Spanned<ParameterValue>>,
+    pub texture: Option<Spanned<String>>,
+    pub numbers: Option<Spanned<String>>,
+    pub only: Option<Vec<Spanned<Chosen>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number, a list of numbers or a colour")]
+pub(super) enum ParameterValue {
+    One(f64),
+    Several(Vec<f64>),
+    Text(String),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a terrain's name or a tile's number")]
+pub(super) enum Chosen {
+    Number(i64),
+    Name(String),
 }
 
 #[derive(Deserialize)]

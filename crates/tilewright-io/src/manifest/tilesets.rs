@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tilewright_core::{Image, Map, Tileset, TilesetOptions, WangSet};
+use tilewright_core::{Image, Map, Metadata, Property, Tileset, TilesetOptions, WangSet};
 use toml::Spanned;
 
 use super::schema::{Animation, Autotile, Durations, LayerTable, TilesetTable};
@@ -156,6 +156,10 @@ impl<'a> Tilesets<'a> {
                 return Err(self.source.error(tile, format!("tile {tile} already has an animation")));
             }
             options = options.animation(index, self.frames_of(animation, count)?);
+            if animation.random_phase {
+                let properties = [("random_phase", Property::Bool(true))].into_iter().collect();
+                options = options.tile_metadata(index, Metadata::default().with_properties(properties));
+            }
         }
         Ok(options)
     }

@@ -16,7 +16,7 @@ use super::description::{
 };
 use super::error::{Fault, Result};
 use super::notes::{LayerNote, MetadataNote, TilesetNote};
-use super::rules;
+use super::{materials, rules};
 use crate::files;
 use crate::words::{BLENDS, EDGE_STYLES, LAYER_KINDS, LAYOUTS, ORDERS, STAGGERS};
 
@@ -178,6 +178,7 @@ impl Describer<'_> {
                 }),
                 note: self.attachments.note(&LayerNote::of(layer, encoder)?)?,
                 rules: rules::describe(map, layer, self.attachments)?,
+                materials: materials::describe(map, layer, encoder, self.attachments)?,
             })
         });
         entries.collect()

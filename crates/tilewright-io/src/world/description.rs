@@ -176,6 +176,21 @@ pub(super) struct LayerEntry {
     pub picture: Option<Picture>,
     pub note: Option<NoteName>,
     pub rules: Option<RulesEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub materials: Vec<MaterialEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct MaterialEntry {
+    pub name: String,
+    pub wgsl: String,
+    pub parameters: Vec<(String, Vec<f64>)>,
+    pub texture: Option<ImageSource>,
+    /// A place among the layers.
+    pub numbers: Option<usize>,
+    /// The codes of the tiles or terrains that take it.
+    pub only: Option<Vec<u64>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -260,6 +275,8 @@ impl Description {
             it.full_tile.iter().chain([&it.image]).chain(more)
         });
         let of_layers = self.layers.iter().flat_map(|it| &it.picture).map(|it| &it.image);
+        let of_layers =
+            of_layers.chain(self.layers.iter().flat_map(|it| &it.materials).flat_map(|it| &it.texture));
         let images = of_tilesets.chain(of_terrains).chain(of_layers).filter_map(|source| match source {
             ImageSource::Embedded(name) => Some((Kind::Image, name.as_str())),
             ImageSource::Linked(_) => None,

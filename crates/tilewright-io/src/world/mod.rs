@@ -25,6 +25,7 @@ mod journals;
 #[cfg(feature = "world")]
 mod links;
 mod load;
+mod materials;
 mod notes;
 mod options;
 mod rebuild;

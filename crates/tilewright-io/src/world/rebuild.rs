@@ -8,11 +8,13 @@ use tilewright_core::{
     CellRect, Edge, GridKind, Image, ImageOptions, LayerId, Map, MapPoint, TerrainOptions, store,
 };
 
+use super::codes::Decoder;
 use super::description::{
     Bounds, Description, EdgeEntry, Grid, ImageSource, LayerEntry, TerrainEntry, TilesetEntry, color,
     is_relative, not_valid,
 };
 use super::error::{Fault, Result};
+use super::materials;
 use super::notes::{self, TilesetNote};
 use super::record::{Key, Kind, Store};
 use crate::error::excerpt;
@@ -42,6 +44,11 @@ pub(super) fn empty_maps(
         for entry in &description.layers {
             let layer = builder.add_layer(entry, &mut map)?;
             generated.extend((entry.generated && !entry.is_derived()).then_some(layer));
+        }
+        for (place, entry) in description.layers.iter().enumerate().filter(|(_, it)| !it.materials.is_empty())
+        {
+            let (id, decoder) = (map.layers()[place].id(), Decoder::new(&map, description));
+            materials::restore(&entry.materials, (&mut map, id), &decoder, |source| builder.image(source))?;
         }
         if let Some(id) = description.generator_id()? {
             store::set_placeholder_generator(&mut map, id, &generated).map_err(Fault::damaged)?;

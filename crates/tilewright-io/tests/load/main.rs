@@ -6,6 +6,7 @@ mod images;
 mod ldtk;
 mod limits;
 mod manifest;
+mod materials;
 mod messages;
 mod named_files;
 mod png_cells;

@@ -10,6 +10,7 @@ mod everything;
 mod fixture;
 mod generated;
 mod journals;
+mod materials;
 mod model;
 mod new_art;
 mod saving;

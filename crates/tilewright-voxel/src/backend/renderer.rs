@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tilewright_core::plan::Clock;
 use tilewright_core::plan::premultiplied;
 use tilewright_core::raw::atlas_data;
 use tilewright_core::{Error, Map};
@@ -102,7 +103,7 @@ impl Renderer {
             }
         };
         let atlas = &mut self.art.insert(art).atlas;
-        atlas.animate(queue, time);
+        atlas.animate(queue, &Clock::of(map, time));
         let (translate, layout) = (atlas.translator(), &self.layouts.quads);
 
         let height = blocks.layers().len();

@@ -17,7 +17,7 @@ use crate::maps::{self, Editor};
 use crate::offscreen::{self, Offscreen};
 use crate::protocol::{Cost, Kind, Request, Scene, Setup};
 use crate::timing::time;
-use crate::{PAN, SCREEN, chunks, crowds, loaders};
+use crate::{PAN, SCREEN, chunks, crowds, lights, loaders};
 
 /// A new asset takes Bevy more than one frame, so a picture has settled only after this many in a row.
 const SETTLED_FRAMES: usize = 5;
@@ -48,7 +48,8 @@ pub fn serve(setup: &Setup) -> Result<()> {
 impl Contender {
     /// It makes the device and draws nothing, so `Renderer::new` and every pipeline are left to the first frames.
     fn new(setup: &Setup) -> Result<Self> {
-        let mut plugins = offscreen::plugins().set(ImagePlugin::default_nearest()).disable::<bevy::winit::WinitPlugin>();
+        let mut plugins =
+            offscreen::plugins().set(ImagePlugin::default_nearest()).disable::<bevy::winit::WinitPlugin>();
         if let Scene::File(file) = &setup.scene {
             plugins = plugins.set(AssetPlugin { file_path: file.folder.display().to_string(), ..default() });
         }
@@ -60,6 +61,7 @@ impl Contender {
             Kind::EcsTilemap(_) => _ = app.add_plugins(bevy_ecs_tilemap::TilemapPlugin),
             Kind::EcsTiled(_) => _ = app.add_plugins(bevy_ecs_tiled::prelude::TiledPlugin::default()),
             Kind::EcsLdtk(_) => _ = app.add_plugins(bevy_ecs_ldtk::prelude::LdtkPlugin),
+            Kind::Light2d => lights::add_peer_plugin(app.add_plugins(TilewrightPlugin::default())),
             _ => {}
         }
         let mut offscreen = Offscreen::new(app, SCREEN);
@@ -81,7 +83,7 @@ impl Contender {
         let layers = match setup.scene {
             Scene::Ground(size) => vec![ByteLayer::ground(&setup.world, size.into())?],
             Scene::Layers => ByteLayer::layered(&setup.world)?,
-            Scene::Crowd | Scene::Props | Scene::File(_) => Vec::new(),
+            Scene::Crowd | Scene::Props | Scene::File(_) | Scene::Lights(_) => Vec::new(),
         };
         if let Some(lowest) = layers.first() {
             (self.size, self.tile_count) = (lowest.size, lowest.tile_count());
@@ -131,6 +133,8 @@ impl Contender {
                 self.file = Some(loaders::ecs_tiled(app, file, side))
             }
             (Scene::File(file), Kind::EcsLdtk(side)) => self.file = Some(loaders::ecs_ldtk(app, file, side)),
+            (Scene::Lights(file), Kind::Ours) => lights::ours(app, self.camera, file)?,
+            (Scene::Lights(file), Kind::Light2d) => lights::light_2d(app, self.camera, file)?,
             (scene, kind) => bail!("{kind:?} does not draw {scene:?}"),
         }
         Ok(())

@@ -67,6 +67,14 @@ pub fn run(world: &Path, only: &[String]) -> Result<()> {
             .mean(CPU)
             .speedup()
     })?;
+    report.figure("light_speedup", Target::AtLeast(5.0), || {
+        let folder = tempfile::tempdir()?;
+        let scene = Scene::Lights(corpus::tiled(&corpus::find()?, folder.path())?);
+        Race::start(world, &scene, &[Kind::Light2d])?
+            .frames(11, WALL, |_| Request::Step)?
+            .median(WALL)
+            .speedup()
+    })?;
     report.finish()
 }
 

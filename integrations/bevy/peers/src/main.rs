@@ -9,6 +9,10 @@ mod corpus;
 mod cpu_clock;
 mod crowds;
 mod figures;
+#[path = "../../../../bench/src/effects/lamps.rs"]
+#[expect(dead_code, reason = "the suite `effects` uses the rest")]
+mod lamps;
+mod lights;
 mod loaders;
 mod maps;
 #[path = "../../tests/plugin/offscreen.rs"]
@@ -28,6 +32,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use bevy::math::Vec2;
+use bevy_tilewright::tilewright as library;
 
 const SCREEN: [u32; 2] = [1920, 1080];
 /// A frame's step, in screen pixels.

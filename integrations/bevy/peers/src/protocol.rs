@@ -25,6 +25,8 @@ pub enum Scene {
     /// Y-sorted tile objects, of which a few move.
     Props,
     File(MapFile),
+    /// Moving lights among the walls of a map.
+    Lights(MapFile),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,6 +52,8 @@ pub enum Kind {
     EcsTiled(u32),
     EcsLdtk(u32),
     BevySprites,
+    /// `bevy_light_2d` over our picture of the map.
+    Light2d,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -139,6 +139,8 @@ impl Race {
             Some((Kind::EcsTiled(_), _)) => (1, 1.0),
             // It moves tiles that have an offset back onto the grid.
             Some((Kind::EcsLdtk(_), _)) => (1, 1.0),
+            // Its lights have another falloff and soft shadows, and add up in linear light.
+            Some((Kind::Light2d, _)) => (120, 30.0),
             _ => (1, 0.1),
         };
         let Field { empty, ours, peers } = &mut self.processes;

@@ -9,10 +9,10 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::render::Extract;
-use tilewright::{Filter, Layer, LayerId, Sprites};
+use tilewright::{Filter, Layer, LayerId, Lighting, Sprites};
 
 use crate::y_sort::LayerName;
-use crate::{Tilemap, TilemapFilter, TilemapSprites, YSort};
+use crate::{Tilemap, TilemapFilter, TilemapLighting, TilemapSprites, YSort};
 
 /// The extracted maps, cameras and y-sorted entities, all keyed by their entities in the main world.
 #[derive(Resource, Default)]
@@ -47,6 +47,7 @@ pub(super) struct CameraView {
     pub meshes: Vec<f32>,
     /// Whether any mesh has a vertex at another z than its own.
     pub has_deep_meshes: bool,
+    pub lighting: Option<Lighting>,
 }
 
 /// Where a y-sorted entity stands.
@@ -96,6 +97,8 @@ impl SceneMap {
 type MapComponents<'a> =
     (Entity, Ref<'a, Tilemap>, &'a GlobalTransform, Option<&'a TilemapFilter>, Option<&'a TilemapSprites>);
 
+type CameraComponents<'a> = (Entity, &'a VisibleEntities, Option<&'a TilemapLighting>);
+
 /// Lets extraction clone the sprite lists with no copy. It runs in the main world.
 pub(super) fn share_sprites(mut all: Query<&mut TilemapSprites>) {
     all.iter_mut().for_each(|mut sprites| sprites.bypass_change_detection().share());
@@ -120,10 +123,10 @@ pub(super) fn maps(mut scene: ResMut<Scene>, time: Extract<Res<Time>>, maps: Ext
 
 pub(super) fn cameras(
     mut scene: ResMut<Scene>,
-    cameras: Extract<Query<(Entity, &VisibleEntities), With<Camera2d>>>,
+    cameras: Extract<Query<CameraComponents, With<Camera2d>>>,
     transforms: Extract<Query<(&GlobalTransform, Option<&Aabb>)>>,
 ) {
-    let camera_view = |visible: &VisibleEntities| {
+    let camera_view = |visible: &VisibleEntities, lighting: Option<&TilemapLighting>| {
         let mut maps = visible.get(TypeId::of::<Tilemap>()).to_vec();
         maps.retain(|map| scene.maps.contains_key(map));
         maps.sort_by(|a, b| scene.maps[a].base_z().total_cmp(&scene.maps[b].base_z()));
@@ -140,10 +143,12 @@ pub(super) fn cameras(
         CameraView {
             meshes: meshes.clone().map(|(mesh, _)| mesh.translation().z).collect(),
             has_deep_meshes: meshes.any(is_deep),
+            lighting: lighting.map(|lighting| lighting.0.clone()),
             maps,
         }
     };
-    scene.cameras = cameras.iter().map(|(camera, visible)| (camera, camera_view(visible))).collect();
+    scene.cameras =
+        cameras.iter().map(|(camera, visible, lighting)| (camera, camera_view(visible, lighting))).collect();
 }
 
 pub(super) fn y_sorted(

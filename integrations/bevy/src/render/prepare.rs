@@ -19,6 +19,7 @@ use super::extract::Scene;
 use super::merge::merge_layers;
 use super::order::Order;
 use crate::space::ViewProjection;
+use crate::version::{Compositing, compositing_space};
 
 #[derive(Resource)]
 pub(super) struct MapRenderer {
@@ -53,7 +54,7 @@ pub(super) fn prepare(
     mut map_renderer: ResMut<MapRenderer>,
     mut scene: ResMut<Scene>,
     mut phases: Phases,
-    cameras: Query<(Entity, &ExtractedCamera, &ExtractedView, &Msaa)>,
+    cameras: Query<(Entity, &ExtractedCamera, &ExtractedView, &Msaa, &Compositing)>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     stats: Res<TilemapStats>,
 ) {
@@ -62,7 +63,7 @@ pub(super) fn prepare(
     let (mut earlier, draw_function) =
         (std::mem::take(drawings), phases.draw_functions.read().id::<DrawSlot>());
     renderer.begin_frame(*time);
-    for (entity, camera, extracted, msaa) in &cameras {
+    for (entity, camera, extracted, msaa, compositing) in &cameras {
         let tests_depth = phases.write_depth(extracted);
         let Some(camera_view) = camera_views.get(&extracted.retained_view_entity.main_entity.id()) else {
             continue;
@@ -71,7 +72,7 @@ pub(super) fn prepare(
         if camera_view.maps.is_empty() && y_sorted.is_empty() {
             continue;
         }
-        let Some(target) = target(camera, extracted, msaa, tests_depth) else { continue };
+        let Some(target) = target(compositing, extracted, msaa, tests_depth) else { continue };
         let projection = ViewProjection::new(
             extracted.clip_from_view,
             &extracted.world_from_view,
@@ -93,6 +94,7 @@ pub(super) fn prepare(
             map.banded.extend(order.banded_layers(map_entity));
             map.set_banded_layers_apart();
             view.split_below(&map.splits);
+            view.set_lighting(camera_view.lighting.clone());
             camera.set_filter(map.filter);
             let device = device.wgpu_device();
             let warmed_up = renderer.warm_up(device, &view, &map.tilemap, &map.sprites, &camera);
@@ -135,8 +137,8 @@ pub(super) fn prepare(
     stats.set(latest);
 }
 
-fn target(camera: &ExtractedCamera, view: &ExtractedView, msaa: &Msaa, tests_depth: bool) -> Option<Target> {
-    let color_space = match camera.compositing_space {
+fn target(compositing: &Compositing, view: &ExtractedView, msaa: &Msaa, tests_depth: bool) -> Option<Target> {
+    let color_space = match compositing_space(compositing) {
         Some(CompositingSpace::Srgb) => ColorSpace::Gamma,
         Some(CompositingSpace::Linear) | None => ColorSpace::Linear,
         Some(CompositingSpace::Oklab) => {

@@ -159,6 +159,40 @@ fn a_manifest_loads_and_reloads_though_its_extension_is_not_ours() {
 }
 
 #[test]
+fn a_material_reloads_and_outlives_a_mistake_and_a_camera_is_lit() {
+    let folder = tempfile::tempdir().unwrap();
+    write_tiles(folder.path(), [[255, 255, 0], [0, 0, 255]]);
+    let write = |color: &str| {
+        fs::write(
+            folder.path().join("m.wgsl"),
+            format!("fn shade(s: Surface) -> vec3f {{ return {color}; }}"),
+        )
+        .unwrap();
+    };
+    let manifest = "tile_size = 8\n[[layer]]\nname = 'a'\ntiles = 'cells.csv'\ntileset = 'tiles.png'\nmaterial = [{ wgsl = 'm.wgsl' }]";
+    fs::write(folder.path().join("map.toml"), manifest).unwrap();
+    fs::write(folder.path().join("cells.csv"), "1,2\n").unwrap();
+    write("s.color.bgr");
+    let mut app = Offscreen::watching(folder.path());
+    let (camera, handle) = (app.corner_camera(), load(&app, "map.toml"));
+    app.spawn(TilemapFile::new(handle.clone()));
+    wait_for_cells(&mut app, [[0, 255, 255], [255, 0, 0]]);
+    write("oops");
+    app.until("the reload fails", |app| {
+        app.app.world().resource::<AssetServer>().load_state(&handle).is_failed()
+    });
+    wait_for_cells(&mut app, [[0, 255, 255], [255, 0, 0]]);
+    write("s.color.rgb");
+    wait_for_cells(&mut app, [[255, 255, 0], [0, 0, 255]]);
+
+    let mut lighting = tilewright::Lighting::new(tilewright::Color::rgb(255, 0, 0));
+    let lamp = tilewright::Light::new(tilewright::MapPoint::new(12.0, 4.0), tilewright::Color::WHITE, 4.0);
+    lighting.lights_mut().push(lamp.with_softness(0.0));
+    app.entity(camera).insert(bevy_tilewright::TilemapLighting(lighting));
+    wait_for_cells(&mut app, [[255, 0, 0], [0, 0, 255]]);
+}
+
+#[test]
 fn an_error_names_the_file_and_the_cause() {
     let folder = tempfile::tempdir().unwrap();
     let assets = folder.path().join("assets");

@@ -85,7 +85,9 @@ impl Offscreen {
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
         world.resource::<RenderQueue>().submit([encoder.finish()]);
         self.wait_for_gpu();
-        let bytes = buffer.get_mapped_range(..).to_vec();
-        image::RgbaImage::from_raw(texture.width(), texture.height(), bytes).unwrap()
+        let bytes = buffer.get_mapped_range(..);
+        #[cfg(bevy_0_20)]
+        let bytes = bytes.unwrap();
+        image::RgbaImage::from_raw(texture.width(), texture.height(), bytes.to_vec()).unwrap()
     }
 }

@@ -23,12 +23,13 @@ pub enum Renderer {
 }
 
 impl Renderer {
-    pub fn new(backend: Backend, camera: &Camera) -> Result<Self> {
+    pub fn new(backend: Backend, camera: &Camera, has_materials: bool) -> Result<Self> {
         // Without blending, drawing on the CPU costs about what reading the picture back from a GPU does.
         let pixels: u64 = camera.viewport().map(u64::from).iter().product();
         let worth_a_gpu = camera.filter() == Filter::Smooth && pixels >= PIXELS_WORTH_A_GPU;
         let gpu = match backend {
             Backend::Gpu => Some(GpuRenderer::new().context("no GPU can be used; --backend cpu needs none")?),
+            Backend::Auto if has_materials => GpuRenderer::new().ok(),
             Backend::Auto if worth_a_gpu => GpuRenderer::new().ok().filter(GpuRenderer::is_hardware),
             Backend::Auto | Backend::Cpu => None,
         };
@@ -39,6 +40,7 @@ impl Renderer {
         match self {
             Self::Cpu(renderer) => {
                 let frame = cpu::Frame::default().time(job.time).first_row(job.first_row).keep(job.keep);
+                renderer.set_lighting(job.lighting.cloned());
                 Ok(renderer.draw(job.map, job.sprites, &job.camera, &frame, pixels)?)
             }
             Self::Gpu(renderer) => renderer.draw(job, pixels),
@@ -118,6 +120,7 @@ impl Compositor {
             let job = DrawJob {
                 map: &level.map,
                 sprites: &sprites,
+                lighting: level.lighting.as_ref(),
                 camera,
                 time: self.time,
                 first_row: shown.y0 as u32,
@@ -140,10 +143,11 @@ impl Compositor {
 
     /// Loads the generated cells that `camera` shows, and unloads the rest.
     fn stream(&mut self, camera: &Camera) -> Result<()> {
-        let maps = self.levels.iter_mut().map(|level| &mut level.map);
-        for map in maps.filter(|map| map.generator_id().is_some()) {
-            let interests: Vec<_> =
-                Interest::view(map, camera).into_iter().map(Interest::without_margin).collect();
+        let levels = self.levels.iter_mut().filter(|level| level.map.generator_id().is_some());
+        for LoadedLevel { map, lighting, .. } in levels {
+            // Lights shine into the picture from around it.
+            let trimmed = |it: Interest| if lighting.is_some() { it } else { it.without_margin() };
+            let interests: Vec<_> = Interest::view(map, camera).into_iter().map(trimmed).collect();
             streaming::load(&mut self.streamer, map, &interests)?;
         }
         Ok(())

@@ -79,6 +79,7 @@ impl GpuRenderer {
     }
 
     pub(super) fn draw(&mut self, job: &DrawJob, strip: &mut [u8]) -> Result<()> {
+        self.view.set_lighting(job.lighting.cloned());
         let width = job.camera.viewport()[0];
         let row_bytes = 4 * width as usize;
         let tops = (job.first_row..).step_by(PIECE[1] as usize);

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use tilewright::{Camera, Map, ScreenPoint, Sprites};
+use tilewright::{Camera, Lighting, Map, ScreenPoint, Sprites};
 
 /// What a back end draws: whole rows of one map's picture.
 pub struct DrawJob<'a> {
     pub map: &'a Map,
     pub sprites: &'a Sprites,
+    pub lighting: Option<&'a Lighting>,
     pub camera: Camera,
     pub time: Duration,
     pub first_row: u32,

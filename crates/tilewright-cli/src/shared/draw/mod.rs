@@ -26,3 +26,14 @@ pub fn load_scene(opened: &mut OpenProject, scene_args: &SceneArgs) -> Result<Sc
     }
     Ok(scene)
 }
+
+/// For a scene that the CPU is to draw.
+pub fn warn_of_materials(opened: &mut OpenProject, scene: &Scene, scene_args: &SceneArgs) -> Result<()> {
+    if scene.has_materials() {
+        opened.warn(format!(
+            "{}: its materials are left out, since only a GPU draws them",
+            opened.path.display()
+        ));
+    }
+    if scene_args.strict { opened.refuse_warnings() } else { Ok(()) }
+}

@@ -40,7 +40,11 @@ impl StripRenderer {
             time: Duration::from_millis(scene_args.time),
             underlay,
             fills_levels: scene.fills_levels(scene_args),
-            ..Compositor::new(scene.levels.clone(), framing.camera, Renderer::new(backend, &framing.camera)?)
+            ..Compositor::new(
+                scene.levels.clone(),
+                framing.camera,
+                Renderer::new(backend, &framing.camera, scene.has_materials())?,
+            )
         };
         let mut picture =
             Self { compositor, backdrop, downsampler: None, full_size: Vec::new(), rows_drawn: 0 };
@@ -54,6 +58,10 @@ impl StripRenderer {
         self.downsampler =
             framing.downsample.as_ref().map(|window| Downsampler::new(window, drawn, framing.size));
         (self.compositor.camera, self.rows_drawn) = (framing.camera, 0);
+    }
+
+    pub fn is_on_cpu(&self) -> bool {
+        matches!(self.compositor.renderer, Renderer::Cpu(_))
     }
 
     /// How many rows of the camera's viewport are done, counted before downsampling.

@@ -42,6 +42,27 @@ fn a_change_shows_under_the_same_camera_and_a_broken_file_leaves_the_last_good_m
 }
 
 #[test]
+fn a_material_reloads_and_the_night_comes_and_goes() {
+    let mut viewer = Viewer::on_large_map();
+    let write = |viewer: &Viewer, color: &str| {
+        fs::write(viewer.path("m.wgsl"), format!("fn shade(s: Surface) -> vec3f {{ return {color}; }}"))
+            .unwrap();
+    };
+    write(&viewer, "s.color.grb");
+    viewer.edit("map.toml", "\"marker.csv\",", "\"marker.csv\", material = [{ wgsl = 'm.wgsl' }],");
+    viewer.expect(CYAN, MARKER_AT_START);
+    write(&viewer, "oops");
+    viewer.wait_for(ERROR_BANNER, |found| found.is_some());
+    viewer.expect(CYAN, MARKER_AT_START);
+    write(&viewer, "s.color.rgb");
+    viewer.expect(MAGENTA, MARKER_AT_START);
+    viewer.xdotool("mousemove 50 50 key t");
+    viewer.wait_for(MAGENTA, |found| found.is_none());
+    viewer.xdotool("key t");
+    viewer.expect(MAGENTA, MARKER_AT_START);
+}
+
+#[test]
 fn a_layer_that_was_hidden_stays_hidden() {
     let mut viewer = Viewer::on_large_map();
     viewer.xdotool("mousemove 1040 124 click 1");

@@ -99,6 +99,12 @@ impl Staggered {
         DAffine2::from_mat2_translation(DMat2::from_diagonal(spacing), self.half_box())
     }
 
+    /// For a shader: half a cell's width, the height of a sloping side, the step from row to row, and 1 if even rows are
+    /// moved. With them comes whether x and y are swapped.
+    pub fn constants(&self) -> ([f32; 4], bool) {
+        ([self.half_width, self.slope, self.step, self.even as f64].map(|it| it as f32), self.columns)
+    }
+
     /// The two cells that a node lies between, or twice the one whose centre it is.
     #[inline]
     pub fn cells_of_node(&self, node: I64Vec2) -> [I64Vec2; 2] {

@@ -1,12 +1,26 @@
 //! Loops of frames.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-/// Each frame, and the time at which it ends, in nanoseconds. It has at least one.
+use super::playback::{Clock, Playback};
+use super::random::hash;
+
+/// A tile with a random phase starts on one of at most this many frames.
+const MAX_PHASES: usize = 32;
+
+/// At least one frame.
 #[derive(Clone, Debug)]
-pub struct Animation<T>(Vec<(T, u64)>);
+pub struct Animation<T> {
+    /// Each frame, and the time at which it ends, in nanoseconds.
+    frames: Vec<(T, u64)>,
+    /// The number of the tile whose playback it follows, or 0.
+    tile: u32,
+    /// How far in it begins, in nanoseconds.
+    phase: u64,
+}
 
 impl<T> Animation<T> {
     pub fn new(frames: impl IntoIterator<Item = (T, Duration)>) -> Self {
@@ -15,34 +29,72 @@ impl<T> Animation<T> {
             end = end.saturating_add(nanoseconds(duration));
             (frame, end)
         };
-        Self(frames.into_iter().map(ending).collect())
+        Self { frames: frames.into_iter().map(ending).collect(), tile: 0, phase: 0 }
+    }
+
+    pub fn of_tile(self, tile: u32) -> Self {
+        Self { tile, ..self }
     }
 
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Animation<U> {
-        Animation(self.0.into_iter().map(|(frame, end)| (change(frame), end)).collect())
+        let frames = self.frames.into_iter().map(|(frame, end)| (change(frame), end)).collect();
+        Animation { frames, tile: self.tile, phase: self.phase }
+    }
+
+    /// Copies of it that begin on frames spread all through it.
+    pub fn in_each_phase(&self) -> impl ExactSizeIterator<Item = Self>
+    where
+        T: Clone,
+    {
+        let count = self.frames.len().min(MAX_PHASES);
+        (0..count).map(move |nth| {
+            let before = &self.frames[..nth * self.frames.len() / count];
+            Self { phase: before.last().map_or(0, |&(_, end)| end), ..self.clone() }
+        })
     }
 
     pub fn frames(&self) -> impl ExactSizeIterator<Item = &T> {
-        self.0.iter().map(|(frame, _)| frame)
+        self.frames.iter().map(|(frame, _)| frame)
     }
 
     /// Whether both change frames at the same times.
     fn keeps_time_with<U>(&self, other: &Animation<U>) -> bool {
-        self.0.iter().map(|(_, end)| end).eq(other.0.iter().map(|(_, end)| end))
+        self.frames.iter().map(|(_, end)| end).eq(other.frames.iter().map(|(_, end)| end))
     }
 
     pub fn first(&self) -> &T {
-        &self.0[0].0
+        &self.frames[0].0
     }
 
-    pub fn at(&self, time: Duration) -> &T {
-        self.after(nanoseconds(time))
+    pub fn at(&self, clock: &Clock) -> &T {
+        self.played(&clock.playback(self.tile), nanoseconds(clock.time()))
     }
 
     #[inline]
-    pub fn after(&self, nanoseconds: u64) -> &T {
-        let elapsed = nanoseconds.checked_rem(self.0[self.0.len() - 1].1);
-        &self.0[elapsed.map_or(0, |elapsed| self.0.partition_point(|&(_, end)| end <= elapsed))].0
+    pub fn played(&self, playback: &Playback, nanoseconds: u64) -> &T {
+        let elapsed = playback.elapsed(nanoseconds, self.phase, self.frames[self.frames.len() - 1].1);
+        &self.frames[elapsed.map_or(0, |elapsed| self.frames.partition_point(|&(_, end)| end <= elapsed))].0
+    }
+}
+
+/// For each animation with a random phase, the numbers of its copies in each phase.
+#[derive(Default)]
+pub(crate) struct Phases(pub(super) FxHashMap<u32, Range<u32>>);
+
+impl Phases {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The number that stands for `number` in cell `x`, `y`.
+    #[inline]
+    pub fn number_at(&self, number: u32, x: i64, y: i64) -> u32 {
+        self.0.get(&number).map_or(number, |copies| copies.start + hash(x, y) as u32 % copies.len() as u32)
+    }
+
+    pub fn copies_of(&self, number: u32) -> Range<u32> {
+        self.0.get(&number).cloned().unwrap_or_default()
     }
 }
 
@@ -57,9 +109,9 @@ pub(crate) fn nanoseconds(time: Duration) -> u64 {
 pub struct Timeline(Vec<Animation<usize>>);
 
 impl Timeline {
-    /// The index of the frame that shows at `time`.
-    pub fn frame_at(&self, time: Duration) -> usize {
-        self.0.iter().map(|digit| digit.at(time)).sum()
+    /// The index of the frame that shows.
+    pub fn frame_at(&self, clock: &Clock) -> usize {
+        self.0.iter().map(|digit| digit.at(clock)).sum()
     }
 }
 
@@ -84,9 +136,9 @@ impl AnimationTable {
             .chain(animation.is_none().then_some(number))
     }
 
-    /// The image that shows for `number` at `time`.
-    pub fn frame(&self, number: u32, time: Duration) -> u32 {
-        self.0.get(&number).map_or(number, |animation| *animation.at(time))
+    /// The image that shows for `number`.
+    pub fn frame(&self, number: u32, clock: &Clock) -> u32 {
+        self.0.get(&number).map_or(number, |animation| *animation.at(clock))
     }
 
     /// Every list of images that can show for `numbers`, and which one shows when, unless there are more than `most`.
@@ -97,26 +149,26 @@ impl AnimationTable {
         let (mut frames, mut digits) = (vec![numbers.to_vec()], Vec::<Animation<usize>>::new());
         for (position, number) in numbers.iter().enumerate() {
             let Some(animation) = self.0.get(number) else { continue };
-            let count = animation.0.len();
+            let count = animation.frames.len();
             let digit = digits.iter().position(|digit| digit.keeps_time_with(animation));
-            let stride = digits.iter().take(digit.unwrap_or(usize::MAX)).map(|it| it.0.len()).product();
+            let stride = digits.iter().take(digit.unwrap_or(usize::MAX)).map(|it| it.frames.len()).product();
             if digit.is_none() {
                 let total = frames.len().checked_mul(count).filter(|&total| total <= most)?;
                 frames = frames.into_iter().cycle().take(total).collect();
-                let steps = (0..).step_by(stride).zip(animation.0.iter().map(|&(_, end)| end));
-                digits.push(Animation(steps.collect()));
+                let steps = (0..).step_by(stride).zip(animation.frames.iter().map(|&(_, end)| end));
+                digits.push(Animation { frames: steps.collect(), tile: 0, phase: 0 });
             }
             for (index, frame) in frames.iter_mut().enumerate() {
-                frame[position] = animation.0[index / stride % count].0;
+                frame[position] = animation.frames[index / stride % count].0;
             }
         }
         Some((frames, Timeline(digits)))
     }
 
     /// The [frame](Self::frame) of each number below `count`, which must exceed every animated number.
-    pub fn frames_at(&self, count: u32, time: Duration) -> Vec<u32> {
+    pub fn frames_at(&self, count: u32, clock: &Clock) -> Vec<u32> {
         let mut frames: Vec<u32> = (0..count).collect();
-        self.0.iter().for_each(|(&number, animation)| frames[number as usize] = *animation.at(time));
+        self.0.iter().for_each(|(&number, animation)| frames[number as usize] = *animation.at(clock));
         frames
     }
 }
@@ -147,7 +199,8 @@ mod tests {
         let numbers = [20, 10, 5, 40, 30];
         let (frames, timeline) = table.combine(&numbers, 12).unwrap();
         for time in (0..3000).map(Duration::from_millis).chain([Duration::MAX]) {
-            assert_eq!(frames[timeline.frame_at(time)], numbers.map(|number| table.frame(number, time)));
+            let clock = &Clock::of(&crate::Map::new([1, 1]).unwrap(), time);
+            assert_eq!(frames[timeline.frame_at(clock)], numbers.map(|number| table.frame(number, clock)));
         }
         assert!(table.combine(&numbers, 11).is_none());
     }

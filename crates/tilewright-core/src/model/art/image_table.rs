@@ -1,27 +1,27 @@
 //! Numbered images for quads to show, each baked on first use.
 //!
-//! In a map's image table a tile has its own number, and the terrains' parts follow. Baked images are found by
+//! In a map's image table a tile has its own number, and the terrains' parts follow, and then the phases of animations. Baked images are found by
 //! their source, so all tables share one copy of each.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
 
 use glam::{DVec2, UVec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::Art;
-use super::animation::{Animation, AnimationTable};
+use super::animation::{Animation, AnimationTable, Phases};
 use super::baked_sheet::space_index;
 use super::baked_tile::Coverage;
 use super::float_image::FloatImage;
 use super::mipped_image::MippedImage;
+use super::playback::Clock;
 use super::sheet::coverage;
 use crate::basics::interner::Interner;
 use crate::basics::stamp::Stamp;
 use crate::{ColorSpace, Image};
 
 /// A part is whole, or cut to its first or its second half, along each of the grid's two axes.
-const CUTS: u32 = 9;
+pub(crate) const CUTS: u32 = 9;
 
 /// The baked rectangles of images: by image, corner and size, whether it is solid, and colour space.
 static RECTANGLES: Interner<(Stamp, [UVec2; 2], bool, ColorSpace), MippedImage> = Interner::new();
@@ -62,6 +62,7 @@ pub struct ImageTable {
     contents: Contents,
     /// Which of its images change with time.
     pub animations: AnimationTable,
+    pub(crate) phases: Phases,
 }
 
 impl ImageTable {
@@ -72,20 +73,29 @@ impl ImageTable {
             count,
             contents: Contents::Images(sources),
             animations: Default::default(),
+            phases: Phases::default(),
         }
     }
 
     pub(super) fn of_map(art: &Art) -> Self {
-        let parts: u64 = art.terrains.iter().map(|terrain| terrain.part_count()).sum();
+        let (mut count, mut phases) = (first_phase_number(art), Phases::default());
+        let mut animations: Vec<_> = part_animations(art).collect();
+        for tileset in &art.tilesets {
+            for (number, animation) in tileset.animations() {
+                if tileset.has_random_phase(number) {
+                    let copies = count..count + animation.in_each_phase().len() as u32;
+                    animations.extend(copies.clone().zip(animation.in_each_phase()));
+                    count = copies.end;
+                    phases.0.insert(number, copies);
+                }
+                animations.push((number, animation));
+            }
+        }
         Self {
             stamp: Stamp::fresh(),
-            count: art.tile_count() + 1 + parts as u32 * CUTS,
-            animations: art
-                .tilesets
-                .iter()
-                .flat_map(|tileset| tileset.animations())
-                .chain(part_animations(art))
-                .collect(),
+            count,
+            animations: animations.into_iter().collect(),
+            phases,
             contents: Contents::Map(Box::new(art.unbaked()), Baked::default()),
         }
     }
@@ -100,9 +110,9 @@ impl ImageTable {
         self.count
     }
 
-    /// The image that shows for `number` at `time`.
-    pub fn image_at(&self, number: u32, time: Duration, space: ColorSpace) -> Option<Arc<MippedImage>> {
-        self.image(self.animations.frame(number, time), space)
+    /// The image that shows for `number`.
+    pub fn image_at(&self, number: u32, clock: &Clock, space: ColorSpace) -> Option<Arc<MippedImage>> {
+        self.image(self.animations.frame(number, clock), space)
     }
 
     /// The image itself, whether or not it is animated.
@@ -118,7 +128,7 @@ impl ImageTable {
             return Some(image.clone());
         }
         let image = match number.checked_sub(art.tile_count() + 1) {
-            Some(_) if number >= self.count => return None,
+            Some(_) if number >= first_phase_number(art) => return None,
             Some(part) => part_image(art, part, space),
             None => tile_image(art, number, space)?,
         };
@@ -131,6 +141,11 @@ impl ImageTable {
 #[inline]
 pub(crate) fn part_number(art: &Art, slot: u32, cut: UVec2) -> u32 {
     art.tile_count() + 1 + (slot - 1) * CUTS + cut.y * 3 + cut.x
+}
+
+fn first_phase_number(art: &Art) -> u32 {
+    let parts: u64 = art.terrains.iter().map(|terrain| terrain.part_count()).sum();
+    part_number(art, parts as u32 + 1, UVec2::ZERO)
 }
 
 fn part_animations(art: &Art) -> impl Iterator<Item = (u32, Animation<u32>)> {

@@ -14,6 +14,7 @@ mod lazy_table;
 pub(crate) mod mipped_image;
 pub(crate) mod mips;
 mod part_shape;
+pub(crate) mod playback;
 pub(crate) mod pose;
 pub(crate) mod random;
 mod sheet;
@@ -201,7 +202,7 @@ impl Art {
         Self { atlas_data, image_table, ..self.with_version_of(&tileset) }
     }
 
-    fn with_version_of(&self, tileset: &Tileset) -> Self {
+    pub fn with_version_of(&self, tileset: &Tileset) -> Self {
         let tilesets =
             self.tilesets.iter().map(|own| if own.is_same(tileset) { tileset } else { own }.clone());
         Self::of(self.geometry, tilesets.collect(), self.terrains.clone())

@@ -38,6 +38,11 @@ impl Pose {
         Self { center, half, turn: sixths.rotate(turn) }
     }
 
+    /// The unit vectors along which the image's own x and y run.
+    pub fn axes(&self) -> [Vec2; 2] {
+        [self.turn * self.half.x.signum(), self.turn.perp() * self.half.y.signum()]
+    }
+
     /// Half the size of the upright box around it.
     #[inline]
     pub fn reach(&self) -> Vec2 {

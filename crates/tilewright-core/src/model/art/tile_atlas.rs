@@ -5,15 +5,15 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
-use std::time::Duration;
 
 use glam::Vec4;
 
 use super::Art;
-use super::animation::{AnimationTable, Timeline};
+use super::animation::{AnimationTable, Phases, Timeline};
 use super::baked_sheet::{BakedSheet, space_index};
 use super::baked_tile::{AtlasLevel, BakedTile, Coverage};
 use super::lazy_table::LazyTable;
+use super::playback::Clock;
 use super::terrain::picker::Pickers;
 use crate::ColorSpace;
 use crate::basics::stamp::Stamp;
@@ -36,6 +36,8 @@ pub struct TileAtlasData {
     pub(crate) tiles: Vec<u32>,
     /// The animations, by their row of the [frame table](Self::frames_at). The frames are slots.
     animations: AnimationTable,
+    /// By row, the rows of an animation's phases.
+    pub(crate) phases: Phases,
     /// How many rows at the start of the frame table are terrain parts. It is 0 unless a terrain is animated.
     part_rows: u32,
     rows: u32,
@@ -47,7 +49,7 @@ pub struct TileAtlasData {
 
 impl TileAtlasData {
     pub(super) fn new(art: &Art) -> Self {
-        let (mut sheets, mut animations) = (Vec::new(), Vec::new());
+        let (mut sheets, mut animations, mut phases) = (Vec::new(), Vec::new(), Phases::default());
         for (first, terrain) in art.slotted_terrains() {
             sheets.push((first, BakedSheet::of_terrain(terrain)));
             let in_slots =
@@ -70,9 +72,14 @@ impl TileAtlasData {
             }
             for (number, animation) in tileset.animations() {
                 tiles[number as usize] = ANIMATED | rows;
-                animations
-                    .push((rows, animation.map(|frame| first + tileset.ordinal_of(frame).unwrap_or(0))));
-                rows += 1;
+                let (row, in_slots) =
+                    (rows, animation.map(|frame| first + tileset.ordinal_of(frame).unwrap_or(0)));
+                let count = if tileset.has_random_phase(number) { usize::MAX } else { 1 };
+                for copy in in_slots.in_each_phase().take(count) {
+                    animations.push((rows, copy));
+                    rows += 1;
+                }
+                phases.0.extend((rows > row + 1).then_some((row, row..rows)));
             }
         }
 
@@ -85,6 +92,7 @@ impl TileAtlasData {
             pickers: Pickers::new(art.slotted_terrains().map(|(slot, terrain)| (slot, &**terrain))),
             tiles,
             animations: animations.into_iter().collect(),
+            phases,
             part_rows,
             rows,
             coverages: (0..slot_count).map(|_| AtomicU8::new(u8::MAX)).collect(),
@@ -197,9 +205,9 @@ impl TileAtlasData {
         &self.animations
     }
 
-    /// The slot that each animation shows at `time`. If [any terrain moves](Self::has_animated_parts), every terrain
+    /// The slot that each animation shows. If [any terrain moves](Self::has_animated_parts), every terrain
     /// part comes first, under the number of its slot.
-    pub fn frames_at(&self, time: Duration) -> Vec<u32> {
-        self.animations.frames_at(self.rows, time)
+    pub fn frames_at(&self, clock: &Clock) -> Vec<u32> {
+        self.animations.frames_at(self.rows, clock)
     }
 }

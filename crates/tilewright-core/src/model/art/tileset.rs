@@ -18,7 +18,9 @@ use crate::{Error, Flip, Image, Metadata, Property, Tile};
 
 const MAX_OFFSET: u32 = 16384;
 /// The property that gives a tile its [sort offset](crate::Map::set_sort_offset).
-const SORT_OFFSET: &str = "sort_offset";
+pub(crate) const SORT_OFFSET: &str = "sort_offset";
+/// The property of an animated tile that starts on a frame of its own in each cell.
+pub(crate) const RANDOM_PHASE: &str = "random_phase";
 
 /// An image cut into tiles, or a collection of images, from [`Map::add_tileset`](crate::Map::add_tileset) or
 /// [`Map::add_collection`](crate::Map::add_collection). Clones are cheap.
@@ -190,17 +192,24 @@ impl Tileset {
         Error::ImageMismatch(format!("tileset \"{}\" cannot take this image: {why}", self.name()))
     }
 
-    pub(crate) fn with_sort_offset(&self, index: u32, pixels: f64) -> Self {
+    pub(crate) fn with_tile_property(&self, index: u32, name: &str, value: Property) -> Self {
         let mut new = (*self.0).clone();
         let metadata = new.options.tile_metadata.entry(index).or_default();
-        metadata.properties_mut().insert(SORT_OFFSET, Property::Float(pixels));
+        metadata.properties_mut().insert(name, value);
         Self(Arc::new(new))
+    }
+
+    fn tile_property(&self, number: u32, name: &str) -> Option<&Property> {
+        self.tile_metadata(self.index_of(Tile(NonZeroU32::new(number)?))?)?.properties().get(name)
     }
 
     /// How far below its cell one of its tiles sorts, if it says.
     pub(crate) fn sort_offset(&self, number: u32) -> Option<f64> {
-        let metadata = self.tile_metadata(self.index_of(Tile(NonZeroU32::new(number)?))?)?;
-        metadata.properties().get(SORT_OFFSET)?.as_float().filter(|pixels| pixels.is_finite())
+        self.tile_property(number, SORT_OFFSET)?.as_float().filter(|pixels| pixels.is_finite())
+    }
+
+    pub(crate) fn has_random_phase(&self, number: u32) -> bool {
+        self.tile_property(number, RANDOM_PHASE) == Some(&Property::Bool(true))
     }
 
     /// The name that it was added with.
@@ -307,7 +316,8 @@ impl Tileset {
     pub(crate) fn animations(&self) -> impl Iterator<Item = (u32, Animation<u32>)> {
         let number = move |index| self.tile(index).map_or(0, Tile::number);
         self.0.options.animations.iter().map(move |(&index, frames)| {
-            (number(index), Animation::new(frames.iter().map(|&(frame, duration)| (number(frame), duration))))
+            let frames = frames.iter().map(|&(frame, duration)| (number(frame), duration));
+            (number(index), Animation::new(frames).of_tile(number(index)))
         })
     }
 

@@ -117,6 +117,11 @@ impl PlacedGrid {
         self.geometry.outline(0, 0).into_iter().map(|corner| corner - self.geometry.center(0, 0)).collect()
     }
 
+    /// Whether its cells are those of `other`, which is a grid of the same map.
+    pub fn coincides_with(&self, other: &Self) -> bool {
+        (self.geometry.size, self.shift) == (other.geometry.size, other.shift)
+    }
+
     /// Whether the cells of a row, and the rows, lie in straight lines.
     pub fn is_sheared(&self) -> bool {
         self.geometry.staggered().is_none()

@@ -29,7 +29,7 @@ use crate::model::stream::generated::Generated;
 use crate::model::validator::{check_kind, check_length};
 use crate::{
     Cell, CellRect, CellValue, DrawOrder, Error, Group, Image, ImageOptions, LayerId, LayerKind, MapPoint,
-    Metadata, Value,
+    Material, Metadata, Value,
 };
 
 /// What all of a map's layers share. Each has a copy, so that a layer can be drawn without its map.
@@ -57,6 +57,7 @@ pub struct Layer {
     pub(crate) common: Common,
     pub(crate) content: Content,
     pub(crate) appearance: Appearance,
+    pub(crate) materials: Option<Arc<Vec<Material>>>,
     pub(crate) hints: DrawHints,
 }
 
@@ -95,6 +96,7 @@ impl Layer {
             common,
             content: Content::default(),
             appearance: Appearance::default(),
+            materials: None,
             hints: DrawHints::default(),
         }
     }

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
+use rustc_hash::FxHashMap;
 use slab::Slab;
 
 use self::list::List;
@@ -15,7 +16,7 @@ pub use self::sprite::Sprite;
 use crate::model::art::animation::Animation;
 use crate::model::art::image_table::{ImageTable, SourceImage};
 use crate::model::art::mipped_image::check_image_size;
-use crate::{Error, Image, LayerId, Map, Tile};
+use crate::{Error, Image, LayerId, Map, Material, Playback, Tile};
 
 /// An image or animation in a [`Sprites`], and in its clones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +37,7 @@ pub(crate) struct Frame {
 pub(crate) struct Entry {
     serial: u32,
     pub first: Frame,
-    pub animation: Option<Arc<Animation<Frame>>>,
+    pub animation: Option<Arc<(Animation<Frame>, Playback)>>,
 }
 
 #[derive(Clone, Default)]
@@ -60,6 +61,7 @@ pub struct Sprites {
     pub(crate) images: Arc<Images>,
     /// A list stays when it is emptied, so that far views do not regroup the layers as sprites come and go.
     lists: Vec<Option<List>>,
+    pub(crate) materials: FxHashMap<LayerId, Material>,
 }
 
 impl Sprites {
@@ -98,7 +100,8 @@ impl Sprites {
         });
         let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
         let first = *animation.first();
-        let animation = Some(animation).filter(|animation| animation.frames().len() > 1).map(Arc::new);
+        let animation = Some(animation).filter(|animation| animation.frames().len() > 1);
+        let animation = animation.map(|animation| Arc::new((animation, Playback::default())));
         let index = images.entries.insert(Entry { serial, first, animation }) as u32;
         Ok(SpriteImage { index, serial })
     }
@@ -117,6 +120,29 @@ impl Sprites {
         )
     }
 
+    /// Sets how an animation plays. Its times count from each sprite's own [start](Sprite::with_started).
+    pub fn set_playback(&mut self, image: SpriteImage, playback: Playback) {
+        if self.images.entry(image).is_some()
+            && let Some(animation) =
+                &mut Arc::make_mut(&mut self.images).entries[image.index as usize].animation
+        {
+            Arc::make_mut(animation).1 = playback;
+        }
+    }
+
+    /// The material of the sprites that go with a layer.
+    pub fn material(&self, id: LayerId) -> Option<&Material> {
+        self.materials.get(&id)
+    }
+
+    /// Sets a layer's sprites' [material](Self::material), or with `None` takes it away.
+    pub fn set_material(&mut self, id: LayerId, material: impl Into<Option<Material>>) {
+        match material.into() {
+            Some(material) => self.materials.insert(id, material),
+            None => self.materials.remove(&id),
+        };
+    }
+
     /// Frees an image, if it is still there. Sprites that show it are no longer drawn.
     pub fn remove_image(&mut self, image: SpriteImage) {
         if self.images.entry(image).is_none() {
@@ -124,7 +150,7 @@ impl Sprites {
         }
         let images = self.images_mut();
         let Entry { first, animation, .. } = images.entries.remove(image.index as usize);
-        for frame in [&first].into_iter().chain(animation.iter().flat_map(|it| it.frames().skip(1))) {
+        for frame in [&first].into_iter().chain(animation.iter().flat_map(|it| it.0.frames().skip(1))) {
             images.sources.remove(frame.image as usize);
         }
     }

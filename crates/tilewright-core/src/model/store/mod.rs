@@ -3,6 +3,7 @@
 mod art;
 mod cells;
 mod crop;
+mod material;
 
 pub use super::cells::StackList;
 pub use super::difference::{
@@ -20,6 +21,7 @@ pub use art::{
 };
 pub use cells::{BLOCK_CELLS, BLOCK_SHIFT, Block, Cells, PackedBlock, Plane, value_of, word_of};
 pub use crop::{art_alone, cells_under, cropped};
+pub use material::{MaterialRecipe, material_recipe};
 
 use std::sync::Arc;
 

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tilewright::{
-    Camera, CellRect, Color, Flip, Image, LayerId, LayerKind, Layout, Map, MapPoint, ScreenPoint, Sprites,
-    Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, cpu,
+    Camera, CellRect, Color, Flip, Image, LayerId, LayerKind, Layout, Lighting, Map, MapPoint, ScreenPoint,
+    Sprites, Terrain, TerrainOptions, Tile, Tileset, TilesetOptions, cpu,
 };
 
 pub use self::gpu::Gpu;
@@ -28,6 +28,13 @@ pub enum Backend {
 impl Backend {
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Cpu(cpu::Renderer::new())].into_iter().chain(Gpu::all().map(|gpu| Self::Gpu(Box::new(gpu))))
+    }
+
+    pub fn set_lighting(&mut self, lighting: impl Into<Option<Lighting>>) {
+        match self {
+            Self::Cpu(renderer) => renderer.set_lighting(lighting),
+            Self::Gpu(gpu) => gpu.view.set_lighting(lighting),
+        }
     }
 
     pub fn draw(&mut self, map: &Map, camera: &Camera) -> Picture {

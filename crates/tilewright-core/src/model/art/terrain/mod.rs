@@ -130,7 +130,7 @@ impl TerrainArt {
         u64::from(FULL * self.outlines) * self.period.as_u64vec2().element_product()
     }
 
-    pub(super) fn part_count(&self) -> u64 {
+    pub(crate) fn part_count(&self) -> u64 {
         self.parts_in_a_set() * self.sheets.len() as u64 + u64::from(self.single_parts())
     }
 

@@ -44,20 +44,25 @@ fn vertex(
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let at = tile_position(in.screen, in.texel_from_screen, in.texel_at_screen_corner);
+    let weight = owns(in.texels, at) * unclipped(in.screen);
+    return lit(faded(pages_color(in, at), in.coarser_and_weight.y) * weight, light_position(in.screen));
+}
+
+fn pages_color(in: Fragment, at: vec2f) -> vec4f {
     var color: vec4f;
     if FILTERED {
         color = textureSampleLevel(fine_pages, bilinear, at * in.fine.xy + in.fine.zw, 0.0);
     } else {
         color = textureLoad(fine_pages, vec2i(at * in.fine.xy + in.fine.zw), 0);
     }
-    let weight = owns(in.texels, at) * unclipped(in.screen);
-    return finished(color, at * in.coarse.xy + in.coarse.zw, in.coarser_and_weight) * weight;
+    return with_coarser(color, at * in.coarse.xy + in.coarse.zw, in.coarser_and_weight.x);
 }
 
 struct UprightFragment {
     @builtin(position) position: vec4f,
     @location(0) fine_and_coarse: vec4f,
     @location(1) @interpolate(flat, either) coarser_and_weight: vec2f,
+    @location(2) light: vec2f,
 }
 
 // An upright quad has its corners on whole pixels. It needs no test of ownership, and so can be drawn with no blending.
@@ -71,23 +76,23 @@ fn upright_vertex(
     let screen = ceil(screen_corner(corner, texels) - 0.5);
     let at = screen * layer.tile_from_screen.xw + layer.tile_at_screen_corner;
     let in_pages = vec4(at * fine.z + fine.xy, at * coarse.z + coarse.xy) * layer.texture_texel.xyxy;
-    return UprightFragment(clip_position(screen), in_pages, vec2(layer.coarser, layer.tint.a));
+    return UprightFragment(clip_position(screen), in_pages, vec2(layer.coarser, layer.tint.a), light_position(screen));
 }
 
 @fragment
 fn upright_fragment(in: UprightFragment) -> @location(0) vec4f {
     let fine = textureSampleLevel(fine_pages, bilinear, in.fine_and_coarse.xy, 0.0);
-    return finished(fine, in.fine_and_coarse.zw, in.coarser_and_weight);
+    return lit(faded(with_coarser(fine, in.fine_and_coarse.zw, in.coarser_and_weight.x), in.coarser_and_weight.y), in.light);
 }
 
-// Blends in the coarser page, which is read at `coarse`, and fades the result.
-fn finished(fine: vec4f, coarse: vec2f, coarser_and_weight: vec2f) -> vec4f {
-    var color = fine;
-    if TWO_LEVELS {
-        color = mix(color, textureSampleLevel(coarse_pages, bilinear, coarse, 0.0), coarser_and_weight.x);
+// Blends in the coarser page, which is read at `coarse`.
+fn with_coarser(fine: vec4f, coarse: vec2f, weight: f32) -> vec4f {
+    if !TWO_LEVELS {
+        return fine;
     }
-    if FADING {
-        color *= coarser_and_weight.y * max(color.a * 16.0 - 15.0, 0.0);
-    }
-    return color;
+    return mix(fine, textureSampleLevel(coarse_pages, bilinear, coarse, 0.0), weight);
+}
+
+fn faded(color: vec4f, weight: f32) -> vec4f {
+    return select(color, color * (weight * max(color.a * 16.0 - 15.0, 0.0)), FADING);
 }

@@ -46,6 +46,9 @@ struct Quad {
     is_sprite: bool,
     // The screen pixels that it may draw on.
     scissor: vec4f,
+    image: u32,
+    // The map pixels by which a material may move it.
+    reach: f32,
 }
 
 fn in_rows(index: u32, per_row: u32) -> vec2i {
@@ -93,7 +96,7 @@ fn unpacked(first: vec4u, rest: vec4u, rect: vec4u) -> Quad {
     let size = vec2f(vec2(rect.y & 0xffffu, rect.y >> 16u));
     let trim = floor(vec4f((vec4(rect.w) >> vec4(0u, 7u, 14u, 21u)) & vec4(127u)) * size.xyxy / 128.0);
     let whole_screen = vec4(vec2(0.0), layer.viewport);
-    return Quad(shape.xy, shape.zw, bitcast<vec2f>(rest.xy), premultiplied(rest.w), corner, size, trim, rect.z & 0xffffu, rect.z >> 16u, (rect.w >> 28u) != 0u, false, whole_screen);
+    return Quad(shape.xy, shape.zw, bitcast<vec2f>(rest.xy), premultiplied(rest.w), corner, size, trim, rect.z & 0xffffu, rect.z >> 16u, (rect.w >> 28u) != 0u, false, whole_screen, rest.z, 0.0);
 }
 
 // Whether a vertex is at the far end of its quad, along each axis.
@@ -135,6 +138,7 @@ struct Fragment {
     // The kind is 1 for a solid tile, -1 for a sprite, and else 0.
     @location(8) @interpolate(flat, either) footprint_coarser_and_kind: vec4f,
     @location(9) @interpolate(flat, either) quantum_texel_and_layers: vec4f,
+    @location(10) @interpolate(flat, either) image: u32,
 }
 
 @vertex
@@ -148,7 +152,8 @@ fn cut_vertex(@builtin(vertex_index) index: u32, @location(0) pixels: vec4f, @lo
 }
 
 fn general(quad: Quad, index: u32) -> Fragment {
-    let steps = texel_steps(to_texels(quad));
+    let matrix = to_texels(quad);
+    let steps = texel_steps(matrix);
     let across = steps.xy;
     let down = steps.zw;
     let footprint = sqrt(across * across + down * down);
@@ -156,7 +161,7 @@ fn general(quad: Quad, index: u32) -> Fragment {
     let may_average = quad.is_sprite || (layer.quad_flags & UNFILTERED_TILES) == 0u;
     let is_filtered = SMOOTH || (may_average && widest > ONE_TO_ONE);
 
-    let margin = (abs(across) + abs(down)) * (layer.margin + 0.5 * f32(SOFT_EDGES && quad.is_sprite));
+    let margin = (abs(across) + abs(down)) * (layer.margin + 0.5 * f32(SOFT_EDGES && quad.is_sprite)) + (abs(matrix.xy) + abs(matrix.zw)) * quad.reach;
     // The coarser of two levels spreads a texel over a few footprints.
     let trim = max(quad.trim - f32(FILTERED) * (6.0 * widest + 1.0), vec4(0.0));
     let screen = cut_to_scissor(corner_on_screen(quad, is_far(index), trim - margin.xyxy, 0.0), quad.scissor, steps);
@@ -174,7 +179,7 @@ fn general(quad: Quad, index: u32) -> Fragment {
         screen,
         layer.tile_from_screen,
         vec4(layer.tile_at_screen_corner, quad.center),
-        to_texels(quad),
+        matrix,
         quad.tint,
         vec4(quad.corner, quad.size),
         mip(quad, level),
@@ -182,6 +187,7 @@ fn general(quad: Quad, index: u32) -> Fragment {
         // A footprint of nothing makes a bilinear sample the nearest texel.
         vec4(select(vec2(1e-9), footprint, is_filtered), coarser, f32(quad.is_solid) - f32(quad.is_sprite)),
         vec4(layer.quantum, layer.texture_texel.x, f32(quad.array_layer), f32(quad.layers_per_row)),
+        quad.image,
     );
 }
 
@@ -196,19 +202,36 @@ fn mip(quad: Quad, level: f32) -> vec4f {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
-    let position = tile_position(in.screen, in.from_screen, in.at_screen_corner_and_center.xy);
+    let art = quad_color(in, tile_position(in.screen, in.from_screen, in.at_screen_corner_and_center.xy));
+    return finish(in, art.color * art.coverage);
+}
+
+fn finish(in: Fragment, color: vec4f) -> vec4f {
+    let is_sprite = in.footprint_coarser_and_kind.w < 0.0;
+    return lit(color * in.tint * select(unclipped(in.screen), 1.0, CLIPPED && is_sprite), light_position(in.screen));
+}
+
+fn snapped_position(in: Fragment, position: vec2f) -> vec2f {
     let quantum = in.quantum_texel_and_layers.x;
-    let snapped = texel_at(in, (floor(position / quantum + 0.25) + 0.5) * quantum);
+    return (floor(position / quantum + 0.25) + 0.5) * quantum;
+}
+
+struct Covered {
+    color: vec4f,
+    coverage: f32,
+}
+
+fn quad_color(in: Fragment, position: vec2f) -> Covered {
+    let snapped = texel_at(in, snapped_position(in, position));
     var coverage = owns(vec4(vec2(0.0), in.full.zw), snapped);
     let is_sprite = in.footprint_coarser_and_kind.w < 0.0;
-    let tint = in.tint * select(unclipped(in.screen), 1.0, CLIPPED && is_sprite);
     var nearest = vec4(0.0);
     if !FILTERED || SOLIDS {
         let in_atlas = in_layer(in, in.full.xy + floor(clamp(snapped, vec2(0.0), in.full.zw - 0.5)) + 0.5);
         nearest = textureLoad(atlas, vec2i(in_atlas.xy), i32(in_atlas.z), 0);
     }
     if !FILTERED {
-        return nearest * tint * coverage;
+        return Covered(nearest, coverage);
     }
 
     let at = texel_at(in, position);
@@ -225,7 +248,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         let solid = select(nearest, color * (nearest.a / color.a), color.a > 0.0);
         color = select(color, solid, in.footprint_coarser_and_kind.w > 0.0);
     }
-    return color * tint * coverage;
+    return Covered(color, coverage);
 }
 
 fn texel_at(in: Fragment, position: vec2f) -> vec2f {
@@ -253,6 +276,7 @@ struct PlainFragment {
     @location(0) texel: vec2f,
     @location(1) @interpolate(flat, either) tint: vec4f,
     @location(2) @interpolate(flat, either) array_layer: i32,
+    @location(3) light: vec2f,
 }
 
 @vertex
@@ -287,10 +311,10 @@ fn plain(quad: Quad, index: u32) -> PlainFragment {
         let inset = max((abs(steps.xy) + abs(steps.zw)) / 256.0, vec2(1.0 / 1024.0));
         texel = select(quad.trim.xy + inset, quad.size - quad.trim.zw - inset, far);
     }
-    return PlainFragment(clip_position(screen), quad.corner + texel, quad.tint, i32(quad.array_layer));
+    return PlainFragment(clip_position(screen), quad.corner + texel, quad.tint, i32(quad.array_layer), light_position(screen));
 }
 
 @fragment
 fn plain_fragment(in: PlainFragment) -> @location(0) vec4f {
-    return textureLoad(atlas, vec2i(in.texel), in.array_layer, 0) * in.tint;
+    return lit(textureLoad(atlas, vec2i(in.texel), in.array_layer, 0) * in.tint, in.light);
 }

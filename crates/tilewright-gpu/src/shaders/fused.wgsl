@@ -51,6 +51,10 @@ fn vertex(@builtin(vertex_index) corner: u32, @location(0) bounds: vec4f, @locat
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
+    return lit(picture_color(in), light_position(in.screen));
+}
+
+fn picture_color(in: Fragment) -> vec4f {
     var at: vec2f;
     var weight = 1.0;
     if UPRIGHT {
@@ -97,6 +101,7 @@ fn bilinear(in: Fragment, at: vec2f) -> vec4f {
 struct WholeFragment {
     @builtin(position) position: vec4f,
     @location(0) texel: vec2f,
+    @location(1) light: vec2f,
 }
 
 // At a whole zoom no pixel's centre is near a texel's edge, so the rasteriser can find the texel.
@@ -104,12 +109,12 @@ struct WholeFragment {
 fn whole_vertex(@builtin(vertex_index) corner: u32, @location(0) bounds: vec4f, @location(1) first: vec3f, @location(2) last: vec3f) -> WholeFragment {
     let screen = ceil(screen_corner(corner, bounds) - 0.5);
     let texel = screen * layer.tile_from_screen.xw + layer.tile_at_screen_corner + vec2(first.z, last.z);
-    return WholeFragment(clip_position(screen), texel);
+    return WholeFragment(clip_position(screen), texel, light_position(screen));
 }
 
 @fragment
 fn whole_fragment(in: WholeFragment) -> @location(0) vec4f {
-    return textureLoad(picture, vec2i(in.texel), 0);
+    return lit(textureLoad(picture, vec2i(in.texel), 0), in.light);
 }
 
 @vertex

@@ -65,16 +65,20 @@ fn vertex(
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let at = tile_position(in.screen, in.tile_from_screen, in.tile_at_screen_corner);
+    return lit(tiles_color(in, at) * in.tint * unclipped(in.screen), light_position(in.screen));
+}
+
+fn tiles_color(in: Fragment, at: vec2f) -> vec4f {
     let footprint = in.footprint_and_coarser.xy;
     var anchor = at;
     if ACROSS_TILES {
         anchor = max(at - footprint / 2.0, in.clip.xy);
     }
     // Pixels in the margin read a tile of the quad and count for nothing, which is quicker than a branch.
-    let tint = in.tint * owns(in.tiles, anchor) * unclipped(in.screen);
+    let weight = owns(in.tiles, anchor);
     let first = clamp(floor(anchor), floor(in.tiles.xy), ceil(in.tiles.zw) - 1.0);
     if !ACROSS_TILES {
-        return in_tile(in, first, at) * cell_tint(in, first, at) * tint;
+        return in_tile(in, first, at) * cell_tint(in, first, at) * weight;
     }
 
     let most = min(at + footprint / 2.0, in.clip.zw);
@@ -91,7 +95,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
             break if step.y > last.y;
         }
     }
-    return color * tint;
+    return color * weight;
 }
 
 // A point on the edge between two cells takes the later one's tint, however the rasterizer rounds.
@@ -104,12 +108,12 @@ fn cell_tint(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
     }
     let nearest = max(min(at, min(corner + 1.0, in.clip.zw) - 0.25), max(corner, in.clip.xy));
     // Halves are exact wherever the page lies in its texture, and a sum with `nearest` itself would round.
-    return premultiplied(~textureLoad(tint_pages, vec2i(floor((nearest + TIE_BIAS) * 2.0) / 2.0 + in.tint_offset), 0).x);
+    return premultiplied(~textureLoad(tint_pages, page_texel(vec2i(floor((nearest + TIE_BIAS) * 2.0) / 2.0 + in.tint_offset)), 0).x);
 }
 
 // The colour of the display tile at `corner`, as near to `at` as the tile reaches.
 fn in_tile(in: Fragment, corner: vec2f, at: vec2f) -> vec4f {
-    var words = textureLoad(pages, vec2i(corner + in.page_offset), 0).xy;
+    var words = textureLoad(pages, page_texel(vec2i(corner + in.page_offset)), 0).xy;
     let within = at - corner;
     let footprint = in.footprint_and_coarser.xy;
     if STACKED {

@@ -78,7 +78,11 @@ fn tile_position(screen: vec2f, tile_from_screen: vec4f, tile_at_screen_corner: 
 
 // Unpacks and premultiplies an sRGB colour with straight alpha.
 fn premultiplied(word: u32) -> vec4f {
-    var color = vec4f((vec4(word) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu)) / 255.0;
+    return premultiplied_floats(vec4f((vec4(word) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu)) / 255.0);
+}
+
+fn premultiplied_floats(straight: vec4f) -> vec4f {
+    var color = straight;
     if LINEAR {
         let curved = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
         color = vec4(select(curved, color.rgb / 12.92, color.rgb <= vec3(0.04045)), color.a);

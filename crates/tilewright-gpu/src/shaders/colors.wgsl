@@ -36,13 +36,16 @@ fn vertex(@builtin(vertex_index) corner: u32, @location(0) tiles: vec4f, @locati
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let at = tile_position(in.screen, in.tile_from_screen, in.tile_at_screen_corner);
     let tile = clamp(floor(at), floor(in.tiles.xy), ceil(in.tiles.zw) - 1.0);
+    return lit(nodes_color(in, tile, at) * in.tint * owns(in.tiles, at) * unclipped(in.screen), light_position(in.screen));
+}
+
+fn nodes_color(in: Fragment, tile: vec2f, at: vec2f) -> vec4f {
     let within = at - tile;
     let first = vec2i(tile + in.page_offset);
-    let tint = in.tint * owns(in.tiles, at) * unclipped(in.screen);
     if SMOOTH {
         let upper = mix(color_of(node(first)), color_of(node(first + vec2(1, 0))), within.x);
         let lower = mix(color_of(node(first + vec2(0, 1))), color_of(node(first + vec2(1, 1))), within.x);
-        return mix(upper, lower, within.y) * tint;
+        return mix(upper, lower, within.y);
     }
     var far = within >= vec2(0.5);
     if DIAGONAL {
@@ -52,12 +55,12 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         far = vec2(lower == falling, lower);
     }
     let words = node(first + vec2i(far));
-    return color_of(words) * tint * f32(words.y == 0u);
+    return color_of(words) * f32(words.y == 0u);
 }
 
 // A colour, and whether it is past the layer's edge.
 fn node(at: vec2i) -> vec2u {
-    return textureLoad(pages, at, 0).xy;
+    return textureLoad(pages, page_texel(at), 0).xy;
 }
 
 fn color_of(node: vec2u) -> vec4f {
