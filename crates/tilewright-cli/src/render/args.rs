@@ -12,7 +12,7 @@ use crate::shared::voxels::VoxelArgs;
 #[derive(Args)]
 #[command(mut_arg("voxels", |arg| {
     arg.conflicts_with_all(["region", "scale", "filter", "hide_layer", "show_layer", "grow_canvas", "night", "opaque"])
-}))]
+}), mut_arg("opaque", |arg| arg.requires("night")))]
 pub struct RenderArgs {
     /// A Tiled map or world, an LDtk project, a manifest, a .tilewright world file, or the word `demo`
     pub map: PathBuf,

@@ -11,6 +11,7 @@ use tilewright_demo::{Effects, lantern};
 pub use self::args::RenderArgs;
 use crate::shared::draw::framing::Framing;
 use crate::shared::draw::strips::{PARALLEL_BYTES, StripRenderer};
+use crate::shared::night::moonlit;
 use crate::shared::png_file::write_png;
 use crate::shared::project::OpenProject;
 use crate::shared::scene::Scene;
@@ -53,7 +54,9 @@ fn bring_night(scene: &mut Scene, args: &RenderArgs, middle: MapPoint) -> Result
             lighting.lights_mut().push(lantern(middle));
         }
         level.lighting = Some(lighting);
+        level.map.set_background(moonlit(level.map.background()));
     }
+    scene.world_background = scene.world_background.map(moonlit);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
-use tilewright::{Barrier, Barriers, Lighting, Map};
+use tilewright::{Barrier, Barriers, Color, Lighting, Map};
 use tilewright_demo::{Effects, MOONLIGHT};
 
 use super::barriers::named;
@@ -35,4 +35,10 @@ impl NightArgs {
         };
         Ok(maps.zip(barriers).map(of_level).collect())
     }
+}
+
+/// A background by night. The renderers leave backgrounds to their host.
+pub fn moonlit(Color { r, g, b, a }: Color) -> Color {
+    let times = |one: u8, other: u8| (u16::from(one) * u16::from(other) / 255) as u8;
+    Color::rgba(times(r, MOONLIGHT.r), times(g, MOONLIGHT.g), times(b, MOONLIGHT.b), a)
 }

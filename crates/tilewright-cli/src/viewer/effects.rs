@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tilewright::{Lighting, Map, MapPoint};
+use tilewright::{Color, Lighting, Map, MapPoint};
 use tilewright_demo::lantern;
 
 use super::args::ViewArgs;
 use super::levels::{Level, Levels};
-use crate::shared::night::NightArgs;
+use crate::shared::night::{NightArgs, moonlit};
 
 pub struct Effects {
     args: NightArgs,
@@ -46,6 +46,10 @@ impl Effects {
         let mut map = map.clone();
         self.demo.iter().for_each(|demo| demo.apply(&mut map, self.args.night));
         map
+    }
+
+    pub fn background(&self, by_day: Color) -> Color {
+        if self.args.night { moonlit(by_day) } else { by_day }
     }
 
     /// The light of the level at `index`.

@@ -68,7 +68,7 @@ impl MapRenderer {
         painter.rect_filled(
             projection.area,
             0.0,
-            color(levels.world_background.unwrap_or(levels.map().background())),
+            color(effects.background(levels.world_background.unwrap_or(levels.map().background()))),
         );
         let order = levels.drawing_order().into_iter();
         let shown: Vec<(usize, Rect)> =
@@ -76,7 +76,7 @@ impl MapRenderer {
         let fill = |index: usize, if_clipped: bool| {
             let level = &levels.all()[index];
             if levels.world_background.is_some() && level.clipped == if_clipped {
-                fill_bounds(&painter, projection, level);
+                fill_bounds(&painter, projection, level, effects.background(level.map().background()));
             }
         };
 
@@ -132,13 +132,10 @@ fn part_shown(level: &Level, projection: &Projection) -> Option<Rect> {
 }
 
 /// Fills a level with its background. A mesh has no antialiased edges, so no seam shows between levels.
-fn fill_bounds(painter: &Painter, projection: &Projection, level: &Level) {
+fn fill_bounds(painter: &Painter, projection: &Projection, level: &Level, background: Color) {
     let Some(bounds) = level.bounds else { return };
     let mut mesh = Mesh::default();
-    projection
-        .corners(bounds)
-        .into_iter()
-        .for_each(|corner| mesh.colored_vertex(corner, color(level.map().background())));
+    projection.corners(bounds).into_iter().for_each(|corner| mesh.colored_vertex(corner, color(background)));
     mesh.indices = vec![0, 1, 2, 0, 2, 3];
     painter.add(mesh);
 }

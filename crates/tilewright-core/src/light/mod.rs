@@ -7,6 +7,7 @@ mod occluders;
 mod shine;
 mod sources;
 mod visibility;
+mod walls;
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use glam::{DAffine2, DVec2, I64Vec2, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use self::occluders::Occluders;
 pub use self::shine::{Falloff, PlacedLight};
 use self::sources::Sources;
 use self::visibility::Visibility;
@@ -62,6 +64,8 @@ pub struct LightCache {
 #[derive(Clone)]
 struct Shape {
     stamp: Stamp,
+    /// Where it shines from, and a box around all that it reaches or depends on.
+    center: DVec2,
     pixels: Area,
     wedges: Arc<[Wedge]>,
 }
@@ -80,12 +84,12 @@ impl LightCache {
         let (pixels, scale) = (plan.texels.scaled(plan.level), (-f64::from(plan.level)).exp2());
         let mut known = std::mem::take(&mut self.shapes);
         self.follow(lighting, map, &mut known);
-        let from_map = self.sources.lights_near(map, pixels);
+        let from_map = self.sources.lights_near(map, camera, pixels);
         let mut visibility = Visibility::default();
         for light in lighting.lights().iter().chain(&from_map) {
             let Some((center, radius)) = placed(light) else { continue };
-            let reached = Area::around([center - radius, center + radius]);
-            if reached.intersection(pixels).is_empty() {
+            let reached = |center: DVec2| Area::around([center - radius, center + radius]);
+            if reached(center).intersection(pixels).is_empty() {
                 continue;
             }
             let Some(falloff) = Falloff::of(light, radius * scale) else { continue };
@@ -95,16 +99,18 @@ impl LightCache {
             let shape = self.shapes.entry(key).or_insert_with(|| {
                 known.remove(&key).unwrap_or_else(|| {
                     visibility.reset(radius);
-                    barriers.inspect(|it| {
-                        occluders::visit(it, center, radius, &mut |edge| visibility.block(edge))
-                    });
-                    Shape { stamp: Stamp::fresh(), pixels: reached, wedges: visibility.wedges().collect() }
+                    let occluders = barriers.map(|barriers| Occluders::around(barriers, center, radius));
+                    occluders.iter().for_each(|it| it.visit(|edge| visibility.block(edge)));
+                    let from = occluders.map_or(center, |it| it.center);
+                    let (pixels, wedges) =
+                        (reached(center).union(reached(from)), visibility.wedges().collect());
+                    Shape { stamp: Stamp::fresh(), center: from, pixels, wedges }
                 })
             });
             plan.lights.push(PlacedLight {
                 version: xxh3_64_with_seed(bytemuck::bytes_of(&falloff), FxBuildHasher.hash_one(shape.stamp)),
-                center: center * scale,
-                texels: reached.blocks(plan.level),
+                center: shape.center * scale,
+                texels: shape.pixels.blocks(plan.level),
                 texel_size: scale.recip() as f32,
                 falloff,
                 wedges: shape.wedges.clone(),
@@ -131,9 +137,14 @@ impl LightCache {
     }
 }
 
-/// A light's position and radius, if they make sense. It is moved a little off every pixel's centre and cell's edge.
+/// Moves a light a little off every pixel's centre and cell's edge.
+fn off_the_grid(position: DVec2) -> DVec2 {
+    (position * 32.0).round() / 32.0 + DVec2::new(2.0, 1.0) / 256.0
+}
+
+/// A light's position and radius, if they make sense.
 fn placed(light: &Light) -> Option<(DVec2, f64)> {
-    let center = (light.position.vector() * 32.0).round() / 32.0 + DVec2::new(2.0, 1.0) / 256.0;
+    let center = off_the_grid(light.position.vector());
     (is_in_range(center) && light.radius > 0.0 && light.radius.is_finite())
         .then_some((center, light.radius.min(MAX_RADIUS)))
 }

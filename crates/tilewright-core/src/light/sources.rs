@@ -9,7 +9,7 @@ use crate::model::art::Art;
 use crate::model::cells::CHUNK_SHIFT;
 use crate::model::lighting::MAX_PROPERTY_RADIUS;
 use crate::model::value::TILE_NUMBER;
-use crate::{Layer, LayerKind, Light, Map, MapPoint, Object};
+use crate::{Camera, Layer, LayerKind, Light, Map, MapPoint, Object, Property};
 
 /// In a view of more chunks of a layer than this, its tiles give no light.
 const MAX_CHUNKS: u64 = 2048;
@@ -27,7 +27,7 @@ pub(super) struct Sources {
 
 impl Sources {
     /// At least the lights that reach `pixels`.
-    pub fn lights_near(&mut self, map: &Map, pixels: Area) -> Vec<Light> {
+    pub fn lights_near(&mut self, map: &Map, camera: &Camera, pixels: Area) -> Vec<Light> {
         let (art, cell_side) = (&*map.art, f64::from(map.art.geometry.size.max_element()));
         if self.art != art.stamp {
             let lit = map.described_tiles().filter_map(|(tile, metadata)| {
@@ -37,15 +37,18 @@ impl Sources {
         }
         let (Self { tiles, found, .. }, mut lights) = (self, Vec::new());
         let mut before = std::mem::take(found);
-        for layer in map.layers().iter().filter(|layer| layer.visible() && layer.shift().is_finite()) {
+        for layer in
+            map.layers().iter().filter(|layer| layer.visible() && camera.center_over(layer).is_finite())
+        {
+            let shift = layer.shift() + (camera.center().vector() - camera.center_with_parallax(layer));
             let mut add = |area: Area, signature: u64, find: &dyn Fn() -> Vec<Light>| {
                 let known = before.remove(&(layer.identity, area)).filter(|known| known.0 == signature);
                 let known = known.unwrap_or_else(|| (signature, find()));
-                lights.extend(known.1.iter().map(|light| moved(light, layer.shift())));
+                lights.extend(known.1.iter().map(|light| moved(light, shift)));
                 found.insert((layer.identity, area), known);
             };
             let near = |reach: f64| {
-                let [least, .., most] = pixels.corners().map(|corner| corner - layer.shift());
+                let [least, .., most] = pixels.corners().map(|corner| corner - shift);
                 Area::around([least - reach, most + reach])
             };
             if layer.kind() == LayerKind::Objects {
@@ -107,8 +110,11 @@ fn of_cells(layer: &Layer, cells: Area, tiles: &FxHashMap<u32, Light>, art: &Art
 
 /// An object's own light, or else its tile's.
 fn of_object(object: &Object, tiles: &FxHashMap<u32, Light>, art: &Art, cell_side: f64) -> Option<Light> {
-    let own = Light::of_properties(object.properties(), cell_side);
-    let light = own.or_else(|| tiles.get(&object.tile()?.number()).copied()).filter(|_| object.visible())?;
+    let light = match object.properties().get("light").filter(|it| **it != Property::Null) {
+        Some(_) => Light::of_properties(object.properties(), cell_side),
+        None => tiles.get(&object.tile()?.number()).copied(),
+    };
+    let light = light.filter(|_| object.visible())?;
     let ([least, most], turn) = (object.bounding_box(), Vec2::from_angle(object.rotation() as f32));
     let axes = object.tile_pose(art).map_or([turn, turn.perp()], |pose| pose.axes());
     Some(moved(&oriented(&light, axes), least.midpoint(most)))

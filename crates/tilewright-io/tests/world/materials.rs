@@ -23,7 +23,7 @@ fn materials_come_back_whole_and_a_map_that_is_loaded_into_keeps_its_own() {
     place.create(&map);
     assert_eq!(described(&map).len(), 3);
     assert_eq!(described(&place.load()), described(&map));
-    assert_eq!(described(&store::cropped(&map, CellRect::new(0, 0, 2, 2)).unwrap()), described(&map));
+    assert_eq!(described(&store::cropped(&map, CellRect::new(0, 0, 2, 2), drop).unwrap()), described(&map));
 
     let mut into = small_map();
     place.open().load_into(&mut into).unwrap();

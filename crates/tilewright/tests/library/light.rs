@@ -167,6 +167,30 @@ fn a_walls_face_is_lit_and_nothing_leaks_at_a_corner() {
 }
 
 #[test]
+fn a_torch_in_a_wall_lights_one_side_of_it_from_end_to_end() {
+    // The wall is a row of cells on a grid of its own, or one arm of a shape.
+    let mut row = Room::new(GridKind::Orthogonal, Cell::new(0, 0));
+    row.build(CellRect::new(-9, 2, 30, 1).cells());
+    row.map.layer_mut(row.walls).set_offset([1.0, 0.0]);
+    let mut arm = Room::new(GridKind::Orthogonal, Cell::new(0, 0));
+    let corners = [[-99.0, 16.0], [199.0, 16.0], [199.0, 99.0], [190.0, 99.0], [190.0, 24.0], [-99.0, 24.0]];
+    let (layer, shape) = (arm.map.add_layer("", LayerKind::Objects), Shape::Polygon(corners.into()));
+    arm.map
+        .layer_mut(layer)
+        .set_objects([Object::new(1, MapPoint::new(0.0, 0.0)).with_shape(shape)])
+        .unwrap();
+    arm.barriers = arm.barriers.layer(layer, Barrier::OPAQUE);
+    for mut backend in Backend::all() {
+        for (room, y, rows) in [(&row, 20.0, 16..48), (&row, 18.0, 0..24), (&arm, 20.0, 16..48)] {
+            backend.set_lighting(room.lit_by([hard(31.0, y, 200.0)]));
+            let lit = |_, y| bytes(if rows.contains(&y) { Color::WHITE } else { BLACK });
+            let picture = backend.draw(&room.map, &Camera::new([64, 48]));
+            picture.assert_matches(&Picture::from_fn("the rules", [64, 48], lit), 0, &format!("at {y}"));
+        }
+    }
+}
+
+#[test]
 fn a_still_light_is_drawn_once_and_its_shadows_follow_edits() {
     let mut room = Room::new(GridKind::Orthogonal, Cell::new(0, 0));
     let many = CellRect::new(0, 0, 60, 50)
@@ -270,6 +294,8 @@ fn tiles_and_objects_give_light_by_a_property() {
     let lamp = Object::new(1, MapPoint::new(40.0, 30.0))
         .with_size([4.0; 2])
         .with_properties(properties(Property::Text("#00ff00".into())));
+    let put_out = Object::new(2, MapPoint::new(20.0, 40.0)).with_size([12.0, 8.0]).with_tile(torch);
+    let put_out = put_out.with_properties(properties(Property::Bool(false)));
     let lights = [(-6.0, 10.0, RED), (42.0, 30.0, Color::rgb(0, 255, 0))]
         .map(|(x, y, it)| Light::new(MapPoint::new(x, y), it, 30.0));
     for mut backend in Backend::all() {
@@ -278,7 +304,7 @@ fn tiles_and_objects_give_light_by_a_property() {
         backend.set_lighting(room.lit_by([]));
         assert!(backend.draw(&map, &camera).pixels.iter().all(|&pixel| pixel == bytes(BLACK)));
         map.layer_mut(tiles).set(Cell::new(-1, 1), torch).unwrap();
-        map.layer_mut(objects).set_objects([lamp.clone()]).unwrap();
+        map.layer_mut(objects).set_objects([lamp.clone(), put_out.clone()]).unwrap();
         backend.draw(&map, &camera).assert_matches(&expected, 0, "");
     }
 }

@@ -112,6 +112,11 @@ impl Map {
         self
     }
 
+    /// A tile's own playback, if it has one.
+    pub fn tile_playback(&self, tile: Tile) -> Option<Playback> {
+        self.playbacks.as_ref()?.tiles.get(&tile.number()).copied()
+    }
+
     /// Gives an animated tile its own playback, wherever it shows, or with `None` the map's again. It is not saved.
     pub fn set_tile_playback(&mut self, tile: Tile, playback: impl Into<Option<Playback>>) -> &mut Self {
         let tiles = &mut Arc::make_mut(self.playbacks.get_or_insert_default()).tiles;

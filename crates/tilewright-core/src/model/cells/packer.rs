@@ -53,6 +53,13 @@ fn majority(words: &Words, runs: &[u16]) -> u32 {
     leader
 }
 
+/// A chunk has few different values, so a small direct-mapped cache spares most sorting and searching.
+const RECENT: usize = 256;
+
+fn recent_index(value: u32) -> usize {
+    (value.wrapping_mul(0x9e37_79b9) >> 24) as usize
+}
+
 /// How values become codes: by their offset from the least, or by their index in a palette.
 struct Coding {
     least: u32,
@@ -75,7 +82,9 @@ impl Coding {
         if by_offset.bits <= 5 {
             return by_offset;
         }
-        let mut palette = values.to_vec();
+        let mut recent = [values[0]; RECENT];
+        let is_new = |&&value: &&u32| std::mem::replace(&mut recent[recent_index(value)], value) != value;
+        let mut palette: Vec<u32> = values[..1].iter().chain(values.iter().filter(is_new)).copied().collect();
         palette.sort_unstable();
         palette.dedup();
         let by_index = Self { least: 0, bits: bits_for(palette.len() as u32 - 1), palette };
@@ -84,14 +93,6 @@ impl Coding {
 
     fn bytes(&self, count: usize) -> usize {
         4 * self.palette.len() + (count * self.bits as usize).div_ceil(8)
-    }
-
-    fn code(&self, value: u32) -> u32 {
-        if self.palette.is_empty() {
-            value - self.least
-        } else {
-            self.palette.partition_point(|&entry| entry < value) as u32
-        }
     }
 }
 
@@ -114,9 +115,16 @@ fn assemble(form: Form, entries: &[u16], values: &[u32], coding: &Coding, backgr
         Header { least: coding.least, background, palette_at, codes_at, code_bits, form: form as u16 };
     bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
 
+    let mut recent = [(0, None); RECENT];
+    (0..).zip(&coding.palette).for_each(|(code, &value)| recent[recent_index(value)] = (value, Some(code)));
     let (mut window, mut filled) = (0u64, 0);
     for &value in values {
-        window |= u64::from(coding.code(value)) << filled;
+        let code = match recent[recent_index(value)] {
+            _ if coding.palette.is_empty() => value - coding.least,
+            (known, Some(code)) if known == value => code,
+            _ => coding.palette.partition_point(|&entry| entry < value) as u32,
+        };
+        window |= u64::from(code) << filled;
         filled += coding.bits;
         if filled >= 32 {
             bytes.extend((window as u32).to_le_bytes());

@@ -66,7 +66,8 @@ impl Material {
         &self.program.name
     }
 
-    /// Sets a parameter, which is a `var<private>` with a type of one to four numbers. Integers are rounded down.
+    /// Sets a parameter, which is a `var<private>` with a type of one to four numbers. Integers are rounded down, and
+    /// wrap around at 32 bits as a surface's pixel does.
     ///
     /// # Errors
     /// If it has no such parameter, that takes another count of numbers, or one is not finite.
