@@ -83,7 +83,7 @@ impl Frame {
 pub struct Renderer {
     overview: Overview,
     lighting: Option<Lighting>,
-    lights: LightCache,
+    lights: Box<LightCache>,
     has_warned: bool,
 }
 
@@ -105,7 +105,7 @@ impl Renderer {
         Self {
             overview: Overview::new(OVERVIEW_BYTES, Some(0)),
             lighting: None,
-            lights: LightCache::default(),
+            lights: Box::default(),
             has_warned: false,
         }
     }

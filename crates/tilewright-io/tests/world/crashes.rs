@@ -66,7 +66,9 @@ fn child() {
     if env::var_os(EDITS).is_some() {
         let editions = [1, 2].map(edits);
         println!("saving");
-        return editions.iter().cycle().for_each(|edits| edits.save(&path).unwrap());
+        loop {
+            editions.iter().for_each(|edits| edits.save(&path).unwrap());
+        }
     }
     let mut file = WorldFile::open(&path).unwrap();
     let old = file.load().unwrap();

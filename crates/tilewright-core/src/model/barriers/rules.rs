@@ -1,5 +1,6 @@
 //! The rules that say what is solid, one-way or opaque.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use crate::basics::stamp::Stamp;
@@ -60,7 +61,8 @@ impl std::ops::BitOr for Barrier {
 #[derive(Clone, Default)]
 pub struct Barriers(pub(super) Arc<Rules>);
 
-type ObjectRule<T> = Arc<dyn Fn(&Object) -> T + Send + Sync>;
+/// A rule is only asked, so a panic in it leaves nothing half changed.
+type ObjectRule<T> = Arc<AssertUnwindSafe<Box<dyn Fn(&Object) -> T + Send + Sync>>>;
 
 #[derive(Clone)]
 pub(super) struct Rules {
@@ -128,14 +130,14 @@ impl Barriers {
     /// several calls, the last is asked first.
     #[must_use]
     pub fn objects(self, barrier: impl Fn(&Object) -> Option<Barrier> + Send + Sync + 'static) -> Self {
-        self.with(|rules| rules.objects.push(Arc::new(barrier)))
+        self.with(|rules| rules.objects.push(Arc::new(AssertUnwindSafe(Box::new(barrier)))))
     }
 
     /// Makes a tile that has [collision shapes](Metadata::collision) block with those, in place of its cell or its
     /// object's box. Where no other rule applies to the tile, `barrier` is asked about each shape.
     #[must_use]
     pub fn shapes(self, barrier: impl Fn(&Object) -> Barrier + Send + Sync + 'static) -> Self {
-        self.with(|rules| rules.shapes = Some(Arc::new(barrier)))
+        self.with(|rules| rules.shapes = Some(Arc::new(AssertUnwindSafe(Box::new(barrier)))))
     }
 
     /// Whether the colliders of terrain follow the edge that is drawn, and not that of its cells.
