@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 
@@ -26,11 +27,13 @@ def emptied(source: Path, scratch: Path) -> tuple[Path, int]:
         if "layerInstances" in node and (external := node.get("externalRelPath")):
             return {**read(source.parent / external), "externalRelPath": None}
         paths = {key: str(source.parent.resolve() / node[key]) for key in ("relPath", "bgRelPath") if node.get(key)}
-        cleared = {key: value for key, value in (("autoLayerTiles", []), ("externalLevels", False)) if key in node}
+        cleared: dict[str, object] = {
+            key: value for key, value in (("autoLayerTiles", []), ("externalLevels", False)) if key in node
+        }
         return {**node, **paths, **cleared}
 
-    def read(path: Path) -> Any:
-        return json.loads(path.read_text(encoding="utf-8-sig"), object_hook=change)
+    def read(path: Path) -> dict[str, Any]:
+        return dict(json.loads(path.read_text(encoding="utf-8-sig"), object_hook=change))
 
     copy = scratch / "emptied.ldtk"
     copy.write_text(json.dumps(read(source)))
@@ -41,7 +44,7 @@ def differing_pixels(tilewright: str, source: Path, copy: Path) -> int:
     def run(*arguments: str | Path) -> str:
         return subprocess.run([tilewright, *arguments], check=True, capture_output=True, text=True).stdout
 
-    def picture(project: Path, *options: str) -> Any:
+    def picture(project: Path, *options: str) -> NDArray[np.int_]:
         run("render", project, "-o", copy.with_suffix(".png"), "--backend", "cpu", *options)
         return np.asarray(Image.open(copy.with_suffix(".png")).convert("RGBA"), dtype=int)
 
