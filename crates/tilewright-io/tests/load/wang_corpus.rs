@@ -1,16 +1,21 @@
-//! Real maps, painted again as terrain from their own corner sets.
+//! Real maps, painted again from their own corner sets: as terrain, and with the brush.
 
 use std::collections::HashMap;
 
 use tilewright_core::store::{self, WangRecipe};
 use tilewright_core::{
     Camera, Cell, CellRect, GridKind, Layer, LayerKind, Map, MapPoint, Sprites, TerrainOptions, Tile,
-    Tileset, Value, WangKind,
+    Tileset, Value, WangKind, WangPart,
 };
 use tilewright_cpu::{Frame, Renderer};
 
 /// Where a tile's colours have its top left, top right, bottom left and bottom right corners.
 const CORNERS: [(usize, i32, i32); 4] = [(7, 0, 0), (1, 1, 0), (5, 0, 1), (3, 1, 1)];
+
+fn example(name: &str) -> Map {
+    let shared = std::env::var("TILEWRIGHT_SHARED").unwrap();
+    tilewright_io::load(format!("{shared}/corpus/tiled/mapeditor-tiled/examples/{name}")).unwrap()
+}
 
 /// The pixels in a cell's box about `center`.
 fn patch(map: &Map, center: MapPoint) -> Vec<[u8; 4]> {
@@ -79,12 +84,10 @@ fn repaint(map: &Map, layer: &Layer, tileset: &Tileset, set: &WangRecipe) -> usi
 #[test]
 #[ignore = "needs the corpus, in the folder that TILEWRIGHT_SHARED names"]
 fn corpus_maps_get_tiles_with_the_corners_that_the_editor_chose() {
-    let examples = std::path::Path::new(&std::env::var("TILEWRIGHT_SHARED").unwrap())
-        .join("corpus/tiled/mapeditor-tiled/examples");
     for (name, least) in
         [("desert.tmx", 1400), ("orthogonal-outside.tmx", 900), ("isometric_grass_and_water.tmx", 600)]
     {
-        let (map, mut checked) = (tilewright_io::load(examples.join(name)).unwrap(), 0);
+        let (map, mut checked) = (example(name), 0);
         for recipe in store::tileset_recipes(&map) {
             for set in recipe.wang_sets.iter().filter(|set| set.kind == WangKind::Corner) {
                 checked +=
@@ -93,5 +96,31 @@ fn corpus_maps_get_tiles_with_the_corners_that_the_editor_chose() {
         }
         println!("{name}: {checked} tiles");
         assert!(checked >= least, "{name}: only {checked} tiles were checked");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus, in the folder that TILEWRIGHT_SHARED names"]
+fn corpus_desert_takes_each_of_its_colours_from_the_brush() {
+    let (desert, stroke) = (example("desert.tmx"), CellRect::new(5, 9, 22, 3));
+    let (ground, bounds) = (desert.layers()[0].id(), desert.bounds().unwrap());
+    let color_at = |map: &Map, cell, part| match map.layer(ground).get(cell) {
+        Value::Tile(tile) => map.wang_colors(tile, part).next(),
+        _ => None,
+    };
+    let joins_the_next = |map: &Map, cell: Cell| {
+        color_at(map, cell, WangPart::BottomRight)
+            == color_at(map, Cell::new(cell.x + 1, cell.y + 1), WangPart::TopLeft)
+    };
+    assert_eq!(desert.tilesets()[0].wang_colors().count(), 4);
+    for color in desert.tilesets()[0].wang_colors() {
+        let mut map = desert.clone();
+        assert_eq!(map.layer_mut(ground).paint_wang(stroke, &color).unwrap(), []);
+        assert!(stroke.cells().all(|cell| color_at(&map, cell, WangPart::TopLeft) == Some(color.clone())));
+        for cell in bounds.cells() {
+            assert!(joins_the_next(&map, cell) || !joins_the_next(&desert, cell), "{cell:?}");
+            let is_near = CellRect::new(3, 7, 26, 7).contains(cell);
+            assert!(is_near || map.layer(ground).get(cell) == desert.layer(ground).get(cell), "{cell:?}");
+        }
     }
 }
