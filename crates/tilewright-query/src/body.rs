@@ -83,6 +83,8 @@ impl Body {
         let (time, facing) = core.entry(motion, wall, normal)?;
         let depth = time * motion.dot(facing);
         let impact = match (depth > SKIN, self.is_round) {
+            // Otherwise both faces of a thin wall would hold a body that lies across it.
+            (true, _) if wall[0].dot(normal) > 0.0 => return None,
             (true, _) => Impact { time: 0.0, normal, is_sunk: true },
             (false, false) => {
                 Impact { time: time + 2.0 * SKIN / motion.dot(facing), normal: facing, is_sunk: false }

@@ -30,7 +30,13 @@ impl Colliders {
     /// The topmost solid or one-way thing behind a point of a surface, such as a physics engine's contact. `normal`
     /// points out of the surface, and is 0,0 for a point inside.
     pub fn source(&self, point: MapPoint, normal: [f64; 2]) -> Option<Source> {
-        let at = behind(checked(point).ok()?, DVec2::from(normal).normalize_or_zero(), DVec2::ZERO);
+        let (point, normal) = (checked(point).ok()?, DVec2::from(normal).normalize_or_zero());
+        // At the very end of a surface, what is behind it lies to one side.
+        let headings = [DVec2::ZERO, normal.perp(), -normal.perp()];
+        headings.into_iter().find_map(|heading| self.source_at(behind(point, normal, heading)))
+    }
+
+    fn source_at(&self, at: DVec2) -> Option<Source> {
         let blocks =
             |barrier: Barrier| barrier.contains(Barrier::SOLID) || barrier.contains(Barrier::ONE_WAY);
         self.levels.0.iter().enumerate().find_map(|(level, barriers)| {

@@ -38,8 +38,8 @@ impl SweepOptions {
         Self { least_up: radians.cos().max(0.01), ..self }
     }
 
-    /// Whether the body stands still on a slope, and walks along it at its speed in x, as in a platformer. By default it
-    /// slides along the ground as along any wall.
+    /// Whether the body stands still on a slope, walks up and down it at its speed in x, and climbs nothing steeper
+    /// unless it moves upwards, as in a platformer. By default it slides along the ground as along any wall.
     #[must_use]
     pub fn grip_ground(self, grips: bool) -> Self {
         Self { grips, ..self }
@@ -124,7 +124,7 @@ impl Colliders {
     }
 
     /// Moves a body from a position by `motion`, as far as it can go, and slides it along walls and slopes. It passes
-    /// through nothing at any speed. One that starts inside something solid can move out of it.
+    /// through nothing at any speed. If it starts inside something, a surface that its centre is behind does not stop it.
     ///
     /// # Errors
     /// As [`overlaps`](Self::overlaps) and [`raycast`](Self::raycast).
@@ -142,13 +142,19 @@ impl Colliders {
         if let Some(number) = numbers.find(|&it| !is_in_range(it)) {
             checked(point(number))?;
         }
+        let (contacts, carried) = (Vec::new(), DVec2::ZERO);
         let mut mover =
-            Mover { colliders: self, body, position, boxes: boxes.into(), options, contacts: Vec::new() };
+            Mover { colliders: self, body, position, boxes: boxes.into(), options, contacts, carried };
         let mut is_crushed = false;
         for index in (0..boxes.len()).filter(|&index| boxes[index].motion != DVec2::ZERO) {
             is_crushed |= mover.move_box(index)?;
         }
+        let (start, is_walking) =
+            (mover.position, options.grips && motion.y >= 0.0 && mover.ground().is_some());
         mover.slide(motion, None)?;
+        if is_walking {
+            mover.snap_to_ground((mover.position.x - start.x).abs());
+        }
         let ground = mover.ground();
         Ok(Moved { position: point(mover.position), contacts: mover.contacts, ground, is_crushed })
     }
@@ -182,6 +188,8 @@ struct Mover<'a> {
     boxes: Vec<MovingBox>,
     options: SweepOptions,
     contacts: Vec<Contact>,
+    /// How far the boxes that it stands on have carried it.
+    carried: DVec2,
 }
 
 /// Keeps the first of a body's impacts.
@@ -190,13 +198,17 @@ struct Cast {
     position: DVec2,
     motion: DVec2,
     options: SweepOptions,
+    /// Whether all else is passed, as a steep slope at whose foot the body stands must be.
+    is_for_ground: bool,
     first: Option<(f64, Contact)>,
 }
 
 impl Cast {
     fn test(&mut self, wall: [DVec2; 2], is_one_way: bool, moving_box: Option<usize>) {
         let Some(Impact { time, normal, is_sunk }) = self.body.cast(self.motion, wall) else { return };
-        let is_passed = is_one_way && (self.options.drops || is_sunk || -normal.y < self.options.least_up);
+        let is_steep = -normal.y < self.options.least_up;
+        let is_passed =
+            (is_one_way && (self.options.drops || is_sunk || is_steep)) || (self.is_for_ground && is_steep);
         if !is_passed && time < self.first.map_or(1.0, |(first, _)| first) {
             let (time, along) = (time.max(0.0), wall[1] - wall[0]);
             let nearest = self.motion * time + self.body.furthest(-normal);
@@ -214,12 +226,19 @@ impl Cast {
 
 impl Mover<'_> {
     fn start_cast(&self, motion: DVec2) -> Cast {
-        Cast { body: self.body, position: self.position, motion, options: self.options, first: None }
+        Cast {
+            body: self.body,
+            position: self.position,
+            motion,
+            options: self.options,
+            is_for_ground: false,
+            first: None,
+        }
     }
 
-    /// The share of `motion` that is free, and what ends it.
-    fn cast(&mut self, motion: DVec2, skipped_box: Option<usize>) -> Option<(f64, Contact)> {
-        let (mut cast, reach) = (self.start_cast(motion), self.body.half + 4.0 * SKIN);
+    /// The share of the cast's motion that is free, and what ends it.
+    fn cast(&mut self, mut cast: Cast, skipped_box: Option<usize>) -> Option<(f64, Contact)> {
+        let (motion, reach) = (cast.motion, self.body.half + 4.0 * SKIN);
         let corners =
             [motion.min(DVec2::ZERO) - reach, motion.max(DVec2::ZERO) + reach].map(|it| self.position + it);
         self.colliders.near(corners, self.position, |wall, is_one_way| cast.test(wall, is_one_way, None));
@@ -234,7 +253,19 @@ impl Mover<'_> {
     }
 
     fn ground(&mut self) -> Option<Contact> {
-        self.cast(DVec2::Y * GROUND_REACH, None).map(|(_, contact)| contact).filter(|it| self.is_ground(it))
+        let cast = Cast { is_for_ground: true, ..self.start_cast(DVec2::Y * GROUND_REACH) };
+        self.cast(cast, None).map(|(_, contact)| contact)
+    }
+
+    /// Puts a body down on the ground, if that has fallen away no more steeply than a slope may over this distance in x.
+    fn snap_to_ground(&mut self, walked: f64) {
+        let steepest = self.options.least_up.acos().tan();
+        let reach = (walked * steepest).min(self.colliders.size.y as f64) + GROUND_REACH;
+        if let Some((time, _)) =
+            self.cast(self.start_cast(DVec2::Y * reach), None).filter(|(_, it)| self.is_ground(it))
+        {
+            self.position.y += reach * time;
+        }
     }
 
     fn slide(&mut self, motion: DVec2, skipped_box: Option<usize>) -> Result<(), Error> {
@@ -246,7 +277,7 @@ impl Mover<'_> {
                 return Ok(());
             }
             let step = left.clamp_length_max(longest);
-            let met = self.cast(step, skipped_box);
+            let met = self.cast(self.start_cast(step), skipped_box);
             let free = step * met.map_or(1.0, |(time, _)| time);
             (self.position, left) = (self.position + free, left - free);
             let Some((_, contact)) = met else { continue };
@@ -258,7 +289,8 @@ impl Mover<'_> {
                 normal.perp() * left.dot(normal.perp())
             };
             let is_cornered = free.length() < SKIN && left.dot(last_normal) < -1e-9 * left.length();
-            if is_cornered || (!grips && left.dot(motion) <= 0.0) {
+            let is_climbing = self.options.grips && motion.y >= 0.0 && left.y < 0.0;
+            if is_cornered || (!grips && (is_climbing || left.dot(motion) <= 0.0)) {
                 left = DVec2::ZERO;
             }
             (last_normal, slides) = (normal, slides + 1);
@@ -275,17 +307,22 @@ impl Mover<'_> {
             cast.test_box(index, &it);
             cast.first
         });
-        let push = match (standing, pushed) {
-            (Some((_, contact)), _) if self.is_ground(&contact) => it.motion,
-            (_, Some((time, contact))) => {
+        let carries = standing.is_some_and(|(_, contact)| self.is_ground(&contact));
+        let push = match pushed {
+            // A body on the seam of two boxes goes with them once.
+            _ if carries => it.motion - self.carried,
+            Some((time, contact)) => {
                 self.contacts.push(contact);
                 it.motion.project_onto_normalized(contact.normal.into()) * (1.0 - time)
             }
-            _ => DVec2::ZERO,
+            None => DVec2::ZERO,
         };
         self.boxes[index].corners = it.corners.map(|corner| corner + it.motion);
-        let wanted = self.position + push;
+        let (start, wanted) = (self.position, self.position + push);
         self.slide(push, Some(index))?;
+        if carries {
+            self.carried += self.position - start;
+        }
         let normal = pushed.map_or(DVec2::ZERO, |(_, contact)| contact.normal.into());
         Ok(!it.is_one_way && (wanted - self.position).dot(normal) > GROUND_REACH)
     }

@@ -199,3 +199,24 @@ fn absurd_shapes_and_numbers_give_a_result_or_an_error() {
         }
     }
 }
+
+#[test]
+fn a_bridge_spans_empty_cells() {
+    let mut map = Map::bounded([16, 16], CellRect::new(0, 0, 2, 1)).unwrap();
+    let planks = map.add_layer("planks", LayerKind::Objects);
+    map.layer_mut(planks).add_object(Object::new(1, MapPoint::default()).with_size([20.0, 16.0])).unwrap();
+    let barriers = Barriers::default().empty(Barrier::SOLID).layer(planks, Barrier::BRIDGE);
+    assert_eq!(rings(&map, barriers), [[[20.0, 0.0], [32.0, 0.0], [32.0, 16.0], [20.0, 16.0]]]);
+}
+
+#[test]
+fn a_shape_that_is_too_costly_to_unite_blocks_as_its_box() {
+    let fan = (0..=1000).flat_map(|nth| [[8.0, 0.0], [f64::from(nth) / 62.5, 16.0]]);
+    let zigzag = (0..=8000).map(|nth| [f64::from(nth % 2) * 16.0, f64::from(nth) / 500.0]);
+    for shape in [Shape::Polyline(fan.collect()), Shape::Polygon(zigzag.collect())] {
+        let mut world = World::drawn(&["."]);
+        let object = Object::new(1, MapPoint::default()).with_shape(shape);
+        world.map.layer_mut(world.things).add_object(object).unwrap();
+        assert_eq!(rings(&world.map, world.barriers), [[[0.0, 0.0], [16.0, 0.0], [16.0, 16.0], [0.0, 16.0]]]);
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use tilewright::query::{Fog, Sight};
-use tilewright::{Cell, Color, Error, LayerKind};
+use tilewright::{Barrier, Cell, Color, Error, LayerKind, MapPoint, Object};
 
 use crate::support::*;
 
@@ -88,4 +88,16 @@ fn absurd_distances_are_refused_and_the_edge_of_the_world_is_not() {
     assert!(matches!(sight.field_of_view(corner, u32::MAX), Err(Error::TooLarge(_))));
     assert!(matches!(sight.sees(corner, Cell::new(i32::MIN, i32::MAX)), Err(Error::TooLarge(_))));
     assert_eq!([0, 1].map(|radius| sight.field_of_view(corner, radius).unwrap().cells().len()), [1, 4]);
+}
+
+#[test]
+fn a_bridge_opens_only_the_cells_whose_middle_it_covers() {
+    let mut world = World::drawn(&[".#."]);
+    let planks = world.map.add_layer("planks", LayerKind::Objects);
+    world.barriers = world.barriers.layer(planks, Barrier::BRIDGE);
+    for (length, is_open) in [(17.0, false), (25.0, true)] {
+        let plank = Object::new(1, MapPoint::default()).with_size([length, 16.0]);
+        world.map.layer_mut(planks).set_objects([plank]).unwrap();
+        assert_eq!(sight_of(&world).sees(Cell::new(0, 0), Cell::new(2, 0)).unwrap(), is_open);
+    }
 }

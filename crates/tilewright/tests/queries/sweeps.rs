@@ -1,7 +1,7 @@
 //! Swept boxes and circles.
 
 use tilewright::query::{Body, Moved, MovingBox, SweepOptions};
-use tilewright::{CellRect, GridKind, Map, MapPoint, Object, Shape};
+use tilewright::{Cell, CellRect, GridKind, Map, MapPoint, Object, Shape};
 
 use crate::support::*;
 
@@ -64,8 +64,7 @@ fn a_body_slides_along_a_flat_wall_across_chunks_without_stopping() {
             map.set_grid(grid).unwrap();
             let mut world = World::empty(map, CellRect::new(start, start, 300, 1));
             world.map.layer_mut(world.walls).fill(world.cells, 1).unwrap();
-            let center =
-                |right, down| world.map.cell_center(tilewright::Cell::new(start + right, start + down));
+            let center = |right, down| world.map.cell_center(Cell::new(start + right, start + down));
             let (along, mut colliders) = (between(center(0, 0), center(1, 0)), world.colliders());
             let mut sweep = |at, motion| {
                 colliders.sweep(body, at, motion, &[], SweepOptions::default()).unwrap().position
@@ -119,13 +118,8 @@ fn a_platform_is_jumped_through_stood_on_and_dropped_through() {
 
 #[test]
 fn a_walker_stands_on_a_slope_and_climbs_it() {
-    let mut world = World::drawn(&["....", "....", "####"]);
-    let ramp = Shape::Polygon(vec![[16.0, 32.0], [64.0, 8.0], [64.0, 32.0]]);
-    world
-        .map
-        .layer_mut(world.things)
-        .add_object(Object::new(1, MapPoint::default()).with_shape(ramp))
-        .unwrap();
+    let world =
+        with_polygon(World::drawn(&["....", "....", "####"]), &[[16.0, 32.0], [64.0, 8.0], [64.0, 32.0]]);
     let (mut colliders, grips) = (world.colliders(), SweepOptions::default().grip_ground(true));
     for body in bodies() {
         let mut sweep = |at, motion, options| colliders.sweep(body, at, motion, &[], options).unwrap();
@@ -155,5 +149,63 @@ fn moving_boxes_stop_carry_push_and_crush() {
         assert_near(pushed.position, [74.0, 8.0]);
         assert_near(crushed.position, [92.0, 8.0]);
         assert_eq!([rider, pushed, crushed].map(|it| it.is_crushed), [false, false, true]);
+    }
+}
+
+#[test]
+fn a_body_on_two_moving_boxes_is_carried_once() {
+    let (mut colliders, options) = (World::drawn(&["."]).colliders(), SweepOptions::default());
+    for motion @ [x, y] in [[2.0, 0.0], [0.0, 3.0], [1.0, -3.0]] {
+        let boxes = [0.0, 16.0]
+            .map(|x| MovingBox::new([MapPoint::new(x, 0.0), MapPoint::new(x + 16.0, 16.0)], motion));
+        let moved =
+            colliders.sweep(bodies()[0], MapPoint::new(16.0, -4.01), [0.0; 2], &boxes, options).unwrap();
+        assert_near(moved.position, [16.0 + x, y - 4.0]);
+        assert!(moved.ground.is_some() && !moved.is_crushed, "{moved:?}");
+    }
+}
+
+fn with_polygon(mut world: World, corners: &[[f64; 2]]) -> World {
+    let object = Object::new(1, MapPoint::default()).with_shape(Shape::Polygon(corners.into()));
+    world.map.layer_mut(world.things).add_object(object).unwrap();
+    world
+}
+
+#[test]
+fn a_body_steps_out_of_a_door_that_has_closed_on_it() {
+    let door = [[0.0, 0.0], [2.0, 0.0], [2.0, 16.0], [0.0, 16.0]];
+    let (mut colliders, at) =
+        (with_polygon(World::drawn(&["."]), &door).colliders(), MapPoint::new(3.0, 8.0));
+    for body in bodies() {
+        let [out, through] =
+            [5.0, -5.0].map(|x| colliders.sweep(body, at, [x, 0.0], &[], SweepOptions::default()).unwrap());
+        assert_eq!([out, through].map(|it| it.position.x), [8.0, 3.0]);
+    }
+}
+
+#[test]
+fn a_walker_keeps_to_the_ground_downhill_and_stops_at_a_steep_slope() {
+    let valley =
+        [[0.0, 16.0], [16.0, 16.0], [48.0, 48.0], [80.0, 48.0], [96.0, 16.0], [96.0, 64.0], [0.0, 64.0]];
+    let mut colliders = with_polygon(World::drawn(&["......"; 4]), &valley).colliders();
+    for body in bodies() {
+        let (mut at, grips) = (MapPoint::new(6.0, 11.99), SweepOptions::default().grip_ground(true));
+        for _ in 0..60 {
+            let moved = colliders.sweep(body, at, [2.0, 0.3], &[], grips).unwrap();
+            at = moved.position;
+            assert!(moved.ground.is_some(), "{body:?} at {at:?}");
+        }
+        assert!((75.9..80.0).contains(&at.x) && (at.y - 44.0).abs() < 0.05, "{body:?} at {at:?}");
+    }
+}
+
+#[test]
+fn the_ground_at_either_end_of_a_floor_has_its_cell() {
+    let mut colliders = World::drawn(&["#."]).colliders();
+    for x in [-2.0, 18.0] {
+        let moved =
+            colliders.sweep(bodies()[0], MapPoint::new(x, -9.0), [0.0, 9.0], &[], SweepOptions::default());
+        let ground = moved.unwrap().ground.unwrap();
+        assert_eq!(colliders.source(ground.point, ground.normal).unwrap().cell, Some(Cell::new(0, 0)));
     }
 }

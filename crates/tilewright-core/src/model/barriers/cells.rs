@@ -6,8 +6,8 @@ use super::{Barrier, BarrierMap, CellPart, Part, PlacedGrid, STEPS_PER_PIXEL, ed
 use crate::basics::area::Area;
 
 impl BarrierMap {
-    /// The barriers of the map's cells in `area`, in reading order. A shape counts in every cell that it overlaps, and a
-    /// cell of a layer with an offset in the one under its middle.
+    /// The barriers of the map's cells in `area`, in reading order. A shape blocks every cell that it overlaps, and
+    /// bridges those whose middle it covers. A cell of a layer with an offset counts in the one under its middle.
     pub fn cells(&self, area: Area) -> Vec<Barrier> {
         let barriers = vec![Barrier::NONE; area.count() as usize];
         let Some(grid) = self.grid() else { return barriers };
@@ -49,16 +49,19 @@ impl Raster {
     fn add_polygon(&mut self, anchor: DVec2, polygon: &[DVec2], barrier: Barrier) {
         let pixels = Area::around(polygon.iter().map(|&corner| anchor + corner));
         for (x, y) in self.grid.cells_under(pixels).intersection(self.area).points() {
-            if overlaps(polygon, self.grid.center(x, y) - anchor, &self.corners) {
+            let center = self.grid.center(x, y) - anchor;
+            if polygon_contains(polygon, center) {
                 self.add((x, y), barrier);
+            } else if enters(polygon, center, &self.corners) {
+                self.add((x, y), barrier.without_bridge());
             }
         }
     }
 }
 
-/// Whether a polygon reaches into the convex cell that has these corners around `center`.
-fn overlaps(polygon: &[DVec2], center: DVec2, corners: &[DVec2]) -> bool {
-    let enters = |[from, to]: [DVec2; 2]| {
+/// Whether an edge of a polygon reaches into the convex cell that has these corners around `center`.
+fn enters(polygon: &[DVec2], center: DVec2, corners: &[DVec2]) -> bool {
+    edges(polygon).any(|[from, to]| {
         let (mut first, mut last) = (0.0f64, 1.0f64);
         for [start, end] in edges(corners) {
             // Each side is moved inwards by a step, so that a polygon which only touches it stays out.
@@ -72,6 +75,5 @@ fn overlaps(polygon: &[DVec2], center: DVec2, corners: &[DVec2]) -> bool {
             }
         }
         first < last
-    };
-    polygon_contains(polygon, center) || edges(polygon).any(enters)
+    })
 }

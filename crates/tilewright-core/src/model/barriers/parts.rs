@@ -60,6 +60,7 @@ pub enum Owner<'a> {
 impl BarrierMap {
     /// From the bottom up, visits at least what blocks in the map pixels of `pixels`.
     pub fn parts(&self, pixels: Area, visit: &mut dyn FnMut(Part)) {
+        self.empty_parts(pixels, visit);
         for (layer, grid) in self.layers() {
             if layer.kind() == LayerKind::Objects {
                 self.object_parts(layer, grid, pixels, visit);
@@ -68,7 +69,7 @@ impl BarrierMap {
                 self.tile_shape_parts(layer, grid, pixels, visit);
             }
         }
-        self.missing_parts(pixels, visit);
+        self.unloaded_parts(pixels, visit);
     }
 
     fn cell_parts(&self, layer: &Layer, grid: PlacedGrid, pixels: Area, visit: &mut dyn FnMut(Part)) {
@@ -114,7 +115,7 @@ impl BarrierMap {
         let mut place = |cell: Cell, word: u32, offset: [f32; 2]| {
             let polygons = known.entry(word).or_insert_with(|| {
                 let shapes = art.cell_shapes(word, layer.geometry.size);
-                let rule = rule_of(word).map(without_bridge);
+                let rule = rule_of(word).map(Barrier::without_bridge);
                 shapes.flat_map(|(shape, corners)| self.tile_polygons(shape, corners, rule)).collect()
             });
             let foot = layer.geometry.foot(cell.x.into(), cell.y.into()) + grid.shift;
@@ -180,27 +181,34 @@ impl BarrierMap {
         polygons(shape, corners, rule.or_else(own).unwrap_or_default())
     }
 
-    /// Visits the cells that block for being empty or not loaded.
-    fn missing_parts(&self, pixels: Area, visit: &mut dyn FnMut(Part)) {
-        let (rules, map) = (&self.barriers.0, &self.map);
-        let may_block = rules.empty != Barrier::NONE || map.loaded().is_some();
-        let Some(grid) = self.grid().filter(|_| may_block) else { return };
-        let area = grid.cells_under(pixels).intersection(map.area());
-        if area.is_empty() {
+    fn empty_parts(&self, pixels: Area, visit: &mut dyn FnMut(Part)) {
+        let (empty, map) = (self.barriers.0.empty, &self.map);
+        let Some((grid, area)) = self.cells_under(pixels).filter(|_| empty != Barrier::NONE) else { return };
+        let (mut classes, mut emptiness) = (vec![0; area.count() as usize], Classifier::new(0));
+        emptiness.empty = Some(1);
+        emptiness.classify(map, area, &mut classes, &mut vec![0; area.count() as usize]);
+        raw::unloaded(map, area).flat_map(Area::points).for_each(|(x, y)| classes[area.index(x, y)] = 0);
+        let barriers =
+            Vec::from_iter(classes.into_iter().map(|it| if it == 0 { Barrier::NONE } else { empty }));
+        visit(Part::Cells(CellPart { layer: None, grid, area, barriers: &barriers, has_drawn_edges: false }));
+    }
+
+    fn unloaded_parts(&self, pixels: Area, visit: &mut dyn FnMut(Part)) {
+        let Some((grid, area)) = self.cells_under(pixels).filter(|_| self.map.loaded().is_some()) else {
             return;
-        }
-        let mut classes = vec![0; area.count() as usize];
-        if rules.empty != Barrier::NONE {
-            let mut emptiness = Classifier::new(0);
-            emptiness.empty = Some(1);
-            emptiness.classify(map, area, &mut classes, &mut vec![0; area.count() as usize]);
-        }
-        let mut barriers: Vec<_> =
-            classes.into_iter().map(|class| if class == 0 { Barrier::NONE } else { rules.empty }).collect();
-        for (x, y) in raw::unloaded(map, area).flat_map(Area::points) {
-            barriers[area.index(x, y)] = rules.not_loaded;
+        };
+        let mut barriers = vec![Barrier::NONE; area.count() as usize];
+        for (x, y) in raw::unloaded(&self.map, area).flat_map(Area::points) {
+            barriers[area.index(x, y)] = self.barriers.0.not_loaded;
         }
         visit(Part::Cells(CellPart { layer: None, grid, area, barriers: &barriers, has_drawn_edges: false }));
+    }
+
+    /// The map's own cells there, if it has any.
+    fn cells_under(&self, pixels: Area) -> Option<(PlacedGrid, Area)> {
+        let grid = self.grid()?;
+        let area = grid.cells_under(pixels).intersection(self.map.area());
+        (!area.is_empty()).then_some((grid, area))
     }
 }
 
@@ -208,9 +216,4 @@ impl BarrierMap {
 #[inline]
 pub(super) fn barrier_of(rules: &WordRules, word: u32) -> Option<Barrier> {
     Some(rules.class(word)).filter(|&class| class != NO_RULE).map(Barrier::of_class)
-}
-
-fn without_bridge(barrier: Barrier) -> Barrier {
-    let kept = [Barrier::SOLID, Barrier::ONE_WAY, Barrier::OPAQUE].into_iter();
-    kept.filter(|&flag| barrier.contains(flag)).fold(Barrier::NONE, |all, flag| all | flag)
 }

@@ -7,8 +7,10 @@ use crate::{Object, Shape};
 
 /// An open line blocks as a strip of this many pixels.
 const LINE_WIDTH: f64 = 1.0 / 8.0;
-/// A shape that crosses itself more often blocks as the box around it, since each crossing is a corner of its union.
+/// A shape that crosses or touches itself more often blocks as the box around it, since each crossing is a corner of its union.
 const MAX_CROSSINGS: usize = 4096;
+/// So does one with more pairs of sides above each other than this and 64 for each side, since all are compared.
+const MAX_PAIRS: u64 = 1 << 22;
 
 pub(super) type Polygons = Vec<(Vec<DVec2>, Barrier)>;
 
@@ -41,15 +43,25 @@ fn is_tangled(corners: &[DVec2]) -> bool {
     if corners.len().saturating_pow(2) / 2 <= MAX_CROSSINGS {
         return false;
     }
-    let mut sides: Vec<_> = edges(corners).map(|[a, b]| if a.x <= b.x { [a, b] } else { [b, a] }).collect();
+    let sides = edges(corners).filter(|[a, b]| a != b);
+    let mut sides: Vec<_> = sides.map(|[a, b]| if a.x <= b.x { [a, b] } else { [b, a] }).collect();
     sides.sort_unstable_by(|a, b| a[0].x.total_cmp(&b[0].x));
-    let parts =
-        |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
-    let mut crossings = sides.iter().enumerate().flat_map(|(nth, &side)| {
-        let beside = sides[nth + 1..].iter().take_while(move |other| other[0].x <= side[1].x);
-        beside.filter(move |&&other| parts(side, other) && parts(other, side))
+    let beside = |nth: usize| {
+        let later = &sides[nth + 1..];
+        &later[..later.partition_point(|other| other[0].x <= sides[nth][1].x)]
+    };
+    if (0..sides.len()).map(|nth| beside(nth).len() as u64).sum::<u64>() > MAX_PAIRS + 64 * sides.len() as u64
+    {
+        return true;
+    }
+    let reaches = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| {
+        a.y.min(b.y) <= c.y.max(d.y) && (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) <= 0.0
+    };
+    let mut meetings = sides.iter().enumerate().flat_map(|(nth, &side)| {
+        beside(nth).iter().filter(move |&&other| reaches(side, other) && reaches(other, side))
     });
-    crossings.nth(MAX_CROSSINGS).is_some()
+    // Each side meets the next.
+    meetings.nth(MAX_CROSSINGS + sides.len()).is_some()
 }
 
 /// A polygon's edges, each from a corner to the next.

@@ -42,6 +42,10 @@ impl Barrier {
     pub(super) fn over(self, under: Self) -> Self {
         if self.contains(Self::BRIDGE) { self } else { self | under }
     }
+
+    pub(super) fn without_bridge(self) -> Self {
+        Self(self.0 & !Self::BRIDGE.0)
+    }
 }
 
 impl std::ops::BitOr for Barrier {
