@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use tilewright_core::{
-    Cell, CellRect, Color, Difference, Flip, Id, LayerId, LayerKind, Map, MapPoint, Object, Property,
-    StackedTile, Unplaced,
+    Cell, CellRect, Color, Difference, Flip, Id, LayerId, LayerKind, Map, MapPoint, Metadata, Object,
+    Property, StackedTile, Unplaced,
 };
 use tilewright_io::world::Edits;
 
@@ -149,4 +149,51 @@ fn whatever_has_no_place_is_reported() {
     assert!(is_complete, "{unplaced:?}");
     assert_eq!(unplaced[2].to_string(), "the edits to layer \"cost\" are lost: the map has no such layer");
     assert_eq!(get(&smaller, "ground", 0, 0), terrain("grass"));
+}
+
+#[test]
+fn layers_that_are_numbered_in_their_order_are_matched_by_name() {
+    let numbered = |names: &[&str]| {
+        let mut map = Map::new([2, 2]).unwrap();
+        for (name, id) in names.iter().zip(1u32..) {
+            let layer = map.add_layer(name, LayerKind::Numbers);
+            map.layer_mut(layer).set_metadata(Metadata::default().with_id(id));
+        }
+        map
+    };
+    let (base, mut newer) = (numbered(&["ground", "walls"]), numbered(&["water", "ground", "walls"]));
+    let (mut played, mut renamed) = (base.clone(), numbered(&["floor", "walls"]));
+    set(&mut played, "ground", 0, 0, &Named::Number(4));
+    for (map, name) in [(&mut newer, "ground"), (&mut renamed, "floor")] {
+        assert_eq!(difference(&base, &played).apply(map), []);
+        assert_eq!(get(map, name, 0, 0), Named::Number(4));
+    }
+}
+
+#[test]
+fn an_object_that_both_moved_to_a_lower_layer_stays() {
+    let (lower_only, lower) = with_people(small_map(), &[]);
+    let (base, upper) = with_people(lower_only, &[(1, "guard")]);
+    let mut played = base.clone();
+    let guard = played.layer_mut(upper).remove_object(&1.into()).unwrap();
+    played.layer_mut(lower).add_object(guard.clone()).unwrap();
+    assert_eq!(difference(&base, &played.clone()).apply(&mut played), []);
+    assert_eq!(played.layer(lower).objects(), [guard]);
+}
+
+#[test]
+fn a_base_whose_cells_may_have_been_numbered_anew_is_reported() {
+    let level = |cell, left, width| {
+        let mut map = Map::bounded([cell; 2], CellRect::new(0, 0, width, 4)).unwrap();
+        map.set_origin(MapPoint::new(left, 0.0)).add_layer("walls", LayerKind::Numbers);
+        map
+    };
+    let (base, mut played) = (level(8, 0.0, 4), level(8, 0.0, 4));
+    set(&mut played, "walls", 1, 1, &Named::Number(1));
+    let apply = |mut newer| difference(&base, &played).apply(&mut newer);
+    assert_eq!([level(8, -16.0, 4), level(8, 0.0, 6)].map(apply), [[], []]);
+    assert_eq!(
+        [level(8, -16.0, 6), level(16, 0.0, 4)].map(apply),
+        [[Unplaced::Shifted], [Unplaced::Shifted]]
+    );
 }

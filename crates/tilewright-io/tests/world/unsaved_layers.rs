@@ -1,5 +1,6 @@
 //! Derived layers, and those that a game marks as not saved.
 
+use tilewright_core::store::{self, Binding};
 use tilewright_core::{CellRect, Color, Difference, Flip, LayerKind, Map, Rule, Rules};
 
 use crate::support::*;
@@ -47,4 +48,36 @@ fn fog_that_is_not_saved_needs_no_match_and_is_no_edit() {
     assert_eq!(place.load().find_layer("fog"), None);
     place.open().load_into(&mut played).unwrap();
     assert_eq!(played.layer(fog).get(AREA.origin()), Color::rgb(1, 2, 3).into());
+}
+
+#[test]
+fn a_layer_goes_on_following_numbers_that_are_not_saved() {
+    let (mut map, place) = (dressed(small_map()), Place::new());
+    map.layer_mut(map.find_layer("cost").unwrap()).set_saved(false);
+    place.create(&map);
+    place.open().load_into(&mut map).unwrap();
+    set(&mut map, "cost", 2, 1, &Named::Number(1));
+    assert_eq!(get(&map, "things", 2, 1), tile("walls", 2, Flip::NONE));
+}
+
+#[test]
+fn rules_that_a_game_switched_on_or_removed_are_so_in_a_newer_base() {
+    let with_stored_layers = |names: &[&str]| {
+        let mut map = small_map();
+        let rules = Rules::new(&map.tilesets()[1], [Rule::new("1").unwrap().tiles([2])]).unwrap();
+        let binding = Binding { source: map.find_layer("cost").unwrap(), mask: None };
+        for name in names {
+            let layer = map.add_layer(name, LayerKind::Tiles);
+            store::attach_rules(&mut map, layer, binding, Ok(rules.clone())).unwrap();
+        }
+        map
+    };
+    let (base, mut newer) = (with_stored_layers(&["on", "gone"]), with_stored_layers(&["on", "gone", "new"]));
+    let mut played = base.clone();
+    played.remove_rules(played.find_layer("gone").unwrap()).unwrap();
+    played.run_rules().unwrap();
+    set(&mut played, "cost", 1, 1, &Named::Number(1));
+    assert_eq!(Difference::between(&base, &played).unwrap().apply(&mut newer), []);
+    assert_eq!(get(&newer, "new", 1, 1), tile("walls", 2, Flip::NONE));
+    assert!(newer.layer(newer.find_layer("gone").unwrap()).rules().is_none());
 }

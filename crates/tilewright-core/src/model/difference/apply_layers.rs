@@ -5,7 +5,7 @@ use super::art_names::FoundArt;
 use super::pairing::Pairing;
 use super::{Changes, LayerName, LayerSource, Setting, Unplaced, apply_cells, settings};
 use crate::model::rules::run_rules_of;
-use crate::{LayerId, Map};
+use crate::{Id, Layer, LayerId, Map};
 
 pub(super) fn apply(changes: &Changes, art: &FoundArt, map: &mut Map) -> Vec<Unplaced> {
     let (before, mut unplaced) = (map.clone(), Vec::new());
@@ -53,7 +53,12 @@ pub(super) fn apply(changes: &Changes, art: &FoundArt, map: &mut Map) -> Vec<Unp
     }
     for id in switched(true) {
         let refused = |error| Unplaced::Refused { layer: before.layer(id).name().into(), error };
-        unplaced.extend(run_rules_of(map, |layer| layer.id() == id).err().map(refused));
+        // The stored tiles of a layer that the designer has added since do not show the edits to its numbers.
+        let is_new_sibling = |layer: &Layer| {
+            layer.rules_source() == before.layer(id).rules_source() && !of_base.contains(&Some(layer.id()))
+        };
+        unplaced
+            .extend(run_rules_of(map, |layer| layer.id() == id || is_new_sibling(layer)).err().map(refused));
     }
     for id in changes.removed_layers.iter().filter_map(|&index| of_base[index]) {
         map.remove_layer(id).expect("no layer is paired twice");
@@ -72,8 +77,13 @@ fn find_layers(changes: &Changes, map: &Map) -> (Vec<Option<LayerId>>, Vec<Optio
         base[a].id.is_some()
             && (base[a].kind, base[a].id.as_ref()) == (layers[b].kind(), layers[b].metadata().id())
     };
-    let Pairing { partners: of_base, is_taken } =
-        Pairing::new(base.len(), layers.len()).by_id_and_name(has_same_id, |a, b| is_named(&base[a], b));
+    let has_same_name = |a: usize, b: usize| is_named(&base[a], b);
+    // A number alone is weaker than a name, since the layers of a file without ids are numbered in their order.
+    let Pairing { partners: of_base, is_taken } = Pairing::new(base.len(), layers.len())
+        .by(|a, b| has_same_id(a, b) && has_same_name(a, b))
+        .by(|a, b| has_same_id(a, b) && matches!(base[a].id, Some(Id::Text(_))))
+        .by(has_same_name)
+        .by(has_same_id);
 
     let added = changes.layers.iter().filter(|layer| matches!(layer.source, LayerSource::Added(..)));
     let added: Vec<&LayerName> = added.map(|layer| changes.name_of(layer)).collect();

@@ -14,11 +14,13 @@ pub(super) struct ObjectPlacer<'a> {
     art: &'a FoundArt<'a>,
     /// The numbers that the map or the changes use as ids, and the last one that was given out. Made on first use.
     numbers: Option<(FxHashSet<u32>, u32)>,
+    /// The map's objects that stand for added ones. An object that was moved between layers is also removed.
+    claimed: Vec<(LayerId, ObjectKey)>,
 }
 
 impl<'a> ObjectPlacer<'a> {
     pub fn new(changes: &'a Changes, before: &'a Map, art: &'a FoundArt<'a>) -> Self {
-        Self { changes, before, art, numbers: None }
+        Self { changes, before, art, numbers: None, claimed: Vec::new() }
     }
 
     /// Makes a change that was made in the layer with this id and this name in the base.
@@ -38,6 +40,7 @@ impl<'a> ObjectPlacer<'a> {
         let mut id = change.id.clone();
         match (change.action, found) {
             (ObjectAction::Remove, None) => {}
+            (ObjectAction::Remove, Some((layer, key, _))) if self.claimed.contains(&(layer, key)) => {}
             (ObjectAction::Remove, Some((layer, key, _))) => {
                 map.layer_mut(layer).layer.content.objects.remove(key)
             }
@@ -57,6 +60,7 @@ impl<'a> ObjectPlacer<'a> {
                 // A text names one thing in a whole project, but an editor counts on from the same number as a game.
                 if matches!(id, Id::Text(_)) || added == *other {
                     put(map.layer_mut(its_layer), Some(key), added);
+                    self.claimed.push((its_layer, key));
                 } else {
                     id = self.unused_id();
                     put(map.layer_mut(layer), None, changed(plain(&id)));

@@ -7,7 +7,7 @@ use super::{ArtNames, Difference, Setting};
 use crate::basics::area::Area;
 use crate::model::cells::{CHUNK_CELLS, CHUNK_SHIFT};
 use crate::model::store::BLOCK_SHIFT;
-use crate::{CellRect, GeneratorId, Id, Layer, LayerKind};
+use crate::{CellRect, GeneratorId, Id, Layer, LayerKind, Map, MapPoint};
 
 const _: () = assert!(CHUNK_SHIFT == BLOCK_SHIFT, "a run's block is applied as one chunk");
 
@@ -16,6 +16,8 @@ const _: () = assert!(CHUNK_SHIFT == BLOCK_SHIFT, "a run's block is applied as o
 pub struct Changes {
     /// The edited map's generator.
     pub generator: Option<GeneratorId>,
+    /// Where the base's cells lay, if a layer has changed.
+    pub footprint: Option<Footprint>,
     /// The map's own settings that have changed.
     pub settings: Vec<Setting>,
     /// The art that cells and objects refer to.
@@ -26,6 +28,27 @@ pub struct Changes {
     pub removed_layers: Vec<usize>,
     /// The edited map's layers from bottom to top, changed or not.
     pub layers: Vec<LayerChanges>,
+}
+
+/// Where a map's cells lie.
+#[derive(Clone, Copy, PartialEq)]
+#[expect(missing_docs, reason = "each is the map's own")]
+pub struct Footprint {
+    pub cell_size: [u32; 2],
+    pub origin: MapPoint,
+    pub bounds: Option<CellRect>,
+}
+
+impl Footprint {
+    pub(super) fn of(map: &Map) -> Self {
+        Self { cell_size: map.cell_size(), origin: map.origin(), bounds: map.bounds() }
+    }
+
+    /// A level that LDtk extends to the left or the top has its cells numbered anew. Nothing tells that from a level that
+    /// was moved, and extended on its other side.
+    pub(super) fn may_shift_edits(self, newer: Self) -> bool {
+        self.cell_size != newer.cell_size || (self.origin != newer.origin && self.bounds != newer.bounds)
+    }
 }
 
 /// What a layer is matched by.

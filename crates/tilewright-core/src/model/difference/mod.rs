@@ -19,7 +19,9 @@ use std::sync::Arc;
 
 pub use self::art_names::{ArtName, ArtNames, StackEntry, TileName};
 use self::art_names::{FoundArt, Namer};
-pub use self::changes::{Changes, LayerChanges, LayerName, LayerSource, ObjectAction, ObjectChange, Run};
+pub use self::changes::{
+    Changes, Footprint, LayerChanges, LayerName, LayerSource, ObjectAction, ObjectChange, Run,
+};
 pub use self::settings::Setting;
 pub use self::unplaced::Unplaced;
 use crate::{Error, GeneratorId, Map};
@@ -52,7 +54,7 @@ impl Difference {
             ..take_layers::take(base, edited, &mut namer)
         };
         if !changes.layers.is_empty() {
-            changes.art = namer.finish();
+            (changes.art, changes.footprint) = (namer.finish(), Some(Footprint::of(base)));
         }
         Ok(Self(Arc::new(changes)))
     }
@@ -61,8 +63,11 @@ impl Difference {
     /// make as they were. Whatever the edits do not touch stays as `map` has it.
     #[must_use = "it lists the edits that are lost"]
     pub fn apply(&self, map: &mut Map) -> Vec<Unplaced> {
+        let is_shifted = self.0.footprint.is_some_and(|base| base.may_shift_edits(Footprint::of(map)));
         settings::apply_to_map(&self.0.settings, map);
-        apply_layers::apply(&self.0, &FoundArt::new(&self.0.art, map), map)
+        let mut unplaced = apply_layers::apply(&self.0, &FoundArt::new(&self.0.art, map), map);
+        unplaced.extend(is_shifted.then_some(Unplaced::Shifted));
+        unplaced
     }
 
     /// Whether nothing was changed.

@@ -111,7 +111,7 @@ pub(super) fn of_layer(old: &Layer, new: &Layer) -> Vec<Setting> {
         ]
     };
     let mut settings = [changed([old, new].map(all)), of_metadata(old.metadata(), new.metadata())].concat();
-    if old.rules().is_some() && old.is_derived() != new.is_derived() {
+    if old.rules().is_some() && (old.is_derived() != new.is_derived() || new.rules().is_none()) {
         settings.push(Setting::Derived(new.is_derived()));
     }
     let image = new.image().filter(|&image| Some(image) != old.image());

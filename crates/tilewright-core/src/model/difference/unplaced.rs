@@ -80,6 +80,9 @@ pub enum Unplaced {
         /// The id that it has now.
         new_id: Id,
     },
+    /// The map has cells of another size, or has both moved and changed its bounds. The edits keep their cells' numbers
+    /// and their objects' positions, which may no longer be where they belong.
+    Shifted,
 }
 
 impl Display for Unplaced {
@@ -131,6 +134,9 @@ impl Display for Unplaced {
                 quoted(id),
                 quoted(new_id)
             ),
+            Self::Shifted => {
+                f.write_str("the edits may be misplaced: the map has been rescaled, or moved and resized")
+            }
         }
     }
 }

@@ -7,8 +7,8 @@ mod material;
 
 pub use super::cells::StackList;
 pub use super::difference::{
-    ArtName, ArtNames, Changes, LayerChanges, LayerName, LayerSource, ObjectAction, ObjectChange, Run,
-    Setting, StackEntry, TileName,
+    ArtName, ArtNames, Changes, Footprint, LayerChanges, LayerName, LayerSource, ObjectAction, ObjectChange,
+    Run, Setting, StackEntry, TileName,
 };
 pub use super::rules::{
     Binding, Choice, Noise, NoiseField, RuleRecipe, RulesRecipe, Test, attach_rules, is_opaque, roll,
@@ -25,12 +25,15 @@ pub use material::{MaterialRecipe, material_recipe};
 
 use std::sync::Arc;
 
-use crate::{Error, GeneratorId, LayerId, Map, Samples};
+use crate::{Error, GeneratorId, Layer, LayerId, Map, Samples};
 
 /// A snapshot of `map` with only its [saved](crate::Layer::is_saved) layers, and no generator unless it fills one.
+/// A layer that is derived from one that is not saved is left out too.
 pub fn saved_part(map: &Map) -> Map {
     let mut part = map.clone();
-    for layer in map.layers().iter().filter(|layer| !layer.is_saved()) {
+    let origin =
+        |layer| Layer::rules_source(layer).filter(|_| layer.is_derived()).map_or(layer, |id| map.layer(id));
+    for layer in map.layers().iter().filter(|layer| !(layer.is_saved() && origin(layer).is_saved())) {
         part.remove_layer(layer.id()).expect("a clone has the same layers");
     }
     part

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::store::{
-    ArtName, ArtNames, Changes, LayerChanges, LayerName, LayerSource, ObjectChange, Setting, StackEntry,
+    ArtName, ArtNames, Changes, Footprint, LayerChanges, LayerName, LayerSource, ObjectChange, Setting,
+    StackEntry,
 };
-use tilewright_core::{Difference, GeneratorId};
+use tilewright_core::{Difference, GeneratorId, MapPoint};
 
 use super::data::IdNote;
 use super::runs::RunsNote;
@@ -21,6 +22,8 @@ use crate::world::rebuild::rect;
 pub(super) struct DifferenceNote {
     /// Its name, version and seed.
     generator: Option<(String, u32, u64)>,
+    /// The base's cell size, origin and bounds.
+    footprint: Option<([u32; 2], [f64; 2], Option<Bounds>)>,
     settings: Vec<SettingNote>,
     tilesets: Vec<ArtNote>,
     terrains: Vec<ArtNote>,
@@ -70,11 +73,12 @@ struct ObjectChangeNote(String, IdNote, usize, bool, Vec<SettingNote>);
 
 impl DifferenceNote {
     pub fn of(difference: &Difference, images: &mut Images) -> Result<Self> {
-        let Changes { generator, settings, art, base_layers, removed_layers, layers } =
+        let Changes { generator, footprint, settings, art, base_layers, removed_layers, layers } =
             Changes::of(difference);
         let entry = |&StackEntry { tile, order, offset, opacity }| (tile.into(), order, offset, opacity);
         Ok(Self {
             generator: generator.as_ref().map(|id| (id.name().into(), id.version(), id.seed())),
+            footprint: footprint.map(|it| (it.cell_size, [it.origin.x, it.origin.y], it.bounds.map(bounds))),
             settings: setting_notes(settings, images)?,
             tilesets: art.tilesets.iter().map(ArtNote::of).collect::<Result<_>>()?,
             terrains: art.terrains.iter().map(ArtNote::of).collect::<Result<_>>()?,
@@ -98,6 +102,11 @@ impl DifferenceNote {
             stacks: self.stacks.into_iter().map(|stack| stack.into_iter().map(entry).collect()).collect(),
         };
         let changes = Changes {
+            footprint: self.footprint.map(|(cell_size, [x, y], bounds)| Footprint {
+                cell_size,
+                origin: MapPoint::new(x, y),
+                bounds: bounds.map(rect),
+            }),
             generator: self.generator.map(|(name, version, seed)| GeneratorId::new(&name, version, seed)),
             settings: settings(self.settings, images)?,
             art,
