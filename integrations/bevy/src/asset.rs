@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use tilewright::{Level, Map};
 
 use crate::Tilemap;
-use crate::objects::{LiveObjects, carry_over};
+use crate::objects::{LiveObjects, ObjectEntities, carry_over};
 use crate::tilemap::forget_entities;
 
 /// The levels of an LDtk project or a Tiled world, as its files have them. Any other map is one level.
@@ -150,11 +150,13 @@ pub(crate) fn show_loaded(
         };
         let base = std::mem::replace(&mut shown.base, live.is_some().then(|| Map::clone(&tilemap)));
         if !is_same_level {
-            commands.queue(forget_entities(entity));
+            commands.queue(move |world: &mut World| forget_entities(world.into(), entity));
         } else if let Some((base, current)) = base.zip(current) {
             carry_over(&base, current, &mut tilemap);
         }
-        commands.entity(entity).try_insert(tilemap);
+        commands.entity(entity).try_insert(tilemap).queue_silenced(|mut map: EntityWorldMut| {
+            map.get_mut::<ObjectEntities>().into_iter().for_each(|mut it| it.is_of_another_map = false);
+        });
         commands.trigger(TilemapLoaded { entity });
     }
 }

@@ -90,6 +90,7 @@ impl TilewrightPlugin {
     /// - The object, and its tile with it, follows the entity's position, rotation about z, scale and visibility, even
     ///   under another parent. It is removed when the entity is despawned. It stays in its layer, whatever the z.
     /// - When the map's object changes, the entity is changed and keeps its components, unless the class changes.
+    ///   Only a child of the map is moved so.
     /// - A reload leaves objects where the game has put them, unless the file has moved them too.
     #[must_use]
     pub fn live_objects(self, live_objects: bool) -> Self {

@@ -19,7 +19,7 @@ use crate::objects::ObjectEntities;
 /// Each layer lies at [its own z](Self::layer_z). `Visibility` and `RenderLayers` work as they do for a sprite.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform, Visibility, VisibilityClass, TilemapStreamer, ObjectEntities, ClassEntities)]
-#[component(on_add = add_visibility_class::<Tilemap>, on_insert = anchor_at_once, on_remove = despawn_entities)]
+#[component(on_add = add_visibility_class::<Tilemap>, on_insert = inserted, on_remove = despawn_entities)]
 pub struct Tilemap {
     #[deref]
     map: Map,
@@ -64,26 +64,30 @@ pub struct TilemapFilter(pub Filter);
 #[derive(Component, Clone, Debug, Default, Deref, DerefMut)]
 pub struct TilemapSprites(pub Sprites);
 
-/// So that conversions are right in the observers of the insertion too.
-fn anchor_at_once(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+fn inserted(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut entities) = world.get_mut::<ObjectEntities>(entity) {
+        entities.is_of_another_map = true;
+    }
+    // At once, so that conversions are right in the observers of the insertion too.
     let anchor = world.get::<Anchor>(entity).copied();
     if let Some(mut tilemap) = world.get_mut::<Tilemap>(entity) {
         tilemap.pivot = tilemap.pivot_for(anchor.as_ref());
     }
 }
 
-fn despawn_entities(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    world.commands().queue(forget_entities(entity));
+fn despawn_entities(world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    forget_entities(world, entity);
 }
 
-/// Despawns the entities of a map's objects, tiles and layers, so that its next `Tilemap` gets new ones.
-pub(crate) fn forget_entities(map: Entity) -> impl FnOnce(&mut World) + Send {
-    move |world: &mut World| {
-        let objects = world.get_mut::<ObjectEntities>(map).map(|mut it| it.forget());
-        let others = world.get_mut::<ClassEntities>(map).map(|mut it| it.forget());
+/// Despawns the entities of a map's objects, tiles and layers, so that its next `Tilemap` gets new ones. The lists are
+/// read at once, since the map's entity may be gone when commands run.
+pub(crate) fn forget_entities(mut world: DeferredWorld, map: Entity) {
+    let objects = world.get_mut::<ObjectEntities>(map).map(|mut it| it.forget());
+    let others = world.get_mut::<ClassEntities>(map).map(|mut it| it.forget());
+    world.commands().queue(move |world: &mut World| {
         objects.into_iter().chain(others).flatten().for_each(|entity| _ = world.try_despawn(entity));
         classes::remove_components(world, map);
-    }
+    });
 }
 
 pub(crate) fn follow_anchors(mut maps: Query<(&mut Tilemap, Option<&Anchor>)>) {

@@ -237,7 +237,7 @@ pub(super) fn field_of<'a>(
 }
 
 /// Editors have `maxHealth` and `Max health` where Rust has `max_health`.
-fn is_same_name(one: &str, other: &str) -> bool {
+pub(super) fn is_same_name(one: &str, other: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.trim_start_matches("r#").chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase)
     }

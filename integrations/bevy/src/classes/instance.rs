@@ -58,12 +58,7 @@ impl Instance {
             (world.resource::<Classes>().clone(), world.resource::<AppTypeRegistry>().clone());
         let all = self.properties.iter().flat_map(|(_, value)| references(value));
         let targets = Targets(all.map(|it| (it.clone(), self.resolve(world, it))).collect());
-        // The default of a field whose property has gone comes back only with a new component.
-        let has_lost = |Filled(old): &Filled| {
-            old.classes != self.classes
-                || old.properties.iter().any(|(name, _)| self.properties.get(name).is_none())
-        };
-        if world.get(entity).is_some_and(has_lost) {
+        if world.get(entity).is_some_and(|Filled(old)| old.classes != self.classes) {
             remove_components(world, entity);
         }
         let Ok(mut holder) = world.get_entity_mut(entity) else { return };
@@ -79,7 +74,12 @@ impl Instance {
             if old.is_some() && !(component.is_on)(&holder) {
                 continue;
             }
+            let mut defaults = (component.new)();
             (component.fill)(&mut holder, &mut |component| {
+                let names = old.iter().flat_map(|Filled(old)| old.properties.iter()).map(|(name, _)| name);
+                for lost in names.filter(|name| self.properties.get(name).is_none()) {
+                    reset(component, &mut *defaults, lost);
+                }
                 let mut assigner =
                     Assigner { registry: &registry.read(), targets: &targets.0, faults: &mut faults };
                 for (name, value) in self.properties.iter().filter(|(name, value)| has_changed(name, value)) {
@@ -142,6 +142,12 @@ impl Instance {
         };
         found.filter(|&entity| world.get::<TilemapObject>(entity).is_some())
     }
+}
+
+/// Gives a field its default again. `apply` would leave a list's further items.
+fn reset(component: &mut dyn PartialReflect, defaults: &mut dyn PartialReflect, name: &str) -> Option<()> {
+    let default = field_of(defaults, name)?.reflect_clone().ok()?;
+    field_of(component, name)?.try_as_reflect_mut()?.set(default).ok()
 }
 
 fn is_within(reference: &Reference, map: &Tilemap) -> bool {

@@ -10,7 +10,7 @@ use bevy::reflect::{ReflectRef, TypeInfo, TypeRegistry};
 use serde_json::{Value, json};
 
 use super::Classes;
-use super::assign::{is_one_value, option_payload};
+use super::assign::{is_one_value, is_same_name, option_payload};
 use super::blank::blank;
 
 pub(super) fn export(classes: &Classes, registry: &TypeRegistry, path: &Path) -> io::Result<()> {
@@ -44,11 +44,14 @@ fn merge(listed: &mut Vec<Value>, name: &str, mut ours: Value) {
         return listed.push(ours);
     };
     if let Some(members) = ours.get_mut("members").and_then(Value::as_array_mut) {
-        let is_ours = |member: &&Value| members.iter().any(|it| it["name"] == member["name"]);
-        let others: Vec<_> =
-            theirs["members"].as_array().into_iter().flatten().filter(|it| !is_ours(it)).collect();
-        members.extend(others.into_iter().cloned());
-        members.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
+        for old in theirs["members"].as_array().into_iter().flatten() {
+            // The maps use the project's spelling, and a second one would fill the same field with its default.
+            match members.iter_mut().find(|it| is_same_name(name_of(it), name_of(old))) {
+                Some(member) => member["name"] = old["name"].clone(),
+                None => members.push(old.clone()),
+            }
+        }
+        members.sort_by(|a, b| name_of(a).cmp(name_of(b)));
     }
     for key in ["members", "values", "valuesAsFlags"] {
         if let Some(value) = ours.get_mut(key) {
@@ -57,14 +60,19 @@ fn merge(listed: &mut Vec<Value>, name: &str, mut ours: Value) {
     }
 }
 
+fn name_of(member: &Value) -> &str {
+    member["name"].as_str().unwrap_or_default()
+}
+
 struct Types<'a> {
+    classes: &'a Classes,
     registry: &'a TypeRegistry,
     by_name: BTreeMap<String, Value>,
 }
 
 impl Types<'_> {
     fn of(classes: &Classes, registry: &TypeRegistry) -> BTreeMap<String, Value> {
-        let mut types = Types { registry, by_name: BTreeMap::new() };
+        let mut types = Types { classes, registry, by_name: BTreeMap::new() };
         for (name, components) in classes.0.iter().collect::<BTreeMap<_, _>>() {
             let members = components.iter().flat_map(|it| types.members(&*(it.new)())).collect();
             types
@@ -175,7 +183,16 @@ impl Types<'_> {
     }
 
     fn enumeration(&mut self, info: &EnumInfo, value: &str, as_flags: bool) -> Value {
-        let name = format!("{}{}", info.type_path_table().short_path(), if as_flags { "Flags" } else { "" });
+        let own = info.type_path_table().short_path();
+        // Tiled's enums and classes share their names.
+        let name = own.to_owned()
+            + if as_flags {
+                "Flags"
+            } else if self.classes.has(own) {
+                "Kind"
+            } else {
+                ""
+            };
         let values: Value =
             info.iter().filter(|it| matches!(it, VariantInfo::Unit(_))).map(|it| it.name()).collect();
         let listed =
@@ -186,7 +203,7 @@ impl Types<'_> {
 }
 
 fn class(mut members: Vec<Value>, uses: &[&str]) -> Value {
-    members.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
+    members.sort_by(|a, b| name_of(a).cmp(name_of(b)));
     members.dedup_by(|a, b| a["name"] == b["name"]);
     json!({ "type": "class", "color": "#ffa0a0a4", "drawFill": true, "members": members, "useAs": uses })
 }

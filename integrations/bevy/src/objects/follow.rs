@@ -44,6 +44,7 @@ pub(crate) fn follow_maps(
         let layers = tilemap.layers().iter().filter(|layer| layer.kind() == LayerKind::Objects);
         let layers: Vec<_> = layers.map(|layer| (layer.clone(), tilemap.layer_corner(layer))).collect();
         let earlier = std::mem::replace(&mut entities.layers, layers.clone());
+        entities.is_of_another_map = false;
         shift(map, &entities, &earlier, &mut objects);
         let (gone, arrivals) = changes(&earlier, &layers);
 

@@ -64,6 +64,8 @@ pub(crate) struct ObjectEntities {
     by_id: HashMap<Id, Vec<(LayerId, Entity)>>,
     /// The live objects whose entities have gone since the last frame.
     despawned: Vec<(Entity, TilemapObject)>,
+    /// Whether the game has inserted another `Tilemap` that the entities have yet to follow.
+    pub is_of_another_map: bool,
 }
 
 impl ObjectEntities {

@@ -7,8 +7,20 @@ use tilewright::{Error, Layer, LayerId, LayerMut, MapPoint, Object};
 use super::{Link, ObjectEntities, TilemapObject};
 use crate::Tilemap;
 
-pub(crate) fn remove_despawned(mut maps: Query<(&mut Tilemap, &mut ObjectEntities)>) -> Result {
+pub(crate) fn remove_despawned(
+    mut commands: Commands,
+    mut maps: Query<(&mut Tilemap, &mut ObjectEntities)>,
+) -> Result {
     for (mut tilemap, mut entities) in maps.iter_mut().filter(|(_, it)| !it.despawned.is_empty()) {
+        let is_listed = |(entity, object): &(Entity, TilemapObject)| {
+            entities.by_id.get(object.id()).is_some_and(|all| all.iter().any(|it| it.1 == *entity))
+        };
+        // Those were objects of the map before, whose ids the new one uses too.
+        if entities.is_of_another_map && entities.despawned.iter().any(is_listed) {
+            for entity in entities.forget() {
+                commands.queue(move |world: &mut World| _ = world.try_despawn(entity));
+            }
+        }
         for (entity, object) in std::mem::take(&mut entities.despawned) {
             let has_namesakes = entities.has_namesakes(&object);
             // An entity that is no longer listed was despawned because its object went.

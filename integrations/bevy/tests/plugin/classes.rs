@@ -181,6 +181,12 @@ fn a_changed_property_is_written_and_the_games_own_changes_stay() {
     tilemap.layer_mut(layer).update_object(&1.into(), |it| it.with_properties(properties)).unwrap();
     game.app.update();
     assert_eq!(game.only(), (entity, Chest { slots: 9, label: "new".into(), ..default() }));
+
+    let mut tilemap = game.app.world_mut().get_mut::<Tilemap>(map).unwrap();
+    let properties: Properties = [("slots", Property::Int(1))].into_iter().collect();
+    tilemap.layer_mut(layer).update_object(&1.into(), |it| it.with_properties(properties)).unwrap();
+    game.app.update();
+    assert_eq!(game.only(), (entity, Chest { slots: 9, ..default() }));
 }
 
 #[test]
@@ -270,4 +276,29 @@ fn exported_types_give_the_defaults_back_and_leave_the_rest_of_the_project() {
     let error = game.app.export_tiled_types(&path).err().unwrap().to_string();
     assert!(error.contains("game.tiled-project") && error.contains("line 1"), "{error}");
     assert_eq!(fs::read_to_string(&path).unwrap(), "{oops");
+}
+
+#[test]
+fn an_export_keeps_the_projects_spelling_and_an_enum_apart_from_its_class() {
+    #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+    enum Door {
+        #[default]
+        Shut,
+        Open,
+    }
+    let mut game = Game::new();
+    let path = game.folder.path().join("game.tiled-project");
+    let members = json!([{"name": "maxWeight", "type": "float", "value": 0}]);
+    let theirs = json!({"id": 1, "name": "chest", "type": "class", "useAs": ["object"], "members": members});
+    fs::write(&path, json!({"propertyTypes": [theirs]}).to_string()).unwrap();
+    game.app.register_class::<Door>("Door").export_tiled_types(&path).unwrap();
+    let project: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let named = |name: &str| {
+        project["propertyTypes"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()
+    };
+    assert_eq!(named("Door")["members"][0]["propertyType"], "DoorKind");
+    assert_eq!(named("DoorKind")["values"], json!(["Shut", "Open"]));
+
+    game.show_tiled("spelt.tmx", "", &chest("<property name='maxWeight' type='float' value='50'/>"));
+    assert_eq!(game.only::<Chest>().1.max_weight, 50.0);
 }

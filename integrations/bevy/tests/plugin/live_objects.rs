@@ -166,3 +166,15 @@ fn a_reload_keeps_what_the_game_did_unless_the_file_disagrees() {
     app.entity(map).insert(TilemapFile::new(handle));
     assert_same("restarted", &on_cpu(&saved, &Sprites::new(), &MapCamera::new(SIZE)), &app.settled());
 }
+
+#[test]
+fn despawning_the_objects_of_one_map_leaves_those_of_the_next() {
+    let mut app = live();
+    let map = app.spawn(Tilemap::new(with_objects(&[(1, 8.0, 8.0)]).0));
+    app.settle();
+    let (next, layer) = with_objects(&[(1, 30.0, 8.0)]);
+    app.entity(map).despawn_related::<Children>().insert(Tilemap::new(next));
+    app.settle();
+    assert_eq!(app.get::<Tilemap>(map).layer(layer).objects().len(), 1);
+    assert_eq!(all_named(&mut app, "30").len(), 1);
+}

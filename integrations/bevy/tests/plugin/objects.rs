@@ -75,7 +75,9 @@ fn objects_go_with_their_map_or_their_layer() {
     app.update();
     assert_eq!(chests(&mut app), []);
 
-    let (mut app, map, _) = server(vec![chest(1, 10)]);
+    let (mut app, map, _) = server(vec![chest(1, 10), chest(2, 20)]);
+    let taken = chests(&mut app)[0].1;
+    app.world_mut().entity_mut(taken).remove::<ChildOf>();
     app.world_mut().despawn(map);
     assert_eq!(chests(&mut app), []);
 }
