@@ -47,6 +47,8 @@ pub(super) struct CameraView {
     pub meshes: Vec<f32>,
     /// Whether any mesh has a vertex at another z than its own.
     pub has_deep_meshes: bool,
+    /// The sprites that Bevy draws as meshes, as 0.20 does, each with its z.
+    pub mesh_sprites: Vec<(Entity, f32)>,
     pub lighting: Option<Lighting>,
 }
 
@@ -125,6 +127,7 @@ pub(super) fn cameras(
     mut scene: ResMut<Scene>,
     cameras: Extract<Query<CameraComponents, With<Camera2d>>>,
     transforms: Extract<Query<(&GlobalTransform, Option<&Aabb>)>>,
+    sprites: Extract<Query<(Entity, &GlobalTransform), With<Sprite>>>,
 ) {
     let camera_view = |visible: &VisibleEntities, lighting: Option<&TilemapLighting>| {
         let mut maps = visible.get(TypeId::of::<Tilemap>()).to_vec();
@@ -139,9 +142,11 @@ pub(super) fn cameras(
                 || axes.y_axis.z != 0.0
                 || bounds.is_some_and(|it| it.center.z != 0.0 || it.half_extents.z != 0.0)
         };
+        let sprites = meshes.iter().filter_map(|&mesh| sprites.get(mesh).ok());
         let mut meshes = meshes.iter().filter_map(|&mesh| transforms.get(mesh).ok());
         CameraView {
             meshes: meshes.clone().map(|(mesh, _)| mesh.translation().z).collect(),
+            mesh_sprites: sprites.map(|(entity, it)| (entity, it.translation().z)).collect(),
             has_deep_meshes: meshes.any(is_deep),
             lighting: lighting.map(|lighting| lighting.0.clone()),
             maps,

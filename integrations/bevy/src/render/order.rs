@@ -198,8 +198,17 @@ impl Order {
     }
 }
 
-/// Meshes stay in the phase between frames, and are shuffled as our items leave it. Sprites and text are added anew,
-/// in an order that must stand.
+/// Bevy keeps the z that a mesh had when it entered the phase, so a sprite could never move to another layer.
+pub(super) fn refresh_sort_keys(phase: &mut Phase, camera_view: &CameraView) {
+    for &(sprite, z) in &camera_view.mesh_sprites {
+        if let Some(item) = phase.items.get_mut(&(Entity::PLACEHOLDER, MainEntity::from(sprite))) {
+            item.sort_key = FloatOrd(z);
+        }
+    }
+}
+
+/// Meshes stay in the phase between frames, and are shuffled as our items leave it. Other items are added anew, in an
+/// order that must stand.
 fn tie_break((render, main): ItemKey) -> Option<Entity> {
     (render == Entity::PLACEHOLDER).then_some(main.id())
 }

@@ -17,7 +17,7 @@ use super::TilemapStats;
 use super::draw::{DrawSlot, Drawing, Slot};
 use super::extract::Scene;
 use super::merge::merge_layers;
-use super::order::Order;
+use super::order::{Order, refresh_sort_keys};
 use crate::space::ViewProjection;
 use crate::version::{Compositing, compositing_space};
 
@@ -78,6 +78,7 @@ pub(super) fn prepare(
             &extracted.world_from_view,
             extracted.viewport.zw(),
         );
+        refresh_sort_keys(phase, camera_view);
         let order = Order::new(phase, camera_view, maps, y_sorted);
         let mut old_views = earlier
             .remove(&entity)

@@ -7,6 +7,7 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::{PipelineCache, TextureFormat, TextureUsages};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::settings::WgpuSettings;
 use bevy::render::texture::GpuImage;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::window::ExitCondition;
@@ -14,9 +15,16 @@ use bevy_tilewright::TilemapStats;
 use bevy_tilewright::gpu::wgpu;
 
 pub fn plugins() -> PluginGroupBuilder {
+    let mut settings = WgpuSettings::default();
+    // Vulkan's loader can crash if one thread labels an object while another makes or drops a device.
+    settings.instance_flags.remove(wgpu::InstanceFlags::DEBUG);
     DefaultPlugins
         .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(RenderPlugin {
+            render_creation: settings.into(),
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
         .disable::<PipelinedRenderingPlugin>()
         .disable::<bevy::log::LogPlugin>()
 }
