@@ -15,12 +15,12 @@ pub(super) struct ObjectPlacer<'a> {
     /// The numbers that the map or the changes use as ids, and the last one that was given out. Made on first use.
     numbers: Option<(FxHashSet<u32>, u32)>,
     /// The map's objects that stand for added ones. An object that was moved between layers is also removed.
-    claimed: Vec<(LayerId, ObjectKey)>,
+    claimed: FxHashSet<(LayerId, ObjectKey)>,
 }
 
 impl<'a> ObjectPlacer<'a> {
     pub fn new(changes: &'a Changes, before: &'a Map, art: &'a FoundArt<'a>) -> Self {
-        Self { changes, before, art, numbers: None, claimed: Vec::new() }
+        Self { changes, before, art, numbers: None, claimed: FxHashSet::default() }
     }
 
     /// Makes a change that was made in the layer with this id and this name in the base.
@@ -60,7 +60,7 @@ impl<'a> ObjectPlacer<'a> {
                 // A text names one thing in a whole project, but an editor counts on from the same number as a game.
                 if matches!(id, Id::Text(_)) || added == *other {
                     put(map.layer_mut(its_layer), Some(key), added);
-                    self.claimed.push((its_layer, key));
+                    self.claimed.insert((its_layer, key));
                 } else {
                     id = self.unused_id();
                     put(map.layer_mut(layer), None, changed(plain(&id)));
