@@ -250,6 +250,8 @@ fn the_back_ends_agree_at_every_zoom_and_white_light_changes_nothing() {
             picture.assert_matches_but(ties, first.get_or_insert(picture.clone()), 6, &format!("at {zoom}"));
             backend.set_lighting(Lighting::new(Color::WHITE));
             backend.draw(&map, &camera).assert_matches_but(ties, &plain, 5, &format!("white at {zoom}"));
+            backend.set_lighting(lighting.clone().set_ambient(Color::WHITE).clone());
+            assert!(backend.draw(&map, &camera).mean_difference(&plain) < picture.mean_difference(&plain));
         }
     }
 }

@@ -42,7 +42,9 @@ fn a_map_and_one_tile_are_paused_sped_up_and_played_once() {
             map.set_playback(map.playback().with_speed(0.0, ms(150)));
             assert_eq!([950, 1000].map(|time| shown(&map, time)), [[1, 1]; 2]);
             map.set_playback(map.playback().with_speed(4.0, ms(1000)));
-            map.set_tile_playback(tiles[1], Playback::starting_at(ms(1100)).once());
+            let once = Playback::starting_at(ms(1100)).once();
+            map.set_tile_playback(tiles[1], once);
+            assert_eq!(tiles.map(|tile| map.tile_playback(tile)), [None, Some(once)]);
             assert_eq!(
                 [1000, 1020, 1225, 1960].map(|time| shown(&map, time)),
                 [[1, 0], [2, 0], [1, 1], [0, 2]]

@@ -80,3 +80,23 @@ fn after_any_strokes_all_tiles_join_and_those_far_from_the_brush_stay() {
         assert!(far.all(|it| before.get(it) == map.layer(ground).get(it)));
     }
 }
+
+#[test]
+fn erasing_empties_a_cell_and_ends_the_tiles_around_it() {
+    let set = (1..16).fold(WangSet::new("lawn", WangKind::Corner, ["grass"]), |set, index| {
+        let corner = |bit: u32| (index >> bit & 1) as u8;
+        set.tile(index, [0, corner(0), 0, corner(1), 0, corner(2), 0, corner(3)], 1.0)
+    });
+    let (mut map, sheet) =
+        (Map::bounded([2, 2], AREA).unwrap(), noise(&mut Rng::with_seed(1), [32, 2], &[255]));
+    let tileset = map.add_tileset("lawn", &sheet, &TilesetOptions::default().wang_set(set)).unwrap();
+    let (ground, grass) = (map.add_layer("ground", LayerKind::Tiles), tileset.wang_colors().next().unwrap());
+    map.layer_mut(ground).fill(AREA, tileset.tile(15)).unwrap();
+    assert_eq!(map.layer_mut(ground).erase_wang(CellRect::new(0, 0, 1, 1), &grass).unwrap(), []);
+    let row = [-2, -1, 0, 1, 2].map(|x| map.layer(ground).get(Cell::new(x, 0)));
+    assert_eq!(
+        row,
+        [Some(15), Some(12), None, Some(3), Some(15)]
+            .map(|it| Value::from(it.and_then(|it| tileset.tile(it))))
+    );
+}

@@ -209,3 +209,18 @@ fn the_ground_at_either_end_of_a_floor_has_its_cell() {
         assert_eq!(colliders.source(ground.point, ground.normal).unwrap().cell, Some(Cell::new(0, 0)));
     }
 }
+
+#[test]
+fn a_one_way_box_is_jumped_through_and_stood_on() {
+    let mut colliders = World::drawn(&["."]).colliders();
+    let lift = [MovingBox::new([MapPoint::new(0.0, 0.0), MapPoint::new(16.0, 4.0)], [0.0; 2]).one_way()];
+    for body in bodies() {
+        let mut sweep =
+            |at, down| colliders.sweep(body, at, [0.0, down], &lift, SweepOptions::default()).unwrap();
+        let above = sweep(MapPoint::new(8.0, 12.0), -30.0).position;
+        assert_near(above, [8.0, -18.0]);
+        let landed = sweep(above, 30.0);
+        assert_near(landed.position, [8.0, -4.0]);
+        assert_eq!(landed.ground.map(|it| (it.moving_box, it.is_one_way)), Some((Some(0), true)));
+    }
+}
