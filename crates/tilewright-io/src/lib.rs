@@ -31,6 +31,8 @@ pub use error::{LoadError, Warning};
 pub use files::{Contents, Disk, Files};
 pub use options::LoadOptions;
 pub use project::{Level, Neighbor, Project, Side, World, all_files, canvas, canvas_with, is_one_map};
+#[cfg(feature = "text")]
+pub use text::Typesetter;
 use tilewright_core::Map;
 
 /// Reads the map at `path`, and the files that it names. The extension tells the format.

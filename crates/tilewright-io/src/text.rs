@@ -61,6 +61,23 @@ pub(crate) fn rasterise(
     Ok(paint::paint(&block, &style, [width as u16, height as u16]))
 }
 
+/// Draws short labels, in a built-in font wherever that has the letters.
+#[cfg(feature = "text")]
+#[derive(Default)]
+pub struct Typesetter(fonts::Fonts);
+
+#[cfg(feature = "text")]
+impl Typesetter {
+    /// One line in black with `size` pixels to an em, in an image just as wide, unless nothing of it shows.
+    pub fn line(&mut self, text: &str, size: f32) -> Option<Image> {
+        let (defaults, height) = (Properties::default(), (1.25 * size).ceil());
+        let style = style::Style { family: "Hack", size, align: [0.0, 0.5], ..style::Style::read(&defaults) };
+        let block = layout::lay_out(&mut self.0, text, &style, [0.0, height]);
+        let width = block.lines.first()?.span.end.ceil().max(1.0);
+        paint::paint(&block, &style, [width as u16, height as u16])
+    }
+}
+
 #[cfg(not(feature = "text"))]
 pub(crate) fn rasterise(
     _: &mut Session,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::shared::args::{LevelArgs, LoadArgs, region};
-use crate::shared::region::Region;
+use crate::shared::region::RegionArg;
 
 #[derive(Args)]
 pub struct CollidersArgs {
@@ -18,9 +18,9 @@ pub struct CollidersArgs {
     /// Follow the edge of terrain as it is drawn, and not its cells
     #[arg(long)]
     pub drawn_edges: bool,
-    /// The part to outline, in map pixels. A map without bounds needs one
-    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
-    pub region: Option<Region>,
+    /// The part to outline, in map pixels or in cells. A map without bounds needs one
+    #[arg(long, value_name = "X,Y,W,H[cells]", value_parser = region, allow_hyphen_values = true)]
+    pub region: Option<RegionArg>,
     #[command(flatten)]
     pub levels: LevelArgs,
     #[command(flatten)]

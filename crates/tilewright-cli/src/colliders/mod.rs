@@ -4,27 +4,22 @@ mod args;
 
 use anyhow::{Context, Result, ensure};
 use tilewright::query::Colliders;
-use tilewright::{Barrier, Barriers, CellRect, Interest, MapPoint, Streamer};
+use tilewright::{Barriers, MapPoint, Streamer};
 
 pub use self::args::CollidersArgs;
-use crate::shared::barriers::{named, with_rules};
 use crate::shared::internals::Area;
 use crate::shared::project::OpenProject;
 use crate::shared::region::Region;
 use crate::shared::scene::Scene;
-use crate::shared::selection::always_blocked;
-use crate::shared::{console, internals, streaming};
+use crate::shared::{barriers, console, streaming};
 
 /// How far past the levels' bounds shapes and objects are followed, in cells.
 const MARGIN: i64 = 64;
-/// The most cells that are generated.
-const MAX_GENERATED: u64 = 1 << 26;
 
 pub fn run(args: &CollidersArgs) -> Result<()> {
     let mut scene = Scene::load(&mut OpenProject::open(&args.map, args.load)?, &args.levels)?;
     let start = Barriers::default().drawn_edges(args.drawn_edges);
-    let start = scene.maps().map(|map| with_rules(start.clone(), always_blocked(map), Barrier::SOLID));
-    let barriers = named(&args.blocked, Barrier::SOLID, scene.maps().zip(start), &args.map)?;
+    let barriers = barriers::blocked(&args.blocked, scene.maps(), &start, &args.map)?;
     let rings = outlines(args, &mut scene, &barriers).with_context(|| args.map.display().to_string())?;
     let [left, top] = scene.origin.map(|at| at as f64);
     let ring = |ring: Vec<MapPoint>| Vec::from_iter(ring.into_iter().map(|at| [at.x - left, at.y - top]));
@@ -33,7 +28,7 @@ pub fn run(args: &CollidersArgs) -> Result<()> {
 
 fn outlines(args: &CollidersArgs, scene: &mut Scene, barriers: &[Barriers]) -> Result<Vec<Vec<MapPoint>>> {
     let Region { x, y, width, height } = match args.region {
-        Some(region) => region.translated(scene.origin),
+        Some(region) => scene.region(region)?,
         None => {
             ensure!(
                 scene.levels.iter().all(|it| it.bounds.is_some()),
@@ -45,25 +40,8 @@ fn outlines(args: &CollidersArgs, scene: &mut Scene, barriers: &[Barriers]) -> R
         }
     };
     let area = [(x, y), (x + width, y + height)].map(|(x, y)| MapPoint::new(x as f64, y as f64));
-    for map in scene.levels.iter_mut().map(|it| &mut it.map).filter(|map| map.generator_id().is_some()) {
-        let cells = internals::cells_under(map, Area::new(x, y, width, height))
-            .grown(1, 1)
-            .intersection(Area::ALL_CELLS);
-        let count = cells.count();
-        ensure!(
-            count <= MAX_GENERATED,
-            "the region has {count} cells, and at most {MAX_GENERATED} are generated"
-        );
-        streaming::load(
-            &mut Streamer::default(),
-            map,
-            &[Interest::rect(CellRect::new(
-                cells.x0 as i32,
-                cells.y0 as i32,
-                cells.width() as u32,
-                cells.height() as u32,
-            ))],
-        )?;
+    for level in &mut scene.levels {
+        streaming::load_under(&mut Streamer::default(), &mut level.map, Area::new(x, y, width, height))?;
     }
     let mut colliders = Colliders::default();
     colliders.update(scene.maps().zip(barriers));

@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::shared::args::{LoadArgs, region};
 use crate::shared::files::names_a_world;
-use crate::shared::region::Region;
+use crate::shared::region::RegionArg;
 
 #[derive(Args)]
 pub struct ImportArgs {
@@ -15,10 +15,10 @@ pub struct ImportArgs {
     /// The world file to write
     #[arg(short, long, value_name = "OUT.tilewright", value_parser = world_path)]
     pub output: PathBuf,
-    /// The part to save, in map pixels from the map's origin, widened to whole cells. An endless map needs
-    /// one, of at most 16384x16384 generated cells
-    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
-    pub region: Option<Region>,
+    /// The part to save, in cells, or in map pixels from the map's origin, widened to whole cells. An endless map
+    /// needs one, of at most 16384x16384 generated cells
+    #[arg(long, value_name = "X,Y,W,H[cells]", value_parser = region, allow_hyphen_values = true)]
+    pub region: Option<RegionArg>,
     /// Replace an existing world file
     #[arg(long)]
     pub force: bool,

@@ -4,14 +4,14 @@ mod args;
 
 use anyhow::{Context, Result, bail, ensure};
 use tilewright::world::{SaveOptions, WorldFile};
-use tilewright::{CellRect, Map, Project};
+use tilewright::{Map, Project};
 
 pub use self::args::ImportArgs;
 use crate::shared::internals::{self, Area};
 use crate::shared::output::prepare_world;
 use crate::shared::progress;
 use crate::shared::project::OpenProject;
-use crate::shared::region::Region;
+use crate::shared::region::RegionArg;
 
 /// A square of 16,384 cells a side. Generated cells take time and memory, and a region is easy to mistype.
 const MAX_GENERATED_CELLS: u64 = 1 << 28;
@@ -51,9 +51,9 @@ pub fn run(args: &ImportArgs) -> Result<()> {
     Ok(())
 }
 
-fn crop(map: &Map, region: Region) -> Result<Map> {
-    let area = internals::cells_under(map, Area::new(region.x, region.y, region.width, region.height));
-    ensure!(!area.is_empty(), "the region lies outside the map");
+fn crop(map: &Map, region: RegionArg) -> Result<Map> {
+    let bounds = region.cells(map, [0, 0])?;
+    let area = Area::from(bounds);
     let generated = if map.generator_id().is_some() { area.count() } else { 0 };
     ensure!(
         generated <= MAX_GENERATED_CELLS,
@@ -61,9 +61,6 @@ fn crop(map: &Map, region: Region) -> Result<Map> {
         area.width(),
         area.height()
     );
-    let side =
-        |cells: usize| u32::try_from(cells).context("a bounded map cannot span the whole range of cells");
-    let bounds = CellRect::new(area.x0 as i32, area.y0 as i32, side(area.width())?, side(area.height())?);
     let bar = progress::bar("Generating", generated);
     Ok(internals::cropped(map, bounds, |cells| bar.inc(cells))?)
 }

@@ -6,7 +6,8 @@ use clap::{Args, ValueEnum};
 use tilewright::{Color, LoadOptions};
 
 use super::files::folder_of;
-use super::region::{MAX_COORDINATE, Region};
+use super::internals::Area;
+use super::region::{MAX_COORDINATE, Region, RegionArg, cell_rect};
 
 /// How a map's files are read.
 #[derive(Args, Clone, Copy, Debug, Default)]
@@ -95,19 +96,25 @@ pub fn png_path(text: &str) -> Result<PathBuf, String> {
     }
 }
 
-pub fn region(text: &str) -> Result<Region, String> {
-    let numbers: Result<Vec<i64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
-    match numbers.as_deref() {
+pub fn region(text: &str) -> Result<RegionArg, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let in_cells = text.strip_suffix("cells");
+    let numbers = in_cells.unwrap_or(&text).split(',').map(|number| number.trim().parse());
+    match numbers.collect::<Result<Vec<i64>, _>>().as_deref() {
         Ok(numbers) if numbers.iter().any(|number| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(number)) => {
             Err(format!("no map reaches past {MAX_COORDINATE} pixels"))
         }
-        Ok(&[x, y, width @ 1..=MAX_COORDINATE, height @ 1..=MAX_COORDINATE]) => {
-            Ok(Region { x, y, width, height })
-        }
-        _ => {
-            Err("expected four whole numbers such as -64,0,640,480, with a width and height of at least 1"
-                .into())
-        }
+        Ok(&[x, y, width @ 1..=MAX_COORDINATE, height @ 1..=MAX_COORDINATE]) => match in_cells {
+            Some(_) => {
+                cell_rect(Area::new(x, y, width, height)).map(RegionArg::Cells).map_err(|it| it.to_string())
+            }
+            None => Ok(RegionArg::Pixels(Region { x, y, width, height })),
+        },
+        _ => Err(
+            "expected four whole numbers such as -64,0,640,480 or -4,0,40,30cells, with a width and height \
+                  of at least 1"
+                .into(),
+        ),
     }
 }
 

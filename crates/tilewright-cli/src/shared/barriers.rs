@@ -6,7 +6,18 @@ use anyhow::{Result, bail};
 use tilewright::{Barrier, Barriers, Layer, LayerKind, Map};
 
 use super::names::same_name;
-use super::selection::{Selected, select, unknown};
+use super::selection::{Selected, always_blocked, select, unknown};
+
+/// Each level's rules for `--blocked`, added to `start`. What a map itself lists as blocked is solid too.
+pub fn blocked<'a>(
+    names: &[String],
+    maps: impl Iterator<Item = &'a Map>,
+    start: &Barriers,
+    path: &Path,
+) -> Result<Vec<Barriers>> {
+    let levels = maps.map(|map| (map, with_rules(start.clone(), always_blocked(map), Barrier::SOLID)));
+    named(names, Barrier::SOLID, levels, path)
+}
 
 /// Each level's rules, with `barrier` for all that `names` mean. A name must mean something in one level of the file at
 /// `path`.
@@ -33,7 +44,7 @@ pub fn named<'a>(
     Ok(all)
 }
 
-pub fn with_rules(barriers: Barriers, selected: Vec<Selected>, barrier: Barrier) -> Barriers {
+fn with_rules(barriers: Barriers, selected: Vec<Selected>, barrier: Barrier) -> Barriers {
     selected.into_iter().fold(barriers, |barriers, it| match it {
         Selected::Terrain(terrain) => barriers.terrain(terrain, barrier),
         Selected::Layer(layer) => barriers.layer(layer, barrier),

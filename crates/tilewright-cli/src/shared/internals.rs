@@ -2,15 +2,20 @@
 //!
 //! None of this is public API, so a change inside the library has to be followed only here.
 
-use tilewright::{Layer, LayerKind, Map, Value};
+use std::collections::HashSet;
+
+use tilewright::{Barriers, Layer, LayerKind, Map, MapPoint, Value};
 pub use tilewright_core::area::Area;
+use tilewright_core::barriers::BarrierMap;
+pub use tilewright_core::barriers::PlacedGrid;
 pub use tilewright_core::plan::{Period, Repeat, is_aligned, least_zoom_of_tiles};
 use tilewright_core::raw;
 use tilewright_core::store::{self, BLOCK_CELLS, Cells, Plane};
 pub use tilewright_core::store::{
-    art_alone, cells_under, cropped, run_rules_of, tile_place, tileset_recipes,
+    art_alone, cells_under, cropped, run_rules_of, terrain_recipes, tile_place, tileset_recipes,
 };
 pub use tilewright_core::{misfit, standard_sheet};
+pub use tilewright_io::Typesetter;
 pub use tilewright_io::movingai::scenarios;
 pub use tilewright_io::world::{linked_images, rename_when_free};
 pub use tilewright_io::{all_files, canvas_with, is_one_map};
@@ -40,4 +45,34 @@ pub fn has_cell_sized_tile(map: &Map, layer: &Layer) -> bool {
         .changed_blocks(&Cells::default())
         .into_iter()
         .any(|(x, y)| cells.block(Plane::Values, x, y).words.iter().any(fits))
+}
+
+/// Where the map's cells lie, unless its origin is out of range.
+pub fn grid_of(map: &Map) -> Option<PlacedGrid> {
+    BarrierMap::new(map, &Barriers::default()).grid()
+}
+
+/// The same for a layer, which has an offset and may have cells of its own size.
+pub fn layer_grid(map: &Map, layer: &Layer) -> Option<PlacedGrid> {
+    let (mut alone, shift) = (Map::new(layer.cell_size()).ok()?, raw::layer_shift(layer));
+    alone.set_grid(map.grid()).ok()?;
+    grid_of(alone.set_origin(MapPoint::new(shift.x, shift.y)))
+}
+
+/// What a layer of tiles or terrain holds within `cells`, under stacks too. Of generated cells only the edits count.
+pub fn values_in(layer: &Layer, cells: Area) -> HashSet<Value> {
+    let (stored, mut values) = (Cells::of(layer), HashSet::new());
+    for (x, y) in stored.changed_blocks(&Cells::default()) {
+        let part = Area::block(x, y, store::BLOCK_SHIFT).intersection(cells);
+        if !part.is_empty() {
+            let mut words = vec![0; part.count() as usize];
+            raw::read_words(layer, part, &mut words);
+            words.dedup();
+            values.extend(words.into_iter().map(|word| store::value_of(layer.kind(), word)));
+            let stacked = stored.stacks(x, y).into_iter();
+            let stacked = stacked.filter(|(cell, _)| part.contains(cell.x.into(), cell.y.into()));
+            values.extend(stacked.map(|(_, it)| Value::Tile(it.tile())));
+        }
+    }
+    values
 }

@@ -10,6 +10,7 @@ pub mod interrupt;
 pub mod names;
 pub mod night;
 pub mod output;
+pub mod overlay;
 pub mod pathfinding;
 pub mod png_encoder;
 pub mod png_file;

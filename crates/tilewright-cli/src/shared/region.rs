@@ -1,6 +1,9 @@
 //! Rectangles of map pixels, such as the part of a map that its picture shows.
 
-use tilewright::MapPoint;
+use anyhow::{Context, Result, ensure};
+use tilewright::{CellRect, Map, MapPoint};
+
+use super::internals::{self, Area};
 
 /// The size of the canvas of a map without bounds.
 const ENDLESS_CANVAS: [i64; 2] = [1920, 1080];
@@ -14,6 +17,40 @@ pub struct Region {
     pub y: i64,
     pub width: i64,
     pub height: i64,
+}
+
+/// The value of `--region`.
+#[derive(Clone, Copy, Debug)]
+pub enum RegionArg {
+    Pixels(Region),
+    Cells(CellRect),
+}
+
+impl RegionArg {
+    /// The map's cells in it, of which there must be one. Pixels count from `origin`, and are widened to all cells that
+    /// show in them.
+    pub fn cells(self, map: &Map, origin: [i64; 2]) -> Result<CellRect> {
+        let area = match self {
+            Self::Pixels(region) => internals::cells_under(map, region.translated(origin).into()),
+            Self::Cells(rect) => Area::from(rect).intersection(map.bounds().unwrap_or(rect).into()),
+        };
+        ensure!(!area.is_empty(), "the region lies outside the map");
+        cell_rect(area)
+    }
+}
+
+/// Fails if no bounded map could have these cells.
+pub fn cell_rect(area: Area) -> Result<CellRect> {
+    ensure!(Area::ALL_CELLS.covers(area), "cells are numbered from {} to {}", i32::MIN, i32::MAX);
+    let side =
+        |cells: usize| u32::try_from(cells).context("a bounded map cannot span the whole range of cells");
+    Ok(CellRect::new(area.x0 as i32, area.y0 as i32, side(area.width())?, side(area.height())?))
+}
+
+impl From<Region> for Area {
+    fn from(Region { x, y, width, height }: Region) -> Self {
+        Self::new(x, y, width, height)
+    }
 }
 
 fn to_coordinate(pixels: f64) -> i64 {

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, ensure};
-use tilewright::{Color, Level, Lighting, Map, Project, World};
+use anyhow::{Context, Result, anyhow, ensure};
+use tilewright::{Color, Level, Lighting, Map, MapPoint, Project, World};
 
 use super::args::{LevelArgs, SceneArgs};
 use super::internals;
 use super::names::find;
 use super::project::OpenProject;
-use super::region::Region;
+use super::region::{Region, RegionArg};
 
 /// A loaded level.
 #[derive(Clone)]
@@ -24,6 +24,7 @@ pub struct LoadedLevel {
     pub lighting: Option<Lighting>,
 }
 
+#[derive(Clone)]
 pub struct Scene {
     /// The levels in drawing order. There is at least one.
     pub levels: Vec<LoadedLevel>,
@@ -52,15 +53,6 @@ impl Scene {
         let mut levels: Vec<(usize, Map)> = indices.zip(maps).collect();
         levels.sort_by_key(|&(index, _)| listed[index].depth());
 
-        let shown = |level: &Level| {
-            if world_background.is_some() { level.bounds() } else { internals::canvas_with(level, grow) }
-        };
-        let canvas = levels
-            .iter()
-            .filter_map(|&(index, _)| shown(&listed[index]))
-            .map(Region::enclosing)
-            .reduce(Region::union);
-        let canvas = canvas.unwrap_or_else(|| Region::endless_canvas(levels[0].1.start()));
         let place = |(index, map): (usize, Map)| LoadedLevel {
             index,
             map,
@@ -68,9 +60,34 @@ impl Scene {
             clipped: listed[index].is_clipped(),
             lighting: None,
         };
-        let levels: Vec<LoadedLevel> = levels.into_iter().map(place).collect();
-        let origin = levels[0].bounds.filter(|_| args.level.is_some()).map_or([0, 0], |it| [it.x, it.y]);
-        Ok(Self { levels, canvas, origin, world_background })
+        let mut levels: Vec<LoadedLevel> = levels.into_iter().map(place).collect();
+        if world_background.is_none() {
+            let scene = Self::of_level(levels.remove(0), &opened.project, grow);
+            return Ok(if args.level.is_some() { scene } else { Self { origin: [0, 0], ..scene } });
+        }
+        let canvas = levels.iter().filter_map(|level| level.bounds).reduce(Region::union);
+        let canvas = canvas.unwrap_or_else(|| Region::endless_canvas(levels[0].map.start()));
+        Ok(Self { levels, canvas, origin: [0, 0], world_background })
+    }
+
+    /// One level alone, with map pixels counted from its top left corner.
+    pub fn of_level(level: LoadedLevel, project: &Project, grow: bool) -> Self {
+        let canvas = internals::canvas_with(&project.levels()[level.index], grow);
+        let canvas = canvas.map_or_else(|| Region::endless_canvas(level.map.start()), Region::enclosing);
+        let origin = level.bounds.map_or([0, 0], |it| [it.x, it.y]);
+        Self { levels: vec![level], canvas, origin, world_background: None }
+    }
+
+    /// The pixels of the world that `--region` means. For cells that is the box around them.
+    pub fn region(&self, region: RegionArg) -> Result<Region> {
+        let cells = match region {
+            RegionArg::Pixels(pixels) => return Ok(pixels.translated(self.origin)),
+            RegionArg::Cells(cells) => cells,
+        };
+        ensure!(self.levels.len() == 1, "each level has its own cells, so a region in cells needs --level");
+        let grid = internals::grid_of(&self.levels[0].map).context("the map lies too far from the origin")?;
+        let [least, .., most] = grid.pixels_of(cells.into()).corners().map(|at| MapPoint::new(at.x, at.y));
+        Ok(Region::enclosing([least, most]))
     }
 
     /// The colour behind all levels.

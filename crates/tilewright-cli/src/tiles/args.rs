@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::format::Format;
 use crate::shared::args::{self, SceneArgs};
-use crate::shared::region::Region;
+use crate::shared::region::RegionArg;
 
 #[derive(Args)]
 pub struct TilesArgs {
@@ -15,9 +15,10 @@ pub struct TilesArgs {
     /// The folder to write: a new or empty one, or one that this command wrote before
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
-    /// The part to draw, in map pixels from the map's origin. An endless map needs one [default: the whole map]
-    #[arg(long, value_name = "X,Y,W,H", value_parser = args::region, allow_hyphen_values = true)]
-    pub region: Option<Region>,
+    /// The part to draw, in map pixels from the map's origin, or in cells. An endless map needs one [default: the
+    /// whole map]
+    #[arg(long, value_name = "X,Y,W,H[cells]", value_parser = args::region, allow_hyphen_values = true)]
+    pub region: Option<RegionArg>,
     /// The deepest level to write, where 0 is one tile for everything [default: the level that is 1:1]
     #[arg(long, value_name = "Z")]
     pub max_zoom: Option<u32>,

@@ -36,7 +36,8 @@ pub fn run(args: &TilesArgs) -> Result<()> {
         "{}: the map is endless: choose a part with --region X,Y,W,H",
         args.map.display()
     );
-    let region = args.region.map_or(scene.canvas, |region| region.translated(scene.origin));
+    let region = args.region.map_or(Ok(scene.canvas), |region| scene.region(region));
+    let region = region.with_context(|| args.map.display().to_string())?;
     let pyramid = Pyramid::new(region, args.max_zoom).with_context(|| args.map.display().to_string())?;
 
     opened.note_outside_files();

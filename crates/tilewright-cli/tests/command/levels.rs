@@ -20,7 +20,7 @@ fn level(name: &str, [x, y, depth]: [i32; 3], tiles: &[[i32; 2]]) -> Value {
     })
 }
 
-fn project(version: &str) -> Project {
+pub fn project(version: &str) -> Project {
     let town = [
         level("Attic", [-2, 0, 1], &[[0, 2]]),
         level("Hall", [-10, -4, 0], &[[0, 0], [8, 1]]),

@@ -1,9 +1,11 @@
 //! Tests of the `tilewright` command.
 
+mod animation;
 #[cfg(target_os = "linux")]
 mod capped;
 mod colliders;
 mod console;
+mod each;
 mod effects;
 mod files;
 mod hints;
@@ -12,6 +14,7 @@ mod info;
 mod levels;
 mod modules;
 mod outputs;
+mod overlays;
 mod path;
 mod released;
 mod render;

@@ -194,7 +194,7 @@ pub fn premultiplied(Color { r, g, b, a }: Color) -> [u8; 4] {
     [r, g, b, u8::MAX].map(|channel| multiply(channel, a))
 }
 
-fn over(top: [u8; 4], below: [u8; 4]) -> [u8; 4] {
+pub fn over(top: [u8; 4], below: [u8; 4]) -> [u8; 4] {
     std::array::from_fn(|at| top[at].saturating_add(multiply(below[at], !top[3])))
 }
 

@@ -11,7 +11,7 @@ mod zoom;
 
 use anyhow::Result;
 
-pub use self::compositor::premultiplied;
+pub use self::compositor::{over, premultiplied};
 use super::args::SceneArgs;
 use super::project::OpenProject;
 use super::scene::Scene;

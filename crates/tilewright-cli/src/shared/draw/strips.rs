@@ -60,6 +60,10 @@ impl StripRenderer {
         (self.compositor.camera, self.rows_drawn) = (framing.camera, 0);
     }
 
+    pub fn set_time(&mut self, milliseconds: u64) {
+        self.compositor.time = Duration::from_millis(milliseconds);
+    }
+
     pub fn is_on_cpu(&self) -> bool {
         matches!(self.compositor.renderer, Renderer::Cpu(_))
     }
