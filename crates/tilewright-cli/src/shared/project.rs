@@ -167,11 +167,24 @@ fn whole_message(error: LoadError) -> anyhow::Error {
     anyhow::Error::msg(error)
 }
 
+/// Gives `map` an empty layer for each that was added to `saved`, as the viewer can.
+fn add_missing_layers(saved: &Map, map: &mut Map) -> Result<()> {
+    for (position, layer) in saved.layers().iter().enumerate() {
+        if map.find_layer_of_kind(layer.name(), layer.kind()).is_none() {
+            map.insert_layer(position.min(map.layers().len()), layer.name(), layer.kind())?;
+        }
+    }
+    Ok(())
+}
+
 fn load_world(mut file: WorldFile) -> Result<(Project, WorldFile, Vec<String>)> {
     let mut warnings = Vec::new();
     if let Some(id) = file.generator_id().cloned() {
         // The command has no generator but the demo's, so it tries that one.
         let mut demo = tilewright_demo::map();
+        if demo.generator_id() == Some(&id) {
+            add_missing_layers(&file.load()?, &mut demo)?;
+        }
         match file.load_into(&mut demo) {
             Ok(()) => return Ok((demo.into(), file, warnings)),
             Err(error) if error.kind() != WorldErrorKind::Mismatch => return Err(error.into()),

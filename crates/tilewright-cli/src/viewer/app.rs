@@ -4,7 +4,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context as _, Result};
 use eframe::egui::{self, FocusDirection, Popup, Rect, Ui, ViewportCommand};
-use tilewright::ScreenPoint;
+use tilewright::{ScreenPoint, Unplaced};
 
 use super::args::ViewArgs;
 use super::camera_controller::{Anchor, CameraController};
@@ -84,7 +84,7 @@ impl App {
         }
         match action {
             Action::Pan(pixels) => camera_controller.drag(pixels.map(|along| -along)),
-            Action::Zoom(factor) => camera_controller.zoom_about(camera_controller.middle(), factor),
+            Action::Zoom(steps) => camera_controller.step_zoom(camera_controller.middle(), steps),
             Action::Turn(radians) => camera_controller.turn(radians),
             Action::ActualSize => camera_controller.actual_size(),
             Action::Fit => camera_controller.fit(),
@@ -107,13 +107,17 @@ impl App {
             Action::Undo => document.undo(),
             Action::Redo => document.redo(),
             Action::File(request) => self.saver.request(request, levels),
-            Action::Reload => self.reloader.reload(),
-            Action::DiscardEdits => self.reloader.discard_edits(),
+            Action::Reload => match self.reloader.losses() {
+                Some(losses) => self.saver.ask_to_reload(losses),
+                None => self.reloader.reload(),
+            },
             Action::Escape if brush.tool != Tool::Pan => brush.tool = Tool::Pan,
             Action::Escape if inspector.has_selection() => inspector.clear(),
             Action::Escape if path_tool.is_shown() => path_tool.clear(),
             Action::Escape | Action::Quit => ui.ctx().send_viewport_cmd(ViewportCommand::Close),
         }
+        self.pointer.hides_preview |= matches!(action, Action::Undo | Action::Redo);
+        self.tools.brush.keep_to(self.levels.map());
     }
 
     fn show_level(&mut self, index: usize) {
@@ -123,9 +127,10 @@ impl App {
 
     fn apply_reload(&mut self, context: &egui::Context) {
         if let Some((newer, saver)) = self.reloader.advance(&self.levels, &mut self.saver, context) {
-            self.saver = saver;
-            self.pointer.end_stroke(self.levels.document());
-            self.tools.replace_levels(&mut self.levels, newer);
+            self.saver.follow(saver);
+            if self.tools.replace_levels(&mut self.levels, newer) {
+                self.notice = Some(format!("After the reload, {}.", Unplaced::Shifted));
+            }
             self.notice =
                 self.effects.follow(&self.levels).err().map(|error| error.to_string()).or(self.notice.take());
             (self.camera_controller.extent, self.streaming) =
@@ -181,10 +186,11 @@ impl App {
     /// Brings the map up to date and draws it. Tells whether a later frame will show more.
     fn draw_map(&mut self, ui: &Ui, hovered: Option<ScreenPoint>) -> bool {
         let projection = Projection::new(ui, self.area(ui), self.camera_controller.camera());
+        let preview = self.with_pointer(ui, |pointer, context| pointer.preview(context));
         let (document, Tools { brush, path_tool, inspector, .. }) = (self.levels.document(), &mut self.tools);
-        let painting = document.paint();
         let error = document.take_error().map(|error| format!("The stroke was stopped: {error}"));
         let failure = self.streaming.update(&mut document.map, &projection.camera, path_tool.interest());
+        document.preview(preview);
         let searching = path_tool.advance(self.levels.current());
         self.notice = error.or(failure).or(self.notice.take());
         let time = self.opened.elapsed();
@@ -200,10 +206,7 @@ impl App {
         inspector.show(ui, &projection, &self.levels, hovered.filter(|_| brush.tool == Tool::Pan));
         path_tool.show(ui, &projection, self.levels.map(), brush.tool == Tool::Path);
         self.show_banner(ui, painted.err());
-        painting
-            || searching
-            || self.streaming.is_loading()
-            || self.map_renderer.stats().last_frame.pages_pending > 0
+        searching || self.streaming.is_loading() || self.map_renderer.stats().last_frame.pages_pending > 0
     }
 
     /// Shows only the most urgent message, since there is room for one banner.
@@ -219,10 +222,11 @@ impl App {
                 theme::ERROR,
                 &format!("The files cannot be loaded, so this is the last good map.\n{error}"),
             );
-        } else if self.reloader.is_waiting() {
+        } else if let Some(losses) = self.reloader.losses().map(labels::losses) {
+            let choices = "Change the files back, undo these edits, or press Ctrl+R to reload without them.";
             banner(
                 theme::SELECTED,
-                "The files have changed on disk. Ctrl+D discards your edits and shows them.",
+                &format!("The files have changed, and some edits do not fit them.\n{losses}\n{choices}"),
             );
         }
     }
@@ -257,11 +261,14 @@ impl eframe::App for App {
             self.pointer.release_all(self.levels.document());
             self.held_keys = HeldKeys::default();
             self.saver.show_dialog(&context, &mut self.levels);
+            self.tools.brush.keep_to(self.levels.map());
         } else {
             hovered = self.take_input(ui);
         }
+        // A reload waits for the stroke to end, so that comes first.
+        let mut again = self.levels.document().paint();
         self.apply_reload(&context);
-        let mut again = self.draw_map(ui, hovered);
+        again |= self.draw_map(ui, hovered);
         self.with_pointer(ui, |pointer, context| pointer.show(context));
 
         if self.panel_shown {

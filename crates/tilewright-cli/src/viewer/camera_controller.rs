@@ -47,7 +47,7 @@ impl SceneExtent {
     }
 
     fn nearest_zoom(&self) -> f64 {
-        (NEAREST_CELL_LENGTH / f64::from(self.cell_size[0].max(self.cell_size[1]))).max(NEAREST_ZOOM)
+        (NEAREST_CELL_LENGTH / f64::from(self.cell_size[0].max(self.cell_size[1]))).floor().max(NEAREST_ZOOM)
     }
 
     fn zoom_for(&self, cells_per_pixel: f64) -> f64 {
@@ -104,6 +104,16 @@ impl CameraController {
         }
     }
 
+    /// Zooms in or out along the [steps](next_zoom).
+    pub fn step_zoom(&mut self, pivot: ScreenPoint, steps: i32) {
+        let held = self.camera.screen_to_map(pivot);
+        (0..steps.abs()).for_each(|_| self.set_zoom(next_zoom(self.camera.zoom(), steps > 0)));
+        self.camera.pin(held, pivot);
+        if self.camera.rotation() == 0.0 {
+            self.align_pixels();
+        }
+    }
+
     pub fn turn(&mut self, radians: f64) {
         let angle = (self.camera.rotation() + radians).rem_euclid(TAU);
         // Only an exactly upright view takes the renderer's fastest path.
@@ -153,6 +163,10 @@ impl CameraController {
     fn look_at(&mut self, center: MapPoint, zoom: f64) {
         self.set_zoom(zoom);
         self.camera.set_rotation(0.0).set_center(center);
+        self.align_pixels();
+    }
+
+    fn align_pixels(&mut self) {
         let origin = self.camera.map_to_screen(MapPoint::default());
         self.drag([origin.x.round() - origin.x, origin.y.round() - origin.y]);
     }
@@ -161,6 +175,19 @@ impl CameraController {
         let zoom = if (zoom - zoom.round()).abs() < SNAP_TOLERANCE * zoom { zoom.round() } else { zoom };
         self.camera.set_zoom(zoom.clamp(self.extent.farthest_zoom(), self.extent.nearest_zoom()));
     }
+}
+
+/// The step after `zoom`. The steps are the ratios 1, 2, 3, 4, 6, 8, 12 and so on, and their reciprocals.
+fn next_zoom(zoom: f64, nearer: bool) -> f64 {
+    let ratios = || {
+        (0..40).flat_map(|power| [1.0, 1.5].map(|it| it * f64::from(power).exp2())).filter(|&it| it != 1.5)
+    };
+    let mut steps = ratios().rev().map(f64::recip).chain(ratios());
+    let next = match nearer {
+        true => steps.find(|&step| step > zoom * (1.0 + SNAP_TOLERANCE)),
+        false => steps.rfind(|&step| step < zoom * (1.0 - SNAP_TOLERANCE)),
+    };
+    next.unwrap_or(zoom)
 }
 
 /// The viewport's centre, rounded to a whole pixel so that a resize never moves the picture by half of one.
@@ -194,6 +221,19 @@ mod tests {
         assert_eq!(camera_controller.camera.zoom(), 1.0 / 2048.0);
         camera_controller.zoom_about(TOP_LEFT, 1e9);
         assert_eq!(camera_controller.camera.zoom(), 64.0);
+    }
+
+    #[test]
+    fn zoom_steps_land_on_whole_ratios_and_whole_pixels_from_anywhere() {
+        let mut camera_controller = opened(5000);
+        camera_controller.zoom_about(ScreenPoint::new(7.3, 9.1), 0.3);
+        let zooms = [1, 1, 1, 1, 1, 2, -1, -5, -2].map(|steps| {
+            camera_controller.step_zoom(ScreenPoint::new(101.0, 33.0), steps);
+            let origin = camera_controller.camera.map_to_screen(MapPoint::default());
+            assert!([origin.x, origin.y].iter().all(|at| (at - at.round()).abs() < 1e-6));
+            camera_controller.camera.zoom()
+        });
+        assert_eq!(zooms, [1.0 / 3.0, 0.5, 1.0, 2.0, 3.0, 6.0, 4.0, 1.0 / 3.0, 1.0 / 6.0]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What the keys do.
 
-use std::f64::consts::{SQRT_2, TAU};
+use std::f64::consts::TAU;
 
 use eframe::egui::{Event, InputState, Key, Modifiers};
 
@@ -12,7 +12,7 @@ const PAN_SPEED: f32 = 900.0;
 const TURN_STEP: f64 = TAU / 24.0;
 
 /// The keys and their meanings, as the panel lists them.
-pub const HELP: [(&str, &str); 24] = [
+pub const HELP: [(&str, &str); 27] = [
     ("Drag, arrows, WASD", "Pan"),
     ("Right drag, Space+drag", "Pan with a brush"),
     ("Wheel, pinch, + / −", "Zoom"),
@@ -23,6 +23,8 @@ pub const HELP: [(&str, &str); 24] = [
     ("N", "Nearest or smooth"),
     ("T", "Day or night"),
     ("B / X / P", "Brush, eraser, pan"),
+    ("U / K", "Rectangle, fill"),
+    ("Shift", "Erase with any of them"),
     ("I, Ctrl+click", "Pick from the map"),
     ("G", "Find a path"),
     ("Click", "Show properties"),
@@ -35,6 +37,7 @@ pub const HELP: [(&str, &str); 24] = [
     ("Ctrl+S", "Save"),
     ("Ctrl+Shift+S", "Save as"),
     ("Ctrl+R", "Reload"),
+    ("Ctrl+D", "Discard the edits"),
     ("Tab", "Hide this panel"),
     ("Esc, Ctrl+Q", "Quit"),
 ];
@@ -43,7 +46,8 @@ pub const HELP: [(&str, &str); 24] = [
 pub enum Action {
     /// Moves the camera by screen pixels.
     Pan([f64; 2]),
-    Zoom(f64),
+    /// Zooms in by this many steps.
+    Zoom(i32),
     /// Turns the picture clockwise by radians.
     Turn(f64),
     ActualSize,
@@ -65,8 +69,6 @@ pub enum Action {
     Redo,
     File(Request),
     Reload,
-    /// Lets a reload that waits for unsaved edits go ahead.
-    DiscardEdits,
     /// Drops the tool, or else clears the selection or the path, or else quits.
     Escape,
     Quit,
@@ -97,7 +99,7 @@ fn command(key: Key, shift: bool, repeat: bool) -> Option<Action> {
         _ if repeat => return None,
         Key::S => Action::File(if shift { Request::SaveAs } else { Request::Save }),
         Key::R => Action::Reload,
-        Key::D => Action::DiscardEdits,
+        Key::D => Action::File(Request::DiscardEdits),
         Key::Q => Action::Quit,
         _ => return None,
     })
@@ -105,8 +107,8 @@ fn command(key: Key, shift: bool, repeat: bool) -> Option<Action> {
 
 fn plain(key: Key, repeat: bool) -> Option<Action> {
     Some(match key {
-        Key::Plus | Key::Equals => Action::Zoom(SQRT_2),
-        Key::Minus => Action::Zoom(SQRT_2.recip()),
+        Key::Plus | Key::Equals => Action::Zoom(1),
+        Key::Minus => Action::Zoom(-1),
         Key::Q => Action::Turn(-TURN_STEP),
         Key::E => Action::Turn(TURN_STEP),
         Key::CloseBracket => Action::GrowBrush,
@@ -123,6 +125,8 @@ fn plain(key: Key, repeat: bool) -> Option<Action> {
         Key::Tab => Action::TogglePanel,
         Key::P => Action::Use(Tool::Pan),
         Key::B => Action::Use(Tool::Paint),
+        Key::U => Action::Use(Tool::Rectangle),
+        Key::K => Action::Use(Tool::Fill),
         Key::X => Action::Use(Tool::Erase),
         Key::I => Action::Use(Tool::Pick),
         Key::G => Action::Use(Tool::Path),

@@ -16,6 +16,14 @@ pub fn size(map: &Map) -> String {
     }
 }
 
+/// A short list of the edits that a reload would lose.
+pub fn losses(losses: &[String]) -> String {
+    const LISTED: usize = 6;
+    let more = (losses.len() > LISTED).then(|| format!("and {} more", losses.len() - LISTED));
+    let lines = losses.iter().take(LISTED).chain(&more).map(|line| format!("• {line}"));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// The zoom as a ratio of screen pixels to map pixels, such as 4:1 or 1:2.83.
 pub fn zoom(zoom: f64) -> String {
     let rounded = |ratio: f64| (ratio * 100.0).round() / 100.0;

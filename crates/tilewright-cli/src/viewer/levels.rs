@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tilewright::path::Costs;
-use tilewright::world::WorldFile;
-use tilewright::{Color, Map, MapPoint};
+use tilewright::{Color, Map, MapPoint, Unplaced};
 
 use super::args::ViewArgs;
 use super::camera_controller::SceneExtent;
@@ -36,8 +35,17 @@ pub struct Levels {
     /// The colour between the levels, unless one level is shown alone.
     pub world_background: Option<Color>,
     pub warnings: Vec<String>,
-    /// The files that the levels were read from.
+    /// The files that the levels were read from, and those that were missed.
     pub files: Vec<PathBuf>,
+}
+
+/// A level as it is to be saved.
+#[derive(Clone)]
+pub struct Snapshot {
+    /// The level's index in the project.
+    pub index: usize,
+    pub map: Map,
+    revision: Revision,
 }
 
 impl Level {
@@ -71,24 +79,52 @@ impl Levels {
             current: 0,
             canvas,
             world_background: scene.world_background,
-            files: opened
-                .project
-                .files()
-                .chain(opened.file.as_ref().map(WorldFile::path))
-                .map(Into::into)
-                .collect(),
+            files: opened.project.files().map(Into::into).chain(opened.files_read()).collect(),
             warnings: opened.warnings.clone(),
         })
     }
 
-    /// After a reload, takes the current level and the layers' appearance over from the `earlier` levels.
-    pub fn inherit_view_state(&mut self, earlier: &Self) {
-        for level in &mut self.all {
-            if let Some(before) = earlier.all.iter().find(|before| before.name == level.name) {
-                level.document.copy_appearance_from(&before.document);
+    /// The index in `newer` of the level at `index`. Levels that share a name are paired in order.
+    fn partner(&self, index: usize, newer: &Self) -> Option<usize> {
+        let (level, places) = (&self.all[index], || 0..newer.all.len());
+        let id = |level: &Level| level.map().metadata().id().cloned();
+        let same_id = places().find(|&it| id(level).is_some() && id(level) == id(&newer.all[it]));
+        let nth = self.all[..index].iter().filter(|other| other.name == level.name).count();
+        let same_name = places().filter(|&it| newer.all[it].name == level.name).nth(nth);
+        same_id.or(same_name).or((self.all.len() == 1 && newer.all.len() == 1).then_some(0))
+    }
+
+    /// Describes the unsaved edits that have no place in `newer`.
+    pub fn losses_in(&self, newer: &Self) -> Vec<String> {
+        let mut losses = Vec::new();
+        for (index, level) in self.all.iter().enumerate().filter(|(_, level)| level.document.is_unsaved()) {
+            let Some(partner) = self.partner(index, newer) else {
+                losses.push(format!("the edits to level {:?} are lost: there is no such level", level.name));
+                continue;
+            };
+            let prefix =
+                if self.all.len() > 1 { format!("in level {:?}, ", level.name) } else { String::new() };
+            let unplaced = level.document.unplaced_in(newer.all[partner].map());
+            losses.extend(
+                unplaced.iter().filter(|&it| *it != Unplaced::Shifted).map(|it| format!("{prefix}{it}")),
+            );
+        }
+        losses
+    }
+
+    /// After a reload, takes over the current level and each level's edits, history and appearance. Tells whether edits
+    /// may have been [shifted](Unplaced::Shifted).
+    pub fn inherit(&mut self, earlier: &mut Self) -> bool {
+        self.current = earlier.partner(earlier.current, self).unwrap_or(0);
+        let partners = Vec::from_iter((0..earlier.all.len()).map(|index| earlier.partner(index, self)));
+        let mut is_shifted = false;
+        for (Level { document, .. }, partner) in earlier.all.iter_mut().zip(partners) {
+            if let Some(newer) = partner.map(|index| &mut self.all[index].document) {
+                is_shifted |= document.unplaced_in(&newer.map).contains(&Unplaced::Shifted);
+                newer.inherit(document);
             }
         }
-        self.current = self.all.iter().position(|level| level.name == earlier.current().name).unwrap_or(0);
+        is_shifted
     }
 
     pub fn all(&self) -> &[Level] {
@@ -113,6 +149,7 @@ impl Levels {
 
     pub fn choose(&mut self, index: usize) {
         self.document().finish_stroke();
+        self.document().preview(None);
         self.current = index;
     }
 
@@ -143,16 +180,28 @@ impl Levels {
         self.all.iter().any(|level| level.document.is_unsaved())
     }
 
-    /// What to save: each level with its index in the project, and the states to [mark](Self::mark_saved) after.
-    pub fn snapshot(&mut self) -> (Vec<(usize, Map)>, Vec<Revision>) {
-        let of = |level: &mut Level| {
-            let (map, revision) = level.document.snapshot();
-            ((level.index, map), revision)
-        };
-        self.all.iter_mut().map(of).unzip()
+    pub fn revisions(&self) -> Vec<Revision> {
+        self.all.iter().map(|level| level.document.revision()).collect()
     }
 
-    pub fn mark_saved(&mut self, revisions: &[Revision]) {
-        self.all.iter_mut().zip(revisions).for_each(|(level, &revision)| level.document.mark_saved(revision));
+    pub fn discard_edits(&mut self) {
+        self.all.iter_mut().for_each(|level| level.document.discard_edits());
+    }
+
+    /// What to save of each level, and to [mark](Self::mark_saved) after.
+    pub fn snapshots(&mut self) -> Vec<Snapshot> {
+        self.document().finish_stroke();
+        let of = |level: &Level| {
+            let (map, revision) = level.document.snapshot();
+            Snapshot { index: level.index, map, revision }
+        };
+        self.all.iter().map(of).collect()
+    }
+
+    pub fn mark_saved(&mut self, snapshots: Vec<Snapshot>) {
+        for Snapshot { index, map, revision } in snapshots {
+            let level = self.all.iter_mut().find(|level| level.index == index);
+            level.into_iter().for_each(|level| level.document.mark_saved((map.clone(), revision)));
+        }
     }
 }

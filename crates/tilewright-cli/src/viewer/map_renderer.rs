@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use eframe::egui::{Color32, Mesh, PaintCallbackInfo, Painter, Rect, Stroke, Ui};
+use eframe::egui::{Color32, Mesh, PaintCallbackInfo, Painter, Pos2, Rect, Stroke, Ui};
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
 use tilewright::wgpu30::{Options, Renderer, Stats, Target, View, wgpu};
-use tilewright::{Color, Error, Layer, LayerKind, Sprites};
+use tilewright::{Color, Error, Layer, LayerKind, Map, Sprites};
 
+use super::edit::footprint::GridView;
 use super::effects::Effects;
 use super::levels::{Level, Levels};
 use super::projection::{Projection, outlined_lines, sides};
@@ -92,7 +93,7 @@ impl MapRenderer {
             fill(index, true);
             painter.with_clip_rect(part).add(Callback::new_paint_callback(projection.area, DrawLevel(index)));
             let (RenderState { device, queue, .. }, map) =
-                (&self.gpu, &effects.dressed(levels.all()[index].map()));
+                (&self.gpu, &effects.dressed(levels.all()[index].document.shown()));
             let mut view =
                 kept.remove(&index).unwrap_or_else(|| renderer.view(Target::new(self.gpu.target_format)));
             view.set_lighting(effects.lighting(index));
@@ -105,6 +106,8 @@ impl MapRenderer {
         }
         if let (Some(bounds), 2..) = (levels.current().bounds, levels.all().len()) {
             outlined_lines(&painter, sides(&projection.corners(bounds)), Stroke::new(1.0, theme::ACCENT));
+        } else {
+            outline_cells(&painter, projection, levels.map());
         }
         self.stats.last_frame = renderer.stats();
         self.stats.pages_ever_uploaded += self.stats.last_frame.pages_uploaded;
@@ -114,6 +117,20 @@ impl MapRenderer {
 
 fn color(Color { r, g, b, a }: Color) -> Color32 {
     Color32::from_rgba_unmultiplied(r, g, b, a)
+}
+
+/// Shows where a map's cells end. The line lies just outside them, so that it covers none.
+fn outline_cells(painter: &Painter, projection: &Projection, map: &Map) {
+    const GAP: f32 = 2.5;
+    let (Some(bounds), Some(view)) = (map.bounds(), GridView::of_map(map, &projection.camera)) else {
+        return;
+    };
+    let corners = view.corners(bounds.into()).map(|corner| projection.screen_to_ui(corner));
+    let moved_out = |[from, to]: [Pos2; 2]| {
+        let along = (to - from).normalized() * GAP;
+        [from + along.rot90() - along, to + along.rot90() + along]
+    };
+    outlined_lines(painter, sides(&corners).map(moved_out), Stroke::new(1.0, theme::DIM));
 }
 
 /// The part of the window that a level may draw in, if any. In a turned view, a clipped level gets the box around it.

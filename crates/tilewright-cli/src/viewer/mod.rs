@@ -12,6 +12,7 @@ mod effects;
 mod inspector;
 mod keys;
 mod labels;
+mod layer_list;
 mod levels;
 mod load;
 mod map_renderer;

@@ -1,20 +1,24 @@
 //! The part of the panel that chooses the tool, the layer and what to paint.
 
 use eframe::egui::{
-    Align, Button, Color32, ComboBox, DragValue, Layout, Pos2, Rect, RichText, ScrollArea, Sense, Slider,
-    Stroke, StrokeKind, TextureId, Ui, Vec2, pos2, vec2,
+    Align, Button, Color32, ComboBox, DragValue, Layout, Pos2, Rect, Response, RichText, ScrollArea, Sense,
+    Slider, Stroke, StrokeKind, TextureId, Ui, Vec2, pos2, vec2,
 };
-use tilewright::{Color, LayerKind, Map, Tile, Tileset};
+use tilewright::{Color, LayerKind, Map, Tile, Tileset, Value, WangKind};
 
 use super::edit::brush::{Brush, Reorient, SIZES, Tool, paintable};
-use super::thumbnails::Thumbnails;
+use super::thumbnails::{TERRAIN_SWATCH, Thumbnails};
 use super::{labels, theme};
 use crate::shared::internals;
 
-const TOOLS: [(Tool, &str, &str); 5] = [
-    (Tool::Pan, "Pan", "Drag the map (P)"),
-    (Tool::Paint, "Brush", "Paint (B)"),
+const PAINTING_TOOLS: [(Tool, &str, &str); 4] = [
+    (Tool::Paint, "Brush", "Paint (B). Shift erases."),
+    (Tool::Rectangle, "Rect", "Drag a rectangle (U). Shift erases."),
+    (Tool::Fill, "Fill", "Fill the like cells that touch (K). Shift erases."),
     (Tool::Erase, "Eraser", "Empty cells (X)"),
+];
+const OTHER_TOOLS: [(Tool, &str, &str); 3] = [
+    (Tool::Pan, "Pan", "Drag the map (P)"),
     (Tool::Pick, "Pick", "Take up what is on the map (I, or Ctrl+click)"),
     (Tool::Path, "Path", "Find a path between two clicks (G)"),
 ];
@@ -43,12 +47,14 @@ impl Palette<'_> {
             return;
         };
         ui.spacing_mut().item_spacing.y = 5.0;
-        theme::button_row(ui, TOOLS, |ui, size, (tool, name, hint)| {
+        let mut tool_button = |ui: &mut Ui, size, (tool, name, hint): (Tool, &str, &str)| {
             let button = Button::new(name).selected(self.brush.tool == tool);
             if ui.add_sized(size, button).on_hover_text(hint).clicked() {
                 self.brush.tool = tool;
             }
-        });
+        };
+        theme::button_row(ui, PAINTING_TOOLS, &mut tool_button);
+        theme::button_row(ui, OTHER_TOOLS, &mut tool_button);
         let layers = paintable(self.map).rev().map(|layer| (layer.id(), labels::layer(self.map, layer)));
         drop_down(ui, "Layer", &mut id, layers);
         self.brush.layer = Some(id);
@@ -74,7 +80,7 @@ impl Palette<'_> {
     fn number(&mut self, ui: &mut Ui) {
         theme::named(ui, "Number", |ui| {
             if ui.add(DragValue::new(&mut self.brush.number)).changed() {
-                self.brush.tool = Tool::Paint;
+                self.brush.load(self.brush.number.into());
             }
         });
     }
@@ -96,14 +102,42 @@ impl Palette<'_> {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(4.0);
             for (terrain, name) in self.map.terrains() {
-                let (rect, response) = ui.allocate_exact_size(Vec2::splat(SWATCH), Sense::CLICK);
-                picture(ui, rect, self.thumbnails.swatch(ui.ctx(), self.map, terrain.into()));
-                mark(ui, rect, self.brush.terrain == Some(terrain), response.hovered());
-                if response.on_hover_text(name).clicked() {
+                let is_chosen = self.brush.terrain == Some(terrain);
+                if self.swatch(ui, TERRAIN_SWATCH, terrain.into(), is_chosen).on_hover_text(name).clicked() {
                     self.brush.load(terrain.into());
                 }
             }
         });
+    }
+
+    fn swatch(&mut self, ui: &mut Ui, side: f32, value: Value, is_chosen: bool) -> Response {
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK);
+        if ui.is_rect_visible(rect) {
+            picture(ui, rect, self.thumbnails.swatch(ui.ctx(), self.map, value));
+            mark(ui, rect, is_chosen, response.hovered());
+        }
+        response
+    }
+
+    /// The colours of a tileset's Wang sets, which Tiled calls its terrains.
+    fn wang_colors(&mut self, ui: &mut Ui, tileset: &Tileset) {
+        let colors = Vec::from_iter(tileset.wang_colors().filter_map(|color| Some((color.tile()?, color))));
+        if colors.is_empty() {
+            return;
+        }
+        theme::value_row(ui, "Wang colour", self.brush.wang.as_ref().map_or("none", |color| color.name()));
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(4.0);
+            for (tile, color) in colors {
+                let swatch = self.swatch(ui, SWATCH, tile.into(), self.brush.wang.as_ref() == Some(&color));
+                if swatch.on_hover_text(format!("{}, of {}", color.name(), color.wang_set_name())).clicked() {
+                    self.brush.load_wang(color);
+                }
+            }
+        });
+        if self.brush.wang.as_ref().is_some_and(|color| color.kind() == WangKind::Edge) {
+            ui.colored_label(theme::DIM, "Drag a brush of size 1 from cell to cell.");
+        }
     }
 
     fn tiles(&mut self, ui: &mut Ui, tile: Tile) {
@@ -115,13 +149,15 @@ impl Palette<'_> {
             &mut chosen,
             tilesets.iter().map(|tileset| tileset.name().to_owned()).enumerate(),
         );
-        let width = ui.available_width();
+        self.wang_colors(ui, &tilesets[shown]);
+        let (width, selected) = (ui.available_width(), self.brush.wang.is_none().then_some(index));
+        let room = width - ui.spacing().scroll.allocated_width();
         let area =
             ScrollArea::both().id_salt(shown).max_height(SHEET_HEIGHT).min_scrolled_height(SHEET_HEIGHT);
         let clicked = area
             .show(ui, |ui| match tilesets[shown].image() {
-                Some(_) => self.sheet(ui, width, shown, index),
-                None => self.collection(ui, width, &tilesets[shown], index),
+                Some(_) => self.sheet(ui, room, shown, selected),
+                None => self.collection(ui, room, &tilesets[shown], selected),
             })
             .inner;
         let wanted =
@@ -145,17 +181,19 @@ impl Palette<'_> {
     }
 
     /// Shows a swatch for each image, and gives the index of the one that was clicked.
-    fn collection(&mut self, ui: &mut Ui, width: f32, tileset: &Tileset, selected: u32) -> Option<u32> {
+    fn collection(
+        &mut self,
+        ui: &mut Ui,
+        width: f32,
+        tileset: &Tileset,
+        selected: Option<u32>,
+    ) -> Option<u32> {
         let mut clicked = None;
         ui.set_max_width(width);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(4.0);
             for (index, tile) in tileset.tiles() {
-                let (rect, response) = ui.allocate_exact_size(Vec2::splat(SWATCH), Sense::CLICK);
-                if ui.is_rect_visible(rect) {
-                    picture(ui, rect, self.thumbnails.swatch(ui.ctx(), self.map, tile.into()));
-                    mark(ui, rect, index == selected, response.hovered());
-                }
+                let response = self.swatch(ui, SWATCH, tile.into(), Some(index) == selected);
                 clicked = response.clicked().then_some(index).or(clicked);
             }
         });
@@ -163,7 +201,7 @@ impl Palette<'_> {
     }
 
     /// Shows a tileset's image, and gives the index of the tile that was clicked.
-    fn sheet(&mut self, ui: &mut Ui, width: f32, place: usize, selected: u32) -> Option<u32> {
+    fn sheet(&mut self, ui: &mut Ui, width: f32, place: usize, selected: Option<u32>) -> Option<u32> {
         let (tileset, recipe) =
             (&self.map.tilesets()[place], internals::tileset_recipes(self.map).nth(place)?);
         let [image, cell] = [tileset.image()?.size(), recipe.tile_size.unwrap_or(self.map.cell_size())]
@@ -187,7 +225,7 @@ impl Palette<'_> {
         if let Some(hovered) = response.hover_pos().and_then(index_at) {
             mark(ui, rect_of(hovered), false, true);
         }
-        mark(ui, rect_of(selected), true, false);
+        selected.into_iter().for_each(|index| mark(ui, rect_of(index), true, false));
         response.interact_pointer_pos().filter(|_| response.clicked()).and_then(index_at)
     }
 }

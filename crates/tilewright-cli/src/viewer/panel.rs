@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
-use eframe::egui::{self, Button, Frame, Label, Margin, RichText, ScrollArea, Slider, Ui};
-use tilewright::{Filter, Layer, LayerKind, LayerMut, ScreenPoint};
+use eframe::egui::{self, Button, Frame, Label, Margin, RichText, ScrollArea, Ui};
+use tilewright::{Filter, LayerKind, ScreenPoint};
 
 use super::camera_controller::CameraController;
 use super::edit::brush::paintable;
 use super::keys::Action;
+use super::layer_list::LayerList;
 use super::levels::Levels;
 use super::map_renderer::RenderStats;
 use super::palette::{Palette, drop_down};
 use super::save::{Request, Saver};
-use super::theme::{self, section, value_row};
+use super::theme::{self, folded_section, section, value_row};
 use super::tools::Tools;
 use super::{inspector, keys, labels};
 
@@ -55,7 +56,7 @@ impl Panel<'_> {
                 }
                 section(ui, "Under the pointer", |ui| self.under_pointer(ui));
                 section(ui, "View", |ui| changed |= self.view(ui));
-                section(ui, "Renderer", |ui| self.renderer(ui));
+                folded_section(ui, "Renderer", |ui| self.renderer(ui));
                 section(ui, "Keys", |ui| {
                     keys::HELP.iter().for_each(|&(keys, does)| value_row(ui, does, keys))
                 });
@@ -127,13 +128,9 @@ impl Panel<'_> {
         (chosen != self.levels.current_index()).then_some(Action::ShowLevel(chosen))
     }
 
-    /// The top layer comes first, as in a paint program.
     fn layers(&mut self, ui: &mut Ui) -> bool {
-        let mut changed = false;
-        let ids: Vec<_> = self.levels.map().layers().iter().rev().map(Layer::id).collect();
-        for id in ids {
-            changed |= layer_controls(ui, self.levels.document().map.layer_mut(id));
-        }
+        let mut changed =
+            LayerList { document: self.levels.document(), brush: &mut self.tools.brush }.show(ui);
         if self.levels.map().layers().iter().any(|layer| layer.kind() == LayerKind::Objects) {
             let mut shown = !self.tools.inspector.hides_outlines;
             changed |= ui.checkbox(&mut shown, RichText::new("Outline objects").color(theme::DIM)).changed();
@@ -188,24 +185,4 @@ impl Panel<'_> {
         value_row(ui, "GPU memory", format!("{:.1} MB", stats.gpu_bytes as f64 / 1e6));
         value_row(ui, "Adapter", adapter);
     }
-}
-
-fn layer_controls(ui: &mut Ui, mut layer: LayerMut) -> bool {
-    if layer.kind() == LayerKind::Numbers {
-        value_row(ui, layer.name(), RichText::new("numbers, not drawn").color(theme::DIM));
-        return false;
-    }
-    let (mut visible, mut opacity) = (layer.visible(), layer.opacity());
-    let mut changed = false;
-    theme::line(ui, |ui| {
-        let percent = RichText::new(format!("{:.0}%", opacity * 100.0)).color(theme::DIM);
-        ui.add_sized([34.0, 18.0], Label::new(percent));
-        let slider = Slider::new(&mut opacity, 0.0..=1.0).show_value(false);
-        changed |= ui.add_enabled(visible, slider).on_hover_text("Opacity").changed();
-        theme::line_start(ui, |ui| changed |= ui.checkbox(&mut visible, layer.name()).changed());
-    });
-    if changed {
-        layer.set_visible(visible).set_opacity(opacity);
-    }
-    changed
 }

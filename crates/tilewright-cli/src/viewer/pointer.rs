@@ -4,21 +4,24 @@ use eframe::egui::{
     Color32, CursorIcon, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Popup, Pos2, Rect, Sense,
     Stroke, Ui, Vec2,
 };
-use tilewright::ScreenPoint;
+use tilewright::{Map, ScreenPoint};
 
 use super::camera_controller::CameraController;
 use super::edit::Document;
-use super::edit::brush::Tool;
+use super::edit::brush::{Brush, Tool};
+use super::edit::stroke::{Mark, Shape};
 use super::levels::Levels;
 use super::path_tool::PathTool;
 use super::projection::{Projection, outlined_lines, sides};
 use super::tools::Tools;
+use crate::shared::internals::Area;
 
-/// How far the wheel turns to double the zoom.
-const LINES_TO_DOUBLE: f32 = 4.0;
+/// How far a touchpad scrolls to double the zoom.
 const POINTS_TO_DOUBLE: f32 = 200.0;
 /// A brush that is smaller than this, in points, is shown by a ring.
 const SMALLEST_OUTLINE: f32 = 4.0;
+/// There is no preview while a cell is narrower than this, in pixels.
+const SMALLEST_PREVIEW: f64 = 2.0;
 
 /// A press that moves further than this, in points, is a drag and not a click.
 const MAX_CLICK_DISTANCE: f32 = 4.0;
@@ -76,7 +79,13 @@ pub struct Pointer {
     /// Where the map was pressed without a tool, while that may still be a click.
     click: Option<Pos2>,
     painting: bool,
+    /// The cell at which a rectangle was begun. It is painted when the button comes up.
+    rectangle: Option<Area>,
     space_held: bool,
+    /// The part of a notch that a fine wheel has turned.
+    wheel: f32,
+    /// Until the pointer moves or clicks, no preview covers what an undo has done.
+    pub hides_preview: bool,
 }
 
 impl Pointer {
@@ -85,6 +94,7 @@ impl Pointer {
         match *event {
             Event::PointerMoved(to) => {
                 let from = self.position.replace(to);
+                self.hides_preview = false;
                 self.click.take_if(|pressed| pressed.distance(to) > MAX_CLICK_DISTANCE);
                 if context.ui.input(|input| input.multi_touch().is_some()) {
                     self.release_all(context.levels.document());
@@ -94,12 +104,15 @@ impl Pointer {
                 self.follow(context);
             }
             Event::PointerButton { pos, button, pressed: true, modifiers } => {
-                self.position = Some(pos);
+                (self.position, self.hides_preview) = (Some(pos), false);
                 self.press(button, modifiers, context);
             }
-            Event::PointerButton { button, .. } => {
+            Event::PointerButton { button, modifiers, .. } => {
                 self.panning.take_if(|held| *held == button);
                 if button == PointerButton::Primary {
+                    if let Some(mark) = self.rectangle.and_then(|_| self.mark(context, modifiers.shift)) {
+                        context.levels.document().begin_stroke(mark);
+                    }
                     self.end_stroke(context.levels.document());
                     if let Some(at) = context.over_map(self.click.take()) {
                         context.choose_level_at(at);
@@ -110,9 +123,18 @@ impl Pointer {
             }
             Event::Key { key: Key::Space, pressed, .. } => self.space_held = pressed,
             // A drag goes on outside the window.
-            Event::PointerGone if self.panning.is_none() && !self.painting => self.position = None,
+            Event::PointerGone if self.panning.is_none() && !self.is_drawing() => self.position = None,
             Event::WindowFocused(false) => self.release_all(context.levels.document()),
-            Event::MouseWheel { unit, delta, .. } => context.zoom(self.position, wheel_factor(unit, delta.y)),
+            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+                context.zoom(self.position, f64::from(delta.y / POINTS_TO_DOUBLE).exp2());
+            }
+            Event::MouseWheel { delta, .. } => {
+                let notches = self.wheel + delta.y;
+                self.wheel = notches - notches.round();
+                if let Some(pivot) = context.over_map(self.position).filter(|_| notches.round() != 0.0) {
+                    context.camera_controller.step_zoom(pivot, notches.round() as i32);
+                }
+            }
             Event::Zoom(factor) => context.zoom(self.position, factor.into()),
             _ => {}
         }
@@ -133,9 +155,21 @@ impl Pointer {
         context.over_map(self.position)
     }
 
-    /// Ends the stroke, though the button may still be down.
+    /// The mark to show on the current level before it is made.
+    pub fn preview(&self, context: &PointerContext) -> Option<Mark> {
+        let at = context.over_map(self.position);
+        let is_aiming = self.rectangle.is_some() || context.level_at(at?) == context.levels.current_index();
+        let Modifiers { shift, command, .. } = context.ui.input(|input| input.modifiers);
+        let is_hidden = self.hides_preview || self.space_held || self.panning.is_some() || command;
+        // From afar it could not be seen, and would only have the overview built again.
+        let [width, _] = context.levels.map().cell_size();
+        let is_near = context.camera_controller.camera().zoom() * f64::from(width) >= SMALLEST_PREVIEW;
+        self.mark(context, shift).filter(|_| is_aiming && is_near && !is_hidden)
+    }
+
+    /// Ends the stroke and drops the rectangle, though the button may still be down.
     pub fn end_stroke(&mut self, document: &mut Document) {
-        self.painting = false;
+        (self.painting, self.rectangle) = (false, None);
         document.release_stroke();
     }
 
@@ -151,20 +185,22 @@ impl Pointer {
         if self.panning.is_some() && self.click.is_none() {
             return ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }
-        let Some(at) = context.over_map(self.position) else { return };
+        let dragged = self.position.filter(|_| self.rectangle.is_some()).map(|at| context.screen_point(at));
+        let Some(at) = dragged.or(context.over_map(self.position)) else { return };
         if self.space_held {
             return ui.ctx().set_cursor_icon(CursorIcon::Grab);
         } else if brush.tool != Tool::Pan {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
         let (painter, levels) = (ui.painter_at(projection.area), &*context.levels);
-        let level = if self.painting { levels.current_index() } else { context.level_at(at) };
+        let level = if self.is_drawing() { levels.current_index() } else { context.level_at(at) };
         let map = levels.all()[level].map();
         let mut brush = brush.clone();
         if level != levels.current_index() {
             brush.remap(levels.map(), map);
         }
-        let Some(lines) = brush.outline(map, &projection.camera, at) else {
+        let mark = self.mark_of(&brush, map, context, true);
+        let Some(lines) = mark.and_then(|mark| mark.outline(map, &projection.camera)) else {
             let Some(cell) = map.cell_at(projection.camera.screen_to_map(at)) else { return };
             let corners: Vec<Pos2> =
                 map.cell_outline(cell).into_iter().map(|it| projection.map_to_ui(it)).collect();
@@ -182,6 +218,24 @@ impl Pointer {
         for stroke in [Stroke::new(3.0, Color32::from_black_alpha(128)), Stroke::new(1.0, Color32::WHITE)] {
             painter.circle_stroke(projection.screen_to_ui(at), SMALLEST_OUTLINE, stroke);
         }
+    }
+
+    fn is_drawing(&self) -> bool {
+        self.painting || self.rectangle.is_some()
+    }
+
+    fn mark(&self, context: &PointerContext, erases: bool) -> Option<Mark> {
+        self.mark_of(&context.tools.brush, context.levels.map(), context, erases)
+    }
+
+    /// What `brush` would paint where the pointer is.
+    fn mark_of(&self, brush: &Brush, map: &Map, context: &PointerContext, erases: bool) -> Option<Mark> {
+        let at = context.screen_point(self.position?);
+        let mut mark = brush.mark(map, context.camera_controller.camera(), at, erases)?;
+        if let (Shape::Rectangle(area), Some(start)) = (&mut mark.shape, self.rectangle) {
+            *area = area.union(start);
+        }
+        Some(mark)
     }
 
     fn press(&mut self, button: PointerButton, modifiers: Modifiers, context: &mut PointerContext) {
@@ -204,14 +258,15 @@ impl Pointer {
         } else if brush.tool == Tool::Path {
             let act = if modifiers.shift { PathTool::toggle } else { PathTool::click };
             act(path_tool, map, camera, at);
-        } else if let (Some((layer, value)), Some(place)) =
-            (brush.stroke_value(map), brush.place(map, camera, at))
-        {
-            let footprint = brush.footprint(map);
-            context.levels.document().begin_stroke(layer, value, footprint, place);
-            self.painting = true;
         } else {
-            self.panning = Some(button);
+            match brush.mark(map, camera, at, modifiers.shift) {
+                Some(Mark { shape: Shape::Rectangle(start), .. }) => self.rectangle = Some(start),
+                Some(mark) => {
+                    context.levels.document().begin_stroke(mark);
+                    self.painting = true;
+                }
+                None => self.panning = Some(button),
+            }
         }
     }
 
@@ -226,13 +281,4 @@ impl Pointer {
             context.levels.document().extend_stroke(place);
         }
     }
-}
-
-fn wheel_factor(unit: MouseWheelUnit, amount: f32) -> f64 {
-    let doublings = match unit {
-        MouseWheelUnit::Point => amount / POINTS_TO_DOUBLE,
-        MouseWheelUnit::Line => amount / LINES_TO_DOUBLE,
-        MouseWheelUnit::Page => amount,
-    };
-    f64::from(doublings).exp2()
 }

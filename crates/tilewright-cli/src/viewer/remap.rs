@@ -1,10 +1,10 @@
 //! Finding by name the same layer, tile or terrain in another level, or in a map that has been reloaded.
 
-use tilewright::{Layer, LayerId, Map, Value};
+use tilewright::{Layer, LayerId, Map, Tileset, Value, WangColor};
 
 /// The layer of `to` that matches `id` in `from`. Layers that share a name and kind are paired in order.
 pub fn layer(from: &Map, to: &Map, id: LayerId) -> Option<LayerId> {
-    let wanted = from.layer(id);
+    let wanted = from.get_layer(id)?;
     let is_alike = |layer: &&Layer| layer.name() == wanted.name() && layer.kind() == wanted.kind();
     let place = from.layers().iter().filter(is_alike).position(|layer| layer.id() == id)?;
     to.layers().iter().filter(is_alike).nth(place).map(Layer::id)
@@ -23,6 +23,12 @@ pub fn value(from: &Map, to: &Map, value: Value) -> Option<Value> {
         }
         _ => Some(value),
     }
+}
+
+pub fn wang_color(from: &Map, to: &Map, color: &WangColor) -> Option<WangColor> {
+    let own = from.tilesets().iter().find(|tileset| tileset.wang_colors().any(|other| other == *color))?;
+    let mut colors = to.tilesets().iter().filter(|it| it.name() == own.name()).flat_map(Tileset::wang_colors);
+    colors.find(|other| (other.wang_set_name(), other.name()) == (color.wang_set_name(), color.name()))
 }
 
 #[cfg(test)]

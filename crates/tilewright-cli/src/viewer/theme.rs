@@ -1,5 +1,6 @@
 //! The window's colours, and the pieces that the panel is made of.
 
+use eframe::egui::style::ScrollStyle;
 use eframe::egui::{
     Align, Align2, Area, CollapsingHeader, Color32, Context, Frame, Id, Label, Layout, Rect, RichText, Sense,
     TextWrapMode, Theme, Ui, Vec2, WidgetText, vec2,
@@ -24,6 +25,8 @@ pub fn install(context: &Context) {
         style.spacing.item_spacing = vec2(8.0, 3.0);
         style.spacing.slider_width = 76.0;
         style.spacing.slider_rail_height = 4.0;
+        // A floating bar would lie over the values at the right edge.
+        style.spacing.scroll = ScrollStyle::solid();
         let visuals = &mut style.visuals;
         visuals.slider_trailing_fill = true;
         visuals.indent_has_left_vline = false;
@@ -42,9 +45,18 @@ pub fn install(context: &Context) {
 
 /// A titled part of the panel that folds away.
 pub fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    foldable(ui, title, true, contents);
+}
+
+/// A [`section`] that starts folded.
+pub fn folded_section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    foldable(ui, title, false, contents);
+}
+
+fn foldable(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
     ui.separator();
     let title = RichText::new(title.to_uppercase()).size(11.0).extra_letter_spacing(1.0).color(ACCENT);
-    CollapsingHeader::new(title).default_open(true).show_unindented(ui, contents);
+    CollapsingHeader::new(title).default_open(starts_open).show_unindented(ui, contents);
     ui.add_space(2.0);
 }
 

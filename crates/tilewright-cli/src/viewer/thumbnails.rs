@@ -4,11 +4,15 @@ use std::collections::HashMap;
 
 use eframe::egui::{Color32, ColorImage, Context, TextureFilter, TextureHandle, TextureId, TextureOptions};
 use tilewright::cpu::{Frame, Renderer};
-use tilewright::{Camera, Cell, CellRect, Error, Flip, Image, Layer, LayerKind, Map, Sprites, Tile, Value};
+use tilewright::{
+    Camera, Cell, CellRect, Error, Flip, Image, LayerKind, Map, MapPoint, Sprites, Tile, Value,
+};
 
-use super::edit::stroke::fill_clipped;
-use crate::shared::internals::Area;
+use crate::shared::internals;
 
+/// In UI points: the side of a terrain's swatch, and of a cell in it.
+pub const TERRAIN_SWATCH: f32 = 44.0;
+const ISLAND_CELL: f64 = 16.0;
 const SWATCH_PIXELS: u32 = 64;
 const MAX_SWATCHES: usize = 4096;
 const PIXEL_ART: TextureOptions =
@@ -22,14 +26,17 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
-    /// A cell of a terrain as the map would draw it, or a whole tile.
+    /// A patch of a terrain as the map would draw it, or a whole tile.
     pub fn swatch(&mut self, context: &Context, map: &Map, value: Value) -> TextureId {
         if self.swatches.len() > MAX_SWATCHES {
             self.swatches.retain(|value, _| matches!(value, Value::Terrain(_)));
         }
         let load = || {
-            let image =
-                if let Value::Tile(tile) = value { draw_tile(map, tile) } else { draw_cell(map, value).ok() };
+            let image = if let Value::Tile(tile) = value {
+                draw_tile(map, tile)
+            } else {
+                draw_island(map, value).ok()
+            };
             let blank = || ColorImage::filled([1, 1], Color32::TRANSPARENT);
             context.load_texture("swatch", image.unwrap_or_else(blank), PIXEL_ART)
         };
@@ -67,23 +74,23 @@ fn draw_tile(map: &Map, tile: Tile) -> Option<ColorImage> {
     Some(ColorImage::new([side; 2], (0..side * side).map(pixel).collect()))
 }
 
-/// Draws one cell of a terrain, by painting it on a new layer of a snapshot that shares the map's art.
-fn draw_cell(map: &Map, value: Value) -> Result<ColorImage, Error> {
-    let mut scratch = map.clone();
-    for id in map.layers().iter().map(Layer::id) {
-        scratch.layer_mut(id).set_visible(false);
-    }
+/// Draws an island of 2x2 cells, which has the terrain's edges and corners as well as its inside.
+fn draw_island(map: &Map, terrain: Value) -> Result<ColorImage, Error> {
+    let mut scratch = internals::art_alone(map, CellRect::new(0, 0, 8, 8))?;
+    let (layer, first) = (scratch.add_layer("swatch", LayerKind::Terrain), Cell::new(4, 4));
+    // On every grid, four cells that have a corner or an edge in common.
+    let beside = Vec::from_iter(scratch.neighbors(first).take(2));
+    let is_opposite = |&cell: &Cell| cell != first && scratch.neighbors(beside[1]).any(|it| it == cell);
+    let island =
+        [first, beside[0], beside[1], scratch.neighbors(beside[0]).find(is_opposite).unwrap_or(first)];
+    island.iter().try_for_each(|&cell| scratch.layer_mut(layer).set(cell, terrain))?;
 
-    let layer = scratch.add_layer("swatch", LayerKind::Terrain);
-    let cell = map.bounds().map_or(Cell::default(), CellRect::origin);
-    // The cell's neighbours are filled too, so that no edge of the terrain shows.
-    let around = Area::new(cell.x.into(), cell.y.into(), 1, 1).grown(1, 1);
-    fill_clipped(&mut scratch, layer, around, value)?;
-
-    let [across, down] = map.cell_size().map(|side| f64::from(SWATCH_PIXELS) / f64::from(side));
-    let mut camera = Camera::new([SWATCH_PIXELS; 2]);
-    camera.set_center(map.cell_center(cell)).set_axes([across, 0.0], [0.0, down]);
-    let side = SWATCH_PIXELS as usize;
+    let centers = island.map(|cell| scratch.cell_center(cell));
+    let mean = |along: fn(&MapPoint) -> f64| centers.iter().map(along).sum::<f64>() / 4.0;
+    let ([width, height], side) = (map.cell_size(), 2 * TERRAIN_SWATCH as usize);
+    let mut camera = Camera::new([side as u32; 2]);
+    camera.set_zoom(2.0 * ISLAND_CELL / f64::from(width.max(height)));
+    camera.set_center(MapPoint::new(mean(|it| it.x), mean(|it| it.y)));
     let mut pixels = vec![0; 4 * side * side];
     Renderer::new().draw(&scratch, &Sprites::new(), &camera, &Frame::default(), &mut pixels)?;
     Ok(ColorImage::from_rgba_premultiplied([side; 2], &pixels))

@@ -33,14 +33,15 @@ impl Tools {
         }
     }
 
-    /// Shows `newer` in place of `levels`.
-    pub fn replace_levels(&mut self, levels: &mut Levels, mut newer: Levels) {
-        newer.inherit_view_state(levels);
+    /// Shows `newer` in place of `levels`, with their edits. Tells whether those may have shifted.
+    pub fn replace_levels(&mut self, levels: &mut Levels, mut newer: Levels) -> bool {
+        let is_shifted = newer.inherit(levels);
         if newer.current().name != levels.current().name {
             self.clear_selections();
         }
         self.remap(levels.map(), newer.map());
         *levels = newer;
+        is_shifted
     }
 
     fn clear_selections(&mut self) {

@@ -1,23 +1,27 @@
 //! The visibility and opacity of each layer. Changing them in the panel is not an edit.
 
-use tilewright::{Layer, LayerId, Map};
+use tilewright::{LayerId, Map};
 
-pub struct Appearance(Vec<(LayerId, bool, f32)>);
+use crate::viewer::remap;
 
-impl Appearance {
-    pub fn of(map: &Map) -> Self {
-        Self(map.layers().iter().map(|layer| (layer.id(), layer.visible(), layer.opacity())).collect())
+/// A layer that `map` lacks is one that is added, and so visible and opaque.
+fn of(map: &Map, id: LayerId) -> (bool, f32) {
+    map.get_layer(id).map_or((true, 1.0), |layer| (layer.visible(), layer.opacity()))
+}
+
+/// Gives the layers of `to` the appearance that they have in another snapshot of that map.
+pub fn copy(from: &Map, to: &mut Map) {
+    for id in Vec::from_iter(to.layers().iter().map(|layer| layer.id())) {
+        let (visible, opacity) = of(from, id);
+        to.layer_mut(id).set_visible(visible).set_opacity(opacity);
     }
+}
 
-    /// The layers of `map` whose visibility or opacity differs from what was recorded.
-    pub fn changed_in<'a>(&self, map: &'a Map) -> impl Iterator<Item = &'a Layer> {
-        let pairs = self.0.iter().map(|&(id, visible, opacity)| (map.layer(id), (visible, opacity)));
-        pairs.filter(|(layer, look)| (layer.visible(), layer.opacity()) != *look).map(|(layer, _)| layer)
-    }
-
-    pub fn apply(&self, map: &mut Map) {
-        for &(id, visible, opacity) in &self.0 {
-            map.layer_mut(id).set_visible(visible).set_opacity(opacity);
+/// Hides and fades in a reloaded map the layers that were hidden and faded since `base`.
+pub fn copy_changes(base: &Map, changed: &Map, to: &mut Map) {
+    for layer in changed.layers().iter().filter(|layer| of(changed, layer.id()) != of(base, layer.id())) {
+        if let Some(id) = remap::layer(changed, to, layer.id()) {
+            to.layer_mut(id).set_visible(layer.visible()).set_opacity(layer.opacity());
         }
     }
 }

@@ -4,10 +4,14 @@ use std::time::Duration;
 
 use tilewright::{
     Camera, Color, Flip, Layer, LayerId, LayerKind, Map, Pick, ScreenPoint, Sprites, Terrain, Tile, Value,
+    WangColor,
 };
 
 use super::footprint::{Footprint, GridView};
+use super::ink::Ink;
 use super::lattice::{Lattice, LatticePoint};
+use super::stroke::{Mark, Shape};
+use crate::shared::internals::Area;
 use crate::viewer::remap;
 
 /// The diameters that the keys step through, in cells.
@@ -17,6 +21,8 @@ pub const SIZES: [u32; 14] = [1, 2, 3, 4, 5, 7, 9, 12, 16, 24, 32, 48, 64, 128];
 pub enum Tool {
     Pan,
     Paint,
+    Rectangle,
+    Fill,
     Erase,
     Pick,
     Path,
@@ -39,6 +45,8 @@ pub struct Brush {
     pub size: u32,
     pub terrain: Option<Terrain>,
     pub tile: Option<Tile>,
+    /// A colour that is painted in place of the tile.
+    pub wang: Option<WangColor>,
     pub number: u32,
     pub color: Color,
 }
@@ -51,6 +59,7 @@ impl Brush {
             size: 1,
             terrain: map.terrains().next().map(|(terrain, _)| terrain),
             tile: map.tilesets().iter().find_map(|tileset| Some(tileset.tiles().next()?.1)),
+            wang: None,
             number: 1,
             color: Color::WHITE,
         }
@@ -63,33 +72,56 @@ impl Brush {
             remap::value(from, to, held).into_iter().for_each(|value| remapped.load(value));
         }
         let layer = self.layer.and_then(|id| remap::layer(from, to, id)).or(remapped.layer);
-        *self = Self { tool: self.tool, layer, ..remapped };
+        let wang = self.wang.as_ref().and_then(|color| remap::wang_color(from, to, color));
+        *self = Self { tool: self.tool, layer, wang, ..remapped };
     }
 
-    /// The layer that a stroke would write to and its value, unless the tool makes no strokes.
-    pub fn stroke_value(&self, map: &Map) -> Option<(LayerId, Value)> {
-        let layer = self.layer?;
-        let value = match (self.tool, map.layer(layer).kind()) {
-            (Tool::Erase, _) => Value::Empty,
-            (Tool::Paint, LayerKind::Terrain) => self.terrain?.into(),
-            (Tool::Paint, LayerKind::Tiles) => self.tile?.into(),
-            (Tool::Paint, LayerKind::Numbers) => self.number.into(),
-            (Tool::Paint, LayerKind::Colors) => self.color.into(),
+    /// Chooses another layer if an undo or a redo has left the chosen one unfit to paint on.
+    pub fn keep_to(&mut self, map: &Map) {
+        let chosen = self.layer.and_then(|id| painted_through(map.get_layer(id)?));
+        self.layer = chosen.or_else(|| paintable(map).next().map(Layer::id));
+    }
+
+    /// What the tool paints when it is pressed at `at`, unless it is one that does not paint.
+    pub fn mark(&self, map: &Map, camera: &Camera, at: ScreenPoint, erases: bool) -> Option<Mark> {
+        let (layer, cell) = (self.layer?, || self.view(map, camera)?.cell_at(at));
+        let shape = match self.tool {
+            Tool::Paint | Tool::Erase => Shape::Dab { diameter: self.size, at: self.place(map, camera, at)? },
+            Tool::Rectangle => Shape::Rectangle(cell().map(|it| Area::new(it.x.into(), it.y.into(), 1, 1))?),
+            Tool::Fill => Shape::Fill(cell()?),
+            Tool::Pan | Tool::Pick | Tool::Path => return None,
+        };
+        let ink = match (map.layer(layer).kind(), self.wang.clone()) {
+            _ if self.tool == Tool::Erase => Ink::Value(Value::Empty),
+            (LayerKind::Tiles, Some(color)) if erases => Ink::NoWang(color),
+            (LayerKind::Tiles, Some(color)) => Ink::Wang(color),
+            _ if erases => Ink::Value(Value::Empty),
+            (LayerKind::Terrain, _) => Ink::Value(self.terrain?.into()),
+            (LayerKind::Tiles, None) => Ink::Value(self.tile?.into()),
+            (LayerKind::Numbers, _) => Ink::Value(self.number.into()),
+            (LayerKind::Colors, _) => Ink::Value(self.color.into()),
             _ => return None,
         };
-        Some((layer, value))
+        Some(Mark { layer, ink, shape })
     }
 
-    /// Chooses `value` to paint with, and switches to painting.
+    /// Chooses `value` to paint with, and takes up a tool that does.
     pub fn load(&mut self, value: Value) {
         match value {
             Value::Terrain(terrain) => self.terrain = Some(terrain),
-            Value::Tile(tile) => self.tile = Some(tile),
+            Value::Tile(tile) => (self.tile, self.wang) = (Some(tile), None),
             Value::Number(number) => self.number = number,
             Value::Color(color) => self.color = color,
             _ => return,
         }
-        self.tool = Tool::Paint;
+        if !matches!(self.tool, Tool::Rectangle | Tool::Fill) {
+            self.tool = Tool::Paint;
+        }
+    }
+
+    pub fn load_wang(&mut self, color: WangColor) {
+        self.load(color.tile().into());
+        self.wang = Some(color);
     }
 
     /// Picks the topmost tile or terrain at `at`, and its layer. A number or colour is picked only while its
@@ -100,11 +132,9 @@ impl Brush {
         let plain = chosen.filter(|(_, value)| matches!(value, Value::Number(_) | Value::Color(_)));
         let found = plain.or_else(|| {
             let (id, value) = topmost(map, camera, at)?;
-            match map.layer(id).rules_source().filter(|_| map.layer(id).is_derived()) {
-                Some(source) => {
-                    Some((source, map.layer(source).get(camera.screen_to_cell(at, map, source)?)))
-                }
-                None => Some((id, value)),
+            match painted_through(map.layer(id))? {
+                same if same == id => Some((id, value)),
+                source => Some((source, map.layer(source).get(camera.screen_to_cell(at, map, source)?))),
             }
         });
         if let Some((layer, value)) = found {
@@ -115,7 +145,7 @@ impl Brush {
 
     pub fn next_layer(&mut self, map: &Map) {
         let ids = || paintable(map).map(Layer::id);
-        self.layer = ids().find(|&id| Some(id) > self.layer).or_else(|| ids().next());
+        self.layer = ids().skip_while(|&id| Some(id) != self.layer).nth(1).or_else(|| ids().next());
     }
 
     pub fn grow(&mut self) {
@@ -130,28 +160,29 @@ impl Brush {
         self.tile = self.tile.map(|tile| tile.with_flip(reoriented(tile.flip(), change)));
     }
 
-    pub fn footprint(&self, map: &Map) -> Footprint {
-        Footprint::new(self.size, Lattice::of(map.grid()))
+    /// The chosen layer's grid.
+    pub fn view(&self, map: &Map, camera: &Camera) -> Option<GridView> {
+        GridView::new(map, map.layer(self.layer?), camera)
     }
 
     /// The position of the footprint in its layer when the pointer is at `at`.
     pub fn place(&self, map: &Map, camera: &Camera, at: ScreenPoint) -> Option<LatticePoint> {
-        self.footprint(map).place(&GridView::new(map, map.layer(self.layer?), camera)?, at)
-    }
-
-    /// The lines of the footprint's outline, unless the tool makes no strokes.
-    pub fn outline(&self, map: &Map, camera: &Camera, at: ScreenPoint) -> Option<Vec<[ScreenPoint; 2]>> {
-        let (view, footprint) =
-            (GridView::new(map, map.layer(self.stroke_value(map)?.0), camera)?, self.footprint(map));
-        Some(footprint.outline(&view, footprint.place(&view, at)?))
+        Footprint::new(self.size, Lattice::of(map.grid())).place(&self.view(map, camera)?, at)
     }
 }
 
 /// The layers whose cells can be written, from the bottom.
 pub fn paintable(map: &Map) -> impl DoubleEndedIterator<Item = &Layer> + Clone {
-    map.layers().iter().filter(|layer| {
-        !(matches!(layer.kind(), LayerKind::Objects | LayerKind::Image) || layer.is_derived())
-    })
+    map.layers().iter().filter(|layer| painted_through(layer) == Some(layer.id()))
+}
+
+/// The layer to paint on to change this one: itself, or the numbers that it is derived from.
+pub fn painted_through(layer: &Layer) -> Option<LayerId> {
+    match layer.kind() {
+        LayerKind::Objects | LayerKind::Image => None,
+        _ if layer.is_derived() => layer.rules_source(),
+        _ => Some(layer.id()),
+    }
 }
 
 /// The tile or terrain whose pixel shows at `at`, or else the topmost whose cell is there, and its layer.

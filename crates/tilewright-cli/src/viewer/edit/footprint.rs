@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tilewright::{Camera, Cell, Layer, Map, MapPoint, ScreenPoint};
+use tilewright::{Camera, Cell, Error, Layer, Map, MapPoint, ScreenPoint};
 
 use super::lattice::{Lattice, LatticePoint};
 use crate::shared::internals::Area;
@@ -22,11 +22,51 @@ pub struct GridView {
     camera: Camera,
 }
 
+/// An empty and endless map with the grid of `map`, and cells of this size.
+pub fn unbounded_grid(map: &Map, cell_size: [u32; 2]) -> Result<Map, Error> {
+    let mut grid = Map::new(cell_size)?;
+    grid.set_grid(map.grid()).map(|()| grid)
+}
+
 impl GridView {
     pub fn new(map: &Map, layer: &Layer, camera: &Camera) -> Option<Self> {
-        let mut grid = Map::new(layer.cell_size()).ok()?;
-        grid.set_grid(map.grid()).ok()?;
-        Some(Self { grid, camera: layer_camera(map, layer, camera) })
+        Some(Self {
+            grid: unbounded_grid(map, layer.cell_size()).ok()?,
+            camera: layer_camera(map, layer, camera),
+        })
+    }
+
+    /// The map's own grid, which no offset or parallax moves.
+    pub fn of_map(map: &Map, camera: &Camera) -> Option<Self> {
+        let mut grid = unbounded_grid(map, map.cell_size()).ok()?;
+        grid.set_origin(map.origin());
+        Some(Self { grid, camera: *camera })
+    }
+
+    pub fn cell_at(&self, at: ScreenPoint) -> Option<Cell> {
+        self.grid.cell_at(self.camera.screen_to_map(at))
+    }
+
+    /// The corners of a rectangle of cells, clockwise. On a staggered grid they are those of the box around it.
+    pub fn corners(&self, area: Area) -> [ScreenPoint; 4] {
+        let outline = |(x, y): (i64, i64)| self.grid.cell_outline(Cell::new(x as i32, y as i32));
+        let ([left, top], [right, bottom]) = ([area.x0, area.y0], [area.x1 - 1, area.y1 - 1]);
+        let cells = [(left, top), (right, top), (right, bottom), (left, bottom)];
+        let corners = if Lattice::of(self.grid.grid()) == Lattice::Squares {
+            std::array::from_fn(|nth| outline(cells[nth])[nth])
+        } else {
+            // The row or column beside a corner's may be the one that sticks out.
+            let near = cells
+                .into_iter()
+                .flat_map(|(x, y)| Area::new(x - 1, y - 1, 3, 3).intersection(area).points());
+            let points = Vec::from_iter(near.flat_map(outline));
+            let extreme = |pick: fn(f64, f64) -> f64| {
+                points.iter().fold(points[0], |a, b| MapPoint::new(pick(a.x, b.x), pick(a.y, b.y)))
+            };
+            let [min, max] = [extreme(f64::min), extreme(f64::max)];
+            [min, MapPoint::new(max.x, min.y), max, MapPoint::new(min.x, max.y)]
+        };
+        corners.map(|corner| self.camera.map_to_screen(corner))
     }
 
     /// On a square lattice: the first corner of cell 0,0, and the steps to the next column and the next row.
@@ -129,9 +169,8 @@ impl Footprint {
         };
         let places = self.rows_at(place).flat_map(Area::points);
         let rim = places.filter(|&(x, y)| !AROUND.iter().all(|[dx, dy]| covers([x + dx, y + dy])));
-        let cells = rim.map(|(x, y)| self.lattice.cell_at([x, y]));
         let mut lines = Vec::new();
-        for cell in cells.filter_map(|[x, y]| Some(Cell::new(x.try_into().ok()?, y.try_into().ok()?))) {
+        for cell in rim.filter_map(|(x, y)| self.lattice.cell([x, y])) {
             let middle = view.grid.cell_center(cell);
             let beyond = |[a, b]: [MapPoint; 2]| MapPoint::new(a.x + b.x - middle.x, a.y + b.y - middle.y);
             let is_outer = |&side: &[MapPoint; 2]| !self.place_under(view, beyond(side)).is_some_and(covers);
@@ -217,8 +256,7 @@ mod tests {
                 let line: Vec<_> = line.collect();
                 assert_eq!([line[0], line[line.len() - 1]], [from, to]);
                 for pair in line.array_windows::<2>() {
-                    let [a, b] =
-                        pair.map(|place| lattice.cell_at(place)).map(|[x, y]| Cell::new(x as i32, y as i32));
+                    let [a, b] = pair.map(|place| lattice.cell(place).unwrap());
                     assert!(map.cell_outline(a).iter().any(|corner| map.cell_outline(b).contains(corner)));
                 }
             }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use tilewright::{Layer, LayerId, Map};
+use tilewright::{Difference, Layer, Map, Unplaced};
 
-use super::appearance::Appearance;
+use super::appearance;
 use crate::shared::internals;
 
 const MAX_STEPS: usize = 1000;
@@ -44,23 +44,46 @@ impl History {
         !self.future.is_empty()
     }
 
-    /// Notes a stroke on `layer`, unless it changed nothing.
-    pub fn record(&mut self, before: Map, after: &Map, layer: LayerId) {
-        let changed = internals::changed_bytes(before.layer(layer), after.layer(layer));
-        if changed == 0 {
-            return;
-        }
-        // A snapshot also keeps generated cells alive after the map has unloaded them.
-        let generated = before.layers().iter().filter(|layer| internals::is_generated(layer));
-        let derived = after.layers().iter().filter(|layer| layer.is_derived());
-        let derived = derived.map(|layer| internals::changed_bytes(before.layer(layer.id()), layer));
-        let bytes = changed + generated.map(Layer::cell_bytes).chain(derived).sum::<usize>();
+    /// Notes an edit, which leads to a new revision or else back to `revision`.
+    pub fn record(&mut self, before: Map, after: &Map, revision: Option<Revision>) {
+        let held_alone = |layer: &Layer| match after.get_layer(layer.id()) {
+            // A snapshot also keeps generated cells alive after the map has unloaded them.
+            Some(now) if internals::is_generated(layer) => {
+                internals::changed_bytes(layer, now) + layer.cell_bytes()
+            }
+            Some(now) => internals::changed_bytes(layer, now),
+            None => layer.cell_bytes(),
+        };
+        let bytes = before.layers().iter().map(held_alone).sum();
 
         self.strokes_ever += 1;
-        let revision = mem::replace(&mut self.revision, Revision(self.strokes_ever));
+        let revision = mem::replace(&mut self.revision, revision.unwrap_or(Revision(self.strokes_ever)));
         self.future.clear();
         self.past.push_back(Step { map: before, revision, bytes });
         self.trim(MAX_STEPS, MAX_BYTES);
+    }
+
+    /// Moves `map` and every snapshot from `base`, whose revision is `saved`, to a `newer` version of it.
+    ///
+    /// Each is made from its neighbour, outwards from the saved one. So each stroke is applied once, and the new
+    /// snapshots share their cells as the old ones did.
+    pub fn rebase(&mut self, map: &mut Map, (base, saved): (&Map, Revision), newer: &Map) {
+        let past = self.past.iter_mut().map(|step| (&mut step.map, step.revision));
+        let future = self.future.iter_mut().rev().map(|step| (&mut step.map, step.revision));
+        let mut states = Vec::from_iter(past.chain([(map, self.revision)]).chain(future));
+        let first = states.iter().position(|&(_, revision)| revision == saved).unwrap_or(0);
+        let (earlier, later) = states.split_at_mut(first);
+        for side in [Vec::from_iter(earlier.iter_mut().rev()), Vec::from_iter(later)] {
+            let (mut old, mut new) = (base.clone(), newer.clone());
+            for (state, revision) in side {
+                if *revision == saved {
+                    new = newer.clone();
+                } else {
+                    copy_edits(&old, state, &mut new);
+                }
+                old = mem::replace(*state, new.clone());
+            }
+        }
     }
 
     pub fn undo(&mut self, map: &mut Map) {
@@ -79,7 +102,7 @@ impl History {
 
     /// Swaps the map for the snapshot in `step`, and returns the step that reverses this.
     fn take(&mut self, mut step: Step, map: &mut Map) -> Step {
-        Appearance::of(map).apply(&mut step.map);
+        appearance::copy(map, &mut step.map);
         mem::swap(map, &mut step.map);
         mem::swap(&mut self.revision, &mut step.revision);
         step
@@ -97,10 +120,15 @@ impl History {
     }
 }
 
+/// Makes in `to` the edits between two snapshots of another map, and gives those that have no place there.
+pub fn copy_edits(base: &Map, edited: &Map, to: &mut Map) -> Vec<Unplaced> {
+    Difference::between(base, edited).expect("painting changes neither grid nor art").apply(to)
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::Document;
-    use super::super::tests::{dab, dabbed, numbers};
+    use super::super::tests::{dab, dabbed, numbers, paint};
     use super::*;
 
     fn after_strokes(count: u32) -> Document {
@@ -133,15 +161,12 @@ mod tests {
     fn flattening_a_stack_of_tiles_is_a_stroke() {
         use tilewright::{Cell, FreeTile, Image, LayerKind, TilesetOptions};
 
-        use super::super::{Footprint, lattice::Lattice};
-
         let (mut map, image) = (Map::new([1, 1]).unwrap(), Image::from_rgba(1, 1, vec![255; 4]).unwrap());
         let tile = map.add_tileset("set", &image, &TilesetOptions::default()).unwrap().tile(0).unwrap();
         let layer = map.add_layer("stacks", LayerKind::Tiles);
         map.layer_mut(layer).set_free_tiles([FreeTile::new(Cell::default(), tile); 2]).unwrap();
         let mut document = Document::new(map);
-        document.begin_stroke(layer, tile.into(), Footprint::new(1, Lattice::Squares), [0, 0]);
-        document.finish_stroke();
+        paint(&mut document, layer, tile.into(), [0, 0]);
         assert!(document.is_unsaved());
     }
 

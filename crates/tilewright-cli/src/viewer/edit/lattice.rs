@@ -3,7 +3,7 @@
 //! On most grids they are the cells' own. Where every other row is moved, each row's numbers are shifted instead
 //! by half a cell more than those of the row above. Staggered columns count as rows.
 
-use tilewright::{GridKind, Stagger};
+use tilewright::{Cell, GridKind, Stagger};
 
 use crate::shared::internals::Area;
 
@@ -30,8 +30,14 @@ impl Lattice {
         [along - self.shift(row), row]
     }
 
-    pub fn cell_at(self, [along, row]: LatticePoint) -> [i64; 2] {
+    fn cell_at(self, [along, row]: LatticePoint) -> [i64; 2] {
         self.row_major([along + self.shift(row), row])
+    }
+
+    /// The cell at a point, unless that lies past every cell.
+    pub fn cell(self, at: LatticePoint) -> Option<Cell> {
+        let [x, y] = self.cell_at(at);
+        Some(Cell::new(x.try_into().ok()?, y.try_into().ok()?))
     }
 
     /// The cells that one row of lattice points covers.

@@ -3,28 +3,32 @@
 mod watcher;
 
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use eframe::egui::Context;
 
 use self::watcher::{Loaded, Watcher};
 use super::args::ViewArgs;
+use super::edit::Revision;
 use super::levels::Levels;
-use super::save::Saver;
+use super::save::{Saved, Saver};
 
 pub struct Reloader {
     args: ViewArgs,
     watcher: Watcher,
     /// The result of the latest reload, until it is shown.
     latest: Option<Loaded>,
-    may_discard: bool,
+    /// The edits that the latest reload would lose, and the revisions of which that is true.
+    losses: (Vec<String>, Vec<Revision>),
+    saved_at: Instant,
 }
 
 impl Reloader {
     /// Watches `files`, whose reading began at `since`.
     pub fn new(args: ViewArgs, files: Vec<PathBuf>, since: SystemTime, context: &Context) -> Self {
+        let saved_at = Instant::now();
         let watcher = Watcher::start(args.clone(), files, since, context.clone());
-        Self { args, watcher, latest: None, may_discard: false }
+        Self { args, watcher, latest: None, losses: Default::default(), saved_at }
     }
 
     /// Loads the files again, changed or not.
@@ -39,28 +43,46 @@ impl Reloader {
         saver: &mut Saver,
         context: &Context,
     ) -> Option<(Levels, Saver)> {
-        if let Some(path) = saver.take_saved() {
-            let args = ViewArgs { map: path.clone(), ..self.args.clone() };
-            *self = Self::new(args, vec![path], SystemTime::now(), context);
+        match saver.take_saved() {
+            Some(Saved { moved_to: Some(map), written }) => {
+                *self = Self::new(ViewArgs { map, ..self.args.clone() }, written, SystemTime::now(), context);
+            }
+            Some(Saved { written, .. }) => {
+                self.watcher.accept(written);
+                self.saved_at = Instant::now();
+            }
+            None => {}
         }
         self.watcher.pause(saver.is_saving());
-        self.latest = self.watcher.take().or(self.latest.take());
-        let keeps_edits = !std::mem::take(&mut self.may_discard) && shown.is_unsaved();
-        let is_free = !(keeps_edits || saver.is_saving() || saver.is_asking());
-        self.latest.take_if(|latest| latest.is_ok() && is_free)?.ok()
+        if saver.is_saving() || saver.is_asking() || shown.current().document.is_painting() {
+            return None;
+        }
+        // The user's answer is about the losses that were listed, and not those of a later load.
+        let may_lose_edits = saver.take_consent_to_reload();
+        if !may_lose_edits && let Some(loaded) = self.watcher.take() {
+            (self.latest, self.losses) = (Some(loaded), Default::default());
+        }
+        // What was read before a save lacks the saved edits.
+        if self.latest.take_if(|latest| latest.began < self.saved_at).is_some() {
+            self.reload();
+        }
+        let (newer, _) = self.latest.as_ref()?.result.as_ref().ok()?;
+        if self.losses.1 != shown.revisions() {
+            self.losses = (shown.losses_in(newer), shown.revisions());
+        }
+        self.latest.take_if(|_| may_lose_edits || self.losses.0.is_empty())?.result.ok()
     }
 
     /// Why the files as they are now cannot be shown.
     pub fn failure(&self) -> Option<&str> {
-        self.latest.as_ref()?.as_ref().err().map(String::as_str)
+        self.latest.as_ref()?.result.as_ref().err().map(String::as_str)
     }
 
-    /// Whether newer levels wait for the edits to be saved, undone or discarded.
-    pub fn is_waiting(&self) -> bool {
-        matches!(self.latest, Some(Ok(_)))
-    }
-
-    pub fn discard_edits(&mut self) {
-        self.may_discard = self.is_waiting();
+    /// The edits that keep newer levels waiting, if any do.
+    pub fn losses(&self) -> Option<&[String]> {
+        Some(&self.losses.0[..]).filter(|losses| self.latest.is_some() && !losses.is_empty())
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use eframe::egui::Context;
 use tilewright::LoadError;
@@ -20,12 +20,20 @@ use crate::viewer::save::Saver;
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
-/// The result of a reload: the levels, or the message of the error.
-pub type Loaded = Result<(Levels, Saver), String>;
+pub struct Loaded {
+    pub began: Instant,
+    /// The levels, or the message of the error.
+    pub result: Result<(Levels, Saver), String>,
+}
+
+enum Order {
+    Reload,
+    Accept(Vec<(PathBuf, Stamp)>),
+}
 
 /// The handle of the polling thread, which ends when this is dropped.
 pub struct Watcher {
-    requests: Sender<()>,
+    requests: Sender<Order>,
     results: Receiver<Loaded>,
     paused: Arc<AtomicBool>,
 }
@@ -41,10 +49,15 @@ impl Watcher {
             loop {
                 let is_due = match requested.recv_timeout(INTERVAL) {
                     Err(RecvTimeoutError::Disconnected) => return,
+                    Ok(Order::Accept(stamps)) => {
+                        watched.stamps.extend(stamps);
+                        false
+                    }
                     _ if paused.load(Ordering::Relaxed) => false,
                     order => watched.have_changed_and_settled() || order.is_ok(),
                 };
-                if is_due && report.send(reload(&args, &mut watched)).is_ok() {
+                let began = Instant::now();
+                if is_due && report.send(Loaded { began, result: reload(&args, &mut watched) }).is_ok() {
                     context.request_repaint();
                 }
             }
@@ -54,7 +67,13 @@ impl Watcher {
 
     pub fn reload(&self) {
         // The thread is gone only after a panic, which has been printed.
-        let _ = self.requests.send(());
+        let _ = self.requests.send(Order::Reload);
+    }
+
+    /// Takes files that the viewer has written as unchanged.
+    pub fn accept(&self, files: Vec<PathBuf>) {
+        let stamps = files.into_iter().map(|path| (path.clone(), stamp(&path)));
+        let _ = self.requests.send(Order::Accept(stamps.collect()));
     }
 
     /// Stops the thread from reading a file that the viewer is writing.
@@ -68,7 +87,7 @@ impl Watcher {
     }
 }
 
-fn reload(args: &ViewArgs, watched: &mut Watched) -> Loaded {
+fn reload(args: &ViewArgs, watched: &mut Watched) -> Result<(Levels, Saver), String> {
     let began = SystemTime::now();
     watched.changed = false;
     match load(args) {

@@ -1,4 +1,4 @@
-//! The questions that saving and quitting ask.
+//! The questions that saving, discarding and quitting ask.
 
 use std::path::PathBuf;
 
@@ -28,6 +28,9 @@ pub enum Dialog {
     },
     Replace(PathBuf),
     Unsaved,
+    Discard,
+    /// It has the list of the edits that a reload would lose.
+    Reload(String),
     /// The window closes when the save ends.
     Waiting,
 }
@@ -76,6 +79,20 @@ impl Dialog {
             Self::Unsaved => {
                 say("Save before quitting?", &format!("{name} has edits that are not saved."));
                 vec![("Save", CONFIRM, Some(Answer::Save)), ("Discard", DISCARD, Some(Answer::Discard))]
+            }
+            Self::Discard => {
+                say(
+                    "Discard the edits?",
+                    &format!("{name} goes back to how it was saved. Undo brings them back."),
+                );
+                vec![("Discard", DISCARD, Some(Answer::Discard))]
+            }
+            Self::Reload(losses) => {
+                say(
+                    "Reload without these edits?",
+                    &format!("{losses}\n\nUndo does not bring them back. All other edits stay."),
+                );
+                vec![("Reload", DISCARD, Some(Answer::Discard))]
             }
             Self::Waiting => {
                 say("Saving…", "The window closes when the save is done.");

@@ -11,12 +11,21 @@ use tilewright::world::WorldFile;
 
 use self::dialog::{Answer, Dialog};
 use self::writer::{Destination, Outcome, Writer};
+use super::labels;
 use super::levels::Levels;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
     Save,
     SaveAs,
+    DiscardEdits,
+}
+
+/// What a save has done to the files.
+pub struct Saved {
+    /// The world file that the levels belong to from now on, if that has changed.
+    pub moved_to: Option<PathBuf>,
+    pub written: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,8 +43,8 @@ pub struct Saver {
     request: Option<Request>,
     dialog: Option<Dialog>,
     quit: Quit,
-    /// Where the latest save went, until that is taken.
-    saved: Option<PathBuf>,
+    saved: Option<Saved>,
+    may_reload: bool,
 }
 
 impl Saver {
@@ -47,7 +56,13 @@ impl Saver {
             dialog: None,
             quit: Quit::No,
             saved: None,
+            may_reload: false,
         }
+    }
+
+    /// Moves on to the files as a reload has read them.
+    pub fn follow(&mut self, newer: Self) {
+        self.writer = newer.writer;
     }
 
     pub fn name(&self) -> &str {
@@ -75,8 +90,16 @@ impl Saver {
         }
     }
 
-    /// The file that the levels now belong to, once after each save.
-    pub fn take_saved(&mut self) -> Option<PathBuf> {
+    pub fn ask_to_reload(&mut self, losses: &[String]) {
+        self.dialog = Some(Dialog::Reload(labels::losses(losses)));
+    }
+
+    pub fn take_consent_to_reload(&mut self) -> bool {
+        std::mem::take(&mut self.may_reload)
+    }
+
+    /// Gives something once after each save.
+    pub fn take_saved(&mut self) -> Option<Saved> {
         self.saved.take()
     }
 
@@ -107,6 +130,8 @@ impl Saver {
         match (answer, self.dialog.take()) {
             (Answer::Save, _) => self.request(Request::Save, levels),
             (Answer::SaveTo(destination), _) => self.start(destination, levels),
+            (Answer::Discard, Some(Dialog::Discard)) => levels.discard_edits(),
+            (Answer::Discard, Some(Dialog::Reload(_))) => self.may_reload = true,
             (Answer::Discard, _) => self.quit = Quit::Discarding,
             (Answer::Cancel, Some(Dialog::Replace(path))) => self.ask_for_path(&path, None),
             (Answer::Cancel, _) => self.quit = Quit::No,
@@ -115,6 +140,10 @@ impl Saver {
 
     fn serve(&mut self, levels: &mut Levels) {
         let Some(request) = self.request.take_if(|_| !self.writer.is_busy()) else { return };
+        if request == Request::DiscardEdits {
+            self.dialog = levels.is_unsaved().then_some(Dialog::Discard);
+            return;
+        }
         match self.writer.path().filter(|_| request == Request::Save) {
             Some(own) => self.start(Destination::Own(own.into()), levels),
             None => self.ask_for_path(&PathBuf::from(&self.name).with_extension("tilewright"), None),
@@ -122,16 +151,17 @@ impl Saver {
     }
 
     fn start(&mut self, destination: Destination, levels: &mut Levels) {
-        let (maps, revisions) = levels.snapshot();
-        self.writer.start(destination, maps, revisions);
+        self.writer.start(destination, levels.snapshots());
     }
 
     fn conclude(&mut self, outcome: Outcome, levels: &mut Levels) -> Option<String> {
         match outcome {
-            Outcome::Saved { revisions, warning } => {
-                levels.mark_saved(&revisions);
-                self.name = self.writer.path()?.display().to_string();
-                self.saved = self.writer.path().map(Into::into);
+            Outcome::Saved { snapshots, warning } => {
+                levels.mark_saved(snapshots);
+                let path = self.writer.path()?;
+                let moved_to = (path != Path::new(&self.name)).then(|| path.into());
+                (self.saved, self.name) =
+                    (Some(Saved { moved_to, written: vec![path.into()] }), path.display().to_string());
                 return warning;
             }
             Outcome::Exists(path) => self.dialog = Some(Dialog::Replace(path)),

@@ -9,7 +9,7 @@ use tilewright::world::{SaveOptions, WorldError, WorldErrorKind, WorldFile};
 use tilewright::{Map, Project};
 
 use crate::shared::{internals, output};
-use crate::viewer::edit::Revision;
+use crate::viewer::levels::Snapshot;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Destination {
@@ -27,7 +27,7 @@ impl Destination {
 }
 
 pub enum Outcome {
-    Saved { revisions: Vec<Revision>, warning: Option<String> },
+    Saved { snapshots: Vec<Snapshot>, warning: Option<String> },
     Exists(PathBuf),
     Failed { path: PathBuf, problem: String },
 }
@@ -37,7 +37,7 @@ type Written = (Option<WorldFile>, Result<Option<String>>);
 
 struct Job {
     destination: Destination,
-    revisions: Vec<Revision>,
+    snapshots: Vec<Snapshot>,
     thread: JoinHandle<Written>,
 }
 
@@ -62,8 +62,9 @@ impl Writer {
         self.job.is_some()
     }
 
-    /// Starts a save while none is running. `shown` has the window's levels, each with its index in the project.
-    pub fn start(&mut self, destination: Destination, shown: Vec<(usize, Map)>, revisions: Vec<Revision>) {
+    /// Starts a save while none is running.
+    pub fn start(&mut self, destination: Destination, snapshots: Vec<Snapshot>) {
+        let shown = snapshots.clone();
         let (mut file, to, project) = (self.file.take(), destination.clone(), Arc::clone(&self.project));
         let thread = thread::spawn(move || {
             let mut project = project.lock().unwrap_or_else(PoisonError::into_inner);
@@ -71,19 +72,19 @@ impl Writer {
             let result = maps.and_then(|maps| Ok(write(&mut file, &to, &project, &maps)?));
             (file, result)
         });
-        self.job = Some(Job { destination, revisions, thread });
+        self.job = Some(Job { destination, snapshots, thread });
     }
 
     /// How the save went, once it has ended.
     pub fn poll(&mut self) -> Option<Outcome> {
-        let Job { destination, revisions, thread } = self.job.take_if(|job| job.thread.is_finished())?;
+        let Job { destination, snapshots, thread } = self.job.take_if(|job| job.thread.is_finished())?;
         let path = destination.path().to_owned();
         let Ok((file, result)) = thread.join() else {
             return Some(Outcome::Failed { path, problem: "The save stopped on an internal error.".into() });
         };
         self.file = file;
         Some(match result {
-            Ok(warning) => Outcome::Saved { revisions, warning },
+            Ok(warning) => Outcome::Saved { snapshots, warning },
             Err(error)
                 if error.downcast_ref().map(WorldError::kind) == Some(WorldErrorKind::AlreadyExists) =>
             {
@@ -110,10 +111,10 @@ fn prepare(project: &mut Project, to: &Destination) -> Result<()> {
 }
 
 /// Levels that are not in the window are saved as they were.
-fn all_levels(project: &mut Project, shown: &[(usize, Map)]) -> Result<Vec<Map>> {
+fn all_levels(project: &mut Project, shown: &[Snapshot]) -> Result<Vec<Map>> {
     let indices = 0..project.levels().len();
-    let level = |index| match shown.iter().find(|&&(other, _)| other == index) {
-        Some((_, map)) => Ok(map.clone()),
+    let level = |index| match shown.iter().find(|level| level.index == index) {
+        Some(level) => Ok(level.map.clone()),
         None => {
             project.load_blocking(index).map_err(|error| anyhow!("Another level cannot be read: {error}"))
         }

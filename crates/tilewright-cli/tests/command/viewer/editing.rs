@@ -10,10 +10,10 @@ use super::{BLUE, MAGENTA, MARKER_AT_START, RED, Rect, write_map};
 
 /// Takes up the marker's tile and layer.
 const PICK_MARKER: &str = "key i mousemove 508 408 click 1";
-/// From cell 30,40 to cell 40,40 in one jump, and then away so that the brush's outline hides nothing.
-const STROKE: &str = "mousemove 188 248 mousedown 1 mousemove 348 248 mouseup 1 mousemove 900 700";
+/// From cell 30,40 to cell 40,40 in one jump, and then off the map so that the brush adds and hides nothing.
+const STROKE: &str = "mousemove 188 248 mousedown 1 mousemove 348 248 mouseup 1 mousemove 1270 9";
 pub const MARKER_AND_STROKE: Rect = [180, 240, 352, 192];
-const BLUE_IN_PALETTE: [i32; 2] = [1094, 312];
+const BLUE_IN_PALETTE: [i32; 2] = [1094, 363];
 
 pub fn with_a_stroke(mut viewer: Viewer) -> Viewer {
     viewer.xdotool(&format!("{PICK_MARKER} {STROKE}"));
@@ -62,7 +62,7 @@ fn strokes_are_undone_redone_and_saved_to_a_new_file_and_then_to_the_same() {
     let marker = [(50, 50), (51, 50), (50, 51), (51, 51)].map(|(x, y)| Cell::new(x, y));
     assert_eq!(marked(&load(&viewer, "map.tilewright")), [&stroke[..], &marker].concat());
 
-    viewer.xdotool("key x bracketright mousemove 516 416 click 1 mousemove 900 700");
+    viewer.xdotool("key x bracketright mousemove 516 416 click 1 mousemove 1270 9");
     viewer.expect(MAGENTA, [180, 240, 176, 16]);
     viewer.expect_title("*map.tilewright");
     viewer.xdotool("key ctrl+s ctrl+q");
@@ -93,9 +93,38 @@ fn a_tile_from_the_palette_is_flipped_and_saved_to_the_file_that_was_opened() {
 }
 
 #[test]
+fn the_brush_has_a_preview_and_a_rectangle_and_a_fill_go_to_the_layer_that_is_chosen_or_added() {
+    let mut viewer = Viewer::on_large_map();
+    // The outline covers the edge of the previewed cell, which is 30,40.
+    viewer.xdotool(&format!("{PICK_MARKER} mousemove 188 248"));
+    viewer.wait_for(MAGENTA, |found| matches!(found, Some([180..=183, 240..=243, ..])));
+    viewer.xdotool("key u mousedown 1 mousemove 348 300 key Escape mouseup 1");
+    viewer.expect(MAGENTA, MARKER_AT_START);
+    viewer.expect_title("map.toml");
+    viewer.xdotool("key u mousemove 348 300 mousedown 1 mousemove 188 248 mouseup 1 mousemove 1270 9");
+    viewer.expect(MAGENTA, MARKER_AND_STROKE);
+    viewer.xdotool("key k mousemove 260 280 keydown shift click 1 keyup shift mousemove 1270 9");
+    viewer.expect(MAGENTA, MARKER_AT_START);
+
+    // The name of the layer of ground, on which a fill stops at the edge of the red quarter.
+    viewer.xdotool("mousemove 1060 148 click 1");
+    answer(&viewer, "mousemove 100 100 click 1 mousemove 1270 9");
+    viewer.expect(MAGENTA, [0, 0, 532, 432]);
+    viewer.xdotool("mousemove 1060 173 click 1");
+    answer(&viewer, "type sky");
+    answer(&viewer, "mousemove 1040 223 click 1");
+    answer(&viewer, "mousemove 100 100 click 1 mousemove 1270 9");
+    viewer.expect(MAGENTA, [0, 0, 1000, 800]);
+    viewer.xdotool("key ctrl+z ctrl+z ctrl+z");
+    viewer.expect(MAGENTA, MARKER_AT_START);
+}
+
+#[test]
 fn other_buttons_and_space_pan_with_a_brush_in_hand_and_undo_leaves_the_camera() {
     let mut viewer = with_a_stroke(Viewer::on_large_map());
-    viewer.xdotool("mousedown 3 mousemove 910 700 mouseup 3 mousedown 2 mousemove 910 720 mouseup 2");
+    viewer.xdotool(
+        "mousemove 900 700 mousedown 3 mousemove 910 700 mouseup 3 mousedown 2 mousemove 910 720 mouseup 2",
+    );
     viewer.xdotool("keydown space mousedown 1 mousemove 915 725 mouseup 1 keyup space key ctrl+z");
     viewer.expect(MAGENTA, [515, 425, 32, 32]);
     viewer.xdotool("key Escape mousedown 1 mousemove 900 700 mouseup 1");

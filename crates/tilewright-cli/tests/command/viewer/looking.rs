@@ -9,7 +9,7 @@ use tilewright::{CellRect, LayerKind, Map, TilesetOptions};
 use super::window::{Viewer, poll};
 use super::{BACKGROUND, BLUE, GREEN, MAGENTA, MARKER_AT_START, RED, YELLOW, write_map};
 
-const MARKER_CHECKBOX: [i32; 2] = [1040, 124];
+const MARKER_CHECKBOX: [i32; 2] = [1024, 124];
 
 #[test]
 fn a_small_map_opens_magnified_over_its_background_on_vulkan_and_gl() {
@@ -47,7 +47,7 @@ fn keys_pan_zoom_turn_fit_and_return() {
     viewer.wait_for(MAGENTA, |found| matches!(found, Some([..500, (401..), 32, 32])));
     viewer.xdotool("key Home");
     viewer.expect(MAGENTA, MARKER_AT_START);
-    viewer.xdotool("key plus plus");
+    viewer.xdotool("key plus plus minus");
     viewer.expect(MAGENTA, [500, 400, 64, 64]);
     viewer.xdotool("key e e e e e e");
     viewer.expect(MAGENTA, [436, 400, 64, 64]);

@@ -65,7 +65,7 @@ fn a_material_reloads_and_the_night_comes_and_goes() {
 #[test]
 fn a_layer_that_was_hidden_stays_hidden() {
     let mut viewer = Viewer::on_large_map();
-    viewer.xdotool("mousemove 1040 124 click 1");
+    viewer.xdotool("mousemove 1024 124 click 1");
     viewer.wait_for(MAGENTA, |found| found.is_none());
     viewer.edit("ground.csv", "1", "3");
     viewer.wait_for(RED, |found| found.is_none());
@@ -74,17 +74,25 @@ fn a_layer_that_was_hidden_stays_hidden() {
 }
 
 #[test]
-fn unsaved_edits_hold_a_reload_back_until_they_are_discarded() {
+fn unsaved_edits_outlive_new_art_and_are_lost_only_after_a_question() {
     let mut viewer = with_a_stroke(Viewer::on_large_map());
-    // It is no answer before the question.
-    viewer.xdotool("key ctrl+d");
-    viewer.expect_rest();
+    viewer.xdotool("key ctrl+r");
     paint_marker(&viewer, "tiles.png", CYAN);
-    viewer.wait_for(QUESTION_BANNER, |found| found.is_some());
-    viewer.expect(MAGENTA, MARKER_AND_STROKE);
+    viewer.expect(CYAN, MARKER_AND_STROKE);
+    open_dialog(&mut viewer, "key ctrl+d");
     viewer.xdotool("key ctrl+d");
     viewer.expect(CYAN, MARKER_AT_START);
     viewer.expect_title("map.toml");
+    viewer.xdotool("key ctrl+z");
+    viewer.expect(CYAN, MARKER_AND_STROKE);
+
+    viewer.edit("map.toml", "\"marker\"", "\"renamed\"");
+    viewer.wait_for(QUESTION_BANNER, |found| found.is_some());
+    viewer.expect(CYAN, MARKER_AND_STROKE);
+    open_dialog(&mut viewer, "key ctrl+r");
+    viewer.xdotool("key ctrl+d");
+    viewer.expect(CYAN, MARKER_AT_START);
+    viewer.wait_for(QUESTION_BANNER, |found| found.is_none());
 }
 
 #[test]
@@ -95,7 +103,6 @@ fn its_own_save_is_no_change_and_ends_the_watch_on_the_old_files() {
     viewer.expect_title("map.tilewright");
     paint_marker(&viewer, "tiles.png", CYAN);
     viewer.expect_rest();
-    // A reload would have forgotten the stroke.
     viewer.xdotool("key ctrl+z");
     viewer.expect(MAGENTA, MARKER_AT_START);
     viewer.xdotool("key ctrl+s");

@@ -38,7 +38,7 @@ fn the_brush_paints_the_diamond_under_the_pointer_and_the_map_fits_the_window() 
     let mut viewer = open();
     viewer.expect(POST, [388, 456, 56, 168]);
     // The post's top is outside its cell, and cell 3,0 is at the right corner of the map.
-    viewer.xdotool("key i mousemove 400 470 click 1 mousemove 836 400 click 1 mousemove 9 9");
+    viewer.xdotool("key i mousemove 400 470 click 1 mousemove 836 400 click 1 mousemove 1270 9");
     viewer.expect(POST, [388, 288, 392, 336]);
     viewer.xdotool("key f");
     viewer.expect(GREEN, [125, 150, 125, 125]);
