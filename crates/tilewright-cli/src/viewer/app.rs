@@ -21,6 +21,7 @@ use super::save::Saver;
 use super::streaming::Streaming;
 use super::tools::Tools;
 use super::{labels, theme};
+use crate::shared::overlay::Overlay;
 
 /// The longest wait between frames while tiles are animated or a save is under way.
 const TICK: Duration = Duration::from_millis(33);
@@ -56,7 +57,7 @@ impl App {
         theme::install(&context.egui_ctx);
         let gpu = context.wgpu_render_state.as_ref().context("the window has no wgpu device")?;
         Ok(Self {
-            tools: Tools::new(&levels, &args.movement),
+            tools: Tools::new(&levels, &args),
             effects: Effects::new(&args, &levels)?,
             reloader: Reloader::new(args, levels.files.clone(), since, &context.egui_ctx),
             streaming: Streaming::new(levels.map()),
@@ -75,7 +76,12 @@ impl App {
     }
 
     fn perform(&mut self, action: Action, ui: &Ui) {
-        let Self { camera_controller, levels, tools: Tools { brush, path_tool, inspector, .. }, .. } = self;
+        let Self {
+            camera_controller,
+            levels,
+            tools: Tools { brush, path_tool, inspector, overlays, .. },
+            ..
+        } = self;
         let (current, count) = (levels.current_index(), levels.all().len());
         let document = levels.document();
         // An action ends the stroke, which would otherwise run on to wherever the camera jumps.
@@ -95,7 +101,7 @@ impl App {
                 self.panel_shown = !self.panel_shown;
                 self.lay_out(ui, Anchor::TopLeft);
             }
-            Action::ToggleOutlines => inspector.hides_outlines = !inspector.hides_outlines,
+            Action::ToggleOverlay(overlay) => overlays.toggle(overlay),
             Action::StepLevel(_) if count == 1 => {}
             Action::StepLevel(by) => self.show_level((current + count).wrapping_add_signed(by) % count),
             Action::ShowLevel(index) => self.show_level(index),
@@ -187,7 +193,8 @@ impl App {
     fn draw_map(&mut self, ui: &Ui, hovered: Option<ScreenPoint>) -> bool {
         let projection = Projection::new(ui, self.area(ui), self.camera_controller.camera());
         let preview = self.with_pointer(ui, |pointer, context| pointer.preview(context));
-        let (document, Tools { brush, path_tool, inspector, .. }) = (self.levels.document(), &mut self.tools);
+        let (document, Tools { brush, path_tool, inspector, overlays, .. }) =
+            (self.levels.document(), &mut self.tools);
         let error = document.take_error().map(|error| format!("The stroke was stopped: {error}"));
         let failure = self.streaming.update(&mut document.map, &projection.camera, path_tool.interest());
         document.preview(preview);
@@ -203,7 +210,10 @@ impl App {
             self.streaming.creatures(&projection.camera, time),
             time,
         );
-        inspector.show(ui, &projection, &self.levels, hovered.filter(|_| brush.tool == Tool::Pan));
+        let painted_layer = brush.layer.filter(|_| !matches!(brush.tool, Tool::Pan | Tool::Path));
+        overlays.show(ui, &projection, &self.levels, painted_layer);
+        let selects_objects = brush.tool == Tool::Pan && overlays.is_on(Overlay::Objects);
+        inspector.show(ui, &projection, &self.levels, hovered.filter(|_| selects_objects));
         path_tool.show(ui, &projection, self.levels.map(), brush.tool == Tool::Path);
         self.show_banner(ui, painted.err());
         searching || self.streaming.is_loading() || self.map_renderer.stats().last_frame.pages_pending > 0

@@ -1,8 +1,8 @@
-//! What a map holds for the game: its objects outlined, and a card for the object or tile that was clicked.
+//! What a map holds for the game: a card for the object or tile that was clicked.
 
-use eframe::egui::{Area, Color32, Frame, Id, Painter, Pos2, RichText, ScrollArea, Stroke, Ui, vec2};
+use eframe::egui::{Area, Color32, Frame, Id, Pos2, RichText, ScrollArea, Stroke, Ui, vec2};
 use tilewright::{
-    LayerId, Map, Metadata, Object, Properties, Property, Reference, ScreenPoint, Shape, Tile, Value,
+    Color, LayerId, Map, Metadata, Object, Properties, Property, Reference, ScreenPoint, Shape, Tile, Value,
 };
 
 use super::edit::brush::topmost;
@@ -10,10 +10,8 @@ use super::levels::Levels;
 use super::objects::{self, Outline};
 use super::projection::{Projection, outlined_lines};
 use super::{labels, remap, theme};
+use crate::shared::overlay::object_label;
 
-/// The most objects in view that get labels, and that get outlines. More would hide the map, or slow the frame.
-const MAX_LABELS: usize = 60;
-const MAX_OUTLINES: usize = 10_000;
 const CARD_WIDTH: f32 = 260.0;
 
 #[derive(Clone, Copy)]
@@ -24,16 +22,14 @@ enum Selected {
 
 #[derive(Default)]
 pub struct Inspector {
-    pub hides_outlines: bool,
     /// The selection, which is always in the current level.
     selected: Option<Selected>,
 }
 
 impl Inspector {
-    /// Selects the object at `at`, or else the tile there if it has metadata.
-    pub fn click(&mut self, map: &Map, projection: &Projection, at: ScreenPoint) {
-        let object =
-            objects::under(map, projection, projection.screen_to_ui(at)).filter(|_| !self.hides_outlines);
+    /// Selects the object at `at` if objects are outlined, or else the tile there if it has metadata.
+    pub fn click(&mut self, map: &Map, projection: &Projection, at: ScreenPoint, has_outlines: bool) {
+        let object = objects::under(map, projection, projection.screen_to_ui(at)).filter(|_| has_outlines);
         self.selected = match (object, topmost(map, &projection.camera, at)) {
             (Some(Outline { place: (layer, index), .. }), _) => Some(Selected::Object(layer, index)),
             (_, Some((_, Value::Tile(tile)))) => map.tile_metadata(tile).map(|_| Selected::Tile(tile)),
@@ -62,19 +58,13 @@ impl Inspector {
         });
     }
 
-    /// `hovered` is where a click would select.
+    /// `hovered` is where a click would select an object.
     pub fn show(&self, ui: &Ui, projection: &Projection, levels: &Levels, hovered: Option<ScreenPoint>) {
         let (painter, map) = (ui.painter_at(projection.area), levels.map());
-        if !self.hides_outlines {
-            outline_all(&painter, projection, levels);
-            let level_at = |at| levels.all()[levels.index_at(projection.camera.screen_to_map(at))].map();
-            if let Some(outline) =
-                hovered.and_then(|at| objects::under(level_at(at), projection, projection.screen_to_ui(at)))
-            {
-                outline.draw(&painter, Stroke::new(2.0, outline.color()));
-                outline.draw_label(&painter, outline.color());
-            }
-        }
+        let level_at = |at| levels.all()[levels.index_at(projection.camera.screen_to_map(at))].map();
+        let under =
+            hovered.and_then(|at| objects::under(level_at(at), projection, projection.screen_to_ui(at)));
+        under.into_iter().for_each(|outline| outline.highlight(&painter, projection, None));
         match self.selected {
             Some(Selected::Object(layer, index)) => {
                 let outline = Outline::new(map, map.layer(layer), index, projection);
@@ -83,7 +73,7 @@ impl Inspector {
                 let links: Vec<[Pos2; 2]> =
                     targets.map(|to| [outline.bounds.center(), to.bounds.center()]).collect();
                 outlined_lines(&painter, links.into_iter(), Stroke::new(1.0, Color32::WHITE));
-                outline.draw(&painter, Stroke::new(2.0, Color32::WHITE));
+                outline.highlight(&painter, projection, Some(Color::WHITE));
                 card(ui, projection, |ui| describe_object(ui, map, map.layer(layer).name(), outline.object));
             }
             Some(Selected::Tile(tile)) => card(ui, projection, |ui| {
@@ -92,19 +82,6 @@ impl Inspector {
             }),
             None => {}
         }
-    }
-}
-
-/// Outlines the objects of the levels at the current depth, except tile objects, which are visible already.
-fn outline_all(painter: &Painter, projection: &Projection, levels: &Levels) {
-    let same_depth = levels.all().iter().filter(|level| level.depth == levels.current().depth);
-    let undrawn = same_depth
-        .flat_map(|level| objects::in_view(level.map(), projection))
-        .filter(|it| it.object.tile().is_none());
-    let outlines: Vec<Outline> = undrawn.take(MAX_OUTLINES).collect();
-    outlines.iter().for_each(|outline| outline.draw(painter, Stroke::new(1.0, outline.color())));
-    if outlines.len() <= MAX_LABELS && projection.camera.zoom() >= 1.0 {
-        outlines.iter().for_each(|outline| outline.draw_label(painter, outline.color()));
     }
 }
 
@@ -143,7 +120,7 @@ fn card(ui: &Ui, projection: &Projection, contents: impl FnOnce(&mut Ui)) {
 fn describe_object(ui: &mut Ui, map: &Map, layer: &str, object: &Object) {
     let rounded = |number: f64| (number * 100.0).round() / 100.0;
     let (position, [width, height]) = (object.position(), object.size().map(rounded));
-    let label = Some(objects::label(object)).filter(|label| !label.is_empty());
+    let label = Some(object_label(object)).filter(|label| !label.is_empty());
     ui.label(RichText::new(label.unwrap_or("Object")).heading());
     let lines = [
         ("Class", Some(object.class().to_owned()).filter(|class| !class.is_empty())),

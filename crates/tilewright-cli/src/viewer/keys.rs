@@ -6,13 +6,14 @@ use eframe::egui::{Event, InputState, Key, Modifiers};
 
 use super::edit::brush::{Reorient, Tool};
 use super::save::Request;
+use crate::shared::overlay::Overlay;
 
 /// The speed of panning by key, in UI points a second.
 const PAN_SPEED: f32 = 900.0;
 const TURN_STEP: f64 = TAU / 24.0;
 
 /// The keys and their meanings, as the panel lists them.
-pub const HELP: [(&str, &str); 27] = [
+pub const HELP: [(&str, &str); 28] = [
     ("Drag, arrows, WASD", "Pan"),
     ("Right drag, Space+drag", "Pan with a brush"),
     ("Wheel, pinch, + / −", "Zoom"),
@@ -28,7 +29,8 @@ pub const HELP: [(&str, &str); 27] = [
     ("I, Ctrl+click", "Pick from the map"),
     ("G", "Find a path"),
     ("Click", "Show properties"),
-    ("O", "Outline objects"),
+    ("O / C", "Objects, collision"),
+    ("M / J", "Numbers, grid"),
     ("Page Up / Down", "Change level"),
     ("L", "Next layer"),
     ("[ / ]", "Brush size"),
@@ -56,7 +58,7 @@ pub enum Action {
     ToggleFilter,
     ToggleNight,
     TogglePanel,
-    ToggleOutlines,
+    ToggleOverlay(Overlay),
     /// Moves this many levels forward in the project.
     StepLevel(isize),
     ShowLevel(usize),
@@ -119,7 +121,10 @@ fn plain(key: Key, repeat: bool) -> Option<Action> {
         Key::Home => Action::GoToStart,
         Key::N => Action::ToggleFilter,
         Key::T => Action::ToggleNight,
-        Key::O => Action::ToggleOutlines,
+        Key::O => Action::ToggleOverlay(Overlay::Objects),
+        Key::C => Action::ToggleOverlay(Overlay::Collision),
+        Key::M => Action::ToggleOverlay(Overlay::Numbers),
+        Key::J => Action::ToggleOverlay(Overlay::Grid),
         Key::PageUp => Action::StepLevel(-1),
         Key::PageDown => Action::StepLevel(1),
         Key::Tab => Action::TogglePanel,

@@ -45,7 +45,7 @@ impl LayerList<'_> {
             }
             theme::line_start(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
-                changed |= ui.add_visible(is_drawn, Checkbox::without_text(&mut visible)).changed();
+                changed |= ui.add(Checkbox::without_text(&mut visible)).changed();
                 if ui.add(Button::selectable(self.brush.layer == Some(id), layer.name())).clicked() {
                     self.brush.layer = painted_through(layer).or(self.brush.layer);
                     changed = true;

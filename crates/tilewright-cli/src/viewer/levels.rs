@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tilewright::path::Costs;
-use tilewright::{Color, Map, MapPoint, Unplaced};
+use tilewright::{Barriers, Color, Map, MapPoint, Unplaced};
 
 use super::args::ViewArgs;
 use super::camera_controller::SceneExtent;
 use super::edit::{Document, Revision};
 use crate::shared::console::Message;
+use crate::shared::overlay::Collision;
 use crate::shared::project::OpenProject;
 use crate::shared::region::Region;
 use crate::shared::scene::{LoadedLevel, Scene};
@@ -25,6 +26,8 @@ pub struct Level {
     pub depth: i32,
     /// The rules for paths, unless the options name something that the map does not have.
     pub costs: Result<Costs, Message>,
+    /// The same for the overlay of collision.
+    pub barriers: Result<Barriers, Message>,
 }
 
 pub struct Levels {
@@ -63,6 +66,7 @@ impl Levels {
         let mut scene = Scene::load(opened, &args.levels)?;
         scene.levels.sort_by_key(|placed| placed.index);
         let costs = args.movement.costs(&Vec::from_iter(scene.maps()), &args.map);
+        let barriers = Collision::barriers(scene.maps(), &args.movement.blocked, &args.map);
         let listed = opened.project.levels();
         let canvas = scene.levels.iter().any(|placed| placed.bounds.is_some()).then_some(scene.canvas);
         let level = |(place, LoadedLevel { index, map, bounds, clipped, .. }): (usize, LoadedLevel)| Level {
@@ -73,6 +77,7 @@ impl Levels {
             clipped,
             depth: listed[index].depth(),
             costs: costs.as_ref().map(|all| all[place].clone()).map_err(Message::of_error),
+            barriers: barriers.as_ref().map(|all| all[place].clone()).map_err(Message::of_error),
         };
         Ok(Self {
             all: scene.levels.into_iter().enumerate().map(level).collect(),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use eframe::egui::{Color32, Mesh, PaintCallbackInfo, Painter, Pos2, Rect, Stroke, Ui};
+use eframe::egui::{Mesh, PaintCallbackInfo, Painter, Pos2, Rect, Stroke, Ui};
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
 use tilewright::wgpu30::{Options, Renderer, Stats, Target, View, wgpu};
 use tilewright::{Color, Error, Layer, LayerKind, Map, Sprites};
@@ -12,7 +12,7 @@ use super::edit::footprint::GridView;
 use super::effects::Effects;
 use super::levels::{Level, Levels};
 use super::projection::{Projection, outlined_lines, sides};
-use super::theme;
+use super::theme::{self, color};
 
 /// In map pixels: a level that is not clipped is drawn while the view is this near, for its tall tiles and offsets.
 const OVERHANG: f32 = 2048.0;
@@ -113,10 +113,6 @@ impl MapRenderer {
         self.stats.pages_ever_uploaded += self.stats.last_frame.pages_uploaded;
         outcome
     }
-}
-
-fn color(Color { r, g, b, a }: Color) -> Color32 {
-    Color32::from_rgba_unmultiplied(r, g, b, a)
 }
 
 /// Shows where a map's cells end. The line lies just outside them, so that it covers none.

@@ -1,8 +1,8 @@
 //! The `view` command: a window onto a map.
 //!
 //! `keys` and `pointer` move the camera and use the `tools` on the current one of the `levels`. `reload` watches
-//! their files, `streaming` generates what the camera sees, `map_renderer` draws it, `inspector` and
-//! `panel` describe it, and `save` writes it. `app` runs them in that order each frame.
+//! their files, `streaming` generates what the camera sees, `map_renderer` draws it, `overlays`,
+//! `inspector` and `panel` describe it, and `save` writes it. `app` runs them in that order each frame.
 
 mod app;
 mod args;
@@ -17,6 +17,7 @@ mod levels;
 mod load;
 mod map_renderer;
 mod objects;
+mod overlays;
 mod palette;
 mod panel;
 mod path_tool;

@@ -4,12 +4,13 @@ use eframe::egui::{
     Align, Button, Color32, ComboBox, DragValue, Layout, Pos2, Rect, Response, RichText, ScrollArea, Sense,
     Slider, Stroke, StrokeKind, TextureId, Ui, Vec2, pos2, vec2,
 };
-use tilewright::{Color, LayerKind, Map, Tile, Tileset, Value, WangKind};
+use tilewright::{Color, Layer, LayerKind, Map, Tile, Tileset, Value, WangKind};
 
 use super::edit::brush::{Brush, Reorient, SIZES, Tool, paintable};
 use super::thumbnails::{TERRAIN_SWATCH, Thumbnails};
 use super::{labels, theme};
 use crate::shared::internals;
+use crate::shared::overlay::number_color;
 
 const PAINTING_TOOLS: [(Tool, &str, &str); 4] = [
     (Tool::Paint, "Brush", "Paint (B). Shift erases."),
@@ -68,7 +69,7 @@ impl Palette<'_> {
         match (layer.kind(), self.brush.tile) {
             (LayerKind::Terrain, _) => self.terrains(ui),
             (LayerKind::Tiles, Some(tile)) => self.tiles(ui, tile),
-            (LayerKind::Numbers, _) => self.number(ui),
+            (LayerKind::Numbers, _) => self.number(ui, layer),
             (LayerKind::Colors, _) => self.color(ui),
             _ => drop(ui.colored_label(theme::DIM, "The map has nothing to paint this layer with.")),
         }
@@ -77,12 +78,24 @@ impl Palette<'_> {
         }
     }
 
-    fn number(&mut self, ui: &mut Ui) {
+    fn number(&mut self, ui: &mut Ui, layer: &Layer) {
         theme::named(ui, "Number", |ui| {
             if ui.add(DragValue::new(&mut self.brush.number)).changed() {
                 self.brush.load(self.brush.number.into());
             }
+            number_swatch(ui, self.brush.number);
         });
+        // LDtk's names for its numbers are the layer's properties.
+        let named = layer.metadata().properties().iter();
+        for (name, number) in named.filter_map(|(name, it)| Some((name, u32::try_from(it.as_int()?).ok()?))) {
+            ui.horizontal(|ui| {
+                number_swatch(ui, number);
+                let button = Button::selectable(self.brush.number == number, format!("{number}  {name}"));
+                if ui.add(button.truncate()).clicked() {
+                    self.brush.load(number.into());
+                }
+            });
+        }
     }
 
     fn color(&mut self, ui: &mut Ui) {
@@ -251,6 +264,16 @@ pub fn drop_down<T: Copy + PartialEq>(
             );
         });
     });
+}
+
+/// The colour that a number has in the overlay.
+fn number_swatch(ui: &mut Ui, number: u32) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
+    ui.painter().rect_filled(
+        rect,
+        2.0,
+        if number == 0 { theme::CONTROL } else { theme::color(number_color(number)) },
+    );
 }
 
 fn picture(ui: &Ui, rect: Rect, texture: TextureId) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eframe::egui::{self, Button, Frame, Label, Margin, RichText, ScrollArea, Ui};
-use tilewright::{Filter, LayerKind, ScreenPoint};
+use tilewright::{Filter, ScreenPoint};
 
 use super::camera_controller::CameraController;
 use super::edit::brush::paintable;
@@ -45,7 +45,10 @@ impl Panel<'_> {
                 if self.levels.all().len() > 1 {
                     section(ui, "Levels", |ui| clicked = self.level(ui).or(clicked));
                 }
-                section(ui, "Layers", |ui| changed |= self.layers(ui));
+                section(ui, "Layers", |ui| {
+                    changed |=
+                        LayerList { document: self.levels.document(), brush: &mut self.tools.brush }.show(ui);
+                });
                 section(ui, "Paint", |ui| {
                     let Tools { brush, thumbnails, .. } = self.tools;
                     Palette { map: self.levels.map(), brush, thumbnails }.show(ui)
@@ -54,6 +57,7 @@ impl Panel<'_> {
                 if !(metadata.class().is_empty() && metadata.properties().is_empty()) {
                     section(ui, "Properties", |ui| inspector::describe(ui, metadata));
                 }
+                section(ui, "Overlays", |ui| changed |= self.tools.overlays.switches(ui));
                 section(ui, "Under the pointer", |ui| self.under_pointer(ui));
                 section(ui, "View", |ui| changed |= self.view(ui));
                 folded_section(ui, "Renderer", |ui| self.renderer(ui));
@@ -126,17 +130,6 @@ impl Panel<'_> {
             names.enumerate(),
         );
         (chosen != self.levels.current_index()).then_some(Action::ShowLevel(chosen))
-    }
-
-    fn layers(&mut self, ui: &mut Ui) -> bool {
-        let mut changed =
-            LayerList { document: self.levels.document(), brush: &mut self.tools.brush }.show(ui);
-        if self.levels.map().layers().iter().any(|layer| layer.kind() == LayerKind::Objects) {
-            let mut shown = !self.tools.inspector.hides_outlines;
-            changed |= ui.checkbox(&mut shown, RichText::new("Outline objects").color(theme::DIM)).changed();
-            self.tools.inspector.hides_outlines = !shown;
-        }
-        changed
     }
 
     /// Every line is always there, so that the panel holds still as the pointer moves.

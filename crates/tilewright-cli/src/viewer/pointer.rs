@@ -15,6 +15,7 @@ use super::path_tool::PathTool;
 use super::projection::{Projection, outlined_lines, sides};
 use super::tools::Tools;
 use crate::shared::internals::Area;
+use crate::shared::overlay::Overlay;
 
 /// How far a touchpad scrolls to double the zoom.
 const POINTS_TO_DOUBLE: f32 = 200.0;
@@ -117,7 +118,8 @@ impl Pointer {
                     if let Some(at) = context.over_map(self.click.take()) {
                         context.choose_level_at(at);
                         let projection = context.projection();
-                        context.tools.inspector.click(context.levels.map(), &projection, at);
+                        let has_outlines = context.tools.overlays.is_on(Overlay::Objects);
+                        context.tools.inspector.click(context.levels.map(), &projection, at, has_outlines);
                     }
                 }
             }

@@ -23,6 +23,15 @@ impl Projection {
         Self { camera: layer_camera(map, layer, &self.camera), ..*self }
     }
 
+    /// The projection of map pixels as the parallax of `layer` moves them.
+    pub fn with_parallax(&self, map: &Map, layer: &Layer) -> Self {
+        Self { camera: parallax_camera(map, layer, &self.camera), ..*self }
+    }
+
+    pub fn points_per_map_pixel(&self) -> f64 {
+        self.camera.zoom() / f64::from(self.pixels_per_point)
+    }
+
     pub fn screen_to_ui(&self, at: ScreenPoint) -> Pos2 {
         self.area.min + vec2(at.x as f32, at.y as f32) / self.pixels_per_point
     }
@@ -41,11 +50,16 @@ impl Projection {
 
 /// The camera that sees `layer`'s own pixels where the map's origin, its offset and its parallax put them.
 pub fn layer_camera(map: &Map, layer: &Layer, camera: &Camera) -> Camera {
-    let [center, anchor, origin] =
-        [camera.center(), map.parallax_origin(), map.origin()].map(|it| [it.x, it.y]);
+    let mut camera = parallax_camera(map, layer, camera);
+    let (center, origin, [right, down]) = (camera.center(), map.origin(), layer.offset());
+    *camera.set_center(MapPoint::new(center.x - origin.x - right, center.y - origin.y - down))
+}
+
+fn parallax_camera(map: &Map, layer: &Layer, camera: &Camera) -> Camera {
+    let [center, anchor] = [camera.center(), map.parallax_origin()].map(|it| [it.x, it.y]);
     let [x, y] = [0, 1].map(|axis| {
         let parallax = layer.parallax()[axis];
-        center[axis] * parallax + anchor[axis] * (1.0 - parallax) - origin[axis] - layer.offset()[axis]
+        center[axis] * parallax + anchor[axis] * (1.0 - parallax)
     });
     *camera.clone().set_center(MapPoint::new(x, y))
 }

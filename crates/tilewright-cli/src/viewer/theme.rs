@@ -5,6 +5,7 @@ use eframe::egui::{
     Align, Align2, Area, CollapsingHeader, Color32, Context, Frame, Id, Label, Layout, Rect, RichText, Sense,
     TextWrapMode, Theme, Ui, Vec2, WidgetText, vec2,
 };
+use tilewright::Color;
 
 /// The colour behind a map whose background is transparent.
 pub const BACKDROP: Color32 = Color32::from_rgb(16, 18, 22);
@@ -17,6 +18,10 @@ pub const SELECTED: Color32 = Color32::from_rgb(52, 104, 150);
 pub const CONTROL: Color32 = Color32::from_rgb(52, 58, 71);
 pub const ERROR: Color32 = Color32::from_rgb(128, 32, 38);
 const ROW_HEIGHT: f32 = 16.0;
+
+pub fn color(Color { r, g, b, a }: Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(r, g, b, a)
+}
 
 pub fn install(context: &Context) {
     context.set_theme(Theme::Dark);

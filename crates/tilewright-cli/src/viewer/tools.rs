@@ -1,25 +1,28 @@
 //! The state of the tools. It refers to the current level, and is remapped when that changes.
 
+use super::args::ViewArgs;
 use super::edit::brush::Brush;
 use super::inspector::Inspector;
 use super::levels::Levels;
+use super::overlays::Overlays;
 use super::path_tool::PathTool;
 use super::thumbnails::Thumbnails;
-use crate::shared::pathfinding::MovementArgs;
 
 pub struct Tools {
     pub brush: Brush,
     pub path_tool: PathTool,
     pub inspector: Inspector,
+    pub overlays: Overlays,
     pub thumbnails: Thumbnails,
 }
 
 impl Tools {
-    pub fn new(levels: &Levels, movement: &MovementArgs) -> Self {
+    pub fn new(levels: &Levels, args: &ViewArgs) -> Self {
         Self {
             brush: Brush::new(levels.map()),
-            path_tool: PathTool::new(movement),
+            path_tool: PathTool::new(&args.movement),
             inspector: Inspector::default(),
+            overlays: Overlays::new(&args.overlay),
             thumbnails: Thumbnails::default(),
         }
     }

@@ -9,14 +9,10 @@ mod shapes;
 
 use clap::ValueEnum;
 
+pub use self::cells::number_color;
 pub use self::collision::Collision;
+pub use self::objects::{object_label, object_sides};
 pub use self::shapes::{Anchor, LABEL_SIZE, Label, POINT_RADIUS, Shapes, View};
-#[allow(unused_imports, reason = "the viewer is about to use them")]
-pub use self::{
-    cells::number_color,
-    objects::{object_color, object_label, object_sides},
-    shapes::{Fill, Line, Point},
-};
 
 /// In drawing order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]

@@ -24,7 +24,7 @@ pub fn object_label(object: &Object) -> &str {
 }
 
 /// Each class keeps one colour.
-pub fn object_color(object: &Object) -> Color {
+fn object_color(object: &Object) -> Color {
     let color = COLORS[(xxh3_64(object.class().as_bytes()) % COLORS.len() as u64) as usize];
     if object.visible() { color } else { Color { a: HIDDEN_ALPHA, ..color } }
 }

@@ -5,6 +5,7 @@ mod editing;
 mod flying;
 mod levels;
 mod looking;
+mod overlays;
 mod reloading;
 mod routes;
 mod tiled;
