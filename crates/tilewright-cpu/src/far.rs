@@ -20,12 +20,16 @@ pub fn draw(simd: Level, far_draw: &FarDraw, band: &mut Surface) {
         .filter(|_| far_draw.coarser == 0.0 && far_draw.weight == 1.0 && far_draw.blend == Blend::Normal);
     let mut row = Vec::new();
     for patch in &far_draw.patches {
+        let (texels, origin) = (Area::around(patch.bounds), placement.origin);
+        let [least, .., most] = texels.corners();
+        let is_plain = patch.fine.scale == DVec2::ONE && patch.bounds == [least, most];
         match first_texel {
-            Some(first) if patch.fine.scale == 1.0 && band.clip.turned.is_none() => {
-                copy(simd, patch, first, placement.origin, band)
+            Some(first) if is_plain && band.clip.turned.is_none() => {
+                copy(simd, &patch.fine, texels, first, band)
             }
             _ => {
-                let pixels = placement.pixels_over(patch.texels).intersection(band.clip.pixels);
+                let pixels =
+                    placement.pixels_over(texels.moved(origin.x, origin.y)).intersection(band.clip.pixels);
                 row.resize(pixels.width(), [0; 4]);
                 for y in (pixels.y0..pixels.y1).filter(|_| !pixels.is_empty()) {
                     dispatch!(simd, _ => sample_row(far_draw, patch, pixels.x0, y, &mut row));
@@ -37,15 +41,14 @@ pub fn draw(simd: Level, far_draw: &FarDraw, band: &mut Surface) {
     }
 }
 
-/// Copies a patch at one texel to a pixel. `first` is the texel under the screen's top left pixel, counted from
-/// `origin`.
-fn copy(simd: Level, patch: &Patch<Arc<Page>>, first: I64Vec2, origin: I64Vec2, band: &mut Surface) {
-    let pixels = patch.texels.moved(-origin.x - first.x, -origin.y - first.y).intersection(band.clip.pixels);
+/// Copies `texels` at one to a pixel. `first` is the one under the screen's top left pixel.
+fn copy(simd: Level, page: &PageRef<Arc<Page>>, texels: Area, first: I64Vec2, band: &mut Surface) {
+    let pixels = texels.moved(-first.x, -first.y).intersection(band.clip.pixels);
     if pixels.is_empty() {
         return;
     }
-    let corner = I64Vec2::new(pixels.x0, pixels.y0) + first + patch.fine.offset.as_i64vec2();
-    let texels = &patch.fine.handle.texels()[corner.y as usize * FAR_PAGE_SIDE + corner.x as usize..];
+    let corner = I64Vec2::new(pixels.x0, pixels.y0) + first + page.offset.as_i64vec2();
+    let texels = &page.handle.texels()[corner.y as usize * FAR_PAGE_SIDE + corner.x as usize..];
     let rows = blend::Rows {
         width: pixels.width(),
         count: pixels.height(),
@@ -57,10 +60,7 @@ fn copy(simd: Level, patch: &Patch<Arc<Page>>, first: I64Vec2, origin: I64Vec2, 
 
 #[inline(always)]
 fn sample_row(far_draw: &FarDraw, patch: &Patch<Arc<Page>>, x0: i64, y: i64, row: &mut [Pixel]) {
-    let placement = &far_draw.placement;
-    let Area { x0: left, y0: top, x1: right, y1: bottom } =
-        patch.texels.moved(-placement.origin.x, -placement.origin.y);
-    let (least, end) = (I64Vec2::new(left, top).as_dvec2(), I64Vec2::new(right, bottom).as_dvec2());
+    let (placement, [least, end]) = (&far_draw.placement, patch.bounds);
     for (out, x) in row.iter_mut().zip(x0..) {
         *out = [0; 4];
         let at = placement.tile_from_screen.transform_point2(DVec2::new(x as f64, y as f64) + 0.5);

@@ -65,7 +65,7 @@ impl Shading {
 #[derive(Clone, Copy, Default)]
 pub struct Node {
     color: Vec4,
-    /// Whether it is past the layer's edge, where the nearest cell's colour repeats.
+    /// Whether it is past the layer's edge, where the nearest cell's colour repeats. An orthogonal grid needs only the clip.
     outside: bool,
 }
 
@@ -122,7 +122,8 @@ impl Nodes<'_> {
         for (out, node) in out.iter_mut().zip(nodes.points().map(I64Vec2::from)) {
             let [cell, other] = self.geometry.staggered().map_or([node; 2], |grid| grid.cells_of_node(node));
             let word = halfway(word_of(cell), word_of(other));
-            *out = bytemuck::cast([word, u32::from(word != 0 && clamped(cell) != cell)]);
+            let is_outside = word != 0 && !self.geometry.is_orthogonal() && clamped(cell) != cell;
+            *out = bytemuck::cast([word, u32::from(is_outside)]);
         }
     }
 }

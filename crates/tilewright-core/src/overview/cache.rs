@@ -209,6 +209,7 @@ mod tests {
             levels: MipBlend { level: 0, coarser: 0.0 },
             weight: 1.0,
             blend: Blend::Normal,
+            has_hard_edges: false,
             only: None,
         };
         overview.begin_frame();

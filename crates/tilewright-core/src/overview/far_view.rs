@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, I64Vec2};
 
 use super::cache::{Found, Overview};
+use super::edges::Edges;
 use super::page::{FAR_PAGE_SHIFT, Page, PageId};
 use super::{Run, TOP_LEVEL};
 
@@ -29,6 +30,8 @@ pub struct FarView {
     pub(crate) levels: MipBlend,
     pub(crate) weight: f32,
     pub(crate) blend: Blend,
+    /// Whether the edge of a bounded map is hard. Otherwise a pixel on it has the mean of both sides.
+    pub(crate) has_hard_edges: bool,
     /// Disjoint areas of level 0, if only those are to be drawn.
     pub(crate) only: Option<Vec<Area>>,
 }
@@ -46,6 +49,8 @@ pub struct FarDraw<T> {
     pub blend: Blend,
     /// The parts of the view to draw, which do not overlap.
     pub patches: Vec<Patch<T>>,
+    /// The number of pages that they are cut from.
+    pub pages: usize,
     /// The number of pages that later frames will improve.
     pub pending: usize,
     /// The number of pages that the back end had no room for, even at the coarsest.
@@ -65,8 +70,8 @@ impl<T> FarDraw<T> {
 
 /// A part of the view, and the two pages that are blended there.
 pub struct Patch<T> {
-    /// Where it is, in the placement's texels.
-    pub texels: Area,
+    /// It has the pixels whose centres lie between these corners, in texels from the placement's origin.
+    pub bounds: [DVec2; 2],
     /// The wanted page, or the nearest coarser one.
     pub fine: PageRef<T>,
     /// The next coarser page, or the fine one again.
@@ -78,8 +83,8 @@ pub struct Patch<T> {
 pub struct PageRef<T> {
     /// What the back end gave for it.
     pub handle: T,
-    /// 1 for the level that the view wants, and less for those above.
-    pub scale: f64,
+    /// 1 for the level that the view wants, and less for those above. It is 0 across an edge of the map.
+    pub scale: DVec2,
     /// The offset in the page's texels, which is added after scaling.
     pub offset: DVec2,
 }
@@ -90,6 +95,17 @@ impl FarView {
         // Filtering spreads the last texel over half of the next.
         let extent = self.run.extent().blocks(level).grown(1, 1);
         Placement::overview(&self.camera, self.window, self.center, texel, extent)
+    }
+
+    fn edges(&self, placement: &Placement, level: u32) -> Option<Edges> {
+        let (corners, origin) =
+            (self.run.edges().filter(|_| self.has_hard_edges)?, placement.origin.as_dvec2());
+        let [least, .., most] = self.run.extent().corners();
+        Some(Edges {
+            corners: corners.map(|at| at / f64::from(level).exp2() - origin),
+            origin,
+            overhangs: (least.cmplt(corners[0].floor()) | most.cmpgt(corners[1].ceil())).any(),
+        })
     }
 
     /// The parts of a page to draw.
@@ -173,10 +189,12 @@ impl Overview {
             weight: view.weight,
             blend: view.blend,
             patches: Vec::new(),
+            pages: 0,
             pending: 0,
             missing: 0,
             failure: None,
         };
+        let edges = view.edges(&placement, level);
         for (id, parts) in pages {
             let mut best_from = |first: PageId| {
                 let mut id = first;
@@ -208,11 +226,15 @@ impl Overview {
             let coarse = (coarser > 0.0).then(|| best_from(id.parent())).flatten().flatten();
             let (coarse, coarse_settled) = coarse.unwrap_or_else(|| (fine.clone(), coarser == 0.0));
             far_draw.pending += usize::from(!(fine_settled && coarse_settled));
-            far_draw.patches.extend(parts.into_iter().map(|texels| Patch {
-                texels,
-                fine: fine.clone(),
-                coarse: coarse.clone(),
-            }));
+            far_draw.pages += parts.len();
+            for texels in parts {
+                let [least, .., most] = texels.moved(-placement.origin.x, -placement.origin.y).corners();
+                let patch = Patch { bounds: [least, most], fine: fine.clone(), coarse: coarse.clone() };
+                match edges {
+                    Some(edges) => edges.cut(&patch, &mut far_draw.patches),
+                    None => far_draw.patches.push(patch),
+                }
+            }
         }
         Some(far_draw)
     }
@@ -264,7 +286,7 @@ fn page_ref<T>(handle: T, id: PageId, wanted_level: u32, placement: &Placement) 
     let (scale, texels) = (f64::from(wanted_level as i32 - id.level as i32).exp2(), id.texels());
     PageRef {
         handle,
-        scale,
+        scale: DVec2::splat(scale),
         offset: placement.origin.as_dvec2() * scale - I64Vec2::new(texels.x0, texels.y0).as_dvec2(),
     }
 }

@@ -10,6 +10,7 @@
 
 mod budget;
 mod cache;
+mod edges;
 mod exact;
 mod far_view;
 mod page;

@@ -116,6 +116,14 @@ impl Run {
         self.extent
     }
 
+    /// The corners of its lowest layer of cells, if that is a rectangle.
+    pub(super) fn edges(&self) -> Option<[DVec2; 2]> {
+        let RunLayer { layer, shift, .. } =
+            self.run_layers.iter().find(|it| it.layer.kind() != LayerKind::Objects)?;
+        let is_rectangle = layer.geometry.is_orthogonal() && layer.bounds().is_some();
+        is_rectangle.then(|| layer.geometry.extent(layer.cells).map(|at| at / self.texel + shift))
+    }
+
     /// The same run with endless layers, for painting other cells than its own.
     pub(super) fn without_bounds(&self) -> Self {
         let mut run = self.clone();

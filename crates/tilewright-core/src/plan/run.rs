@@ -210,9 +210,13 @@ impl<'a> RunOverview<'a> {
     }
 
     fn far_view(&self, layer: LayerId, levels: MipBlend, weight: f32, only: Option<Vec<Area>>) -> FarView {
-        let (ViewParams { camera, window, .. }, run, first) =
+        let (ViewParams { map, camera, window, .. }, run, first) =
             (self.params, self.run().clone(), &self.layers[0]);
         let center = camera.center_with_parallax(first) - first.common.origin - run.anchor;
-        FarView { layer, run, camera: *camera, center, window, levels, weight, blend: first.blend(), only }
+        // A clipped map is a level among others, and a colour layer may be fog that must hide all under it.
+        let is_fog = |layer: &Layer| layer.kind() == LayerKind::Colors && layer.visible();
+        let has_hard_edges = map.clip().is_some() || map.layers().iter().any(is_fog);
+        let blend = first.blend();
+        FarView { layer, run, camera: *camera, center, window, levels, weight, blend, has_hard_edges, only }
     }
 }

@@ -18,6 +18,8 @@ pub(super) const STEPS_PER_PIXEL: f64 = 1024.0;
 pub const TIE_BREAK: f64 = 1.0 / 512.0;
 /// Past this zoom, a pixel's centre is too near a texel's edge to leave the choice to a rasteriser.
 const MAX_WHOLE_ZOOM: f64 = 64.0;
+/// The screen pixels by which the smooth filter can spread a shrunk map past its edge.
+const SHRUNK_EDGE_REACH: f64 = 1.5;
 /// Every cell is within this many display tiles of the origin, and sums of such numbers cannot overflow.
 const FAR: f64 = (1u64 << 40) as f64;
 
@@ -91,6 +93,13 @@ impl Placement {
         let mut placement =
             Self::unsampled(camera, center, source.geometry.pixel_from_node(), source.clip())?;
         placement.footprint = placement.pixel_size().min(DVec2::ONE).as_vec2();
+        if camera.filter() == Filter::Smooth && source.geometry.is_orthogonal() {
+            // The layers below have a soft edge, and fog must cover all of it.
+            let is_shrunk = camera.pixel_size().max_element() > 1.0;
+            let reach =
+                placement.pixel_size() * if is_shrunk { SHRUNK_EDGE_REACH } else { 0.5 - 2.0 * TIE_BREAK };
+            placement.clip = [placement.clip[0] - reach, placement.clip[1] + reach];
+        }
         // The nudge differs along x and y, or it could slide along a sloping edge.
         placement.tile_from_screen.translation +=
             placement.tile_from_screen.matrix2 * DVec2::new(TIE_BREAK, 0.7 * TIE_BREAK);

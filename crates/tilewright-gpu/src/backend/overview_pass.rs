@@ -59,7 +59,7 @@ impl OverviewPass {
             far_draw.check()?;
         }
         let stats = &mut frame.budget.stats;
-        stats.pages_drawn += far_draw.patches.len();
+        stats.pages_drawn += far_draw.pages;
         stats.pages_missing += far_draw.missing;
         stats.generator_failed |= far_draw.failure.is_some();
         *if self.slots.has_room() { &mut stats.pages_pending } else { &mut stats.pages_missing } +=
@@ -68,7 +68,7 @@ impl OverviewPass {
         let two_levels = far_draw.coarser > 0.0;
         let on_texels = matches!(far_draw.placement.sampling, Sampling::Texel { .. }) && !two_levels;
         // All pages take one shader, since two might not agree on the pixels between them.
-        let filtered = !on_texels || far_draw.patches.iter().any(|patch| patch.fine.scale != 1.0);
+        let filtered = !on_texels || far_draw.patches.iter().any(|patch| patch.fine.scale != DVec2::ONE);
         let (set, pixel_from_texel) = (frame.materials_of(view.layer), far_draw.placement.pixel_from_tile);
         let materials = set.map(|set| {
             MaterialBinding::new(frame, set, pixel_from_texel, SampleSource::Overview, UVec2::ZERO)
@@ -79,7 +79,7 @@ impl OverviewPass {
             let slots = [patch.fine.handle, patch.coarse.handle];
             let may_replace = is_lean && !fading && far_draw.blend == Blend::Normal;
             let opaque = may_replace && slots.iter().all(|slot| self.opaque.contains(slot));
-            let quad = PatchRecord::overview(&far_draw.placement, patch, |&slot| self.pool.corner_of(slot));
+            let quad = PatchRecord::overview(patch, |&slot| self.pool.corner_of(slot));
             ((opaque, slots.map(|slot| self.pool.texture_of(slot))), quad)
         });
         let clipped = frame.screen.needs_clip_test(far_draw.placement.tile_from_screen, false);

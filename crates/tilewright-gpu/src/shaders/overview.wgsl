@@ -24,8 +24,8 @@ struct Fragment {
 fn vertex(
     @builtin(vertex_index) corner: u32,
     @location(0) texels: vec4f,
-    @location(1) fine: vec3f,
-    @location(2) coarse: vec3f,
+    @location(1) fine: vec4f,
+    @location(2) coarse: vec4f,
 ) -> Fragment {
     let screen = screen_corner(corner, texels);
     let unit = select(vec4(1.0), layer.texture_texel.xyxy, FILTERED);
@@ -35,8 +35,8 @@ fn vertex(
         texels,
         layer.tile_from_screen,
         layer.tile_at_screen_corner,
-        fine.zzxy * unit,
-        coarse.zzxy * unit,
+        fine.zwxy * unit,
+        coarse.zwxy * unit,
         vec2(layer.coarser, layer.tint.a),
     );
 }
@@ -70,12 +70,12 @@ struct UprightFragment {
 fn upright_vertex(
     @builtin(vertex_index) corner: u32,
     @location(0) texels: vec4f,
-    @location(1) fine: vec3f,
-    @location(2) coarse: vec3f,
+    @location(1) fine: vec4f,
+    @location(2) coarse: vec4f,
 ) -> UprightFragment {
     let screen = ceil(screen_corner(corner, texels) - 0.5);
     let at = screen * layer.tile_from_screen.xw + layer.tile_at_screen_corner;
-    let in_pages = vec4(at * fine.z + fine.xy, at * coarse.z + coarse.xy) * layer.texture_texel.xyxy;
+    let in_pages = vec4(at * fine.zw + fine.xy, at * coarse.zw + coarse.xy) * layer.texture_texel.xyxy;
     return UprightFragment(clip_position(screen), in_pages, vec2(layer.coarser, layer.tint.a), light_position(screen));
 }
 

@@ -1,7 +1,10 @@
 //! Colour layers.
 
 use fastrand::Rng;
-use tilewright::{Blend, Camera, Cell, CellRect, Color, LayerKind, Map, MapPoint, ScreenPoint};
+use tilewright::{
+    Blend, Camera, Cell, CellRect, Color, Filter, Image, LayerKind, Map, MapPoint, ScreenPoint,
+    TilesetOptions,
+};
 
 use crate::grids::GRIDS;
 use crate::support::scene::Scene;
@@ -107,5 +110,64 @@ fn uncovering_fog_uploads_one_page_and_shows_from_afar() {
         let from_afar = gpu.draw(&map, &far);
         from_afar.assert_matches(&drawn(&map, &far), 2, "from afar");
         assert_eq!([from_afar.at(43, 43), from_afar.at(50, 50)], [[0; 4], [9, 9, 30, 255]]);
+    }
+}
+
+/// 21x13 cells of white, with its corner at `x`. One tall tile gives it a finer overview than a colour layer has.
+fn white_level(x: f64, has_tall_tile: bool) -> Map {
+    let rect = CellRect::new(0, 0, 21, 13);
+    let mut map = Map::bounded([16, 16], rect).unwrap();
+    let (white, ground) = (swatches(&mut map, &[Color::WHITE]), map.add_layer("ground", LayerKind::Tiles));
+    map.set_origin(MapPoint::new(x, 0.0)).layer_mut(ground).fill(rect, white.tile(0).unwrap()).unwrap();
+    if has_tall_tile {
+        let (image, options) =
+            (Image::from_fn(16, 32, |_, _| Color::WHITE), TilesetOptions::default().tile_size([16, 32]));
+        let tall = map.add_tileset("tall", &image, &options).unwrap().tile(0).unwrap();
+        map.layer_mut(ground).set(Cell::new(5, 5), tall).unwrap();
+    }
+    map
+}
+
+#[test]
+fn opaque_fog_hides_the_edge_of_its_map_at_every_zoom() {
+    for mut backend in Backend::all() {
+        for (has_tall_tile, filter) in
+            [(false, Filter::Nearest), (true, Filter::Nearest), (true, Filter::Smooth)]
+        {
+            let mut map = white_level(0.0, has_tall_tile);
+            let (fog, bounds) = (map.add_layer("fog", LayerKind::Colors), map.bounds().unwrap());
+            map.layer_mut(fog).fill(bounds, Color::rgb(0, 0, 0)).unwrap();
+            for scale in [0.77, 1.3, 2.6, 4.5, 6.0, 9.0, 23.0] {
+                let mut camera = Camera::new([64, 48]);
+                camera
+                    .set_zoom(1.0 / scale)
+                    .set_filter(filter)
+                    .set_center(MapPoint::new(336.0 + 0.3 * scale, 208.0 + 0.7 * scale));
+                let picture = backend.draw(&map, &camera);
+                assert!(picture.pixels.contains(&[0, 0, 0, 255]));
+                assert_eq!(picture.pixels.iter().map(|it| it[0]).max(), Some(0), "{filter:?} at {scale}");
+            }
+        }
+    }
+}
+
+#[test]
+fn two_clipped_levels_meet_without_a_seam_from_afar() {
+    for mut backend in Backend::all() {
+        for scale in [4.5, 8.0, 9.0, 11.3, 23.0] {
+            let mut camera = Camera::new([8, 4]);
+            camera.set_zoom(1.0 / scale).set_center(MapPoint::new(336.0 + 0.3 * scale, 104.0));
+            let [left, right] = [0.0, 336.0].map(|x| {
+                let mut level = white_level(x, x == 0.0);
+                let extent = level.extent();
+                backend.draw(level.set_clip(extent), &camera)
+            });
+            for (left, right) in left.pixels.iter().zip(&right.pixels) {
+                assert!(
+                    matches!([left[3], right[3]], [255, 0] | [0, 255]),
+                    "{left:?} and {right:?} at {scale}"
+                );
+            }
+        }
     }
 }
