@@ -33,7 +33,19 @@ stage_bevy() {
     scripts/test-bevy.sh
     scripts/test-bevy-0.20.sh
     RUSTDOCFLAGS="-D warnings" cargo doc --manifest-path integrations/bevy/Cargo.toml --target-dir target/bevy \
-        --no-deps --locked
+        --no-deps --locked --features avian2d
+    # A game may take the plugin with none of its features.
+    cargo build --manifest-path integrations/bevy/Cargo.toml --target-dir target/bevy --locked --no-default-features \
+        --example tiled
+}
+
+stage_browser() {
+    need_command
+    need_python
+    need_shared
+    need_packages "Chromium" chromium
+    scripts/bevy-web.sh tiled dungeon platformer
+    $python scripts/check_web.py target/debug/tilewright target/bevy-web/site "$shared" bevy
 }
 
 stage_peers() {
@@ -49,4 +61,4 @@ stage_toolchain() {
     echo "Skipped: rustup has no second version of Rust. Try \`rustup toolchain install beta\`." >&2
 }
 
-run_stages "tiled saves fuzz bevy peers toolchain" "$@"
+run_stages "tiled saves fuzz bevy browser peers toolchain" "$@"

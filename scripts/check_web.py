@@ -2,7 +2,7 @@
 """Check the web example and the page of `tiles` in Chromium: check_web.py TILEWRIGHT SITE SHARED [GROUP...].
 
 SITE is what scripts/web.sh built, and SHARED has the corpus. The groups are tiles, painting and viewing, by default
-all. Screenshots go beside SITE. Exits 1 if a check fails.
+all. The group bevy takes the SITE of scripts/bevy-web.sh instead. Screenshots go beside SITE. Exits 1 if a check fails.
 """
 
 import os
@@ -15,10 +15,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
-from web_checks import painting, tiles, viewing
+from web_checks import bevy, painting, tiles, viewing
 from web_checks.rig import PATIENCE_MS, Rig
 
-GROUPS = {"tiles": tiles.run, "painting": painting.run, "viewing": viewing.run}
+OWN_GROUPS = {"tiles": tiles.run, "painting": painting.run, "viewing": viewing.run}
+GROUPS = {**OWN_GROUPS, "bevy": bevy.run}
 FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
@@ -52,7 +53,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         rig = Rig(command, root, f"http://127.0.0.1:{server.server_port}/", browser, site.parent / "screenshots")
         expect.set_options(timeout=PATIENCE_MS)
-        for name in sys.argv[4:] or GROUPS:
+        for name in sys.argv[4:] or OWN_GROUPS:
             GROUPS[name](rig)
 
 

@@ -8,7 +8,7 @@ source scripts/packages.sh
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
 
 manifest=integrations/bevy-0.20/Cargo.toml
-test=(cargo test --manifest-path $manifest --target-dir target/bevy-0.20 --locked "$@")
+test=(cargo test --manifest-path $manifest --target-dir target/bevy-0.20 --locked --features avian2d "$@")
 least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' $manifest)
 
 is_new_enough() {

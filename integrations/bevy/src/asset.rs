@@ -10,14 +10,15 @@ use bevy::prelude::*;
 use tilewright::{Level, Map};
 
 use crate::Tilemap;
-use crate::objects::{LiveObjects, ObjectEntities, carry_over};
-use crate::tilemap::forget_entities;
+use crate::edits::{Arrival, level_key, show};
 
 /// The levels of an LDtk project or a Tiled world, as its files have them. Any other map is one level.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct TilemapAsset {
     pub(crate) levels: Vec<Level>,
     pub(crate) maps: Arc<[Map]>,
+    /// A hash of the files that it was read from, without its art.
+    pub(crate) documents: Option<u64>,
 }
 
 impl TilemapAsset {
@@ -35,12 +36,17 @@ impl TilemapAsset {
 /// One level, with no name.
 impl From<Map> for TilemapAsset {
     fn from(map: Map) -> Self {
-        Self { levels: tilewright::Project::from(map.clone()).levels().to_vec(), maps: [map].into() }
+        Self {
+            levels: tilewright::Project::from(map.clone()).levels().to_vec(),
+            maps: [map].into(),
+            documents: None,
+        }
     }
 }
 
-/// Gives its entity a [`Tilemap`] once the asset has loaded, and a new one, without the edits, each time that it
-/// reloads. Observe [`TilemapLoaded`] to set each up.
+/// Gives its entity a [`Tilemap`] once the asset has loaded, and a new one each time that it reloads. Observe
+/// [`TilemapLoaded`] to set each up. The new one has the edits of the old if only images or materials have changed, or if
+/// you [keep them](Self::keep_edits).
 ///
 /// Insert it again, with the same level or another, to start afresh: unlike a reload, that also replaces every
 /// [object](crate::TilemapObject).
@@ -53,9 +59,14 @@ pub struct TilemapFile {
     handle: Handle<TilemapAsset>,
     level: Choice,
     depth_step: u32,
+    keeps_edits: bool,
 }
 
-/// Triggered on the entity of a [`TilemapFile`] each time that it gets a [`Tilemap`]: at first, and on each reload.
+/// Triggered on the entity of a [`TilemapFile`] or a [`TilemapLevel`](crate::TilemapLevel) each time that it gets a
+/// [`Tilemap`]: at first, on each reload, and when a saved game is loaded.
+///
+/// The map is as its file has it. What observers do to it does not count as an edit, so add art and layers here. The edits
+/// that were kept are made afterwards.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TilemapLoaded {
@@ -72,7 +83,7 @@ enum Choice {
 impl TilemapFile {
     /// Shows the asset's first level.
     pub fn new(handle: Handle<TilemapAsset>) -> Self {
-        Self { handle, level: Choice::At(0), depth_step: 0 }
+        Self { handle, level: Choice::At(0), depth_step: 0, keeps_edits: false }
     }
 
     /// Shows the first level with exactly this name instead.
@@ -94,25 +105,32 @@ impl TilemapFile {
         Self { depth_step, ..self }
     }
 
+    /// Keeps the level's edits through every reload, and for when an entity next shows it. They are
+    /// [saved](crate::SaveEdits) too. Only one entity at a time should show a level in this way.
+    #[must_use]
+    pub fn keep_edits(self) -> Self {
+        Self { keeps_edits: true, ..self }
+    }
+
     /// The asset that it shows a level of.
     pub fn handle(&self) -> &Handle<TilemapAsset> {
         &self.handle
     }
 
-    fn tilemap_in(&self, asset: &TilemapAsset) -> Result<Tilemap, String> {
+    /// The level's map, and the name under which its edits are kept.
+    fn tilemap_in(&self, asset: &TilemapAsset) -> Result<(Tilemap, Option<String>), String> {
         let (index, wanted) = match &self.level {
             Choice::At(index) => (Some(*index), format!("at index {index}")),
             Choice::Named(name) => {
                 (asset.levels.iter().position(|level| level.name() == name), format!("named \"{name}\""))
             }
         };
-        let Some((level, map)) = index.and_then(|index| asset.levels.get(index).zip(asset.map(index))) else {
+        let Some(index) = index.filter(|&index| index < asset.levels.len()) else {
             let file = self.handle.path().map_or("the map".into(), ToString::to_string);
             return Err(format!("{file} has no level {wanted}"));
         };
-        let mut tilemap = Tilemap::new(map.clone());
-        tilemap.base_z = level.depth() as f32 * self.depth_step as f32;
-        Ok(tilemap)
+        let tilemap = Tilemap::of_level(asset.maps[index].clone(), &asset.levels[index], self.depth_step);
+        Ok((tilemap, self.keeps_edits.then(|| level_key(self.handle.path(), &asset.levels, index))))
     }
 }
 
@@ -122,17 +140,15 @@ impl TilemapFile {
 pub(crate) struct Shown {
     level: Option<(AssetId<TilemapAsset>, Choice)>,
     version: Option<Weak<[Map]>>,
-    /// The level as its file had it, if objects are live.
-    base: Option<Map>,
+    documents: Option<u64>,
 }
 
 pub(crate) fn show_loaded(
     mut commands: Commands,
     assets: Res<Assets<TilemapAsset>>,
-    live: Option<Res<LiveObjects>>,
-    mut files: Query<(Entity, &TilemapFile, &mut Shown, Option<&Tilemap>)>,
+    mut files: Query<(Entity, &TilemapFile, &mut Shown)>,
 ) {
-    for (entity, file, mut shown, current) in &mut files {
+    for (entity, file, mut shown) in &mut files {
         let Some(asset) = assets.get(&file.handle) else { continue };
         let version = Arc::downgrade(&asset.maps);
         let is_same_level =
@@ -141,23 +157,17 @@ pub(crate) fn show_loaded(
             continue;
         }
         (shown.level, shown.version) = (Some((file.handle.id(), file.level.clone())), Some(version));
-        let mut tilemap = match file.tilemap_in(asset) {
-            Ok(tilemap) => tilemap,
-            Err(fault) => {
-                error!("{fault}");
-                continue;
-            }
+        let arrival = match std::mem::replace(&mut shown.documents, asset.documents) {
+            _ if !is_same_level => Arrival::Fresh,
+            Some(documents) if asset.documents == Some(documents) => Arrival::NewArt,
+            _ => Arrival::Reload,
         };
-        let base = std::mem::replace(&mut shown.base, live.is_some().then(|| Map::clone(&tilemap)));
-        if !is_same_level {
-            commands.queue(move |world: &mut World| forget_entities(world.into(), entity));
-        } else if let Some((base, current)) = base.zip(current) {
-            carry_over(&base, current, &mut tilemap);
+        match file.tilemap_in(asset) {
+            Ok((tilemap, key)) => {
+                commands.queue(move |world: &mut World| show(world, entity, tilemap, key, arrival))
+            }
+            Err(fault) => error!("{fault}"),
         }
-        commands.entity(entity).try_insert(tilemap).queue_silenced(|mut map: EntityWorldMut| {
-            map.get_mut::<ObjectEntities>().into_iter().for_each(|mut it| it.is_of_another_map = false);
-        });
-        commands.trigger(TilemapLoaded { entity });
     }
 }
 

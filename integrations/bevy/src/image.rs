@@ -69,3 +69,8 @@ fn transposed(image: &tilewright::Image) -> tilewright::Image {
 pub(crate) fn to_bevy_color(tilewright::Color { r, g, b, a }: tilewright::Color) -> Color {
     Color::srgba_u8(r, g, b, a)
 }
+
+pub(crate) fn to_map_color(color: Color) -> tilewright::Color {
+    let [r, g, b, a] = color.to_srgba().to_u8_array();
+    tilewright::Color { r, g, b, a }
+}

@@ -15,11 +15,18 @@
 //! | To | Use |
 //! | --- | --- |
 //! | Load a map, and reload it when its files change | [`TilemapFile`], [`TilemapAsset`] |
+//! | Load a project's levels around the player | [`TilemapLevels`], [`StreamFocus`] |
 //! | Make one in code, edit cells, and convert between the world and cells | [`Tilemap`], [`TilemapCursor`] |
+//! | Save and load what the player has changed | [`SaveEdits`] |
 //! | Give objects their behaviour | [`RegisterClass`], [`TilemapObject`], [`TilewrightPlugin::live_objects`] |
+//! | Collide | [`TilemapBarriers`], and `TilemapColliders` or with the feature `avian2d` `TilemapPhysics` |
 //! | Walk behind trees | [`YSort`] |
+//! | Dig, with tiles that follow | [`TilemapRules`] |
+//! | Light a map, with shadows | [`TilemapLighting`], [`TilemapLight`] |
+//! | Hide what has not been seen | `TilemapFog`, `FogViewer` |
+//! | Ripple water, or fade a roof | [`TilemapMaterials`] |
+//! | Leave layers out of a minimap | [`HiddenLayers`] |
 //! | Draw thousands of sprites in one batch | [`TilemapSprites`], [`to_tilewright_image`] |
-//! | Light a map, with shadows | [`TilemapLighting`] |
 //! | Stream an endless world | [`StreamFocus`], [`TilemapStreamer`], [`TilemapStreamed`] |
 //!
 //! The map's own types are those of [`tilewright`].
@@ -27,13 +34,23 @@
 mod asset;
 mod background;
 mod classes;
+#[cfg(feature = "query")]
+mod colliders;
 mod cursor;
+mod edits;
+#[cfg(feature = "query")]
+mod fog;
+mod hidden_layers;
 mod image;
+mod levels;
 mod lighting;
 mod loader;
 mod objects;
+#[cfg(feature = "avian2d")]
+mod physics;
 pub mod prelude;
 mod render;
+mod settings;
 mod space;
 mod streaming;
 mod tilemap;
@@ -42,7 +59,7 @@ mod y_sort;
 
 use bevy::asset::AssetTrackingSystems;
 use bevy::camera::CameraUpdateSystems;
-use bevy::camera::visibility::VisibilitySystems;
+use bevy::camera::visibility::{RenderLayers, VisibilitySystems};
 use bevy::prelude::*;
 pub use tilewright;
 use tilewright::LoadOptions;
@@ -50,11 +67,21 @@ use tilewright::LoadOptions;
 pub use self::asset::{TilemapAsset, TilemapFile, TilemapLoaded};
 pub use self::background::TilemapBackground;
 pub use self::classes::{RegisterClass, TilemapLayer, TilemapTile};
+#[cfg(feature = "query")]
+pub use self::colliders::TilemapColliders;
 pub use self::cursor::TilemapCursor;
+pub use self::edits::SaveEdits;
+#[cfg(feature = "query")]
+pub use self::fog::{FogViewer, TilemapFog};
+pub use self::hidden_layers::HiddenLayers;
 pub use self::image::to_tilewright_image;
-pub use self::lighting::TilemapLighting;
+pub use self::levels::{TilemapLevel, TilemapLevels, TilemapProject};
+pub use self::lighting::{TilemapLight, TilemapLighting};
 pub use self::objects::TilemapObject;
+#[cfg(feature = "avian2d")]
+pub use self::physics::{DropThrough, TilemapContact, TilemapContacts, TilemapHooks, TilemapPhysics};
 pub use self::render::TilemapStats;
+pub use self::settings::{TilemapBarriers, TilemapMaterials, TilemapRules};
 pub use self::streaming::{StreamFocus, TilemapStreamed, TilemapStreamer};
 pub use self::tilemap::{Tilemap, TilemapFilter, TilemapSprites};
 /// The library's module for the version of wgpu that this Bevy has.
@@ -98,6 +125,10 @@ impl TilewrightPlugin {
     }
 }
 
+/// The systems after which each map and its entities are there.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct LoadMaps;
+
 impl Plugin for TilewrightPlugin {
     fn build(&self, app: &mut App) {
         let loader = loader::TilemapLoader::new(app, self.load_options.clone());
@@ -105,14 +136,26 @@ impl Plugin for TilewrightPlugin {
             let remove_despawned = objects::remove_despawned.run_if(resource_exists::<objects::LiveObjects>);
             (remove_despawned, objects::follow_maps, classes::follow_maps, classes::follow_references).chain()
         };
+        let set_up = || {
+            let inherit = (
+                levels::inherit::<TilemapFilter>,
+                levels::inherit::<TilemapBackground>,
+                levels::inherit::<RenderLayers>,
+            );
+            (inherit, settings::systems())
+        };
+        let load = (asset::show_loaded, levels::stream, set_up(), follow_maps()).chain();
         app.init_asset::<TilemapAsset>()
+            .init_asset::<TilemapProject>()
+            .register_asset_loader(loader::ProjectLoader(loader.clone()))
             .register_asset_loader(loader)
             .init_resource::<classes::Classes>()
-            .add_systems(PreUpdate, (asset::show_loaded, follow_maps()).chain().after(AssetTrackingSystems))
+            .init_resource::<edits::KeptEdits>()
+            .add_systems(PreUpdate, load.in_set(LoadMaps).after(AssetTrackingSystems))
             .add_systems(
                 PostUpdate,
                 (
-                    (tilemap::follow_anchors, (follow_maps(), background::follow_maps))
+                    (tilemap::follow_anchors, set_up(), (follow_maps(), background::follow_maps))
                         .chain()
                         .before(TransformSystems::Propagate)
                         .before(VisibilitySystems::VisibilityPropagate),
@@ -124,10 +167,15 @@ impl Plugin for TilewrightPlugin {
             app.insert_resource(objects::LiveObjects)
                 .add_systems(PostUpdate, move_objects.after(VisibilitySystems::VisibilityPropagate));
         }
+        #[cfg(feature = "query")]
+        app.add_systems(PreUpdate, colliders::follow_maps.after(LoadMaps))
+            .add_systems(PostUpdate, fog::lift.after(streaming::stream).after(objects::move_objects));
+        #[cfg(feature = "avian2d")]
+        app.add_systems(PreUpdate, physics::follow_colliders.after(colliders::follow_maps));
         render::build(app, &self.options);
     }
 }
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "avian2d", feature = "path"))]
 #[doc = include_str!("../README.md")]
 struct ReadmeCompiles;

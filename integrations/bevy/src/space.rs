@@ -51,7 +51,7 @@ impl Tilemap {
         DVec2::new(point.x - self.pivot.x, self.pivot.y - point.y).as_vec2()
     }
 
-    fn world_from_map(&self, transform: &GlobalTransform) -> DAffine2 {
+    pub(crate) fn world_from_map(&self, transform: &GlobalTransform) -> DAffine2 {
         let affine = transform.affine();
         let [x_axis, y_axis, origin] =
             [affine.x_axis, affine.y_axis, affine.translation].map(|it| it.xy().as_dvec2());

@@ -8,9 +8,10 @@ use crate::Tilemap;
 
 const DEFAULT_RADIUS: u32 = 128;
 
-/// Keeps the land of every [generated](tilewright::Map::set_generator) map loaded near this entity.
+/// Keeps the land of every [generated](tilewright::Map::set_generator) map loaded near this entity, and the levels of every
+/// [`TilemapLevels`](crate::TilemapLevels).
 ///
-/// By default, that is what a camera shows and a margin, or 128 cells around anything else. Land that is not loaded
+/// By default, the land is what a camera shows and a margin, or 128 cells around anything else. Land that is not loaded
 /// is drawn coarsely, and reads as [`NotLoaded`](tilewright::Value::NotLoaded).
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[require(Transform)]

@@ -1,15 +1,17 @@
 //! The components of a map's entity.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bevy::camera::visibility::{VisibilityClass, add_visibility_class};
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use tilewright::{Filter, Layer, LayerId, Map, MapPoint, Sprites};
+use tilewright::{Barriers, Filter, Layer, LayerId, Level, Map, MapPoint, Sprites};
 
-use crate::TilemapStreamer;
 use crate::classes::{self, ClassEntities};
 use crate::objects::ObjectEntities;
+use crate::{TilemapStreamer, edits};
 
 /// A map in the world. It dereferences to its [`Map`], and what a system changes there shows in the same frame.
 ///
@@ -19,7 +21,7 @@ use crate::objects::ObjectEntities;
 /// Each layer lies at [its own z](Self::layer_z). `Visibility` and `RenderLayers` work as they do for a sprite.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform, Visibility, VisibilityClass, TilemapStreamer, ObjectEntities, ClassEntities)]
-#[component(on_add = add_visibility_class::<Tilemap>, on_insert = inserted, on_remove = despawn_entities)]
+#[component(on_add = add_visibility_class::<Tilemap>, on_insert = inserted, on_remove = removed)]
 pub struct Tilemap {
     #[deref]
     map: Map,
@@ -27,12 +29,24 @@ pub struct Tilemap {
     pub(crate) pivot: MapPoint,
     /// The z of the lowest layer.
     pub(crate) base_z: f32,
+    /// Tells this map from any that its entity had before.
+    pub(crate) serial: u64,
+    pub(crate) barriers: Option<Barriers>,
 }
 
 impl Tilemap {
     /// Shows `map`.
     pub fn new(map: Map) -> Self {
-        Self { map, pivot: MapPoint::default(), base_z: 0.0 }
+        Self { map, pivot: MapPoint::default(), base_z: 0.0, serial: next_serial(), barriers: None }
+    }
+
+    pub(crate) fn of_level(map: Map, level: &Level, depth_step: u32) -> Self {
+        Self { base_z: level.depth() as f32 * depth_step as f32, ..Self::new(map) }
+    }
+
+    /// What its [`TilemapBarriers`](crate::TilemapBarriers) come to for this map, as for finding paths.
+    pub fn barriers(&self) -> Option<&Barriers> {
+        self.barriers.as_ref()
     }
 
     /// The z of a layer in the entity's space: 0 for the lowest, 1 for the next, and so on. What lies at the same
@@ -71,11 +85,17 @@ fn inserted(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     // At once, so that conversions are right in the observers of the insertion too.
     let anchor = world.get::<Anchor>(entity).copied();
     if let Some(mut tilemap) = world.get_mut::<Tilemap>(entity) {
-        tilemap.pivot = tilemap.pivot_for(anchor.as_ref());
+        (tilemap.pivot, tilemap.serial) = (tilemap.pivot_for(anchor.as_ref()), next_serial());
     }
 }
 
-fn despawn_entities(world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+fn next_serial() -> u64 {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    COUNT.fetch_add(1, Ordering::Relaxed)
+}
+
+fn removed(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    edits::keep(&mut world, entity);
     forget_entities(world, entity);
 }
 

@@ -61,6 +61,21 @@ impl Project {
         pollster::block_on(Self::open_with(&mut Disk, path, options))
     }
 
+    /// A project of one world, from maps and their names. Each lies at its [origin](Map::origin). There is none without
+    /// a map.
+    pub fn from_levels(levels: impl IntoIterator<Item = (impl Into<String>, Map)>) -> Option<Self> {
+        let named = levels.into_iter().map(|(name, map)| {
+            let mut level = Level { name: name.into(), clipped: map.clip().is_some(), ..Level::default() };
+            level.measure(&map, map.clip().or(map.extent()));
+            (level, map)
+        });
+        let (levels, maps): (Vec<_>, Vec<_>) = named.unzip();
+        let world =
+            World { background: maps.first()?.background(), levels: 0..maps.len(), ..World::default() };
+        let listing = Listing { worlds: vec![world], levels, source: Source::Loaded(maps) };
+        Some(Self { listing, session: Session::default() })
+    }
+
     /// Loads the level at this index in [`levels`](Self::levels), and the files that it needs.
     ///
     /// # Errors

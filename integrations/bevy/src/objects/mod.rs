@@ -15,7 +15,7 @@ use tilewright::{Id, Layer, LayerId, Object};
 
 pub(crate) use self::follow::follow_maps;
 pub(crate) use self::reload::carry_over;
-pub(crate) use self::write_back::{move_objects, remove_despawned};
+pub(crate) use self::write_back::{move_objects, remove_despawned, write_back_now};
 
 /// One of a map's objects, on a child of the map's entity. It dereferences to the [`Object`], with its class and
 /// properties. [Register components](crate::RegisterClass) for its class, or insert your own when it is added.

@@ -2,21 +2,27 @@
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use tilewright::{Error, Layer, LayerId, LayerMut, MapPoint, Object};
+use tilewright::{Error, Layer, LayerId, LayerMut, Map, MapPoint, Object};
 
-use super::{Link, ObjectEntities, TilemapObject};
+use super::{Link, LiveObjects, ObjectEntities, TilemapObject};
 use crate::Tilemap;
+
+/// Brings the maps up to date with what the game has done to their entities in this frame.
+pub(crate) fn write_back_now(world: &mut World) -> Result {
+    if world.contains_resource::<LiveObjects>() {
+        world.run_system_cached::<(), _, _>(remove_despawned)?;
+        world.run_system_cached::<(), _, _>(move_objects)?;
+    }
+    Ok(())
+}
 
 pub(crate) fn remove_despawned(
     mut commands: Commands,
     mut maps: Query<(&mut Tilemap, &mut ObjectEntities)>,
 ) -> Result {
     for (mut tilemap, mut entities) in maps.iter_mut().filter(|(_, it)| !it.despawned.is_empty()) {
-        let is_listed = |(entity, object): &(Entity, TilemapObject)| {
-            entities.by_id.get(object.id()).is_some_and(|all| all.iter().any(|it| it.1 == *entity))
-        };
         // Those were objects of the map before, whose ids the new one uses too.
-        if entities.is_of_another_map && entities.despawned.iter().any(is_listed) {
+        if entities.is_of_another_map && entities.listed_despawns().next().is_some() {
             for entity in entities.forget() {
                 commands.queue(move |world: &mut World| _ = world.try_despawn(entity));
             }
@@ -104,6 +110,23 @@ impl Link {
 }
 
 impl ObjectEntities {
+    /// Makes the removals that are still due in a copy of the map, for one that will not see another frame.
+    pub fn remove_despawned_from(&self, map: &mut Map) {
+        for object in self.listed_despawns().filter(|_| !self.is_of_another_map) {
+            if let Some(mut layer) = map.get_layer_mut(object.layer) {
+                // It cannot fail, as it adds nothing.
+                _ = replace(&mut layer, object, self.has_namesakes(object), |_| None);
+            }
+        }
+    }
+
+    fn listed_despawns(&self) -> impl Iterator<Item = &TilemapObject> {
+        let is_listed = |(entity, object): &&(Entity, TilemapObject)| {
+            self.by_id.get(object.id()).is_some_and(|all| all.iter().any(|it| it.1 == *entity))
+        };
+        self.despawned.iter().filter(is_listed).map(|(_, object)| object)
+    }
+
     fn has_namesakes(&self, object: &Object) -> bool {
         self.by_id.get(object.id()).is_some_and(|all| all.len() > 1)
     }

@@ -12,7 +12,7 @@ use bevy::render::Extract;
 use tilewright::{Filter, Layer, LayerId, Lighting, Sprites};
 
 use crate::y_sort::LayerName;
-use crate::{Tilemap, TilemapFilter, TilemapLighting, TilemapSprites, YSort};
+use crate::{HiddenLayers, Tilemap, TilemapFilter, TilemapLight, TilemapLighting, TilemapSprites, YSort};
 
 /// The extracted maps, cameras and y-sorted entities, all keyed by their entities in the main world.
 #[derive(Resource, Default)]
@@ -22,6 +22,7 @@ pub(super) struct Scene {
     pub cameras: EntityHashMap<CameraView>,
     /// Each entity with a [`YSort`], and each of its descendants.
     pub y_sorted: EntityHashMap<SortAnchor>,
+    pub lights: Vec<(TilemapLight, GlobalTransform)>,
 }
 
 pub(super) struct SceneMap {
@@ -50,6 +51,7 @@ pub(super) struct CameraView {
     /// The sprites that Bevy draws as meshes, as 0.20 does, each with its z.
     pub mesh_sprites: Vec<(Entity, f32)>,
     pub lighting: Option<Lighting>,
+    pub hidden: HiddenLayers,
 }
 
 /// Where a y-sorted entity stands.
@@ -85,6 +87,27 @@ impl SceneMap {
         layer.visible() && (layer.is_drawable() || !self.sprites.layer(layer.id()).is_empty())
     }
 
+    /// Hides those of its visible layers that are in `hidden`, and gives them.
+    pub fn hide(&mut self, hidden: &HiddenLayers) -> Vec<LayerId> {
+        let layers = self.tilemap.layers().iter().filter(|layer| layer.visible() && hidden.hides(layer));
+        let layers = Vec::from_iter(layers.map(Layer::id));
+        self.set_visible(&layers, false);
+        layers
+    }
+
+    pub fn set_visible(&mut self, layers: &[LayerId], visible: bool) {
+        layers.iter().for_each(|&layer| _ = self.tilemap.layer_mut(layer).set_visible(visible));
+    }
+
+    /// A camera's lighting, with this map's shadows and with the entities' lights in its pixels.
+    pub fn lit_by(&self, lighting: &Lighting, lights: &[(TilemapLight, GlobalTransform)]) -> Lighting {
+        let mut lighting = self.tilemap.barriers().into_iter().fold(lighting.clone(), Lighting::shadows);
+        for (light, place) in lights {
+            lighting.lights_mut().push(light.in_map(place, &self.tilemap, &self.transform));
+        }
+        lighting
+    }
+
     /// Gives a list of sprites to each layer that is drawn in bands. The renderer then keeps it out of the picture of the
     /// layers below, which the bands would cut.
     pub fn set_banded_layers_apart(&mut self) {
@@ -99,7 +122,8 @@ impl SceneMap {
 type MapComponents<'a> =
     (Entity, Ref<'a, Tilemap>, &'a GlobalTransform, Option<&'a TilemapFilter>, Option<&'a TilemapSprites>);
 
-type CameraComponents<'a> = (Entity, &'a VisibleEntities, Option<&'a TilemapLighting>);
+type CameraComponents<'a> =
+    (Entity, &'a VisibleEntities, Option<&'a TilemapLighting>, Option<&'a HiddenLayers>);
 
 /// Lets extraction clone the sprite lists with no copy. It runs in the main world.
 pub(super) fn share_sprites(mut all: Query<&mut TilemapSprites>) {
@@ -129,31 +153,35 @@ pub(super) fn cameras(
     transforms: Extract<Query<(&GlobalTransform, Option<&Aabb>)>>,
     sprites: Extract<Query<(Entity, &GlobalTransform), With<Sprite>>>,
 ) {
-    let camera_view = |visible: &VisibleEntities, lighting: Option<&TilemapLighting>| {
-        let mut maps = visible.get(TypeId::of::<Tilemap>()).to_vec();
-        maps.retain(|map| scene.maps.contains_key(map));
-        maps.sort_by(|a, b| scene.maps[a].base_z().total_cmp(&scene.maps[b].base_z()));
-        // A map that is removed and inserted again is listed twice.
-        maps.dedup();
-        let meshes = if maps.is_empty() { &[] } else { visible.get(TypeId::of::<Mesh2d>()) };
-        let is_deep = |(transform, bounds): (&GlobalTransform, Option<&Aabb>)| {
-            let axes = transform.affine().matrix3;
-            axes.x_axis.z != 0.0
-                || axes.y_axis.z != 0.0
-                || bounds.is_some_and(|it| it.center.z != 0.0 || it.half_extents.z != 0.0)
+    let camera_view =
+        |visible: &VisibleEntities, lighting: Option<&TilemapLighting>, hidden: Option<&HiddenLayers>| {
+            let mut maps = visible.get(TypeId::of::<Tilemap>()).to_vec();
+            maps.retain(|map| scene.maps.contains_key(map));
+            maps.sort_by(|a, b| scene.maps[a].base_z().total_cmp(&scene.maps[b].base_z()));
+            // A map that is removed and inserted again is listed twice.
+            maps.dedup();
+            let meshes = if maps.is_empty() { &[] } else { visible.get(TypeId::of::<Mesh2d>()) };
+            let is_deep = |(transform, bounds): (&GlobalTransform, Option<&Aabb>)| {
+                let axes = transform.affine().matrix3;
+                axes.x_axis.z != 0.0
+                    || axes.y_axis.z != 0.0
+                    || bounds.is_some_and(|it| it.center.z != 0.0 || it.half_extents.z != 0.0)
+            };
+            let sprites = meshes.iter().filter_map(|&mesh| sprites.get(mesh).ok());
+            let mut meshes = meshes.iter().filter_map(|&mesh| transforms.get(mesh).ok());
+            CameraView {
+                meshes: meshes.clone().map(|(mesh, _)| mesh.translation().z).collect(),
+                mesh_sprites: sprites.map(|(entity, it)| (entity, it.translation().z)).collect(),
+                has_deep_meshes: meshes.any(is_deep),
+                lighting: lighting.map(|lighting| lighting.0.clone()),
+                hidden: hidden.cloned().unwrap_or_default(),
+                maps,
+            }
         };
-        let sprites = meshes.iter().filter_map(|&mesh| sprites.get(mesh).ok());
-        let mut meshes = meshes.iter().filter_map(|&mesh| transforms.get(mesh).ok());
-        CameraView {
-            meshes: meshes.clone().map(|(mesh, _)| mesh.translation().z).collect(),
-            mesh_sprites: sprites.map(|(entity, it)| (entity, it.translation().z)).collect(),
-            has_deep_meshes: meshes.any(is_deep),
-            lighting: lighting.map(|lighting| lighting.0.clone()),
-            maps,
-        }
-    };
-    scene.cameras =
-        cameras.iter().map(|(camera, visible, lighting)| (camera, camera_view(visible, lighting))).collect();
+    scene.cameras = cameras
+        .iter()
+        .map(|(camera, visible, lighting, hidden)| (camera, camera_view(visible, lighting, hidden)))
+        .collect();
 }
 
 pub(super) fn y_sorted(
@@ -172,4 +200,11 @@ pub(super) fn y_sorted(
                 .extend(children.get(entity).into_iter().flatten().filter(|&&child| !roots.contains(child)));
         }
     }
+}
+
+pub(super) fn lights(
+    mut scene: ResMut<Scene>,
+    lights: Extract<Query<(&TilemapLight, &GlobalTransform, &InheritedVisibility)>>,
+) {
+    scene.lights = lights.iter().filter(|it| it.2.get()).map(|(&light, &place, _)| (light, place)).collect();
 }

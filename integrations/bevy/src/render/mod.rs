@@ -62,6 +62,9 @@ pub(crate) fn build(app: &mut App, options: &Options) {
         .insert_resource(stats)
         .init_resource::<extract::Scene>()
         .add_systems(RenderStartup, start)
-        .add_systems(ExtractSchedule, (extract::maps, extract::cameras, extract::y_sorted).chain())
+        .add_systems(
+            ExtractSchedule,
+            (extract::maps, extract::cameras, extract::y_sorted, extract::lights).chain(),
+        )
         .add_systems(Render, prepare.in_set(RenderSystems::PhaseSort));
 }

@@ -58,7 +58,7 @@ pub(super) fn prepare(
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     stats: Res<TilemapStats>,
 ) {
-    let (MapRenderer { renderer, drawings }, Scene { time, maps, cameras: camera_views, y_sorted }) =
+    let (MapRenderer { renderer, drawings }, Scene { time, maps, cameras: camera_views, y_sorted, lights }) =
         (&mut *map_renderer, &mut *scene);
     let (mut earlier, draw_function) =
         (std::mem::take(drawings), phases.draw_functions.read().id::<DrawSlot>());
@@ -79,6 +79,8 @@ pub(super) fn prepare(
             extracted.viewport.zw(),
         );
         refresh_sort_keys(phase, camera_view);
+        let hide = |map: &Entity| Some((*map, maps.get_mut(map)?.hide(&camera_view.hidden)));
+        let hidden = Vec::from_iter(camera_view.maps.iter().filter_map(hide));
         let order = Order::new(phase, camera_view, maps, y_sorted);
         let mut old_views = earlier
             .remove(&entity)
@@ -95,7 +97,7 @@ pub(super) fn prepare(
             map.banded.extend(order.banded_layers(map_entity));
             map.set_banded_layers_apart();
             view.split_below(&map.splits);
-            view.set_lighting(camera_view.lighting.clone());
+            view.set_lighting(camera_view.lighting.as_ref().map(|it| map.lit_by(it, lights)));
             camera.set_filter(map.filter);
             let device = device.wgpu_device();
             let warmed_up = renderer.warm_up(device, &view, &map.tilemap, &map.sprites, &camera);
@@ -121,6 +123,9 @@ pub(super) fn prepare(
         // Merged layers share one depth, and a mesh that is not flat could lie between them.
         if !(tests_depth && camera_view.has_deep_meshes) {
             merge_layers(&mut slots, items, maps);
+        }
+        for (map, layers) in hidden {
+            maps.entry(map).and_modify(|map| map.set_visible(&layers, true));
         }
         let viewport = camera
             .viewport

@@ -12,13 +12,13 @@ use tilewright::{Cell, Sprites, Value};
 use crate::offscreen::Offscreen;
 use crate::support::*;
 
-fn write_tiles(folder: &Path, colors: [[u8; 3]; 2]) {
+pub fn write_tiles(folder: &Path, colors: [[u8; 3]; 2]) {
     image::RgbImage::from_fn(16, 8, |x, _| colors[x as usize / 8].into())
         .save(folder.join("tiles.png"))
         .unwrap();
 }
 
-fn write_map(path: &Path, image: &str, cells: &str) {
+pub fn write_map(path: &Path, image: &str, cells: &str) {
     let text = format!(
         r#"<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
             <tileset firstgid="1" name="tiles" tilewidth="8" tileheight="8"><image source="{image}"/></tileset>
@@ -30,12 +30,12 @@ fn write_map(path: &Path, image: &str, cells: &str) {
     fs::write(path, text).unwrap();
 }
 
-fn load(app: &Offscreen, path: &'static str) -> Handle<TilemapAsset> {
+pub fn load<A: Asset>(app: &Offscreen, path: &'static str) -> Handle<A> {
     app.app.world().resource::<AssetServer>().load(path)
 }
 
 #[track_caller]
-fn wait_for_cells<const N: usize>(app: &mut Offscreen, colors: [[u8; 3]; N]) {
+pub fn wait_for_cells<const N: usize>(app: &mut Offscreen, colors: [[u8; 3]; N]) {
     app.until(&format!("the cells are {colors:?}"), |app| {
         let picture = app.picture();
         (0..).zip(colors).all(|(cell, color)| rgb(&picture, 8 * cell + 4, 4) == color)
@@ -204,7 +204,8 @@ fn an_error_names_the_file_and_the_cause() {
     for (path, expected) in
         [("outside.tmx", ["tiles.png", "outside the asset folder"]), ("bad.tmx", ["bad.tmx", "oops"])]
     {
-        let (handle, server) = (load(&app, path), app.app.world().resource::<AssetServer>().clone());
+        let (handle, server) =
+            (load::<TilemapAsset>(&app, path), app.app.world().resource::<AssetServer>().clone());
         app.until("it has loaded or failed", |_| {
             matches!(server.load_state(&handle), LoadState::Loaded | LoadState::Failed(_))
         });

@@ -3,6 +3,8 @@
 mod cameras;
 mod classes;
 mod conversions;
+mod dungeon;
+mod edits;
 mod files;
 mod levels;
 mod live_objects;
@@ -10,8 +12,15 @@ mod loading;
 mod log;
 mod objects;
 mod offscreen;
+#[cfg(feature = "avian2d")]
+mod physics;
+#[cfg(feature = "avian2d")]
+mod platformer;
+mod play;
+mod projects;
 #[cfg(not(bevy_0_20))]
 mod released;
+mod settings;
 mod sorting;
 mod streaming;
 mod support;

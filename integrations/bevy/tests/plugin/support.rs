@@ -30,6 +30,11 @@ impl Offscreen {
         )
     }
 
+    pub fn reading(folder: &Path) -> Self {
+        let assets = AssetPlugin { watch_for_changes_override: Some(false), ..in_folder(folder) };
+        Self::with(assets, TilewrightPlugin::default().live_objects(true))
+    }
+
     pub fn watching(folder: &Path) -> Self {
         Self::with(in_folder(folder), TilewrightPlugin::default())
     }
@@ -61,6 +66,11 @@ impl Offscreen {
 
     pub fn get_mut<C: Component<Mutability = Mutable>>(&mut self, entity: Entity) -> Mut<'_, C> {
         self.app.world_mut().get_mut(entity).unwrap()
+    }
+
+    pub fn all<F: bevy::ecs::query::QueryFilter>(&mut self) -> Vec<Entity> {
+        let world = self.app.world_mut();
+        world.query_filtered::<Entity, F>().iter(world).collect()
     }
 
     pub fn settled(&mut self) -> RgbaImage {
