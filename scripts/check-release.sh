@@ -12,6 +12,10 @@ stage_tiled() {
     need_python
     [[ -n ${TMXRASTERIZER:-} ]] || need_packages "Tiled's tmxrasterizer" tiled
     $python scripts/check_tiled.py target/debug/tilewright
+    need_shared
+    need_world
+    $python scripts/check_export.py target/debug/tilewright "$shared" "$world" target/tmp/exports
+    scripts/test.sh --test tiled -- --ignored the_tiled_crate_reads
 }
 
 stage_saves() {

@@ -16,8 +16,10 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
+Pixels = NDArray[np.int16]
 Size = tuple[int, int]
 SHEET_TILES = 4
 KEY_COLOR = (255, 0, 255)
@@ -162,12 +164,18 @@ def fault(case: Case, tilewright: str, rasterizer: str, grows: bool, folder: Pat
         run(rasterizer, "--no-smoothing", "--advance-animations", str(case.time_ms), source, theirs)
     except subprocess.CalledProcessError as error:
         return str(error.stderr).strip()
-    found, expected = (np.asarray(Image.open(path).convert("RGBA").convert("RGBa")) for path in (ours, theirs))
+    expected = premultiplied(theirs)
+    return difference(premultiplied(ours), expected) if expected.any() else "Tiled drew nothing"
+
+
+def premultiplied(path: Path) -> Pixels:
+    return np.asarray(Image.open(path).convert("RGBA").convert("RGBa"), np.int16)
+
+
+def difference(found: Pixels, expected: Pixels, tolerance: int = 0) -> str | None:
     if found.shape != expected.shape:
         return f"the picture is {found.shape[1::-1]}, and Tiled's is {expected.shape[1::-1]}"
-    if not expected.any():
-        return "Tiled drew nothing"
-    wrong = np.count_nonzero((found != expected).any(axis=-1))
+    wrong = np.count_nonzero((np.abs(found - expected) > tolerance).any(axis=-1))
     return f"{wrong} pixels differ" if wrong else None
 
 

@@ -4,6 +4,7 @@
 #![deny(clippy::print_stderr, clippy::print_stdout)]
 
 mod colliders;
+mod export;
 mod import;
 mod info;
 mod path;
@@ -31,6 +32,8 @@ enum Command {
     Info(info::InfoArgs),
     /// Save a map as one world file, with its images
     Import(import::ImportArgs),
+    /// Write a map for Tiled and other engines, with terrain and rules baked into tiles
+    Export(export::ExportArgs),
     /// Find a cheapest path between two cells
     Path(path::PathArgs),
     /// Print the outlines of what is solid, as JSON
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Command::Tiles(args) => tiles::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Path(args) => path::run(&args),
         Command::Colliders(args) => colliders::run(&args),
         Command::Terrain(args) => terrain::run(&args),

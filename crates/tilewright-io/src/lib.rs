@@ -7,6 +7,8 @@ mod aseprite;
 mod cells;
 mod confine;
 mod error;
+#[cfg(feature = "export")]
+pub mod export;
 mod files;
 mod images;
 mod ldtk;
@@ -30,6 +32,8 @@ use std::path::Path;
 pub use error::{LoadError, Warning};
 pub use files::{Contents, Disk, Files};
 pub use options::LoadOptions;
+#[cfg(feature = "export")]
+pub use project::level_path;
 pub use project::{Level, Neighbor, Project, Side, World, all_files, canvas, canvas_with, is_one_map};
 #[cfg(feature = "text")]
 pub use text::Typesetter;

@@ -60,6 +60,15 @@ pub(crate) const WARNINGS: usize = 1000;
 /// The missing files of one project for which a folder is searched.
 pub(crate) const LETTER_CASE_HINTS: usize = 100;
 
+/// Of the images of one exported map together. A sheet of this size, with its last row filled, can be loaded again.
+#[cfg(feature = "export")]
+pub(crate) const EXPORTED_PIXELS: u64 = 100_000_000;
+#[cfg(feature = "export")]
+pub(crate) const EXPORTED_TILES: usize = 1 << 20;
+/// Of an exported region. They take time and memory, and a region is easy to mistype.
+#[cfg(feature = "export")]
+pub(crate) const GENERATED_CELLS: u64 = 1 << 28;
+
 pub(crate) const IMAGE_PIXELS: u64 = 1 << 27;
 pub(crate) const ALL_IMAGE_PIXELS: u64 = 1 << 28;
 

@@ -30,6 +30,7 @@
 //! | `voxel` | no | `voxel`: stacked layers as 3D blocks, drawn with a `wgpu` feature |
 //! | `save` | no | `world`: saving a world to bytes, and a project's edits to bytes or a file |
 //! | `world` | no | `world`: also the world file, with SQLite |
+//! | `export` | no | `export`: any map as a Tiled map, with terrain and rules baked into tiles |
 //! | `wgpu29`, `wgpu30`, `wgpu31` | no | A module of that name: drawing with that version of wgpu. They are alike, and build together. |
 
 pub use tilewright_core::{Barrier, Barriers, LevelGrid};
@@ -48,6 +49,12 @@ pub use tilewright_core::{Light, Lighting, Material, Playback};
 #[cfg(feature = "cpu")]
 pub mod cpu {
     pub use tilewright_cpu::{Frame, Renderer, unpremultiply};
+}
+
+/// Exporting a map for Tiled, and for any engine that reads Tiled's maps.
+#[cfg(feature = "export")]
+pub mod export {
+    pub use tilewright_io::export::{Export, ExportOptions};
 }
 
 /// Finding paths.
@@ -161,6 +168,10 @@ struct WebCompiles;
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../../../docs/differences.md")]
 struct DifferencesCompiles;
+
+#[cfg(all(doctest, feature = "export"))]
+#[doc = include_str!("../../../docs/export.md")]
+struct ExportCompiles;
 
 #[cfg(all(doctest, feature = "io", feature = "query"))]
 #[doc = include_str!("../../../docs/collision.md")]

@@ -16,6 +16,8 @@ pub use tilewright_core::store::{
 };
 pub use tilewright_core::{misfit, standard_sheet};
 pub use tilewright_io::Typesetter;
+pub use tilewright_io::export::write_guarded;
+pub use tilewright_io::level_path;
 pub use tilewright_io::movingai::scenarios;
 pub use tilewright_io::world::{linked_images, rename_when_free};
 pub use tilewright_io::{all_files, canvas_with, is_one_map};

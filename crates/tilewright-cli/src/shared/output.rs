@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 use tempfile::NamedTempFile;
+use tilewright::export::Export;
 
 use super::files::folder_of;
-use super::internals::rename_when_free;
+use super::internals::{rename_when_free, write_guarded};
 use super::interrupt;
 
 /// As many symbolic links in a row as Linux follows.
@@ -51,6 +52,16 @@ pub fn write(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> 
     rename_when_free(&temporary, &destination).with_context(cannot_write)?;
     temporary.disable_cleanup(true);
     Ok(())
+}
+
+/// Writes an export, unless one of its files is among `inputs`. Those are listed only if a file exists.
+pub fn write_export(export: &Export, inputs: impl FnOnce() -> Vec<PathBuf>) -> Result<()> {
+    let inputs = if export.paths().any(Path::exists) { inputs() } else { Vec::new() };
+    for path in export.paths() {
+        refuse_input(path, || inputs.clone())?;
+        prepare_world(path);
+    }
+    Ok(write_guarded(export, |step| interrupt::uninterrupted(step))?)
 }
 
 /// To be called before the library writes a world file at `path`, so that a signal removes its temporary file.

@@ -7,6 +7,7 @@ mod colliders;
 mod console;
 mod each;
 mod effects;
+mod export;
 mod files;
 mod hints;
 mod import;

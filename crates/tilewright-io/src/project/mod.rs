@@ -154,6 +154,12 @@ impl Project {
     }
 }
 
+/// The file of a level of a Tiled world, from whose folder the level's file properties lead.
+#[cfg(feature = "export")]
+pub fn level_path(project: &Project, level: usize) -> Option<std::path::PathBuf> {
+    if let Source::Tiled(maps) = &project.listing.source { maps.paths().nth(level) } else { None }
+}
+
 /// A project of one level, with no name.
 impl From<Map> for Project {
     fn from(map: Map) -> Self {

@@ -19,6 +19,8 @@ use tilewright_core::{Map, MapPoint, Tileset};
 pub(crate) use self::build::Shelf;
 use self::markup::{Budget, Element, Fault};
 pub(crate) use self::world::{Maps, list_world};
+#[cfg(feature = "export")]
+pub(crate) use self::{build::projection::Projection, read::layers::BLENDS, relocate::relocated};
 use crate::error::Place;
 use crate::files::File;
 use crate::reader::Reader;

@@ -7,7 +7,7 @@ use tilewright_core::{Properties, Property};
 use crate::files::beside;
 
 /// What the map at `map` would call the file that the one at `from` calls `name`.
-pub(super) fn relocated(name: &str, from: &Path, map: &Path) -> String {
+pub(crate) fn relocated(name: &str, from: &Path, map: &Path) -> String {
     // A colon marks a URL or a drive.
     if from.parent() == map.parent() || name.is_empty() || name.starts_with(['/', '\\']) || name.contains(':')
     {

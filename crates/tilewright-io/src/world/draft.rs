@@ -13,7 +13,7 @@ use super::{database::Database, journals};
 
 pub(super) const NOT_REPLACED: &str = "it was left as it is; move it away, or choose another name";
 
-pub(super) struct Draft {
+pub(crate) struct Draft {
     file: TempPath,
     destination: PathBuf,
     replace: bool,
@@ -42,18 +42,22 @@ impl Draft {
 
     /// Writes a plain file, and puts it in its place.
     pub fn write_bytes(self, bytes: &[u8]) -> Result<()> {
-        let mut file = File::options().write(true).open(&self.file)?;
-        file.write_all(bytes)?;
-        if let Ok(old) = fs::metadata(&self.destination) {
-            file.set_permissions(old.permissions())?;
-        }
-        file.sync_all()?;
-        drop(file);
+        self.fill(|mut file| file.write_all(bytes))?;
         self.put_in_place(())
     }
 
+    /// Has `write` write a plain file, which is yet to be [put in its place](Self::put_in_place).
+    pub fn fill(&self, write: impl FnOnce(&File) -> std::io::Result<()>) -> Result<()> {
+        let file = File::options().write(true).open(&self.file)?;
+        write(&file)?;
+        if let Ok(old) = fs::metadata(&self.destination) {
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(file.sync_all()?)
+    }
+
     /// Renames the file, and holds `lock` until it has.
-    fn put_in_place(self, lock: impl Sized) -> Result<()> {
+    pub fn put_in_place(self, lock: impl Sized) -> Result<()> {
         let Self { file, destination, replace } = self;
         rename::into_place(file, &destination, replace)?;
         drop(lock);
@@ -64,7 +68,7 @@ impl Draft {
 
     /// Has `fill` write the records, and puts the file in its place.
     #[cfg(feature = "world")]
-    pub fn write<T>(self, fill: impl FnOnce(&mut Database) -> Result<T>) -> Result<T> {
+    pub(super) fn write<T>(self, fill: impl FnOnce(&mut Database) -> Result<T>) -> Result<T> {
         let mut database = Database::create(&self.file)?;
         let filled = fill(&mut database)?;
         // This syncs the file.

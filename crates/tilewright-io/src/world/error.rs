@@ -67,7 +67,7 @@ impl From<WorldError> for LoadError {
 
 /// An error that does not know its file yet.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(crate) struct Fault {
     pub kind: WorldErrorKind,
     pub cause: String,
     hint: Option<&'static str>,
@@ -110,6 +110,6 @@ impl From<std::io::Error> for Fault {
 }
 
 /// Does `work`, and blames its faults on the file at `path`.
-pub(super) fn blame<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> std::result::Result<T, WorldError> {
+pub(crate) fn blame<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> std::result::Result<T, WorldError> {
     work().map_err(|fault| WorldError { path: path.into(), fault })
 }

@@ -35,6 +35,11 @@ mod rules;
 mod save;
 mod stacks;
 
+#[cfg(feature = "export")]
+pub(crate) use self::{
+    draft::Draft,
+    error::{Fault, blame},
+};
 pub use bytes::WorldBytes;
 pub use edits::Edits;
 pub use error::{WorldError, WorldErrorKind};

@@ -3,6 +3,8 @@
 mod cells;
 mod classes;
 mod data;
+#[cfg(feature = "export")]
+mod export;
 mod forgiven;
 mod objects;
 mod odd_values;

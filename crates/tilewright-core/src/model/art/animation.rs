@@ -136,6 +136,16 @@ impl AnimationTable {
             .chain(animation.is_none().then_some(number))
     }
 
+    /// The images that show in turn for `number` from time 0, each with its duration. A still image has none.
+    pub fn timed_frames(&self, number: u32) -> Vec<(u32, Duration)> {
+        let Some(Animation { frames, phase, .. }) = self.0.get(&number) else { return Vec::new() };
+        let starts = [0].into_iter().chain(frames.iter().map(|&(_, end)| end));
+        let timed = |(&(frame, end), start): (&(u32, u64), u64)| (frame, Duration::from_nanos(end - start));
+        let mut timed: Vec<_> = frames.iter().zip(starts).map(timed).collect();
+        timed.rotate_left(frames.partition_point(|&(_, end)| end <= *phase));
+        timed
+    }
+
     /// The image that shows for `number`.
     pub fn frame(&self, number: u32, clock: &Clock) -> u32 {
         self.0.get(&number).map_or(number, |animation| *animation.at(clock))

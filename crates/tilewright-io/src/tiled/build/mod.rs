@@ -7,7 +7,7 @@ mod images;
 mod losses;
 mod objects;
 mod palette;
-mod projection;
+pub(super) mod projection;
 mod shelf;
 mod text;
 mod tilesets;

@@ -6,7 +6,7 @@
 use tilewright_core::{GridKind, MapPoint, Object, Shape};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Projection {
+pub(crate) struct Projection {
     /// Where 0,0 lands.
     pub origin: [f64; 2],
     /// Where a step along x goes, and one along y.
@@ -48,6 +48,18 @@ impl Projection {
             }
             _ => shape,
         }
+    }
+
+    /// The point that Tiled stores for one of the layer.
+    #[cfg(feature = "export")]
+    pub fn inverse_point(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        self.inverse_step([x - self.origin[0], y - self.origin[1]])
+    }
+
+    #[cfg(feature = "export")]
+    pub fn inverse_step(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let [[a, b], [c, d]] = self.axes;
+        [x * d - y * c, y * a - x * b].map(|it| it / (a * d - b * c))
     }
 
     fn step(&self, [x, y]: [f64; 2]) -> [f64; 2] {

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::tiled::markup::{Element, Fault};
 use crate::tiled::model::{Block, Content, Encoding, Layer, Look};
 
-const BLENDS: [(&str, Blend); 13] = [
+pub(crate) const BLENDS: [(&str, Blend); 13] = [
     ("normal", Blend::Normal),
     ("add", Blend::Add),
     ("multiply", Blend::Multiply),

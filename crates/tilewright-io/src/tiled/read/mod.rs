@@ -1,6 +1,6 @@
 //! Elements into the [model](super::model), with the defaults and the older spellings that Tiled accepts.
 
-mod layers;
+pub(super) mod layers;
 mod objects;
 mod properties;
 mod tilesets;

@@ -1,4 +1,6 @@
-//! The suite `maps`: the command against Tiled's `tmxrasterizer`, each as a whole process.
+//! The suite `maps`: the command against Tiled's `tmxrasterizer` and against itself, each as a whole process.
+
+mod growth;
 
 use std::fs::File;
 use std::io::BufReader;
@@ -8,6 +10,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use image::imageops::thumbnail;
 
+use self::growth::Growth;
 use crate::corpus::MANA_WORLD_LARGE;
 use crate::process;
 use crate::report::{Report, Target};
@@ -60,7 +63,15 @@ pub fn run(world: &WorldFiles, report: &mut Report) -> Result<()> {
         check_overviews_alike(&outcomes)?;
         let both = outcomes.map(|it| it.seconds);
         Ok((both[0] / both[1], note(both, "s")))
-    })
+    })?;
+
+    let mut growth = None;
+    let mut of_growth = |quantity, unit| match &growth {
+        Some(growth) => Ok(Growth::figure(growth, quantity, unit)),
+        None => Ok(growth.insert(Growth::measure(world, folder.path())?).figure(quantity, unit)),
+    };
+    report.figure("export_time_growth", Target::AtMost(1.0), || of_growth(|it| it.seconds, "s"))?;
+    report.figure("export_memory_growth", Target::AtMost(1.0), || of_growth(|it| it.peak_mib, "MiB"))
 }
 
 /// Draws `map` with `tmxrasterizer` and with the command, in that order, each with its `options`. A round is
