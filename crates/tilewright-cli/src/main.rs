@@ -3,6 +3,7 @@
 // These macros panic on a closed stream and pass control characters on. `shared::console` does neither.
 #![deny(clippy::print_stderr, clippy::print_stdout)]
 
+mod check;
 mod colliders;
 mod export;
 mod import;
@@ -30,6 +31,8 @@ enum Command {
     View(viewer::ViewArgs),
     /// Describe a map: its size, layers, tilesets, files and memory
     Info(info::InfoArgs),
+    /// List every problem of maps, or of all the maps in folders
+    Check(check::CheckArgs),
     /// Save a map as one world file, with its images
     Import(import::ImportArgs),
     /// Write a map for Tiled and other engines, with terrain and rules baked into tiles
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Command::View(args) => viewer::run(args),
         Command::Tiles(args) => tiles::run(&args),
         Command::Info(args) => info::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Path(args) => path::run(&args),

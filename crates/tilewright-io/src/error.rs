@@ -17,8 +17,26 @@ struct Report {
     quote: Option<String>,
     named_in: Option<(PathBuf, Option<Place>)>,
     hint: Option<String>,
-    not_found: bool,
+    /// What in the naming file leads to this one, such as a property.
+    subject: String,
+    kind: ProblemKind,
     damaged: bool,
+}
+
+/// What sort of thing is wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ProblemKind {
+    /// A file is not there.
+    MissingFile,
+    /// A file is there only for a system that ignores letter case.
+    LetterCase,
+    /// A property refers to an object that is not there.
+    BrokenReference,
+    /// A cell, an object or a frame names a tile, terrain or value that is not there.
+    UnknownTile,
+    /// A file is damaged, is past a limit or has a wrong value.
+    #[default]
+    Invalid,
 }
 
 /// A place in a file. Lines and columns count from 1, as editors do, and cells from 0, as maps do.
@@ -33,18 +51,53 @@ pub(crate) enum Place {
 impl LoadError {
     pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
         let (path, cause) = (path.into(), cause.to_string());
-        let (place, quote, named_in, hint, not_found, damaged) = Default::default();
-        Self(Box::new(Report { path, place, cause, quote, named_in, hint, not_found, damaged }))
+        let (place, quote, named_in, hint, subject, kind, damaged) = Default::default();
+        Self(Box::new(Report { path, place, cause, quote, named_in, hint, subject, kind, damaged }))
     }
 
     pub(crate) fn not_found(path: &Path) -> Self {
-        let mut error = Self::new(path, "file not found");
-        error.0.not_found = true;
-        error
+        Self::new(path, "file not found").of_kind(ProblemKind::MissingFile)
     }
 
     pub(crate) fn is_not_found(&self) -> bool {
-        self.0.not_found
+        self.0.kind == ProblemKind::MissingFile
+    }
+
+    pub(crate) fn of_kind(mut self, kind: ProblemKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn kind(&self) -> ProblemKind {
+        self.0.kind
+    }
+
+    pub(crate) fn about(mut self, subject: String) -> Self {
+        self.0.subject = subject;
+        self
+    }
+
+    pub(crate) fn subject(&self) -> &str {
+        &self.0.subject
+    }
+
+    pub(crate) fn line(&self) -> Option<usize> {
+        self.0.place?.line()
+    }
+
+    /// The file that asked for the one at fault, and the line there.
+    pub(crate) fn asker(&self) -> Option<(&Path, Option<usize>)> {
+        self.0.named_in.as_ref().map(|(path, place)| (path.as_path(), place.and_then(Place::line)))
+    }
+
+    /// The cell, the cause and the hint, on one line.
+    pub(crate) fn detail(&self) -> String {
+        let cell = match self.0.place {
+            Some(Place::Cell { x, y } | Place::CellOnLine { x, y, .. }) => format!("cell {x},{y}: "),
+            _ => String::new(),
+        };
+        let hint = self.0.hint.as_ref().map_or(String::new(), |hint| format!(" ({hint})"));
+        format!("{cell}{}{hint}", self.0.cause).replace("\n  ", "; ")
     }
 
     /// Marks a file that cannot be parsed or decoded, as against one that is past a limit.
@@ -56,7 +109,7 @@ impl LoadError {
     /// Whether the file is missing or damaged, so that its editor cannot read it either. One with a hint about
     /// letter case is not: its author's editor finds it.
     pub(crate) fn is_lost(&self) -> bool {
-        (self.0.not_found && self.0.hint.is_none()) || self.0.damaged
+        (self.is_not_found() && self.0.hint.is_none()) || self.0.damaged
     }
 
     /// The cause, the file that asked and the hint, on one line.
@@ -125,6 +178,15 @@ impl Display for Report {
             write!(f, "\n  hint: {}", printable(hint))?;
         }
         Ok(())
+    }
+}
+
+impl Place {
+    fn line(self) -> Option<usize> {
+        match self {
+            Self::Line(line) | Self::Text { line, .. } | Self::CellOnLine { line, .. } => Some(line),
+            Self::Cell { .. } => None,
+        }
     }
 }
 

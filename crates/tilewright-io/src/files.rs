@@ -80,7 +80,7 @@ impl Files for Disk {
 #[error("this is not a regular file")]
 struct NotRegular;
 
-fn on_disk(path: &Path) -> io::Result<Contents> {
+pub(crate) fn on_disk(path: &Path) -> io::Result<Contents> {
     // Checked before opening, which would wait for ever on a pipe.
     match fs::metadata(path)? {
         found if found.is_file() => Ok(Contents(Place::Disk { path: path.into(), length: found.len() })),

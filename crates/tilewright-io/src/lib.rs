@@ -5,6 +5,7 @@
 
 mod aseprite;
 mod cells;
+pub mod check;
 mod confine;
 mod error;
 #[cfg(feature = "export")]

@@ -57,6 +57,9 @@ pub(crate) const GLYPH_PIXELS: u64 = 1 << 27;
 /// Those of one project. The rest are summed up in one more.
 pub(crate) const WARNINGS: usize = 1000;
 
+/// The different unknown tiles or values of one layer that a check lists.
+pub(crate) const UNKNOWN_TILES: usize = 100;
+
 /// The missing files of one project for which a folder is searched.
 pub(crate) const LETTER_CASE_HINTS: usize = 100;
 

@@ -24,6 +24,8 @@ pub(crate) struct Session {
     pub lost_level: Option<LoadError>,
     /// How many files were not found.
     pub missing: usize,
+    /// In a check, all that has gone wrong. A plain load has none.
+    pub faults: Option<Vec<LoadError>>,
 }
 
 pub(crate) struct Reader<'a, F> {
@@ -76,6 +78,40 @@ impl<F: Files> Reader<'_, F> {
 }
 
 impl Session {
+    pub fn is_checking(&self) -> bool {
+        self.faults.is_some()
+    }
+
+    pub fn fault_count(&self) -> usize {
+        self.faults.as_ref().map_or(0, Vec::len)
+    }
+
+    /// Lists a fault, if this is a check.
+    pub fn note(&mut self, error: LoadError) {
+        if let Some(faults) = &mut self.faults {
+            faults.push(error);
+        }
+    }
+
+    /// A check lists the error and goes on without the value. A plain load fails.
+    pub fn tolerate<T>(&mut self, result: Result<T, LoadError>) -> Result<Option<T>, LoadError> {
+        match result {
+            Err(error) if self.is_checking() => {
+                self.note(error);
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
+    }
+
+    /// Tells of a lost file that the load does without: as a warning that ends with `outcome`, or in a check as a fault.
+    pub fn warn_of_loss(&mut self, error: &LoadError, outcome: impl std::fmt::Display) {
+        match self.is_checking() {
+            true => self.note(error.clone()),
+            false => self.warn(error.path(), format_args!("{}, {outcome}", error.summary())),
+        }
+    }
+
     /// Notes that a file is about to be read, and refuses one outside the allowed folder.
     pub fn admit(&mut self, path: &Path) -> Result<(), LoadError> {
         self.paths.insert(path.into());

@@ -16,6 +16,7 @@ pub use tilewright_core::store::{
 };
 pub use tilewright_core::{misfit, standard_sheet};
 pub use tilewright_io::Typesetter;
+pub use tilewright_io::check::{Problem, ProblemKind, check, is_map};
 pub use tilewright_io::export::write_guarded;
 pub use tilewright_io::level_path;
 pub use tilewright_io::movingai::scenarios;

@@ -3,6 +3,7 @@
 mod animation;
 #[cfg(target_os = "linux")]
 mod capped;
+mod check;
 mod colliders;
 mod console;
 mod each;

@@ -4,8 +4,9 @@ use std::io::{BufReader, Read, Take};
 
 use csv::{ByteRecord, Position, ReaderBuilder};
 
+use super::NoteFault;
 use super::legend::Legend;
-use crate::error::{Place, excerpt};
+use crate::error::{Place, ProblemKind, excerpt};
 use crate::files::{self, File};
 use crate::{LoadError, limits};
 
@@ -72,11 +73,25 @@ impl<'a> CsvRows<'a> {
         cells.fill(L::Cell::default());
         for (x, (cell, field)) in cells.iter_mut().zip(self.fields()).enumerate() {
             if let Some(number) = self.number(field, x, y)? {
-                *cell =
-                    legend.cell_for(number).ok_or_else(|| self.cell_error(x, y, legend.refusal(number)))?;
+                *cell = legend.cell_for(number).ok_or_else(|| self.refusal(x, y, legend, number))?;
             }
         }
         Ok(())
+    }
+
+    /// Reads the next row, and notes each number that has no cell.
+    pub fn check_row(&mut self, y: u32, legend: &impl Legend, note: NoteFault<'_>) -> Result<(), LoadError> {
+        self.advance()?;
+        for (x, field) in self.fields().enumerate() {
+            if let Some(number) = self.number(field, x, y)?.filter(|&it| legend.cell_for(it).is_none()) {
+                note(field, &|| self.refusal(x, y, legend, number));
+            }
+        }
+        Ok(())
+    }
+
+    fn refusal(&self, x: usize, y: u32, legend: &impl Legend, number: i64) -> LoadError {
+        self.cell_error(x, y, legend.refusal(number)).of_kind(ProblemKind::UnknownTile)
     }
 
     /// The number in a field, unless it is blank.

@@ -9,6 +9,7 @@ pub(crate) mod legend;
 mod picture;
 mod png_rows;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use tilewright_core::{CellRect, LayerMut};
@@ -24,6 +25,9 @@ use crate::{LoadError, limits};
 const BAND_ROWS_STEP: usize = 64;
 /// Enough to share among cores, and little enough to stay in their caches.
 const BAND_CELLS: usize = 1 << 19;
+
+/// Takes a refused value, and a way to make its error, which may be slow.
+type NoteFault<'a> = &'a mut dyn FnMut(&[u8], &dyn Fn() -> LoadError);
 
 /// A PNG or CSV whose size is known and within the limits.
 pub(crate) struct CellFile {
@@ -65,6 +69,25 @@ impl CellFile {
                 self.write_bands::<L>(layer, |y, row| rows.read_cells(y, row, legend))
             }
         }
+    }
+
+    /// The first cell of each value that `legend` refuses, and then the fault that ends the file, if one does.
+    pub fn faults<L: Legend>(&self, legend: &L) -> Vec<LoadError> {
+        let (mut seen, mut faults) = (HashSet::new(), Vec::new());
+        let mut note = |value: &[u8], fault: &dyn Fn() -> LoadError| {
+            if seen.len() < limits::UNKNOWN_TILES && seen.insert(value.to_vec()) {
+                faults.push(fault());
+            }
+        };
+        let mut rows = 0..self.size[1];
+        let read = match self.format {
+            Format::Png => Picture::open(&self.file, legend)
+                .and_then(|mut picture| rows.try_for_each(|y| picture.check_row(y, &mut note))),
+            Format::Csv => CsvRows::open(&self.file)
+                .and_then(|mut csv| rows.try_for_each(|y| csv.check_row(y, legend, &mut note))),
+        };
+        faults.extend(read.err());
+        faults
     }
 
     /// Decoding is serial, so each band is decoded while the other cores pack the one before.

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use png::{BitDepth, ColorType, Info};
 
+use super::NoteFault;
 use super::legend::{Legend, Rgb};
 use super::png_rows::PngRows;
 use crate::LoadError;
-use crate::error::Place;
+use crate::error::{Place, ProblemKind};
 use crate::files::File;
 
 /// What a pixel shows, whichever way the file stores it.
@@ -99,6 +100,10 @@ impl<L: Legend> Reading<'_, L> {
         }
     }
 
+    fn refusal_at(&self, path: &Path, bytes: &[u8], x: usize, y: u32) -> LoadError {
+        self.refusal(path, bytes).at(Place::Cell { x, y }).of_kind(ProblemKind::UnknownTile)
+    }
+
     fn refusal(&self, path: &Path, bytes: &[u8]) -> LoadError {
         let Pixel::Shown(color) = self.encoding.pixel(bytes) else {
             return LoadError::new(path, "this pixel names a colour that the PNG's palette does not have");
@@ -151,7 +156,17 @@ impl<'a, L: Legend> Picture<'a, L> {
             Some(table) => fill(cells, row.iter().map(|&byte| table[usize::from(byte)])),
             None => fill(cells, row.chunks_exact(size).map(|bytes| reading.cell(bytes))),
         };
-        filled.map_err(|x| reading.refusal(path, &row[x * size..][..size]).at(Place::Cell { x, y }))
+        filled.map_err(|x| reading.refusal_at(path, &row[x * size..][..size], x, y))
+    }
+
+    /// Reads the next row, and notes each pixel that has no cell.
+    pub fn check_row(&mut self, y: u32, note: NoteFault<'_>) -> Result<(), LoadError> {
+        let (path, reading) = (self.rows.path, &self.reading);
+        let pixels = self.rows.next_row()?.chunks_exact(reading.encoding.pixel_bytes()).enumerate();
+        for (x, bytes) in pixels.filter(|(_, bytes)| reading.cell(bytes).is_none()) {
+            note(bytes, &|| reading.refusal_at(path, bytes, x, y));
+        }
+        Ok(())
     }
 }
 

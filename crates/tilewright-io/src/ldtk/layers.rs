@@ -16,7 +16,7 @@ use super::rules::{AutoLayer, RuleCache};
 use super::schema::{self, Entity, IntGridValue, Layer, LayerDefinition};
 use super::tiles::Placing;
 use super::tilesets::Tilesets;
-use crate::error::excerpt;
+use crate::error::{ProblemKind, excerpt};
 use crate::{LoadError, limits};
 
 const NO_IMAGE: &str =
@@ -130,7 +130,7 @@ impl<'a> Layers<'a, '_> {
                     return self.add_tiles(layer, definition, &layer.auto_layer_tiles, [0.0; 2]);
                 }
                 if !layer.auto_layer_tiles.is_empty() {
-                    self.warn(layer, NO_IMAGE);
+                    self.warn_of_unknown(layer, NO_IMAGE);
                 }
                 self.add_colors(layer, definition, &cells)
             }
@@ -202,7 +202,10 @@ impl<'a> Layers<'a, '_> {
             int_grid_values(definition).map(|(number, value)| (number, value.color.0)).collect();
         colors.insert(0, Color::TRANSPARENT);
         if let Some(number) = numbers.iter().find(|number| !colors.contains_key(number)) {
-            self.warn(layer, format!("the IntGrid value {number} has no colour, so it is not drawn"));
+            self.warn_of_unknown(
+                layer,
+                format!("the IntGrid value {number} has no colour, so it is not drawn"),
+            );
         }
         let cells: Vec<Color> =
             numbers.iter().map(|number| colors.get(number).copied().unwrap_or_default()).collect();
@@ -223,7 +226,7 @@ impl<'a> Layers<'a, '_> {
         let atlas = match self.tilesets.get(layer.tileset_uid) {
             Ok(Some(atlas)) => atlas,
             Ok(None) => {
-                self.warn(layer, NO_IMAGE);
+                self.warn_of_unknown(layer, NO_IMAGE);
                 return Ok(());
             }
             // The tileset has had its own warning.
@@ -232,7 +235,7 @@ impl<'a> Layers<'a, '_> {
         };
         let placing = Placing { atlas, grid_size: layer.grid_size, bounds, pivot };
         if !placing.place(&mut self.map.layer_mut(id), tiles).map_err(|error| self.error(layer, error))? {
-            self.warn(layer, "tiles that are not in its tileset's image are left out");
+            self.warn_of_unknown(layer, "tiles that are not in its tileset's image are left out");
         }
         Ok(())
     }
@@ -273,6 +276,15 @@ impl<'a> Layers<'a, '_> {
     /// Without the level's name: a layer's trouble is usually the same in every level, and is told once.
     fn warn(&mut self, layer: &Layer, message: impl Display) {
         self.reporter.warn(format!("layer \"{}\": {message}", excerpt(&layer.identifier)));
+    }
+
+    /// A check takes it for a fault, and names the level.
+    fn warn_of_unknown(&mut self, layer: &Layer, message: impl Display) {
+        if !self.reporter.session.is_checking() {
+            return self.warn(layer, message);
+        }
+        let error = self.error(layer, message).of_kind(ProblemKind::UnknownTile);
+        self.reporter.session.note(error);
     }
 
     fn error(&self, layer: &Layer, cause: impl Display) -> LoadError {

@@ -162,7 +162,7 @@ impl Levels {
             {
                 Ok(level) => (path, separate) = (own, Some(level)),
                 Err(error) if error.is_lost() => {
-                    reader.warn(&own, format_args!("{}, so its level is left empty", error.summary()));
+                    reader.session.warn_of_loss(&error, "so its level is left empty");
                     reader.session.lost_level = Some(error);
                 }
                 Err(error) => return Err(error),
@@ -181,11 +181,8 @@ impl Levels {
             match reader.image(&files::beside(&self.path, name)).await.map_err(|error| error.named_by(&path))
             {
                 Ok(image) => background::add(&mut map, level, &image).map_err(|error| in_level(&error))?,
-                Err(error) if error.is_lost() => {
-                    reader.warn(
-                        error.path(),
-                        format_args!("{}, so the background is left out", error.summary()),
-                    );
+                Err(error) if error.is_lost() || reader.session.is_checking() => {
+                    reader.session.warn_of_loss(&error, "so the background is left out");
                 }
                 Err(error) => return Err(error),
             }
@@ -216,7 +213,10 @@ impl Levels {
             entities: 0,
             added: Vec::new(),
         };
-        stored.iter().rev().try_for_each(|layer| layers.add(layer))?;
+        for layer in stored.iter().rev() {
+            let added = layers.add(layer);
+            layers.reporter.session.tolerate(added)?;
+        }
         layers.attach_rules(&mut self.rules)?;
         Ok(layers.map)
     }

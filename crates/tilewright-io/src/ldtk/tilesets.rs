@@ -107,9 +107,14 @@ impl Tilesets {
                     LoadError::new(project, format!("tileset \"{}\": {cause}", excerpt(&stored.identifier)))
                 })
             });
-            if let Err(error) = &atlas {
-                let name = excerpt(&stored.identifier);
-                reader.warn(project, format!("tileset \"{name}\" is left out: {error}"));
+            match (&atlas, excerpt(&stored.identifier)) {
+                (Err(error), _) if reader.session.is_checking() => {
+                    reader.session.note(error.clone().named_by(project))
+                }
+                (Err(error), name) => {
+                    reader.warn(project, format!("tileset \"{name}\" is left out: {error}"))
+                }
+                (Ok(_), _) => {}
             }
             by_uid.insert(stored.uid, atlas.map_err(|error| error.named_by(project)));
         }

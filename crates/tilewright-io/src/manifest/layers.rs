@@ -17,7 +17,7 @@ pub(super) struct LayerPlan<'a> {
     table: &'a LayerTable,
     kind: LayerKind,
     file_name: &'a Spanned<String>,
-    file: CellFile,
+    pub file: CellFile,
 }
 
 pub(super) enum LayerLegend<'a> {

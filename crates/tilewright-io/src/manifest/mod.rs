@@ -1,5 +1,6 @@
 //! The manifest: a TOML file that names a map's art and its files of cells. See `docs/manifest.md`.
 
+mod audit;
 mod grid;
 mod layers;
 mod materials;
@@ -14,7 +15,9 @@ mod tilesets;
 use std::collections::HashSet;
 
 use tilewright_core::{CellRect, GridKind, LayerKind, Map};
+use toml::Spanned;
 
+pub(crate) use self::audit::audit;
 use self::layers::{LayerLegend, LayerPlan};
 use self::rules::DerivedPlan;
 use self::schema::{Manifest, Version};
@@ -28,15 +31,7 @@ use crate::{Files, LoadError, limits};
 const VERSION: u32 = 1;
 
 pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Result<Map, LoadError> {
-    let mut source = Source::read(file)?;
-    check_version(&source)?;
-    let manifest: Manifest = source.parse()?;
-    source.check_count(manifest.layers.iter().map(|table| &table.name), limits::LAYERS, "layers")?;
-    source.check_count(manifest.terrains.iter().map(|table| &table.name), limits::TERRAINS, "terrains")?;
-    for name in file_names(&manifest) {
-        source.fetch(reader, name).await;
-    }
-
+    let (source, manifest) = read(reader, file).await?;
     let layers = LayerPlan::measure_all(&source, &manifest.layers)?;
     let cell_size = manifest.tile_size.get_ref().0;
     let map = match layers.first().map(LayerPlan::size) {
@@ -81,7 +76,23 @@ pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Re
     Ok(map)
 }
 
-fn file_names(manifest: &Manifest) -> Vec<&String> {
+/// Parses the manifest, and finds the files that it names.
+async fn read<'a>(
+    reader: &mut Reader<'_, impl Files>,
+    file: &'a File,
+) -> Result<(Source<'a>, Manifest), LoadError> {
+    let mut source = Source::read(file)?;
+    check_version(&source)?;
+    let manifest: Manifest = source.parse()?;
+    source.check_count(manifest.layers.iter().map(|table| &table.name), limits::LAYERS, "layers")?;
+    source.check_count(manifest.terrains.iter().map(|table| &table.name), limits::TERRAINS, "terrains")?;
+    for name in file_names(&manifest) {
+        source.fetch(reader, name.get_ref()).await;
+    }
+    Ok((source, manifest))
+}
+
+fn file_names(manifest: &Manifest) -> Vec<Spanned<String>> {
     let Manifest { terrains, tilesets, layers, .. } = manifest;
     let of_terrains = terrains.iter().flat_map(|table| {
         let more = table.variants.iter().map(|it| &it.image).chain(table.frames.iter().map(|it| &it.image));
@@ -89,15 +100,17 @@ fn file_names(manifest: &Manifest) -> Vec<&String> {
     });
     let cells = layers.iter().flat_map(|table| [&table.terrain, &table.tiles, &table.numbers, &table.colors]);
     let named: HashSet<&String> = tilesets.iter().map(|table| table.name.get_ref()).collect();
-    let of_layers = layers.iter().flat_map(|table| &table.tileset).flat_map(|list| list.get_ref().as_slice());
+    let of_layers = layers.iter().flat_map(|table| &table.tileset).flat_map(|list| {
+        list.get_ref().as_slice().iter().map(|name| Spanned::new(list.span(), name.clone()))
+    });
     let files = of_terrains.chain(tilesets.iter().map(|table| &table.image)).chain(cells).flatten();
     let projects = layers.iter().flat_map(|table| &table.ldtk).map(|link| &link.get_ref().project);
     let materials = layers.iter().flat_map(|table| &table.materials).map(|table| table.get_ref());
     files
         .chain(materials.flat_map(|table| table.wgsl.iter().chain(&table.texture)))
         .chain(projects)
-        .map(|name| name.get_ref())
-        .chain(of_layers.filter(|name| !named.contains(name)))
+        .cloned()
+        .chain(of_layers.filter(|name| !named.contains(name.get_ref())))
         .collect()
 }
 

@@ -113,7 +113,7 @@ fn under_tile(
 }
 
 /// The position of the terrain that each key stands for.
-fn keys(source: &Source<'_>, tables: &[TerrainTable]) -> Result<BTreeMap<Rgb, usize>, LoadError> {
+pub(super) fn keys(source: &Source<'_>, tables: &[TerrainTable]) -> Result<BTreeMap<Rgb, usize>, LoadError> {
     let mut keys = BTreeMap::new();
     for (position, table) in tables.iter().enumerate() {
         let Some(key) = &table.key else { continue };

@@ -71,13 +71,17 @@ pub(crate) async fn list_world(
         }
     }
     if placements.is_empty() {
+        missing.iter().for_each(|error| reader.session.note(error.clone()));
         let first = missing.into_iter().chain(faults.into_iter().map(|fault| fault.in_file(path))).next();
         let no_maps =
             || LoadError::new(path, "the world has no maps: none is listed, and none fits a pattern");
         return Err(first.unwrap_or_else(no_maps));
     }
-    for Fault { line, cause } in faults {
-        warn(reader, path, line, format_args!("{cause}, so it is left out"));
+    for fault in faults {
+        match reader.session.is_checking() {
+            true => reader.session.note(fault.in_file(path)),
+            false => warn(reader, path, fault.line, format_args!("{}, so it is left out", fault.cause)),
+        }
     }
     missing.iter().for_each(|error| warn_of_lost(reader, error, error.path()));
     let levels: Vec<Level> = placements.iter().map(Placement::level).collect();
@@ -126,8 +130,7 @@ async fn present(
 
 /// `error` is that of the map at `path`, or of a file that it needs.
 fn warn_of_lost(reader: &mut Reader<'_, impl Files>, error: &LoadError, path: &Path) {
-    let (cause, name) = (error.summary(), stem(path));
-    reader.warn(error.path(), format_args!("{cause}, so the map \"{}\" is left out", excerpt(&name)));
+    reader.session.warn_of_loss(error, format_args!("so the map \"{}\" is left out", excerpt(&stem(path))));
 }
 
 impl Maps {

@@ -111,9 +111,9 @@ impl<F: Files> Builder<'_, '_, F> {
             }
         }
 
-        if let Some(gid) = self.settle(window.outcome)? {
-            self.warn_of_layer(id, line, palette::unknown_tiles(gid));
-        }
+        let unknown =
+            self.settle(window.outcome)?.into_iter().map(|(tile, cell)| (tile, cell.unwrap_or_default()));
+        self.report_unknown(id, unknown.map(|(tile, [x, y])| (tile, line, format!("cell {x},{y}"))));
         if window.spilled {
             self.warn_of_layer(id, line, "tiles that lie far outside the map are left out");
         }
@@ -149,7 +149,12 @@ impl Window<'_> {
         }
         for y in (part.y0..part.y1).filter(|_| !part.is_empty()) {
             let tiles = &mut self.tiles[self.area.index(part.x0, y)..][..part.width()];
-            self.palette.look_up(&gids[band.index(part.x0, y)..], tiles, &mut self.outcome);
+            let (row, known) = (&gids[band.index(part.x0, y)..], self.outcome.unknown.len());
+            self.palette.look_up(row, tiles, &mut self.outcome);
+            for (&id, cell) in &mut self.outcome.unknown[known..] {
+                *cell =
+                    row.iter().position(|gid| gid & palette::ID_BITS == id).map(|x| [part.x0 + x as i64, y]);
+            }
         }
     }
 }

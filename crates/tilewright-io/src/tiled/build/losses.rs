@@ -34,8 +34,8 @@ impl Losses {
         Ok(())
     }
 
-    pub fn first(self) -> Option<LoadError> {
-        self.files.into_values().next().map(|(error, _)| error)
+    pub fn errors(self) -> impl Iterator<Item = LoadError> {
+        self.files.into_values().map(|(error, _)| error)
     }
 
     /// Warns of each, unless one refuses the map.
@@ -44,7 +44,7 @@ impl Losses {
             Effect::Art => !self.any_art_left || !error.is_lost(),
             _ => !self.any_art_left && !error.is_not_found(),
         };
-        if let Some((error, _)) = self.files.values().find(refuses) {
+        if let Some((error, _)) = self.files.values().find(refuses).filter(|_| !session.is_checking()) {
             return Err(error.clone());
         }
         for (error, effect) in self.files.values() {
@@ -54,7 +54,7 @@ impl Losses {
                 Effect::Template => "so objects that use it have only their own values",
                 Effect::Art => "so its art is left out",
             };
-            session.warn(error.path(), format_args!("{}, {outcome}", error.summary()));
+            session.warn_of_loss(error, outcome);
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ use tilewright_core::{
 use self::groups::FlatLayer;
 use self::losses::{Effect, Losses};
 use self::objects::LoadedTemplate;
-use self::palette::{Outcome, Palette};
+use self::palette::{Art, Outcome, Palette, UnknownTiles};
 use self::projection::Projection;
 pub(crate) use self::shelf::Shelf;
 use self::shelf::Tilesets;
@@ -32,7 +32,7 @@ use super::classes::{Classes, Usage};
 use super::markup::Budget;
 use super::model::{self, Content, Image, Link, MapFile};
 use super::{error, warn};
-use crate::error::excerpt;
+use crate::error::{ProblemKind, excerpt};
 use crate::reader::Reader;
 use crate::{Files, LoadError};
 
@@ -102,14 +102,19 @@ pub(super) async fn map(
     let mut builder = Builder { reader, path, map, budget, shelf, tilesets, templates, classes, losses };
     let mut uses = Vec::new();
     for tileset in &file.tilesets {
-        uses.push((tileset.first_gid, builder.art(path, &tileset.source).await?));
+        let art = builder.art(path, &tileset.source).await.or_else(|error| {
+            builder.reader.session.tolerate::<()>(Err(error.clone()))?;
+            Ok::<_, LoadError>(Arc::new(Art { missing: [(None, error.damaged())].into(), ..Art::default() }))
+        });
+        uses.push((tileset.first_gid, art?));
     }
     if let Some(kit) = kit {
         builder.shelf.keep(kit, path, &builder.map, &builder.tilesets);
     }
     let palette = Palette::new(uses, file.grid);
     for layer in layers {
-        builder.add_layer(layer, &palette, indent).await?;
+        let added = builder.add_layer(layer, &palette, indent).await;
+        builder.reader.session.tolerate(added)?;
     }
     builder.losses.report(builder.reader.session)?;
     Ok((builder.map, rectangle))
@@ -128,8 +133,10 @@ pub(super) async fn tileset(
         Builder { reader, path: from, map: map.clone(), budget, shelf, tilesets, templates, classes, losses };
     let tileset = model::Tileset { name: name.into(), ..builder.read_tileset(from, &link).await? };
     let art = builder.add_tileset(&link.path(from), &tileset).await?;
-    if let Some(error) = builder.losses.first() {
-        return Err(error);
+    let lost = Vec::from_iter(builder.losses.errors());
+    if let Some(first) = lost.first().cloned() {
+        lost.into_iter().for_each(|error| builder.reader.session.note(error));
+        return Err(first);
     }
     *map = builder.map;
     Ok(art.tileset)
@@ -210,11 +217,23 @@ impl<F: Files> Builder<'_, '_, F> {
         self.classes.complete(class, usage, own, &mut self.budget, line).map_err(|fault| fault.in_file(from))
     }
 
-    /// Notes the art that tiles found and lacked, and gives the first id that no tileset has.
-    fn settle(&mut self, outcome: Outcome<'_>) -> Result<Option<u32>, LoadError> {
+    /// Notes the art that tiles found and lacked, and gives the ids that no tileset has.
+    fn settle(&mut self, outcome: Outcome<'_>) -> Result<UnknownTiles, LoadError> {
         self.losses.any_art_left |= outcome.any_found;
         outcome.lost.values().try_for_each(|error| self.losses.note(error, Effect::Art))?;
         Ok(outcome.unknown)
+    }
+
+    /// Each id comes with its line, and words for where it first is. A plain load warns only of the first.
+    fn report_unknown(&mut self, id: LayerId, unknown: impl IntoIterator<Item = (u32, usize, String)>) {
+        for (tile, line, place) in unknown {
+            if !self.reader.session.is_checking() {
+                let cause = format!("tiles that no tileset has, such as {tile}, are left out");
+                return self.warn_of_layer(id, line, cause);
+            }
+            let error = self.layer_error(id, line, format_args!("{place}: no tileset has tile {tile}"));
+            self.reader.session.note(error.of_kind(ProblemKind::UnknownTile));
+        }
     }
 
     fn layer_error(&self, id: LayerId, line: usize, cause: impl std::fmt::Display) -> LoadError {

@@ -7,7 +7,7 @@ use tilewright_core::{GridKind, LayerId, Object, Properties, Shape};
 
 use super::Builder;
 use super::losses::Effect;
-use super::palette::{self, Found, Outcome, Palette};
+use super::palette::{Found, Outcome, Palette};
 use super::projection::Projection;
 use crate::tiled::classes::{Usage, bytes_of};
 use crate::tiled::model::{self, Link, Template};
@@ -35,7 +35,7 @@ impl<F: Files> Builder<'_, '_, F> {
         projection: Projection,
     ) -> Result<Vec<Object>, LoadError> {
         let default_anchor = [if self.map.grid() == GridKind::Isometric { 0.5 } else { 0.0 }, 1.0];
-        let (mut objects, mut unknown, mut text) = (Vec::with_capacity(described.len()), None, None);
+        let (mut objects, mut unknown, mut text) = (Vec::with_capacity(described.len()), Vec::new(), None);
         for mut object in described {
             let has_own_tile = object.gid.is_some();
             let template = self.complete(self.path, &mut object, projection).await?;
@@ -54,7 +54,9 @@ impl<F: Files> Builder<'_, '_, F> {
             self.add_defaults(self.path, &mut object)?;
             let mut outcome = Outcome::default();
             let found = object.gid.and_then(|gid| palette.find(gid, &mut outcome));
-            unknown = unknown.or(self.settle(outcome)?.map(|gid| (object.line, gid)));
+            let tiles = self.settle(outcome)?.into_keys().filter(|_| unknown.len() < limits::UNKNOWN_TILES);
+            let tile = tiles.map(|tile| (tile, object.line, format!("object {}", object.id))).next();
+            unknown.extend(tile);
             if let Some(Shape::Text { .. }) = object.shape {
                 text.get_or_insert(object.line);
             }
@@ -70,9 +72,7 @@ impl<F: Files> Builder<'_, '_, F> {
             };
             objects.push(placed.with_anchor(anchor.unwrap_or_default()));
         }
-        if let Some((line, gid)) = unknown {
-            self.warn_of_layer(id, line, palette::unknown_tiles(gid));
-        }
+        self.report_unknown(id, unknown);
         if let Some(line) = text {
             self.draw_text(id, line, &mut objects)?;
         }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use tilewright_core::{Flip, GridKind, Properties, Tile, Tileset};
 
-use crate::LoadError;
+use crate::{LoadError, limits};
 
 /// The four bits above these are flips.
 const FLIP_SHIFT: u32 = 28;
-const ID_BITS: u32 = (1 << FLIP_SHIFT) - 1;
+pub(super) const ID_BITS: u32 = (1 << FLIP_SHIFT) - 1;
 /// Ids below this are looked up in a table.
 const MOST_TABLED: u32 = 1 << 18;
 
@@ -32,12 +32,14 @@ pub(super) struct Art {
     pub has_paths: bool,
 }
 
+/// The first ids that no tileset has, without their flips, and the first cell of each once that is known.
+pub(super) type UnknownTiles = IndexMap<u32, Option<[i64; 2]>>;
+
 /// What became of the ids that were looked up.
 #[derive(Default)]
 pub(super) struct Outcome<'a> {
     pub any_found: bool,
-    /// The first id that no tileset has.
-    pub unknown: Option<u32>,
+    pub unknown: UnknownTiles,
     /// The errors of the files that tiles needed, each once, by address.
     pub lost: IndexMap<usize, &'a LoadError>,
 }
@@ -103,8 +105,8 @@ impl Palette {
             outcome.any_found = true;
         } else if let Some(error) = self.source(gid).and_then(lost) {
             outcome.lost.insert(std::ptr::from_ref(error).addr(), error);
-        } else {
-            outcome.unknown.get_or_insert(gid);
+        } else if outcome.unknown.len() < limits::UNKNOWN_TILES {
+            outcome.unknown.entry(gid & ID_BITS).or_default();
         }
         found
     }
@@ -131,9 +133,4 @@ impl Palette {
 
 pub(super) fn is_empty(gid: u32) -> bool {
     gid & ID_BITS == 0
-}
-
-/// The words for a warning about `gid` and any others like it.
-pub(super) fn unknown_tiles(gid: u32) -> String {
-    format!("tiles that no tileset has, such as {}, are left out", gid & ID_BITS)
 }

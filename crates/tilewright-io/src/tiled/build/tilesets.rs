@@ -11,7 +11,7 @@ use super::losses::Effect;
 use super::palette::Art;
 use super::projection::Projection;
 use super::{Builder, wang};
-use crate::error::excerpt;
+use crate::error::{ProblemKind, excerpt};
 use crate::tiled::classes::Usage;
 use crate::tiled::model::{Link, Tileset, TilesetSource};
 use crate::tiled::relocate::has_paths;
@@ -170,6 +170,14 @@ impl<F: Files> Builder<'_, '_, F> {
             }
             let exists = |index| size_of(index).is_some();
             absent = absent.or(tile.frames.iter().map(|&(frame, _)| frame).find(|&frame| !exists(frame)));
+            let is_described = |frame| tileset.tiles.get(&frame).is_some_and(|it| it.image.is_some());
+            for &(frame, _) in tile.frames.iter().filter(|&&(it, _)| !(exists(it) || is_described(it))) {
+                let cause = about(
+                    tileset,
+                    format!("the animation of tile {index} shows tile {frame}, which it lacks"),
+                );
+                self.reader.session.note(error(path, tileset.line, cause).of_kind(ProblemKind::UnknownTile));
+            }
             let frames = timed_frames(&tile.frames, exists);
             if !frames.is_empty() {
                 options = options.animation(index, frames);

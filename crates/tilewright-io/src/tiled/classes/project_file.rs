@@ -53,7 +53,7 @@ pub(in crate::tiled) async fn find(reader: &mut Reader<'_, impl Files>, map: &Pa
     let mut classes = Classes::default();
     let candidates = nearest(reader, map).await;
     if let Err(error) = read(reader, &candidates, map, &mut classes).await {
-        reader.warn(error.path(), format_args!("{}, so its class defaults are left out", error.summary()));
+        reader.session.warn_of_loss(&error, "so its class defaults are left out");
     }
     classes
 }
