@@ -8,6 +8,7 @@ mod colliders;
 mod export;
 mod import;
 mod info;
+mod new;
 mod path;
 mod render;
 mod shared;
@@ -37,6 +38,8 @@ enum Command {
     Import(import::ImportArgs),
     /// Write a map for Tiled and other engines, with terrain and rules baked into tiles
     Export(export::ExportArgs),
+    /// Start a map to paint, with a terrain from each texture
+    New(new::NewArgs),
     /// Find a cheapest path between two cells
     Path(path::PathArgs),
     /// Print the outlines of what is solid, as JSON
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::New(args) => new::run(&args),
         Command::Path(args) => path::run(&args),
         Command::Colliders(args) => colliders::run(&args),
         Command::Terrain(args) => terrain::run(&args),

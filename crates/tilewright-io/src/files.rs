@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use encoding_rs_io::DecodeReaderBytes;
 
@@ -36,8 +37,21 @@ enum Place {
     /// Left there until it is needed, so that a file of cells is streamed and never held whole.
     Disk {
         path: PathBuf,
-        length: u64,
+        stamp: FileStamp,
     },
+}
+
+/// What tells, without reading a file, that it has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FileStamp {
+    length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl FileStamp {
+    pub fn of(metadata: &fs::Metadata) -> Self {
+        Self { length: metadata.len(), modified: metadata.modified().ok() }
+    }
 }
 
 #[derive(Clone)]
@@ -83,7 +97,9 @@ struct NotRegular;
 pub(crate) fn on_disk(path: &Path) -> io::Result<Contents> {
     // Checked before opening, which would wait for ever on a pipe.
     match fs::metadata(path)? {
-        found if found.is_file() => Ok(Contents(Place::Disk { path: path.into(), length: found.len() })),
+        found if found.is_file() => {
+            Ok(Contents(Place::Disk { path: path.into(), stamp: FileStamp::of(&found) }))
+        }
         found if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
         _ => Err(io::Error::other(NotRegular)),
     }
@@ -126,10 +142,15 @@ impl File {
         if let Place::Disk { path, .. } = &self.contents.0 { Some(path) } else { None }
     }
 
+    /// As it was when the file was found, if that was on the disk.
+    pub fn stamp(&self) -> Option<FileStamp> {
+        if let Place::Disk { stamp, .. } = self.contents.0 { Some(stamp) } else { None }
+    }
+
     fn length(&self) -> u64 {
         match &self.contents.0 {
             Place::Memory(bytes) => bytes.0.len() as u64,
-            Place::Disk { length, .. } => *length,
+            Place::Disk { stamp, .. } => stamp.length,
         }
     }
 

@@ -51,6 +51,11 @@ impl Images {
         self.decoded.get(path).cloned()
     }
 
+    /// Those of the files that have been decoded.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.decoded.keys()
+    }
+
     pub fn get(&mut self, file: &File) -> Result<Image, LoadError> {
         if let Some(image) = self.known(&file.path) {
             return Ok(image);
@@ -108,6 +113,12 @@ impl Images {
         }
         Ok(())
     }
+}
+
+/// The art in a file on the disk, of any kind that a map can name.
+#[cfg(feature = "save")]
+pub fn load_image(path: &Path) -> Result<Image, LoadError> {
+    Images::default().get(&File::on_disk(path)?)
 }
 
 /// Reads an image's header. It takes one type of reader, or each would get its own copy of every decoder.

@@ -18,6 +18,9 @@ mod limits;
 mod manifest;
 pub mod movingai;
 mod options;
+mod origin;
+#[cfg(feature = "save")]
+mod patch;
 mod project;
 mod reader;
 #[cfg(feature = "svg")]
@@ -32,6 +35,10 @@ use std::path::Path;
 
 pub use error::{LoadError, Warning};
 pub use files::{Contents, Disk, Files};
+#[cfg(feature = "save")]
+pub use images::load_image;
+#[cfg(feature = "save")]
+pub use manifest::{key_color, quoted as toml_string};
 pub use options::LoadOptions;
 #[cfg(feature = "export")]
 pub use project::level_path;

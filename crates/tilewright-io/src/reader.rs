@@ -1,12 +1,14 @@
 //! What every importer reads through: it fetches files, and keeps note of them and of warnings.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use tilewright_core::Image;
 
-use crate::files::{File, Files};
+use crate::files::{File, FileStamp, Files};
 use crate::images::Images;
+use crate::origin::Origin;
 use crate::{LoadError, LoadOptions, Warning, confine, letter_case, limits};
 
 /// What is kept from one level of a project to the next.
@@ -14,6 +16,9 @@ use crate::{LoadError, LoadOptions, Warning, confine, letter_case, limits};
 pub(crate) struct Session {
     pub options: LoadOptions,
     pub paths: IndexSet<PathBuf>,
+    pub stamps: HashMap<PathBuf, FileStamp>,
+    /// Of the manifests and Tiled maps that have been loaded.
+    pub origins: HashMap<PathBuf, Origin>,
     pub warnings: IndexSet<Warning>,
     pub images: Images,
     #[cfg(feature = "text")]
@@ -41,7 +46,9 @@ impl<F: Files> Reader<'_, F> {
                 self.session.missing += 1;
                 Err(letter_case::explain(self.files, error).await)
             }
-            found => found,
+            found => {
+                found.inspect(|file| self.session.stamps.extend(file.stamp().map(|it| (path.into(), it))))
+            }
         }
     }
 

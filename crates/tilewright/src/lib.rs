@@ -28,7 +28,7 @@
 //! | `path` | no | `path`: finding paths |
 //! | `query` | no | `query`: colliders, sweeps, rays and sight |
 //! | `voxel` | no | `voxel`: stacked layers as 3D blocks, drawn with a `wgpu` feature |
-//! | `save` | no | `world`: saving a world to bytes, and a project's edits to bytes or a file |
+//! | `save` | no | `world`: saving a world to bytes, and a project's edits to bytes, a file or its source |
 //! | `world` | no | `world`: also the world file, with SQLite |
 //! | `export` | no | `export`: any map as a Tiled map, with terrain and rules baked into tiles |
 //! | `wgpu29`, `wgpu30`, `wgpu31` | no | A module of that name: drawing with that version of wgpu. They are alike, and build together. |
@@ -98,12 +98,12 @@ pub mod voxel {
     }
 }
 
-/// Saving and loading: to bytes, and to the `.tilewright` world file.
+/// Saving and loading: to bytes, to the `.tilewright` world file, and back to a map's source.
 #[cfg(feature = "save")]
 pub mod world {
     #[cfg(feature = "world")]
     pub use tilewright_io::world::WorldFile;
-    pub use tilewright_io::world::{Edits, SaveOptions, WorldBytes, WorldError, WorldErrorKind};
+    pub use tilewright_io::world::{Edits, SaveOptions, SourceFiles, WorldBytes, WorldError, WorldErrorKind};
 }
 
 /// Drawing with wgpu 29, as Bevy 0.19 does.
@@ -172,6 +172,10 @@ struct DifferencesCompiles;
 #[cfg(all(doctest, feature = "export"))]
 #[doc = include_str!("../../../docs/export.md")]
 struct ExportCompiles;
+
+#[cfg(all(doctest, feature = "save"))]
+#[doc = include_str!("../../../docs/source-files.md")]
+struct SourceFilesCompiles;
 
 #[cfg(all(doctest, feature = "io", feature = "query"))]
 #[doc = include_str!("../../../docs/collision.md")]

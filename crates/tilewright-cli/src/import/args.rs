@@ -19,6 +19,9 @@ pub struct ImportArgs {
     /// needs one, of at most 16384x16384 generated cells
     #[arg(long, value_name = "X,Y,W,H[cells]", value_parser = region, allow_hyphen_values = true)]
     pub region: Option<RegionArg>,
+    /// Save the paths of the images in place of their pixels, so that the world follows changes to them
+    #[arg(long)]
+    pub link: bool,
     /// Replace an existing world file
     #[arg(long)]
     pub force: bool,

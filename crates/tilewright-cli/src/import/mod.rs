@@ -2,11 +2,15 @@
 
 mod args;
 
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, bail, ensure};
 use tilewright::world::{SaveOptions, WorldFile};
 use tilewright::{Map, Project};
 
 pub use self::args::ImportArgs;
+use crate::shared::console::{self, Message};
 use crate::shared::internals::{self, Area};
 use crate::shared::output::prepare_world;
 use crate::shared::progress;
@@ -28,6 +32,7 @@ pub fn run(args: &ImportArgs) -> Result<()> {
     opened.check_output(output)?;
     let maps = opened.load(0..opened.project.levels().len())?;
     opened.note_outside_files();
+    let images = if args.link { art_files(&opened)? } else { Vec::new() };
     let (project, maps) = match (args.region, &maps[..]) {
         (Some(region), [map]) => {
             let part = crop(map, region).with_context(|| name.to_string())?;
@@ -40,13 +45,39 @@ pub fn run(args: &ImportArgs) -> Result<()> {
         (None, _) => bail!("{name}: the map is endless, so choose a part of it with --region X,Y,W,H"),
     };
 
-    let _spinner = progress::spinner(format!("Saving {}", output.display()));
+    let spinner = progress::spinner(format!("Saving {}", output.display()));
     prepare_world(output);
-    let options = SaveOptions::default().replace(args.force);
+    let options = internals::link_images(SaveOptions::default().replace(args.force), &images, output);
     match opened.file {
         // Saving through the source's handle carries its game data over.
         Some(mut file) => file.save_project_as(output, &project, &maps, &options)?,
         None => drop(WorldFile::create_project(output, &project, &maps, &options)?),
+    }
+    drop(spinner);
+    if args.link { note_unlinked(&images, output) } else { Ok(()) }
+}
+
+fn art_files(opened: &OpenProject) -> Result<Vec<PathBuf>> {
+    Ok(match opened.file {
+        Some(_) => internals::linked_images(&opened.path)?,
+        None => internals::art_files(&opened.project),
+    })
+}
+
+fn note_unlinked(images: &[PathBuf], world: &Path) -> Result<()> {
+    let real = |path: &PathBuf| path.canonicalize().ok();
+    let linked: HashSet<_> = internals::linked_images(world)?.iter().map(real).collect();
+    let unlinked: Vec<_> =
+        images.iter().filter(|it| !linked.contains(&real(it))).map(|it| it.display()).collect();
+    if !unlinked.is_empty() {
+        let summary = "these images are embedded, because the map uses only part of one, clears a colour in it, or \
+                       has another with the same pixels:";
+        console::note(&Message::new(format!("{}: {summary}", world.display()), unlinked));
+    } else if linked.is_empty() {
+        console::warning(format!(
+            "{}: nothing is linked, as the map's art is in no image file",
+            world.display()
+        ));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::each::Each;
-use crate::shared::args::{Backend, Filter, SceneArgs, png_path, region};
+use crate::shared::args::{Backend, Filter, SceneArgs, png_path, region, size};
 use crate::shared::night::NightArgs;
 use crate::shared::overlay::Overlay;
 use crate::shared::region::RegionArg;
@@ -60,13 +60,4 @@ pub struct RenderArgs {
 fn scale(text: &str) -> Result<f64, String> {
     let scale = text.parse().ok().filter(|scale: &f64| scale.is_finite() && *scale > 0.0);
     scale.ok_or_else(|| "expected a number above 0, such as 0.25 or 3".into())
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let sides =
-        text.split_once(['x', 'X']).map(|(width, height)| (width.trim().parse(), height.trim().parse()));
-    match sides {
-        Some((Ok(width @ 1..), Ok(height @ 1..))) => Ok([width, height]),
-        _ => Err("expected a width and height such as 1920x1080".into()),
-    }
 }

@@ -118,6 +118,15 @@ pub fn region(text: &str) -> Result<RegionArg, String> {
     }
 }
 
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let sides =
+        text.split_once(['x', 'X']).map(|(width, height)| (width.trim().parse(), height.trim().parse()));
+    match sides {
+        Some((Ok(width @ 1..), Ok(height @ 1..))) => Ok([width, height]),
+        _ => Err("expected a width and height such as 1920x1080".into()),
+    }
+}
+
 fn background(text: &str) -> Result<Color, tilewright::Error> {
     if text.eq_ignore_ascii_case("none") { Ok(Color::TRANSPARENT) } else { text.parse() }
 }

@@ -15,6 +15,7 @@ mod import;
 mod info;
 mod levels;
 mod modules;
+mod new;
 mod outputs;
 mod overlays;
 mod path;

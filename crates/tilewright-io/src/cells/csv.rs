@@ -143,7 +143,7 @@ impl<'a> CsvRows<'a> {
 }
 
 /// The separator, and whether the first line only declares it, as `sep=;` does for Excel.
-fn find_separator(file: &File) -> Result<(u8, bool), LoadError> {
+pub(super) fn find_separator(file: &File) -> Result<(u8, bool), LoadError> {
     let mut sample = Vec::new();
     let read = file.text_stream(limits::FILE_BYTES)?.take(SAMPLE_BYTES).read_to_end(&mut sample);
     read.map_err(|error| files::unreadable(&file.path, &error))?;

@@ -77,8 +77,25 @@ pub(crate) struct TileLegend {
 }
 
 impl TileLegend {
-    fn empty_number(&self) -> i64 {
+    pub fn empty_number(&self) -> i64 {
         if self.first == 0 { -1 } else { 0 }
+    }
+
+    /// The number of the tile at `index` in the tileset at `position`.
+    #[cfg(feature = "save")]
+    pub fn number_for(&self, position: usize, index: u32, flip: Flip) -> Result<i64, String> {
+        let before: u64 = self.tilesets[..position].iter().map(|it| u64::from(it.tile_count())).sum();
+        let number = u32::try_from(before + u64::from(self.first) + u64::from(index)).ok();
+        let number = number.filter(|&it| it <= NUMBER_BITS && index < self.tilesets[position].tile_count());
+        let number =
+            number.ok_or_else(|| format!("the layer has no number for tile {index} of its tileset"))?;
+        let held = FLIP_BITS.iter().filter(|&&(_, own)| flip.contains(own));
+        match held.fold((number, Flip::NONE), |(bits, all), &(bit, own)| (bits | bit, all | own)) {
+            (_, all) if all != flip => Err("a manifest's cells cannot turn a tile by 60 degrees".into()),
+            // A file that counts from 0 is likely Tiled's export, which is signed.
+            (bits, _) if self.first == 0 => Ok(bits.cast_signed().into()),
+            (bits, _) => Ok(bits.into()),
+        }
     }
 
     #[inline]

@@ -4,9 +4,15 @@
 //! bands of rows are ever unpacked, so memory does not grow with the map's height.
 
 mod csv;
+#[cfg(feature = "save")]
+pub(crate) mod csv_patch;
 mod csv_shape;
 pub(crate) mod legend;
 mod picture;
+#[cfg(feature = "save")]
+mod png_format;
+#[cfg(feature = "save")]
+pub(crate) mod png_patch;
 mod png_rows;
 
 use std::collections::HashSet;
@@ -17,6 +23,8 @@ use tilewright_core::{CellRect, LayerMut};
 use self::csv::CsvRows;
 use self::legend::Legend;
 use self::picture::Picture;
+#[cfg(feature = "save")]
+pub(crate) use self::png_format::{CLEAR, Pixel};
 use self::png_rows::PngRows;
 use crate::files::{self, File};
 use crate::{LoadError, limits};
@@ -52,6 +60,10 @@ impl CellFile {
             }
         };
         Ok(Self { file: file.clone(), format, size })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.file.path
     }
 
     pub fn is_csv(&self) -> bool {

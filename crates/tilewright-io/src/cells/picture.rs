@@ -181,7 +181,7 @@ fn fill<T>(cells: &mut [T], values: impl Iterator<Item = Option<T>>) -> Result<(
 
 /// Editors often save a grey picture as RGB or with a palette, so the pixels decide, not the header. A
 /// picture in colour usually shows it in its first pixel.
-fn is_painted_in_color<T>(file: &File, keys: &BTreeMap<Rgb, T>) -> Result<bool, LoadError> {
+pub(super) fn is_painted_in_color<T>(file: &File, keys: &BTreeMap<Rgb, T>) -> Result<bool, LoadError> {
     let mut rows = PngRows::open(file)?;
     let encoding = Encoding::of(rows.info());
     if matches!(encoding.color_type, ColorType::Grayscale | ColorType::GrayscaleAlpha) {

@@ -4,6 +4,8 @@ mod audit;
 mod grid;
 mod layers;
 mod materials;
+#[cfg(feature = "save")]
+mod patch;
 mod rules;
 mod schema;
 mod source;
@@ -13,18 +15,23 @@ mod terrains;
 mod tilesets;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use tilewright_core::{CellRect, GridKind, LayerKind, Map};
 use toml::Spanned;
 
 pub(crate) use self::audit::audit;
 use self::layers::{LayerLegend, LayerPlan};
+#[cfg(feature = "save")]
+pub(crate) use self::patch::patch;
+#[cfg(feature = "save")]
+pub use self::patch::{key_color, quoted};
 use self::rules::DerivedPlan;
 use self::schema::{Manifest, Version};
 use self::source::Source;
 use self::tilesets::Tilesets;
 use crate::files::File;
-
+use crate::origin::Origin;
 use crate::reader::Reader;
 use crate::{Files, LoadError, limits};
 
@@ -73,6 +80,10 @@ pub(crate) async fn load(reader: &mut Reader<'_, impl Files>, file: &File) -> Re
     derived.iter().try_for_each(|layer| layer.run(&mut map, &source))?;
     materials::add_all(&manifest.layers, &mut tilesets, &mut map)?;
     tilesets.images.warnings.iter().for_each(|(path, warning)| reader.warn(path, warning));
+    let cell_files: Vec<PathBuf> = layers.iter().map(|layer| layer.file.path().into()).collect();
+    let art_files = tilesets.images.paths().filter(|path| !cell_files.contains(path)).cloned().collect();
+    let origin = Origin::Manifest { cell_files, art_files, tilesets: tilesets.names };
+    reader.session.origins.insert(file.path.clone(), origin);
     Ok(map)
 }
 

@@ -4,18 +4,21 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tilewright_core::{Image, Map, Metadata, Property, Tileset, TilesetOptions, WangSet};
+use tilewright_core::{Image, Map, Metadata, Property, Tileset, TilesetOptions, WangSet, store};
 use toml::Spanned;
 
 use super::schema::{Animation, Autotile, Durations, LayerTable, TilesetTable};
 use super::source::Source;
 use crate::images::Images;
+use crate::origin::TilesetName;
 use crate::reader::Reader;
 use crate::{Files, LoadError, limits, tiled};
 
 pub(super) struct Tilesets<'a> {
     pub source: &'a Source<'a>,
     pub images: Images,
+    /// Each way in which the manifest has named a tileset so far, with the tables first.
+    pub names: Vec<TilesetName>,
     named: HashMap<&'a str, Tileset>,
     /// The ways in which each image has been cut, so that none is added twice.
     cuts: HashMap<PathBuf, Vec<(TilesetOptions, Tileset)>>,
@@ -29,8 +32,13 @@ impl<'a> Tilesets<'a> {
         tables: &'a [TilesetTable],
         map: &mut Map,
     ) -> Result<Self, LoadError> {
-        let mut tilesets =
-            Self { source, images: Images::default(), named: HashMap::new(), cuts: HashMap::new() };
+        let mut tilesets = Self {
+            source,
+            images: Images::default(),
+            names: Vec::new(),
+            named: HashMap::new(),
+            cuts: HashMap::new(),
+        };
         for table in tables {
             let name = table.name.get_ref();
             let tileset = match (&table.image, &table.tiled) {
@@ -55,6 +63,7 @@ impl<'a> Tilesets<'a> {
                     );
                 }
             };
+            tilesets.note_name(name, None, &tileset, map);
             if tilesets.named.insert(name, tileset).is_some() {
                 return Err(source.error(&table.name, format!("there is already a tileset named \"{name}\"")));
             }
@@ -82,7 +91,8 @@ impl<'a> Tilesets<'a> {
             return Err(self.source.error(pixels, cause).hint("move them to the [[tileset]] table"));
         }
         let pixels = |key: &Option<Spanned<u32>>| key.as_ref().map_or(0, |pixels| *pixels.get_ref());
-        let options = TilesetOptions::default().margin(pixels(&layer.margin)).spacing(pixels(&layer.spacing));
+        let cut @ [margin, spacing] = [&layer.margin, &layer.spacing].map(pixels);
+        let options = TilesetOptions::default().margin(margin).spacing(spacing);
         let find = |name: &String| match self.named.get(name.as_str()) {
             Some(tileset) => Ok(tileset.clone()),
             None => self.cut(name, &Spanned::new(list.span(), name.clone()), options.clone(), map).map_err(
@@ -95,7 +105,18 @@ impl<'a> Tilesets<'a> {
                 },
             ),
         };
-        names.iter().map(find).collect()
+        let found: Vec<Tileset> = names.iter().map(find).collect::<Result<_, _>>()?;
+        for (name, tileset) in names.iter().zip(&found) {
+            if !self.named.contains_key(name.as_str()) {
+                self.note_name(name, Some(cut), tileset, map);
+            }
+        }
+        Ok(found)
+    }
+
+    fn note_name(&mut self, name: &str, cut: Option<[u32; 2]>, tileset: &Tileset, map: &Map) {
+        let place = store::tileset_place(map, tileset);
+        self.names.extend(place.map(|tileset| TilesetName { name: name.into(), cut, tileset }));
     }
 
     fn cut(

@@ -123,6 +123,11 @@ impl Project {
         if let Source::Loaded(maps) = &self.listing.source { maps } else { &[] }
     }
 
+    #[cfg(feature = "save")]
+    pub(crate) fn parts(&self) -> (&Source, &Session) {
+        (&self.listing.source, &self.session)
+    }
+
     /// Its worlds. There is at least one, and only LDtk makes more.
     pub fn worlds(&self) -> &[World] {
         &self.listing.worlds

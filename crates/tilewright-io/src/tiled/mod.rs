@@ -8,6 +8,8 @@ mod classes;
 mod gids;
 mod markup;
 mod model;
+#[cfg(feature = "save")]
+mod patch;
 mod read;
 mod relocate;
 mod world;
@@ -18,6 +20,8 @@ use tilewright_core::{Map, MapPoint, Tileset};
 
 pub(crate) use self::build::Shelf;
 use self::markup::{Budget, Element, Fault};
+#[cfg(feature = "save")]
+pub(crate) use self::patch::patch;
 pub(crate) use self::world::{Maps, list_world};
 #[cfg(feature = "export")]
 pub(crate) use self::{build::projection::Projection, read::layers::BLENDS, relocate::relocated};

@@ -17,8 +17,29 @@ use crate::images::Images;
 #[derive(Clone, Default)]
 pub(super) struct ImageNames(HashMap<usize, (String, Image)>);
 
+/// By the address of an image's pixels, which equal images share: the path to save in their place, and the image.
+#[derive(Clone, Debug, Default)]
+pub(super) struct ImageLinks(HashMap<usize, (Option<String>, Image)>);
+
+impl ImageLinks {
+    /// Pixels that two files have get no link, since nothing tells which file they should follow.
+    pub fn add(&mut self, image: &Image, path: &str) {
+        let (link, _) = self.0.entry(address_of(image)).or_insert_with(|| (Some(path.into()), image.clone()));
+        link.take_if(|link| link != path);
+    }
+
+    pub fn overridden_by(&self, newer: &Self) -> Self {
+        Self(self.0.clone().into_iter().chain(newer.0.clone()).collect())
+    }
+}
+
+fn address_of(image: &Image) -> usize {
+    image.rgba().as_ptr().addr()
+}
+
 #[derive(Default)]
 pub(super) struct Attachments {
+    pub links: ImageLinks,
     /// From the last save, which spares hashing the same pixels again.
     known: ImageNames,
     pub names: ImageNames,
@@ -27,12 +48,15 @@ pub(super) struct Attachments {
 }
 
 impl Attachments {
-    pub fn new(known: &ImageNames) -> Self {
-        Self { known: known.clone(), ..Self::default() }
+    pub fn new(known: &ImageNames, links: ImageLinks) -> Self {
+        Self { links, known: known.clone(), ..Self::default() }
     }
 
     pub fn image(&mut self, image: &Image) -> ImageSource {
-        let address = image.rgba().as_ptr().addr();
+        let address = address_of(image);
+        if let Some((Some(path), _)) = self.links.0.get(&address) {
+            return ImageSource::Linked(path.clone());
+        }
         let (name, _) = self.names.0.entry(address).or_insert_with(|| {
             let hashed = || format!("{:032x}", xxh3_128_with_seed(image.rgba(), image.size()[0].into()));
             self.known.0.remove(&address).unwrap_or_else(|| (hashed(), image.clone()))

@@ -63,7 +63,7 @@ impl WorldBytes {
     /// If a record cannot be decoded.
     pub fn load(&self) -> Result<Map, WorldError> {
         blame(Path::new(NAME), || {
-            self.fill(rebuild::empty_maps(&self.records, &[&self.contents.description], None)?.remove(0))
+            self.fill(rebuild::empty_maps(&self.records, &[&self.contents.description], None)?.0.remove(0))
         })
     }
 

@@ -28,7 +28,7 @@ pub enum WorldErrorKind {
     Newer,
     /// The saved world does not fit the map, its art or its generator.
     Mismatch,
-    /// Another handle or process has saved to the file, or keeps it locked.
+    /// Another handle or process has written to the file, or keeps it locked.
     Conflict,
     /// An argument breaks a rule, which the message states.
     Invalid,
@@ -42,7 +42,7 @@ impl WorldError {
         self.fault.kind
     }
 
-    /// The world file. For bytes it is the words `saved bytes`.
+    /// The file at fault. For bytes it is the words `saved bytes`.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -84,6 +84,10 @@ impl Fault {
         Self { hint: Some(hint), ..self }
     }
 
+    pub fn in_file(self, path: &Path) -> WorldError {
+        WorldError { path: path.into(), fault: self }
+    }
+
     pub fn damaged(detail: impl Display) -> Self {
         Self::new(WorldErrorKind::Damaged, format!("the world file is damaged: {detail}"))
     }
@@ -111,5 +115,5 @@ impl From<std::io::Error> for Fault {
 
 /// Does `work`, and blames its faults on the file at `path`.
 pub(crate) fn blame<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> std::result::Result<T, WorldError> {
-    work().map_err(|fault| WorldError { path: path.into(), fault })
+    work().map_err(|fault| fault.in_file(path))
 }

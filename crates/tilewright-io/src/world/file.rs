@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use tilewright_core::{CellRect, GeneratorId, Map};
 
+use super::attachments::ImageLinks;
 use super::contents::Contents;
 use super::database::Database;
 use super::description::Description;
@@ -107,7 +108,8 @@ impl WorldFile {
     /// As [`open`](Self::open), and if a linked image cannot be read or lacks a tile that is in use.
     pub fn load(&mut self) -> Result<Map, WorldError> {
         self.load_first(|database, description, location| {
-            Ok(rebuild::empty_maps(database, &[description], Some(location))?.remove(0))
+            let (mut maps, links) = rebuild::empty_maps(database, &[description], Some(location))?;
+            Ok((maps.remove(0), links))
         })
     }
 
@@ -127,13 +129,13 @@ impl WorldFile {
             let mut contents = Contents::head(&database)?;
             let later = contents.later_levels(&database)?;
             let all: Vec<&Description> = [&contents.description].into_iter().chain(&later).collect();
-            let mut maps = rebuild::empty_maps(&database, &all, Some(&self.location))?;
+            let (mut maps, links) = rebuild::empty_maps(&database, &all, Some(&self.location))?;
             let baseline = load::cells(&database, &mut contents, &later, &mut maps)?;
             let listing = match &contents.description.project {
                 Some(name) => notes::read::<ProjectNote>(&database, Some(name))?.listing(maps)?,
                 None => Listing::of_whole_map(&self.path, maps.remove(0)),
             };
-            Ok((Project::of_listing(listing), contents, baseline))
+            Ok((Project::of_listing(listing), contents, Baseline { links, ..baseline }))
         })
     }
 
@@ -146,20 +148,20 @@ impl WorldFile {
     /// As [`open`](Self::open), if the generators differ, and if a saved cell has no place in `map`: its
     /// layer, tile or terrain is missing, or it lies outside the bounds.
     pub fn load_into(&mut self, map: &mut Map) -> Result<(), WorldError> {
-        *map = self.load_first(|_, _, _| Ok(map.clone()))?;
+        *map = self.load_first(|_, _, _| Ok((map.clone(), ImageLinks::default())))?;
         Ok(())
     }
 
     fn load_first(
         &mut self,
-        start: impl FnOnce(&Database, &Description, &Path) -> Outcome<Map>,
+        start: impl FnOnce(&Database, &Description, &Path) -> Outcome<(Map, ImageLinks)>,
     ) -> Result<Map, WorldError> {
         let (map, contents, baseline) = blame(&self.path, || {
             let database = Database::read(&self.location)?;
             let mut contents = Contents::head(&database)?;
-            let mut map = start(&database, &contents.description, &self.location)?;
+            let (mut map, links) = start(&database, &contents.description, &self.location)?;
             let baseline = load::cells(&database, &mut contents, &[], std::slice::from_mut(&mut map))?;
-            Ok((map, contents, baseline))
+            Ok((map, contents, Baseline { links, ..baseline }))
         })?;
         (self.contents, self.baseline) = (contents, Some(baseline));
         Ok(map)

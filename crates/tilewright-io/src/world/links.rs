@@ -1,11 +1,15 @@
-//! The image files that a world file links to.
+//! The image files that a world file links to, and those that it could.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::SaveOptions;
 use super::contents::Contents;
 use super::database::Database;
+use super::description::is_relative;
 use super::error::{Fault, WorldError, blame};
-use crate::files;
+use crate::origin::Origin;
+use crate::{Project, files, load_image};
 
 /// Those of every level. None of them is read.
 pub fn linked_images(path: &Path) -> Result<Vec<PathBuf>, WorldError> {
@@ -23,4 +27,41 @@ pub fn linked_images(path: &Path) -> Result<Vec<PathBuf>, WorldError> {
         }
         Ok(links)
     })
+}
+
+/// The image files that the levels loaded so far have taken art from.
+pub fn art_files(project: &Project) -> Vec<PathBuf> {
+    let (_, session) = project.parts();
+    let of_manifests = session.origins.values().flat_map(|origin| match origin {
+        Origin::Manifest { art_files, .. } => &art_files[..],
+        Origin::Tiled { .. } => &[],
+    });
+    let all: HashSet<&PathBuf> = session.images.paths().chain(of_manifests).collect();
+    session.paths.iter().filter(|path| all.contains(path)).cloned().collect()
+}
+
+/// Has a save to `world` link all art that is the whole of one of these `images`, as it is on the disk now.
+pub fn link_images(mut options: SaveOptions, images: &[PathBuf], world: &Path) -> SaveOptions {
+    let Some(world) = world.canonicalize().ok().or_else(|| in_real_folder(world)) else { return options };
+    for path in images {
+        let link = in_real_folder(path).and_then(|path| relative(&world, &path));
+        if let Some((link, image)) = link.zip(load_image(path).ok()) {
+            options.image_links.add(&image, &link);
+        }
+    }
+    options
+}
+
+/// The file's own name is kept, so that an image which is a symbolic link is followed wherever that leads later.
+fn in_real_folder(path: &Path) -> Option<PathBuf> {
+    Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?))
+}
+
+/// What the file at `from` calls the one at `to`, if it can name it on every system.
+fn relative(from: &Path, to: &Path) -> Option<String> {
+    let folder = from.parent()?;
+    let (steps_up, rest) =
+        folder.ancestors().enumerate().find_map(|(up, common)| Some((up, to.strip_prefix(common).ok()?)))?;
+    let names: Vec<&str> = rest.iter().map(|name| name.to_str()).collect::<Option<_>>()?;
+    Some("../".repeat(steps_up) + &names.join("/")).filter(|link| is_relative(link) && !link.contains('\\'))
 }

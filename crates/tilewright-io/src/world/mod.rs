@@ -33,6 +33,7 @@ mod record;
 mod rename;
 mod rules;
 mod save;
+mod source;
 mod stacks;
 
 #[cfg(feature = "export")]
@@ -46,7 +47,8 @@ pub use error::{WorldError, WorldErrorKind};
 #[cfg(feature = "world")]
 pub use file::WorldFile;
 #[cfg(feature = "world")]
-pub use links::linked_images;
+pub use links::{art_files, link_images, linked_images};
 pub use options::SaveOptions;
 #[cfg(feature = "world")]
 pub use rename::rename_when_free;
+pub use source::SourceFiles;

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use tilewright_core::CellRect;
 
+use super::attachments::ImageLinks;
+
 /// What one save does beside writing the map. Game data and links stay in the file until they are changed,
 /// so later saves need not repeat them.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +13,7 @@ pub struct SaveOptions {
     pub(super) replace: bool,
     pub(super) tileset_links: BTreeMap<String, String>,
     pub(super) terrain_links: BTreeMap<String, String>,
+    pub(super) image_links: ImageLinks,
     /// `None` removes.
     pub(super) data: BTreeMap<String, Option<Data>>,
 }

@@ -8,6 +8,7 @@ use tilewright_core::{
     CellRect, Edge, GridKind, Image, ImageOptions, LayerId, Map, MapPoint, TerrainOptions, store,
 };
 
+use super::attachments::ImageLinks;
 use super::codes::Decoder;
 use super::description::{
     Bounds, Description, EdgeEntry, Grid, ImageSource, LayerEntry, TerrainEntry, TilesetEntry, color,
@@ -23,12 +24,15 @@ use crate::images::Images;
 use crate::words::{EDGE_STYLES, LAYER_KINDS, LAYOUTS, STAGGERS};
 
 /// The saved maps with their art and layers, but no cells. Levels with the same art share it.
+///
+/// With them come the links that a later save can find only by their pixels.
 pub(super) fn empty_maps(
     records: &dyn Store,
     descriptions: &[&Description],
     location: Option<&Path>,
-) -> Result<Vec<Map>> {
-    let mut builder = Builder { records, location, images: Images::default(), embedded: HashMap::new() };
+) -> Result<(Vec<Map>, ImageLinks)> {
+    let (images, embedded, links) = Default::default();
+    let mut builder = Builder { records, location, images, embedded, links };
     let mut arts: Vec<(&Description, Map)> = Vec::new();
     let build = |&description| {
         let art = match arts.iter().rfind(|(other, _)| other.has_same_art(description)) {
@@ -55,7 +59,8 @@ pub(super) fn empty_maps(
         }
         Ok(map)
     };
-    descriptions.iter().map(build).collect()
+    let maps = descriptions.iter().map(build).collect::<Result<_>>()?;
+    Ok((maps, builder.links))
 }
 
 struct Builder<'a> {
@@ -64,6 +69,7 @@ struct Builder<'a> {
     location: Option<&'a Path>,
     images: Images,
     embedded: HashMap<String, Image>,
+    links: ImageLinks,
 }
 
 impl Builder<'_> {
@@ -103,7 +109,7 @@ impl Builder<'_> {
             let images = images.collect::<Result<Vec<_>>>()?;
             return map.add_collection(&entry.name, images, &options).map(drop).map_err(Fault::damaged);
         };
-        map.add_tileset(&entry.name, &self.image(source)?, &options)
+        map.add_tileset(&entry.name, &self.read(source)?, &options)
             .map(drop)
             .map_err(|error| unfit(source, &error))
     }
@@ -136,7 +142,7 @@ impl Builder<'_> {
                 let color = map.tilesets().get(tileset).and_then(|tileset| tileset.wang_colors().nth(color));
                 map.add_wang_terrain(&entry.name, &color.ok_or_else(not_valid)?, &options)
             }
-            None => map.add_terrain(&entry.name, &self.image(&entry.image)?, &options),
+            None => map.add_terrain(&entry.name, &self.read(&entry.image)?, &options),
         };
         added.map(drop).map_err(|error| unfit(&entry.image, &error))
     }
@@ -157,7 +163,16 @@ impl Builder<'_> {
         Ok(id)
     }
 
+    /// An image that has no name of its own for a link to go by, as a sheet and a terrain have.
     fn image(&mut self, source: &ImageSource) -> Result<Image> {
+        let image = self.read(source)?;
+        if let ImageSource::Linked(path) = source {
+            self.links.add(&image, path);
+        }
+        Ok(image)
+    }
+
+    fn read(&mut self, source: &ImageSource) -> Result<Image> {
         match source {
             ImageSource::Linked(path) if !is_relative(path) => Err(Fault::damaged("a link is not relative")),
             ImageSource::Linked(path) => {

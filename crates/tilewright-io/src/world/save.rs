@@ -10,7 +10,7 @@ use tilewright_core::store::{self, Cells, Plane};
 use tilewright_core::{LayerKind, Map};
 
 use super::SaveOptions;
-use super::attachments::{Attachments, ImageNames};
+use super::attachments::{Attachments, ImageLinks, ImageNames};
 use super::block::BlockWriter;
 use super::codes::Encoder;
 use super::contents::Contents;
@@ -34,6 +34,7 @@ pub(super) struct Baseline {
     /// A layer that is not here has no records.
     pub layers: BTreeMap<Id, Cells>,
     pub images: ImageNames,
+    pub links: ImageLinks,
 }
 
 /// What to save.
@@ -55,7 +56,8 @@ pub(super) fn save(
     let maps = &Vec::from_iter(maps.iter().map(store::saved_part));
     check_links(maps, options, location)?;
     let mut writer = Writer { store, total: Wrapping(old.total) };
-    let mut attachments = Attachments::new(&baseline.images);
+    let mut attachments =
+        Attachments::new(&baseline.images, baseline.links.overridden_by(&options.image_links));
     let mut description =
         Describer { map: &maps[0], options, old: &old.description, attachments: &mut attachments }
             .describe()?;
@@ -90,7 +92,7 @@ pub(super) fn save(
     let (revision, generator) = (Key::HEAD.checksum(&head), maps[0].generator_id().cloned());
     Ok((
         Contents { revision, total, description, generator, data },
-        Baseline { layers, images: attachments.names },
+        Baseline { layers, images: attachments.names, links: attachments.links },
     ))
 }
 

@@ -13,6 +13,8 @@ mod png_cells;
 mod project;
 mod rules;
 mod sorting_corpus;
+#[cfg(feature = "save")]
+mod source;
 mod terrain_art;
 mod terrains;
 mod tilesets;

@@ -25,6 +25,8 @@ use self::groups::FlatLayer;
 use self::losses::{Effect, Losses};
 use self::objects::LoadedTemplate;
 use self::palette::{Art, Outcome, Palette, UnknownTiles};
+#[cfg(feature = "save")]
+pub(super) use self::palette::{FLIP_SHIFT, flips_from_lowest_bit};
 use self::projection::Projection;
 pub(crate) use self::shelf::Shelf;
 use self::shelf::Tilesets;
@@ -33,6 +35,7 @@ use super::markup::Budget;
 use super::model::{self, Content, Image, Link, MapFile};
 use super::{error, warn};
 use crate::error::{ProblemKind, excerpt};
+use crate::origin::Origin;
 use crate::reader::Reader;
 use crate::{Files, LoadError};
 
@@ -111,12 +114,15 @@ pub(super) async fn map(
     if let Some(kit) = kit {
         builder.shelf.keep(kit, path, &builder.map, &builder.tilesets);
     }
+    let place = |art: &Art| store::tileset_place(&builder.map, art.tileset.as_ref()?);
+    let origin = Origin::Tiled { first_gids: uses.iter().map(|(first, art)| (*first, place(art))).collect() };
     let palette = Palette::new(uses, file.grid);
     for layer in layers {
         let added = builder.add_layer(layer, &palette, indent).await;
         builder.reader.session.tolerate(added)?;
     }
     builder.losses.report(builder.reader.session)?;
+    builder.reader.session.origins.insert(path.into(), origin);
     Ok((builder.map, rectangle))
 }
 

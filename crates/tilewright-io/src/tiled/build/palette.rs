@@ -9,7 +9,7 @@ use tilewright_core::{Flip, GridKind, Properties, Tile, Tileset};
 use crate::{LoadError, limits};
 
 /// The four bits above these are flips.
-const FLIP_SHIFT: u32 = 28;
+pub(in crate::tiled) const FLIP_SHIFT: u32 = 28;
 pub(super) const ID_BITS: u32 = (1 << FLIP_SHIFT) - 1;
 /// Ids below this are looked up in a table.
 const MOST_TABLED: u32 = 1 << 18;
@@ -72,10 +72,7 @@ impl Palette {
     /// For a few look-ups.
     pub fn without_table(mut uses: Vec<(u32, Arc<Art>)>, grid: GridKind) -> Self {
         uses.sort_by_key(|&(first, _)| first);
-        let from_lowest_bit = match grid {
-            GridKind::Hexagonal(..) => [Flip::ROTATE_120, Flip::ROTATE_60, Flip::VERTICAL, Flip::HORIZONTAL],
-            _ => [Flip::NONE, Flip::DIAGONAL, Flip::VERTICAL, Flip::HORIZONTAL],
-        };
+        let from_lowest_bit = flips_from_lowest_bit(grid);
         let flips = std::array::from_fn(|bits| {
             (0..4)
                 .filter(|bit| bits >> bit & 1 == 1)
@@ -128,6 +125,14 @@ impl Palette {
             }
         }
         outcome.any_found = outcome.any_found || tiles.iter().any(Option::is_some);
+    }
+}
+
+/// What each of the four bits from [`FLIP_SHIFT`] up means.
+pub(in crate::tiled) fn flips_from_lowest_bit(grid: GridKind) -> [Flip; 4] {
+    match grid {
+        GridKind::Hexagonal(..) => [Flip::ROTATE_120, Flip::ROTATE_60, Flip::VERTICAL, Flip::HORIZONTAL],
+        _ => [Flip::NONE, Flip::DIAGONAL, Flip::VERTICAL, Flip::HORIZONTAL],
     }
 }
 
