@@ -7,6 +7,7 @@ use std::path::PathBuf;
 pub struct LoadOptions {
     pub(crate) text: bool,
     pub(crate) entity_tiles: bool,
+    pub(crate) whole_levels: bool,
     pub(crate) within: Option<PathBuf>,
 }
 
@@ -22,6 +23,13 @@ impl LoadOptions {
     #[must_use]
     pub fn entity_tiles(mut self, drawn: bool) -> Self {
         self.entity_tiles = drawn;
+        self
+    }
+
+    /// Whether a level whose own file is missing or damaged is an error. By default it is empty, with a warning.
+    #[must_use]
+    pub fn whole_levels(mut self, required: bool) -> Self {
+        self.whole_levels = required;
         self
     }
 

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use tilewright::{Level, Map};
 
 use crate::Tilemap;
-use crate::edits::{Arrival, level_key, show};
+use crate::edits::{Arrival, level_key, save_name, show};
 
 /// The levels of an LDtk project or a Tiled world, as its files have them. Any other map is one level.
 #[derive(Asset, TypePath, Clone, Debug)]
@@ -60,13 +60,15 @@ pub struct TilemapFile {
     level: Choice,
     depth_step: u32,
     keeps_edits: bool,
+    save_name: Option<String>,
 }
 
 /// Triggered on the entity of a [`TilemapFile`] or a [`TilemapLevel`](crate::TilemapLevel) each time that it gets a
 /// [`Tilemap`]: at first, on each reload, and when a saved game is loaded.
 ///
 /// The map is as its file has it. What observers do to it does not count as an edit, so add art and layers here. The edits
-/// that were kept are made afterwards.
+/// that were kept are made afterwards, and then its objects get their entities. It does not reach an observer on the
+/// [`TilemapLevels`](crate::TilemapLevels), so observe levels with `App::add_observer`.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TilemapLoaded {
@@ -83,7 +85,7 @@ enum Choice {
 impl TilemapFile {
     /// Shows the asset's first level.
     pub fn new(handle: Handle<TilemapAsset>) -> Self {
-        Self { handle, level: Choice::At(0), depth_step: 0, keeps_edits: false }
+        Self { handle, level: Choice::At(0), depth_step: 0, keeps_edits: false, save_name: None }
     }
 
     /// Shows the first level with exactly this name instead.
@@ -112,6 +114,12 @@ impl TilemapFile {
         Self { keeps_edits: true, ..self }
     }
 
+    /// As [`TilemapLevels::with_save_name`](crate::TilemapLevels::with_save_name).
+    #[must_use]
+    pub fn with_save_name(self, name: impl Into<String>) -> Self {
+        Self { save_name: Some(name.into()), ..self }
+    }
+
     /// The asset that it shows a level of.
     pub fn handle(&self) -> &Handle<TilemapAsset> {
         &self.handle
@@ -130,7 +138,12 @@ impl TilemapFile {
             return Err(format!("{file} has no level {wanted}"));
         };
         let tilemap = Tilemap::of_level(asset.maps[index].clone(), &asset.levels[index], self.depth_step);
-        Ok((tilemap, self.keeps_edits.then(|| level_key(self.handle.path(), &asset.levels, index))))
+        Ok((
+            tilemap,
+            self.keeps_edits.then(|| {
+                level_key(&save_name(self.save_name.as_deref(), self.handle.path()), &asset.levels, index)
+            }),
+        ))
     }
 }
 

@@ -5,7 +5,6 @@ use bevy::prelude::*;
 use tilewright::query::{Body, Colliders, Source, SweepOptions};
 use tilewright::{Error, MapPoint};
 
-use crate::settings::holder;
 use crate::{Tilemap, TilemapBarriers, TilemapLevel};
 
 /// What is solid in the map on this entity, or in all its loaded levels together, as the frame began. An entity gets it
@@ -69,14 +68,22 @@ impl TilemapColliders {
 }
 
 pub(crate) fn follow_maps(
+    mut commands: Commands,
     mut holders: Query<(Entity, &mut TilemapColliders, &GlobalTransform)>,
     maps: Query<(Entity, Ref<Tilemap>, Option<&TilemapLevel>)>,
     barriers: Query<(), With<TilemapBarriers>>,
 ) {
     for (entity, mut colliders, transform) in &mut holders {
-        let is_held = |map, level| holder(map, level, |it| barriers.contains(it)) == Some(entity);
-        let held =
-            maps.iter().filter(|(map, tilemap, level)| tilemap.barriers.is_some() && is_held(*map, *level));
+        // A level with barriers of its own still collides together with the others.
+        let holder = |map, level: Option<&TilemapLevel>| {
+            level.map(|it| it.root).filter(|&it| barriers.contains(it)).unwrap_or(map)
+        };
+        if maps.get(entity).is_ok_and(|(map, _, level)| holder(map, level) != entity) {
+            commands.entity(entity).try_remove::<TilemapColliders>();
+        }
+        let held = maps
+            .iter()
+            .filter(|(map, tilemap, level)| tilemap.barriers.is_some() && holder(*map, *level) == entity);
         let mut held = Vec::from_iter(held);
         held.sort_by_key(|(map, _, level)| (level.map(TilemapLevel::index), *map));
         if let Some((_, first, _)) = held.first() {

@@ -16,8 +16,9 @@ use crate::{Tilemap, TilemapLoaded, settings};
 /// Saves and loads a game's edits: those to every level of a [`TilemapLevels`](crate::TilemapLevels), loaded or not, and
 /// to each [`TilemapFile`](crate::TilemapFile) that [keeps them](crate::TilemapFile::keep_edits).
 ///
-/// Edits are what has changed in a map since the observers of [`TilemapLoaded`] ran. A level is known by its file's asset
-/// path and by its id, or its name if it has none.
+/// Edits are what has changed in a map since the observers of [`TilemapLoaded`] ran. One that a newer map has no place for is
+/// logged and dropped. A level is known by its id, or its name if it has none, and by its file's asset path or
+/// [save name](crate::TilemapLevels::with_save_name).
 pub trait SaveEdits: sealed::Sealed {
     /// Writes them to a file, which a crash leaves old or new, and never half written.
     ///
@@ -109,9 +110,19 @@ pub(crate) enum Arrival {
     NewArt,
 }
 
+/// What a project's edits are kept under: the name that the game gave, or else its asset path.
+pub(crate) fn save_name(given: Option<&str>, path: Option<&AssetPath>) -> String {
+    let path = || path.map(|it| it.to_string().replace('\\', "/"));
+    given.map(str::to_owned).or_else(path).unwrap_or_else(|| {
+        warn_once!(
+            "a map with no asset path needs `with_save_name`, or it shares its edits with other such maps"
+        );
+        String::new()
+    })
+}
+
 /// The name of a level's edits. Saved games hold it, so it must never change.
-pub(crate) fn level_key(file: Option<&AssetPath>, levels: &[Level], index: usize) -> String {
-    let file = file.map(|it| it.to_string().replace('\\', "/")).unwrap_or_default();
+pub(crate) fn level_key(file: &str, levels: &[Level], index: usize) -> String {
     let name = levels[index].name();
     match (levels[index].metadata().id(), levels[..index].iter().filter(|it| it.name() == name).count()) {
         (Some(id), _) => format!("{file}#{id}"),
@@ -123,30 +134,28 @@ pub(crate) fn level_key(file: Option<&AssetPath>, levels: &[Level], index: usize
 /// Gives `entity` its file's map, lets the game set that up, and makes the edits that are kept under `key`.
 pub(crate) fn show(world: &mut World, entity: Entity, file: Tilemap, key: Option<String>, arrival: Arrival) {
     let Ok(map) = world.get_entity(entity) else { return };
-    let mut tilemap = file.clone();
+    // The stand-in for a level that could not be read has no place for its edits, which must stay as they are.
+    let key = key.filter(|_| !file.layers().is_empty());
     let carried = match (arrival, &key) {
         (Arrival::NewArt, None) => {
             difference_of(map).and_then(|it| it.inspect_err(|cause| error!("{cause}")).ok())
         }
         _ => None,
     };
-    if let Some((original, current)) = map.get::<Original>().zip(map.get::<Tilemap>())
-        && arrival == Arrival::Reload
-        && key.is_none()
-        && world.contains_resource::<objects::LiveObjects>()
-    {
-        objects::carry_over(&original.file, current, &mut tilemap);
-    }
+    let has_live_objects =
+        arrival == Arrival::Reload && key.is_none() && world.contains_resource::<objects::LiveObjects>();
+    let earlier = map.get::<Original>().zip(map.get::<Tilemap>()).filter(|_| has_live_objects);
+    let earlier = earlier.map(|(original, current)| (Map::clone(&original.file), Map::clone(current)));
     world.entity_mut(entity).remove::<Original>();
     if arrival == Arrival::Fresh {
         forget_entities(world.into(), entity);
         world.flush();
     }
     let Ok(mut map) = world.get_entity_mut(entity) else { return };
-    map.insert(tilemap)
-        .get_mut::<ObjectEntities>()
-        .into_iter()
-        .for_each(|mut it| it.is_of_another_map = false);
+    map.insert(file.clone());
+    // An observer of the insertion may have despawned it.
+    let Some(mut objects) = world.get_mut::<ObjectEntities>(entity) else { return };
+    objects.is_of_another_map = false;
     world.trigger(TilemapLoaded { entity });
     world.flush();
     settings::apply_now(world);
@@ -154,6 +163,9 @@ pub(crate) fn show(world: &mut World, entity: Entity, file: Tilemap, key: Option
     let kept = key.as_ref().and_then(|key| world.get_resource::<KeptEdits>()?.0.map(key).cloned());
     let Some(mut tilemap) = world.get_mut::<Tilemap>(entity) else { return };
     let base = Map::clone(&tilemap);
+    if let Some((old_file, old)) = earlier {
+        objects::carry_over(&old_file, &old, &mut tilemap);
+    }
     for lost in kept.or(carried).iter().flat_map(|difference| difference.apply(&mut tilemap)) {
         warn!("{}: {lost}", key.as_deref().unwrap_or("after a reload"));
     }

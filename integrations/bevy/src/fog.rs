@@ -2,13 +2,14 @@
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use tilewright::query::{Fog, Sight};
+use tilewright::query::{FieldOfView, Fog, Sight};
 use tilewright::{Barriers, Cell, CellRect, Error, LayerId, LayerKind, Map};
 
 use crate::image::to_map_color;
 use crate::settings::{Setting, holder};
 use crate::{Tilemap, TilemapLevel};
 
+const MAX_RADIUS: u32 = 1024;
 const LAYER: &str = "fog";
 /// The cells along a side of an endless map's fog.
 const ENDLESS_SIDE: u32 = 8192;
@@ -17,7 +18,8 @@ const ENDLESS_SIDE: u32 = 8192;
 /// [`TilemapBarriers`](crate::TilemapBarriers) call opaque, and crosses from level to level.
 ///
 /// The fog is a colour layer named `fog`, which is added on top unless the map has one. What has been explored is
-/// [saved](crate::SaveEdits) with the other edits.
+/// [saved](crate::SaveEdits) with the other edits. To get that back, the component must be there by the time that
+/// [`TilemapLoaded`](crate::TilemapLoaded) has been observed.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Survey)]
 pub struct TilemapFog {
@@ -89,8 +91,9 @@ pub(crate) struct Survey {
     sight: Sight,
     /// For maps that have no barriers.
     open: Barriers,
-    eyes: Vec<(Cell, u32)>,
-    maps: Vec<Entity>,
+    views: Vec<FieldOfView>,
+    /// The serial of each map, and its layer of fog.
+    maps: Vec<(u64, Option<LayerId>)>,
 }
 
 /// The cells of a map from which the fog is lifted.
@@ -117,24 +120,29 @@ pub(crate) fn lift(
     for (entity, &setting, survey, transform) in &mut fogs {
         let (Some(mut held), survey) = (groups.remove(&entity), survey.into_inner()) else { continue };
         held.sort_by_key(|(map, _, level, _)| (level.map(TilemapLevel::index), *map));
-        let entities = Vec::from_iter(held.iter().map(|it| it.0));
-        let is_changed = entities != survey.maps || held.iter().any(|it| it.1.is_changed());
+        let layers = Vec::from_iter(held.iter().map(|it| (it.1.serial, layer_of(&it.1))));
+        let is_changed = layers != survey.maps || held.iter().any(|it| it.1.is_changed());
         let levels =
             held.iter().map(|(_, tilemap, ..)| (&***tilemap, tilemap.barriers().unwrap_or(&survey.open)));
         if let Some(Err(fault)) = is_changed.then(|| survey.sight.update(levels)) {
             error_once!("the fog on entity {entity} cannot be lifted: {fault}");
             continue;
         }
-        let eye = |(viewer, place): (&FogViewer, &GlobalTransform)| {
-            let point = held[0].1.world_to_map(transform, place.translation().xy());
-            Some((survey.sight.grid().cell_at(point)?, viewer.radius))
+        let view = |(viewer, place): (&FogViewer, &GlobalTransform)| {
+            let eye =
+                survey.sight.grid().cell_at(held[0].1.world_to_map(transform, place.translation().xy()))?;
+            survey.sight.field_of_view(eye, viewer.radius.min(MAX_RADIUS)).ok()
         };
-        let eyes = Vec::from_iter(viewers.iter().filter_map(eye));
-        if !is_changed && eyes == survey.eyes {
+        let views = Vec::from_iter(viewers.iter().filter_map(view));
+        // Looking is much cheaper than writing the fog.
+        if layers == survey.maps && views == survey.views {
             continue;
         }
-        (survey.maps, survey.eyes) = (entities, eyes);
-        for ((map, mut tilemap, _, lifted), seen) in held.into_iter().zip(survey.seen_cells()) {
+        (survey.maps, survey.views) = (layers, views);
+        let cells = survey.views.iter().flat_map(FieldOfView::cells);
+        let centers = Vec::from_iter(cells.map(|&cell| survey.sight.grid().cell_center(cell)));
+        for (map, mut tilemap, _, lifted) in held {
+            let seen = Vec::from_iter(centers.iter().filter_map(|&center| tilemap.cell_at(center)));
             let of = (tilemap.serial, setting);
             match lifted.filter(|it| it.of.0 == of.0) {
                 Some(mut lifted) if lifted.of == of => update(&mut lifted.fog, &mut tilemap, seen),
@@ -146,22 +154,6 @@ pub(crate) fn lift(
                 }
             }
         }
-    }
-}
-
-impl Survey {
-    /// What the eyes see of each map.
-    fn seen_cells(&mut self) -> Vec<Vec<Cell>> {
-        let mut seen = vec![Vec::new(); self.maps.len()];
-        for &(eye, radius) in &self.eyes {
-            let Ok(view) = self.sight.field_of_view(eye, radius).inspect_err(|fault| error_once!("{fault}"))
-            else {
-                continue;
-            };
-            let cells = view.cells().iter().filter_map(|&cell| self.sight.grid().level_cell(cell));
-            cells.for_each(|(level, cell)| seen[level].push(cell));
-        }
-        seen
     }
 }
 

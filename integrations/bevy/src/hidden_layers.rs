@@ -5,8 +5,8 @@ use bevy::prelude::*;
 /// On a camera, leaves out the layers of exactly these names, in every map. Other cameras still show them.
 ///
 /// A group's name stands for all its layers.
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, DerefMut)]
-pub struct HiddenLayers(pub Vec<String>);
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+pub struct HiddenLayers(Vec<String>);
 
 impl HiddenLayers {
     /// Hides the layers of these names.
@@ -16,6 +16,6 @@ impl HiddenLayers {
 
     pub(crate) fn hides(&self, layer: &tilewright::Layer) -> bool {
         let mut names = layer.groups().iter().map(|it| it.name()).chain([layer.name()]);
-        names.any(|name| self.iter().any(|it| it == name))
+        names.any(|name| self.0.iter().any(|it| it == name))
     }
 }

@@ -79,7 +79,9 @@ pub use self::levels::{TilemapLevel, TilemapLevels, TilemapProject};
 pub use self::lighting::{TilemapLight, TilemapLighting};
 pub use self::objects::TilemapObject;
 #[cfg(feature = "avian2d")]
-pub use self::physics::{DropThrough, TilemapContact, TilemapContacts, TilemapHooks, TilemapPhysics};
+pub use self::physics::{
+    DropThrough, TilemapContact, TilemapContacts, TilemapHooks, TilemapPhysics, TilemapPlatform,
+};
 pub use self::render::TilemapStats;
 pub use self::settings::{TilemapBarriers, TilemapMaterials, TilemapRules};
 pub use self::streaming::{StreamFocus, TilemapStreamed, TilemapStreamer};
@@ -147,7 +149,7 @@ impl Plugin for TilewrightPlugin {
         let load = (asset::show_loaded, levels::stream, set_up(), follow_maps()).chain();
         app.init_asset::<TilemapAsset>()
             .init_asset::<TilemapProject>()
-            .register_asset_loader(loader::ProjectLoader(loader.clone()))
+            .register_asset_loader(loader::ProjectLoader::from(loader.clone()))
             .register_asset_loader(loader)
             .init_resource::<classes::Classes>()
             .init_resource::<edits::KeptEdits>()

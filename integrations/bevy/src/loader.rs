@@ -4,8 +4,10 @@ use std::hash::BuildHasher;
 use std::io;
 use std::path::Path;
 
-use bevy::asset::io::{AssetReaderError, AssetSourceId, Reader};
-use bevy::asset::{AssetLoader, AssetPath, LoadContext, ReadAssetBytesError, UnapprovedPathMode};
+use bevy::asset::io::{AssetReaderError, AssetSourceId, ErasedAssetReader, Reader};
+use bevy::asset::{
+    AssetLoader, AssetPath, AssetServerMode, LoadContext, ReadAssetBytesError, UnapprovedPathMode,
+};
 use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
 use bevy::tasks::futures_lite::StreamExt;
@@ -29,7 +31,14 @@ pub(crate) struct TilemapLoader {
 
 /// Lists a project's levels, and leaves them to be loaded later.
 #[derive(TypePath)]
-pub(crate) struct ProjectLoader(pub TilemapLoader);
+pub(crate) struct ProjectLoader(TilemapLoader);
+
+impl From<TilemapLoader> for ProjectLoader {
+    fn from(loader: TilemapLoader) -> Self {
+        // A player must not walk into the empty stand-in for a level that could not be read.
+        Self(TilemapLoader { options: loader.options.whole_levels(true), ..loader })
+    }
+}
 
 impl TilemapLoader {
     pub fn new(app: &App, options: LoadOptions) -> Self {
@@ -133,6 +142,14 @@ pub(crate) struct SourceFiles {
 }
 
 impl SourceFiles {
+    fn reader(&self) -> io::Result<&dyn ErasedAssetReader> {
+        let source = self.server.get_source(&self.id).map_err(io::Error::other)?;
+        match self.server.mode() {
+            AssetServerMode::Unprocessed => Ok(source.reader()),
+            AssetServerMode::Processed => source.processed_reader().map_err(io::Error::other),
+        }
+    }
+
     fn asset_path(&self, path: &Path) -> io::Result<AssetPath<'static>> {
         let path = AssetPath::from_path_buf(path.into()).with_source(self.id.clone());
         if path.is_unapproved() && !self.allows_outside_files {
@@ -145,8 +162,7 @@ impl SourceFiles {
 impl Files for SourceFiles {
     async fn read(&mut self, path: &Path) -> io::Result<Contents> {
         let (path, mut bytes) = (self.asset_path(path)?, Vec::new());
-        let source = self.server.get_source(path.source()).map_err(io::Error::other)?;
-        source.reader().read(path.path()).await.map_err(io_error)?.read_to_end(&mut bytes).await?;
+        self.reader()?.read(path.path()).await.map_err(io_error)?.read_to_end(&mut bytes).await?;
         Ok(bytes.into())
     }
 
@@ -156,8 +172,7 @@ impl Files for SourceFiles {
             return Err(io::ErrorKind::Unsupported.into());
         }
         let folder = self.asset_path(folder)?;
-        let source = self.server.get_source(folder.source()).map_err(io::Error::other)?;
-        let paths = source.reader().read_directory(folder.path()).await.map_err(io::Error::other)?;
+        let paths = self.reader()?.read_directory(folder.path()).await.map_err(io::Error::other)?;
         Ok(paths.filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect().await)
     }
 }

@@ -17,3 +17,15 @@ pub(crate) fn compositing_space(compositing: &Compositing) -> Option<bevy::camer
     #[cfg(bevy_0_20)]
     return compositing.0;
 }
+
+#[cfg(feature = "avian2d")]
+#[cfg_attr(not(bevy_0_20), expect(unused_variables, reason = "Avian 0.7 recycles none"))]
+pub(crate) fn forget_recycled_contacts(
+    graph: &mut avian2d::prelude::ContactGraph,
+    [one, other]: [bevy::prelude::Entity; 2],
+) {
+    #[cfg(bevy_0_20)]
+    if let Some((_, pair)) = graph.get_mut(one, other) {
+        pair.recycling_cache = None;
+    }
+}

@@ -161,7 +161,7 @@ impl Levels {
             match read_level::<schema::Level>(reader, &own).await.map_err(|error| error.named_by(&self.path))
             {
                 Ok(level) => (path, separate) = (own, Some(level)),
-                Err(error) if error.is_lost() => {
+                Err(error) if error.is_lost() && !reader.session.options.whole_levels => {
                     reader.session.warn_of_loss(&error, "so its level is left empty");
                     reader.session.lost_level = Some(error);
                 }

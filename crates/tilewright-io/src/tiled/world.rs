@@ -151,7 +151,7 @@ impl Maps {
     ) -> Result<Map, LoadError> {
         let placement = &self.placements[index];
         let error = match placement.load(reader, &mut self.shelf, level).await {
-            Err(error) if error.is_lost() => error,
+            Err(error) if error.is_lost() && !reader.session.options.whole_levels => error,
             loaded => {
                 self.lost.remove(&index);
                 return loaded;

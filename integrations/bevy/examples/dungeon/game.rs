@@ -59,7 +59,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>, mut images: ResMut<As
     );
     commands.spawn((
         // With a file, this is `assets.load("dungeon.ldtk")`.
-        TilemapLevels::new(assets.add(project.into())).with_reach(64.0),
+        TilemapLevels::new(assets.add(project.into())).with_save_name("dungeon").with_reach(64.0),
         TilemapRules::default().with("wall tiles", "walls", rules),
         walls
             .number("walls", TRUNK, Barrier::SOLID)

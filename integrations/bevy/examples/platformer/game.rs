@@ -51,7 +51,11 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) -> Result {
         // The slopes block with their triangles.
         .with(|_, barriers| barriers.shapes(|_| Barrier::SOLID));
     // With a file, this is `assets.load("level.tmx")`.
-    commands.spawn((TilemapFile::new(assets.add(super::level::map()?.into())), barriers, TilemapPhysics));
+    commands.spawn((
+        TilemapFile::new(assets.add(super::level::map()?.into())),
+        barriers,
+        TilemapPhysics::default(),
+    ));
     commands.spawn((Camera2d, Transform::from_xyz(0.0, -70.0, 0.0).with_scale(Vec3::new(0.25, 0.25, 1.0))));
     Ok(())
 }

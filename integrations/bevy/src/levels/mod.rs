@@ -23,24 +23,51 @@ pub(crate) use self::stream::stream;
 /// [`TilemapBackground`](crate::TilemapBackground) and `RenderLayers`.
 #[derive(Component, Clone, Debug)]
 #[require(Transform, Visibility, Progress)]
+#[component(on_insert = stream::retry)]
 pub struct TilemapLevels {
     handle: Handle<TilemapProject>,
-    world: Option<String>,
+    choice: Choice,
     reach: f32,
     depth_step: u32,
     is_loading: bool,
+    has_failed: bool,
+}
+
+/// Which of a project's levels may show, and under what name.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Choice {
+    world: Option<String>,
+    depth: Option<i32>,
+    save_name: Option<String>,
 }
 
 impl TilemapLevels {
     /// Shows the project's first world.
     pub fn new(handle: Handle<TilemapProject>) -> Self {
-        Self { handle, world: None, reach: 256.0, depth_step: 0, is_loading: true }
+        Self { handle, choice: default(), reach: 256.0, depth_step: 0, is_loading: true, has_failed: false }
     }
 
     /// Shows the world with exactly this name instead.
     #[must_use]
-    pub fn with_world(self, name: impl Into<String>) -> Self {
-        Self { world: Some(name.into()), ..self }
+    pub fn with_world(mut self, name: impl Into<String>) -> Self {
+        self.choice.world = Some(name.into());
+        self
+    }
+
+    /// Shows only the levels of one [storey](tilewright::Level::depth). Otherwise the walls of all storeys block together.
+    /// To take the stairs, insert the component again with another depth.
+    #[must_use]
+    pub fn with_depth(mut self, depth: i32) -> Self {
+        self.choice.depth = Some(depth);
+        self
+    }
+
+    /// Keeps and saves its edits under this name, in place of its asset path. A project that was made in code needs one. For
+    /// a file that you have renamed, give the old path.
+    #[must_use]
+    pub fn with_save_name(mut self, name: impl Into<String>) -> Self {
+        self.choice.save_name = Some(name.into());
+        self
     }
 
     /// A level loads within this many map pixels of a focus, or of what it shows if it is a camera: 256 unless set. It
@@ -64,6 +91,12 @@ impl TilemapLevels {
     /// Whether the project, or a level that was in reach as this frame began, has yet to load.
     pub fn is_loading(&self) -> bool {
         self.is_loading
+    }
+
+    /// Whether the project, or a level in reach, could not be read. The log says why. A level is tried again when it next
+    /// comes into reach, and when you insert the component again.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
     }
 }
 

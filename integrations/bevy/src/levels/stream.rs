@@ -2,6 +2,8 @@
 
 use std::sync::Weak;
 
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::tasks::Task;
@@ -10,8 +12,8 @@ use bevy::window::RequestRedraw;
 use tilewright::{Level, Map, MapPoint};
 
 use super::project::{Listing, LoadedLevel};
-use super::{TilemapLevel, TilemapLevels, TilemapProject};
-use crate::edits::{Arrival, level_key, show};
+use super::{Choice, TilemapLevel, TilemapLevels, TilemapProject};
+use crate::edits::{Arrival, level_key, save_name, show};
 use crate::{StreamFocus, Tilemap};
 
 /// However short the reach, a level stays for this many pixels more, so that it does not flicker at the limit.
@@ -20,8 +22,8 @@ const LEAST_SLACK: f64 = 32.0;
 /// How far a project's levels have come.
 #[derive(Component, Default)]
 pub(crate) struct Progress {
-    /// The version of the project, and the name of the world, that `slots` are for.
-    listed: Option<(Weak<Listing>, Option<String>)>,
+    /// The version of the project, and the choice of its levels, that `slots` are for.
+    listed: Option<(Weak<Listing>, Choice)>,
     slots: Vec<Slot>,
     /// The slot that is being loaded.
     task: Option<(usize, Task<LoadedLevel>)>,
@@ -51,6 +53,7 @@ pub(crate) fn stream(
 ) {
     let has_focus = focuses.iter().any(|(.., is_marked)| is_marked);
     for (root, mut levels, mut progress, transform) in &mut roots {
+        let is_broken = server.load_state(&levels.handle).is_failed();
         let is_loading = match projects.get(&levels.handle) {
             Some(project) => {
                 progress.list(&mut commands, project, &levels);
@@ -60,12 +63,20 @@ pub(crate) fn stream(
                     Vec::from_iter(focuses.map(|(place, camera, _)| area_of(place, camera, transform)));
                 progress.advance(&mut commands, project, (root, &levels, transform), &areas)
             }
-            None => !server.load_state(&levels.handle).is_failed(),
+            None => !is_broken,
         };
         levels.reborrow().map_unchanged(|it| &mut it.is_loading).set_if_neq(is_loading);
+        let has_failed = is_broken || progress.slots.iter().any(|it| it.has_failed);
+        levels.reborrow().map_unchanged(|it| &mut it.has_failed).set_if_neq(has_failed);
         if let Some(redraws) = redraws.as_mut().filter(|_| is_loading) {
             redraws.write(RequestRedraw);
         }
+    }
+}
+
+pub(super) fn retry(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut progress) = world.get_mut::<Progress>(entity) {
+        progress.slots.iter_mut().for_each(|slot| slot.has_failed = false);
     }
 }
 
@@ -73,10 +84,12 @@ impl Progress {
     /// Lists the levels anew if the project has changed. Those that are still there keep their entities.
     fn list(&mut self, commands: &mut Commands, project: &TilemapProject, levels: &TilemapLevels) {
         let version = project.version();
-        if self.listed.as_ref().is_some_and(|(old, world)| old.ptr_eq(&version) && *world == levels.world) {
+        if self.listed.as_ref().is_some_and(|(old, choice)| old.ptr_eq(&version) && *choice == levels.choice)
+        {
             return;
         }
-        let (path, wanted) = (levels.handle.path(), levels.world.as_deref());
+        let (path, wanted) = (levels.handle.path(), levels.choice.world.as_deref());
+        let name = save_name(levels.choice.save_name.as_deref(), path);
         let world = project.0.worlds.iter().find(|it| wanted.is_none_or(|name| it.name() == name));
         if let Some(name) = wanted.filter(|_| world.is_none()) {
             error!("{} has no world named {name:?}", path.map_or("the project".into(), ToString::to_string));
@@ -84,13 +97,15 @@ impl Progress {
         let mut earlier = std::mem::take(&mut self.slots);
         earlier.retain(|slot| slot.entity.is_some());
         let slot = |index: usize| {
-            let (key, bounds) = (level_key(path, project.levels(), index), project.levels()[index].bounds());
+            let (key, bounds) = (level_key(&name, project.levels(), index), project.levels()[index].bounds());
             let entity = earlier.iter_mut().find(|old| old.key == key).and_then(|old| old.entity.take());
             let is_measured = bounds.is_none_or(|[least, most]| least != most);
             Slot { index, key, bounds, is_measured, entity, is_current: false, has_failed: false }
         };
-        let slots = world.iter().flat_map(|it| it.levels()).map(slot).collect();
-        *self = Self { listed: Some((version, levels.world.clone())), slots, task: None };
+        let is_chosen =
+            |&index: &usize| levels.choice.depth.is_none_or(|it| it == project.levels()[index].depth());
+        let slots = world.iter().flat_map(|it| it.levels()).filter(is_chosen).map(slot).collect();
+        *self = Self { listed: Some((version, levels.choice.clone())), slots, task: None };
         earlier.iter_mut().for_each(|slot| slot.unload(commands));
     }
 
@@ -117,7 +132,7 @@ impl Progress {
                 }
                 Err(fault) => {
                     error!("{fault}");
-                    slot.has_failed = true;
+                    (slot.has_failed, slot.is_measured) = (true, true);
                 }
             }
         }
@@ -125,6 +140,7 @@ impl Progress {
         for (at, slot) in self.slots.iter_mut().enumerate() {
             let distance = slot.distance(areas);
             if distance > limit && slot.is_measured {
+                slot.has_failed = false;
                 slot.unload(commands);
             }
             let is_wanted = if slot.entity.is_some() { !slot.is_current } else { distance <= reach };
@@ -187,6 +203,6 @@ fn area_of(place: &GlobalTransform, camera: Option<&Camera>, root: &GlobalTransf
     let local_from_world = root.affine().inverse();
     let points =
         seen.chain([place.translation()]).map(|at| local_from_world.transform_point3(at).xy().as_dvec2());
-    let points = points.map(|at| at.with_y(-at.y));
+    let points = points.filter(|at| at.is_finite()).map(|at| at.with_y(-at.y));
     points.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[least, most], at| [least.min(at), most.max(at)])
 }

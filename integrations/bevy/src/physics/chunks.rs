@@ -1,15 +1,14 @@
 //! An entity for the walls of each chunk of colliders, and one for its platforms.
 
-use avian2d::dynamics::solver::islands::WakeBody;
 use avian2d::prelude::*;
 use bevy::math::{DVec2, I64Vec2};
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use tilewright::MapPoint;
 
-use super::TilemapPhysics;
 use super::edges::Edges;
-use crate::space::box_around;
+use super::refresh::refresh_contacts;
+use super::{TilemapPhysics, TilemapPlatform};
 use crate::{StreamFocus, Tilemap, TilemapColliders};
 
 /// The cells along the side of a chunk, which is also how far colliders reach past a body.
@@ -39,26 +38,29 @@ pub(crate) fn follow_colliders(
     mut holders: Query<Holder>,
     (mut chunks, maps): (Query<Chunk>, Query<&Tilemap>),
     colliders: Query<(&ColliderOf, &ColliderAabb, &GlobalTransform), Without<Edges>>,
-    bodies: Query<(&RigidBody, Has<Sleeping>)>,
+    bodies: Query<&RigidBody>,
     focuses: Query<&GlobalTransform, With<StreamFocus>>,
 ) {
+    let point = |place: &GlobalTransform| Rect::from_center_size(place.translation().xy(), Vec2::ZERO);
+    let movers = colliders.iter().filter(|(of, ..)| bodies.get(of.body).is_ok_and(|it| !it.is_static()));
     // A new collider has no box until its first step.
-    let movers = colliders.iter().filter_map(|(of, aabb, place)| {
-        let (body, is_asleep) = bodies.get(of.body).ok()?;
-        let area = Some(Rect { min: aabb.min, max: aabb.max }).filter(|it| !it.is_empty());
-        let area = area.unwrap_or(Rect::from_center_size(place.translation().xy(), Vec2::ZERO));
-        (!body.is_static()).then_some((area, is_asleep.then_some(of.body)))
-    });
-    let focuses = focuses.iter().map(|it| (Rect::from_center_size(it.translation().xy(), Vec2::ZERO), None));
-    let movers = Vec::from_iter(movers.chain(focuses).take_while(|_| !holders.is_empty()));
+    let area = |(_, aabb, place): (_, &ColliderAabb, _)| {
+        Some(Rect { min: aabb.min, max: aabb.max }).filter(|it| !it.is_empty()).unwrap_or(point(place))
+    };
+    let movers = movers.map(area).chain(focuses.iter().map(point));
 
     for (holder, mut colliders, mut entities, layers, has_physics) in &mut holders {
         let held =
             Vec::from_iter(colliders.maps.iter().filter_map(|&it| maps.get(it).ok()).filter(|_| has_physics));
         let size = held.first().map_or(DVec2::ONE, |it| UVec2::from(it.cell_size()).as_dvec2() * CHUNK_CELLS);
-        let wanted = wanted_chunks(&held, &colliders, size, movers.iter().map(|it| it.0));
+        let wanted = wanted_chunks(&held, &colliders, size, movers.clone());
         let layers_changed = layers.as_ref().is_some_and(Ref::is_changed);
-        if wanted == entities.wanted && !colliders.is_changed() && !layers_changed {
+        // If the game has despawned any, all are asked for again.
+        let is_whole = entities.by_id.values().all(|&it| chunks.contains(it));
+        if !is_whole {
+            _ = colliders.changed_chunks(&[]);
+        }
+        if is_whole && wanted == entities.wanted && !colliders.is_changed() && !layers_changed {
             continue;
         }
         let middle = |chunk: I64Vec2| (chunk.as_dvec2() + 0.5) * size;
@@ -72,6 +74,7 @@ pub(crate) fn follow_colliders(
 
         let layers = layers.as_deref().copied().unwrap_or_default();
         let place = |corner| held.first().map_or(Vec3::ZERO, |it| it.map_to_local(corner).extend(0.0));
+        entities.by_id.retain(|_, it| chunks.contains(*it));
         for &entity in entities.by_id.values() {
             // An `Anchor` moves the map under its entity.
             if let Ok((edges, mut transform)) = chunks.get_mut(entity) {
@@ -83,17 +86,14 @@ pub(crate) fn follow_colliders(
         }
         for chunk in changed {
             let corner = chunk.corner();
-            let area = box_around([corner, MapPoint::new(corner.x + size.x, corner.y + size.y)], |at| {
-                colliders.map_to_world(at)
-            });
-            // Avian lets a body sleep on when the ground goes from under it.
-            let sleepers = movers.iter().filter(|it| !it.0.inflate(1.0).intersect(area).is_empty());
-            sleepers.filter_map(|it| it.1).for_each(|body| commands.queue_silenced(WakeBody(body)));
             for edges in
                 [Edges::new(corner, chunk.walls(), false), Edges::new(corner, chunk.platforms(), true)]
             {
                 let id = (chunk.id(), edges.is_one_way);
                 let old = entities.by_id.remove(&id).and_then(|it| Some((it, chunks.get(it).ok()?.0)));
+                if let Some((entity, _)) = old.filter(|(_, old)| **old != edges) {
+                    commands.queue(move |world: &mut World| refresh_contacts(world, entity));
+                }
                 let entity = match (old, edges.collider()) {
                     (Some((entity, old)), _) if *old == edges => entity,
                     (Some((entity, _)), Some(collider)) => {
@@ -103,6 +103,7 @@ pub(crate) fn follow_colliders(
                         let place = (Transform::from_translation(place(corner)), ChildOf(holder));
                         commands
                             .spawn((edges, collider, layers, ActiveCollisionHooks::MODIFY_CONTACTS, place))
+                            .insert_if(TilemapPlatform, || id.1)
                             .id()
                     }
                     (old, None) => {

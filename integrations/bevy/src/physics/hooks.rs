@@ -1,6 +1,5 @@
 //! Dropping the contacts that a map's colliders must not make.
 
-use avian2d::dynamics::solver::islands::WakeBody;
 use avian2d::prelude::*;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::system::SystemParam;
@@ -8,6 +7,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 
 use super::edges::{Edges, Pose};
+use super::refresh::refresh_contacts;
 
 /// A body that is this many pixels deep in a one-way platform is on its way through.
 const LANDING_DEPTH: f32 = 0.5;
@@ -26,7 +26,7 @@ pub struct TilemapHooks<'w, 's> {
 
 /// A body or a collider falls through one-way platforms while it has this.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[component(on_add = wake)]
+#[component(on_add = let_go)]
 pub struct DropThrough;
 
 impl CollisionHooks for TilemapHooks<'_, '_> {
@@ -55,9 +55,9 @@ impl CollisionHooks for TilemapHooks<'_, '_> {
     }
 }
 
-fn wake(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let body = world.get::<ColliderOf>(entity).map_or(entity, |it| it.body);
-    if world.get::<Sleeping>(body).is_some() {
-        world.commands().queue_silenced(WakeBody(body));
+fn let_go(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let of_body = world.get::<RigidBodyColliders>(entity).map(|it| it.iter().collect());
+    for collider in of_body.unwrap_or(vec![entity]) {
+        world.commands().queue(move |world: &mut World| refresh_contacts(world, collider));
     }
 }

@@ -7,6 +7,7 @@ mod chunks;
 mod contacts;
 mod edges;
 mod hooks;
+mod refresh;
 
 use avian2d::prelude::RigidBody;
 use bevy::prelude::*;
@@ -27,4 +28,11 @@ pub use self::hooks::{DropThrough, TilemapHooks};
 /// pushed out.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[require(RigidBody::Static, ChunkEntities)]
-pub struct TilemapPhysics;
+#[non_exhaustive]
+pub struct TilemapPhysics {}
+
+/// On the colliders of one-way platforms. Avian's rays, shape casts and `MoveAndSlide` call no hooks and find them solid, so
+/// look for this on what they hit.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TilemapPlatform;

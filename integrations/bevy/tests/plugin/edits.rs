@@ -84,3 +84,19 @@ fn edits_wait_for_their_level_and_a_save_has_those_of_the_same_frame() {
         ["one.tmx#one", "two.tmx#two"].into_iter().all(|key| saved.map(key).is_some_and(|it| !it.is_empty()))
     );
 }
+
+#[test]
+fn a_moved_object_outlasts_a_changed_map_and_then_a_changed_image() {
+    let folder = folder();
+    let mut app = Offscreen::watching_live(folder.path());
+    app.corner_camera();
+    app.spawn(TilemapFile::new(load(&app, "one.tmx")));
+    wait_for_cells(&mut app, [RED, RED]);
+    let door = app.all::<With<TilemapObject>>()[0];
+    app.get_mut::<Transform>(door).translation.x = 11.0;
+    write_map(&folder.path().join("one.tmx"), "tiles.png", "2,2");
+    wait_for_cells(&mut app, [GREEN, GREEN]);
+    write_tiles(folder.path(), [BLUE, WHITE]);
+    wait_for_cells(&mut app, [WHITE, WHITE]);
+    assert_eq!(app.position::<TilemapObject>().x, 11.0);
+}

@@ -36,7 +36,7 @@ impl Sim {
             PLANK,
             Barrier::ONE_WAY,
         );
-        let entity = self.0.world_mut().spawn((maps, barriers, TilemapPhysics)).id();
+        let entity = self.0.world_mut().spawn((maps, barriers, TilemapPhysics::default())).id();
         self.run(2);
         entity
     }
@@ -144,6 +144,8 @@ fn a_box_slides_from_level_to_level_of_a_moved_and_scaled_project() {
     while sim.0.world().get::<TilemapLevels>(root).unwrap().is_loading() {
         sim.run(1);
     }
+    let level = sim.0.world().get::<Children>(root).unwrap()[0];
+    sim.0.world_mut().entity_mut(level).insert(TilemapBarriers::default().layer("walls", Barrier::SOLID));
     let body = sim.body(Collider::rectangle(20.0, 20.0), [600.0, -90.0], slippery());
     sim.coast(body, 310.0, 1200.0);
     let contacts = sim.contacts(body);
@@ -158,6 +160,11 @@ fn a_platform_holds_only_what_comes_from_above() {
     let mut sim = Sim::new();
     let map = sim.ground((Tilemap::new(floor(10)), Anchor::TOP_CENTER));
     sim.fill(map, CellRect::new(4, 2, 2, 1), PLANK);
+    sim.run(1);
+    // The colliders come back if the game despawns them.
+    sim.0.world_mut().entity_mut(map).despawn_children();
+    sim.run(1);
+    assert_eq!(sim.0.world_mut().query::<&bevy_tilewright::TilemapPlatform>().iter(sim.0.world()).count(), 1);
     for collider in [Collider::circle(6.0), Collider::rectangle(12.0, 12.0)] {
         let body = sim.body(collider, [0.0, -58.0], ());
         for (jump, lands_at) in [(185.0, -58.0), (230.0, -26.0)] {

@@ -79,6 +79,8 @@ fn levels_follow_a_camera_and_reload_with_their_edits_in_a_world_that_gives_no_s
     assert_eq!(app.all::<With<TilemapLevel>>().len(), 4);
     let b = level(&mut app, "b");
     erase(&mut app, b, 0);
+    fs::write(folder.path().join("b.tmx"), "<map").unwrap();
+    app.until("the half-saved level has failed", |app| app.get::<TilemapLevels>(root).has_failed());
     write_map(&folder.path().join("b.tmx"), "tiles.png", "2,2");
     wait_for_cells(&mut app, [RED, RED, BLACK, GREEN]);
     write_tiles(folder.path(), [BLUE, WHITE]);
@@ -87,4 +89,32 @@ fn levels_follow_a_camera_and_reload_with_their_edits_in_a_world_that_gives_no_s
     fs::write(folder.path().join("all.world"), r#"{"maps": [{"fileName": "b.tmx", "x": 0, "y": 0}]}"#)
         .unwrap();
     wait_for_cells(&mut app, [BLACK, WHITE, BLACK, BLACK]);
+}
+
+#[test]
+fn a_level_that_cannot_be_read_is_told_of_and_tried_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = |name: &str, depth: i32, rest: &str| {
+        format!(
+            r#"{{"identifier": "{name}", "iid": "{name}", "uid": {depth}, "worldDepth": {depth}, "worldX": 0, "worldY": 0, "pxWid": 16, "pxHei": 16, {rest}}}"#
+        )
+    };
+    let levels = [("cellar", 0), ("attic", 1)]
+        .map(|(name, depth)| level(name, depth, &format!(r#""externalRelPath": "{name}.ldtkl""#)));
+    let project = format!(
+        r#"{{"jsonVersion": "1.5.3", "worldLayout": "Free", "externalLevels": true, "defs": {{}}, "levels": [{}]}}"#,
+        levels.join(",")
+    );
+    fs::write(folder.path().join("house.ldtk"), project).unwrap();
+    let mut app = Offscreen::reading(folder.path());
+    let levels = TilemapLevels::new(load(&app, "house.ldtk")).with_depth(1);
+    let both = [app.spawn(levels.clone()), app.spawn(StreamFocus::default())];
+    assert!(go_to(&mut app, both, 0.0).is_empty() && app.get::<TilemapLevels>(both[0]).has_failed());
+    fs::write(folder.path().join("attic.ldtkl"), level("attic", 1, r#""layerInstances": []"#)).unwrap();
+    app.entity(both[0]).insert(levels);
+    assert_eq!(go_to(&mut app, both, 0.0), ["attic"]);
+    assert!(!app.get::<TilemapLevels>(both[0]).has_failed());
+    app.entity(both[1]).insert(GlobalTransform::from_xyz(f32::NAN, 0.0, 0.0));
+    app.app.update();
+    assert_eq!(app.all::<With<TilemapLevel>>(), []);
 }

@@ -29,7 +29,7 @@ fn rules_and_materials_follow_their_components_and_are_no_edits() {
     flat_tile(&mut map, [8, 8], RED);
     map.add_layer("bricks", LayerKind::Tiles);
     let rules = Rules::new(&map.tilesets()[1], [Rule::new("1").unwrap().tiles([0])]).unwrap();
-    let file = TilemapFile::new(app.app.world_mut().add_asset(map)).keep_edits();
+    let file = TilemapFile::new(app.app.world_mut().add_asset(map)).keep_edits().with_save_name("room");
     let entity = app.spawn(file);
     assert_eq!(rgb(&app.settled(), 68, 4), WHITE);
     let dye =
@@ -42,7 +42,7 @@ fn rules_and_materials_follow_their_components_and_are_no_edits() {
     assert_eq!([4, 68].map(|x| rgb(&picture, x, 4)), [GREEN, RED]);
     app.get_mut::<TilemapMaterials>(entity).get_mut("floor").unwrap().set("dye", &[0.0, 0.0, 1.0]).unwrap();
     assert_eq!(rgb(&app.next(), 4, 4), BLUE);
-    assert!(app.app.world_mut().tilemap_edits().unwrap().map("#").unwrap().is_empty());
+    assert!(app.app.world_mut().tilemap_edits().unwrap().map("room#").unwrap().is_empty());
     app.entity(entity).remove::<TilemapMaterials>();
     assert_eq!(rgb(&app.settled(), 4, 4), WHITE);
 }

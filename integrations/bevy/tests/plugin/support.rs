@@ -39,6 +39,10 @@ impl Offscreen {
         Self::with(in_folder(folder), TilewrightPlugin::default())
     }
 
+    pub fn watching_live(folder: &Path) -> Self {
+        Self::with(in_folder(folder), TilewrightPlugin::default().live_objects(true))
+    }
+
     fn with(assets: AssetPlugin, plugin: TilewrightPlugin) -> Self {
         let mut app = App::new();
         let plugins = offscreen::plugins().set(assets).disable::<bevy::winit::WinitPlugin>();
