@@ -5,6 +5,6 @@ cd "$(dirname "$0")/.."
 
 tilewright=("${@:-cargo}")
 (($#)) || tilewright+=(run --quiet --)
-for name in square rounded noise voronoi outlined soft varied standard binary minimal rpgmaker; do
+for name in square rounded noise voronoi outlined soft joined joined-noise varied standard binary minimal rpgmaker; do
     "${tilewright[@]}" terrain docs/terrain/art.toml $name --against sand --scale 2 --preview docs/terrain/$name.png
 done

@@ -207,7 +207,7 @@ fn a_folder_gives_its_maps_and_a_shared_problem_once() {
     project.write("maps/a.tmx", &tiled_map("<tileset firstgid='1' source='s.tsx'/>"));
     project.write("maps/deep/b.xml", &tiled_map("<tileset firstgid='1' source='../s.tsx'/>"));
     project.write("maps/w.world", r#"{"maps": [{"fileName": "a.tmx"}, {"fileName": "no.tmx"}]}"#);
-    project.write("maps/cut.json", r#"{"infinite": false, "layers": [{"data": [1,"#);
+    project.write("maps/cut.json", r#"{ <<<<<<< "infinite": false, "layers": [{"data": [1,"#);
     project.write("maps/typo.toml", "tile_size = 8\n[[layer]]\nname = ");
     let output = project.run("check . ./maps/a.tmx nowhere.tmx");
     let text = String::from_utf8(output.stdout).unwrap().replace(std::path::MAIN_SEPARATOR, "/");

@@ -88,3 +88,33 @@ fn info_names_the_layout_that_would_fit() {
     RgbaImage::from_pixel(16, 24, Rgba(COLORS[1])).save(project.path("sheet.png")).unwrap();
     assert!(warning("rpgmaker").is_empty() && warning("minimal").contains("the rpgmaker layout may fit"));
 }
+
+#[test]
+fn a_diagonal_road_is_a_band_of_one_width_if_joined_and_stays_so_in_a_world_file() {
+    let project = crate::render::Project::new();
+    project.write("road.csv", "1,0,0,0,0\n0,1,0,0,0\n0,0,1,0,0\n0,0,0,1,0\n0,0,0,0,1\n");
+    let widths = |edge: &str| {
+        let terrain = format!(
+            "[[terrain]]\nname = 'road'\nimage = 'tiles.png'\nregion = [0, 0, 8, 8]\nedge = {{ {edge} }}"
+        );
+        project.write(
+            "m.toml",
+            &format!("tile_size = 8\n{terrain}\n[[layer]]\nname = 'a'\nterrain = 'road.csv'"),
+        );
+        assert!(project.run("import m.toml -o m.tilewright --force").status.success());
+        let picture = project.render("m.toml");
+        assert!(picture == project.render("m.tilewright"), "{edge}");
+        // How far the road reaches to the left and right of the diagonal, in each row away from the map's edge.
+        let span = |y: u32| {
+            Vec::from_iter((0..40).filter(|&x| picture.get_pixel(x, y)[3] > 0).map(|x| x as i32 - y as i32))
+        };
+        std::collections::BTreeSet::from_iter((12..28).map(span))
+    };
+    assert!(widths("").len() > 1 && widths("") == widths("join_diagonals = false"));
+    for style in ["rounded", "square"] {
+        assert_eq!(
+            widths(&format!("style = '{style}', join_diagonals = true")),
+            [Vec::from_iter(-4..=4)].into()
+        );
+    }
+}

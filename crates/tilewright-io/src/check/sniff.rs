@@ -47,12 +47,16 @@ fn is_manifest(text: &str) -> bool {
 
 fn is_json_map(text: &str) -> bool {
     let mut keys = Vec::new();
-    _ = serde_json::Deserializer::from_str(text).deserialize_map(Keys(&mut keys));
-    let has = |word: &str| keys.iter().any(|key| key == word);
+    let is_sound = serde_json::Deserializer::from_str(text).deserialize_map(Keys(&mut keys)).is_ok();
+    // Past a fault, such as the marks of a merge conflict, a key's depth is not known.
+    let is_damaged = !is_sound && !text.trim_start().starts_with('[');
+    let has = |word: &str| {
+        if is_damaged { text.contains(&format!("\"{word}\"")) } else { keys.iter().any(|key| key == word) }
+    };
     has("jsonVersion") || (has("layers") && (has("tilewidth") || has("infinite")))
 }
 
-/// Collects an object's own keys, as far as it can be read.
+/// Collects an object's own keys.
 struct Keys<'a>(&'a mut Vec<String>);
 
 impl<'de> Visitor<'de> for Keys<'_> {

@@ -107,6 +107,8 @@ pub(super) struct EdgeTable {
     pub outline_color: Option<HexColor>,
     pub softness: Option<f32>,
     pub seed: Option<u32>,
+    #[serde(default)]
+    pub join_diagonals: bool,
 }
 
 #[derive(Deserialize)]

@@ -74,7 +74,7 @@ fn edge(table: &EdgeTable) -> Edge {
     edge = table.outline.into_iter().fold(edge, Edge::outline);
     edge = table.outline_color.iter().map(|color| color.0).fold(edge, Edge::outline_color);
     edge = table.softness.into_iter().fold(edge, Edge::softness);
-    table.seed.into_iter().fold(edge, Edge::seed)
+    table.seed.into_iter().fold(edge, Edge::seed).join_diagonals(table.join_diagonals)
 }
 
 /// The colour has the terrain's name, unless it is given.

@@ -239,10 +239,11 @@ fn grid(kind: GridKind) -> Result<Grid> {
 }
 
 fn edge_entry(recipe: EdgeRecipe) -> Result<EdgeEntry> {
-    let EdgeRecipe { style, roundness, roughness, outline, outline_color, softness, seed } = recipe;
+    let EdgeRecipe { style, roundness, roughness, outline, outline_color, softness, seed, join_diagonals } =
+        recipe;
     let [roundness, roughness, outline, softness] = [roundness, roughness, outline, softness].map(f64::from);
     let (style, outline_color) = (EDGE_STYLES.write(style)?, channels(outline_color));
-    Ok(EdgeEntry { style, roundness, roughness, outline, outline_color, softness, seed })
+    Ok(EdgeEntry { style, roundness, roughness, outline, outline_color, softness, seed, join_diagonals })
 }
 
 pub(super) fn bounds(rect: CellRect) -> Bounds {

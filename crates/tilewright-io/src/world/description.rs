@@ -140,6 +140,8 @@ pub(super) struct EdgeEntry {
     pub outline_color: [u8; 4],
     pub softness: f64,
     pub seed: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub join_diagonals: bool,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

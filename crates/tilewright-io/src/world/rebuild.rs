@@ -210,7 +210,8 @@ fn edge(entry: &EdgeEntry) -> Result<Edge> {
         .outline(entry.outline as f32)
         .outline_color(color(entry.outline_color))
         .softness(entry.softness as f32)
-        .seed(entry.seed))
+        .seed(entry.seed)
+        .join_diagonals(entry.join_diagonals))
 }
 
 pub(super) fn rect((x, y, width, height): Bounds) -> CellRect {

@@ -101,6 +101,45 @@ fn every_style_joins_exactly_stays_near_its_cells_and_leaves_no_hole() {
 }
 
 #[test]
+fn joined_diagonals_leave_no_hole_and_keep_every_cell() {
+    for (round, style) in STYLES.into_iter().cycle().take(12).enumerate() {
+        let (grid, size) = [
+            (GridKind::Orthogonal, [16, 16]),
+            (GridKind::Orthogonal, [8, 40]),
+            (GridKind::Isometric, [32, 16]),
+        ][round % 3];
+        let edge = Edge::new(style).roughness(1.0).outline(0.0).seed(round as u32).join_diagonals(true);
+        let three = [RED, GREEN, BLUE].map(|color| (flat(size, color), styled(edge)));
+        let map = scattered(grid, size, &three, false);
+        let [least, _] = map.extent().unwrap();
+        let picture = drawn(&map, &camera_at(least.x, least.y, size.map(|side| side * SIDE)));
+        assert!(grid == GridKind::Isometric || picture.is_opaque(), "{size:?} {edge:?}");
+        for cell in CELLS.cells() {
+            let is_there = |(terrain, _)| map.layers()[0].get(cell) == Value::Terrain(terrain);
+            let (color, middle) =
+                ([RED, GREEN, BLUE][map.terrains().position(is_there).unwrap()], map.cell_center(cell));
+            let shown = picture.at((middle.x - least.x) as u32, (middle.y - least.y) as u32);
+            assert_eq!(shown, bytes(color), "{size:?} {edge:?} {cell:?}");
+        }
+    }
+}
+
+#[test]
+fn the_outline_of_joined_diagonals_has_no_gap() {
+    let edge = Edge::default().outline(1.0).outline_color(RED).join_diagonals(true);
+    for (grid, size) in [(GridKind::Orthogonal, [16, 16]), (GridKind::Isometric, [32, 16])] {
+        let map = scattered(grid, size, &[(flat(size, GREEN), styled(edge))], true);
+        // This square lies well within the map on both grids.
+        let picture = drawn(&map, &camera_at(map.start().x - 56.0, map.start().y - 56.0, [112; 2]));
+        let pairs =
+            (0..111).flat_map(|x| (0..111).flat_map(move |y| [[(x, y), (x + 1, y)], [(x, y), (x, y + 1)]]));
+        let colors = Vec::from_iter(pairs.map(|pair| pair.map(|(x, y)| picture.at(x, y))));
+        let touch = |color| colors.iter().any(|pair| pair.contains(&bytes(color)) && pair.contains(&[0; 4]));
+        assert!(touch(RED) && !touch(GREEN), "{grid:?}");
+    }
+}
+
+#[test]
 fn each_setting_changes_the_edge() {
     let picture = |edge: Edge| whole(&alone([16, 16], flat([16, 16], GREEN), styled(edge))).pixels;
     let noise = Edge::new(EdgeStyle::Noise);
@@ -113,6 +152,7 @@ fn each_setting_changes_the_edge() {
             noise.outline(2.0),
             noise.outline(2.0).outline_color(RED),
             noise.softness(3.0),
+            noise.join_diagonals(true),
         ]
         .map(picture),
     );

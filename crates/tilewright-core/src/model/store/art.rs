@@ -58,6 +58,7 @@ pub struct EdgeRecipe {
     pub outline_color: Color,
     pub softness: f32,
     pub seed: u32,
+    pub join_diagonals: bool,
 }
 
 /// The contents of a [`WangSet`].
@@ -117,8 +118,18 @@ pub fn terrain_recipes(map: &Map) -> impl Iterator<Item = TerrainRecipe<'_>> {
     map.art.terrains.iter().map(|terrain| {
         let TerrainOptions { layout, priority, shadow, ref full_tile, edge, ref variants, ref frames } =
             terrain.options;
-        let Edge { style, roundness, roughness, outline, outline_color, softness, seed } = edge;
-        let edge = EdgeRecipe { style, roundness, roughness, outline, outline_color, softness, seed };
+        let Edge { style, roundness, roughness, outline, outline_color, softness, seed, join_diagonals } =
+            edge;
+        let edge = EdgeRecipe {
+            style,
+            roundness,
+            roughness,
+            outline,
+            outline_color,
+            softness,
+            seed,
+            join_diagonals,
+        };
         let wang = terrain.wang.as_ref().map(|color| {
             let earlier = color.tileset.options().wang_sets[..color.set].iter().map(|set| set.colors.len());
             (

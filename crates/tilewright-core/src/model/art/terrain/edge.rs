@@ -3,6 +3,8 @@
 //! Each quarter of a part lies in one cell. An outline is a distance field that runs along the cells' edges. It
 //! bends and wanders only away from the part's own border, so any two parts that can meet agree along it.
 
+use std::f32::consts::SQRT_2;
+
 use glam::{UVec2, Vec2};
 
 use super::FULL;
@@ -46,6 +48,7 @@ pub struct Edge {
     pub(crate) outline_color: Color,
     pub(crate) softness: f32,
     pub(crate) seed: u32,
+    pub(crate) join_diagonals: bool,
 }
 
 impl Default for Edge {
@@ -59,7 +62,16 @@ impl Edge {
     pub fn new(style: EdgeStyle) -> Self {
         let (roundness, outline) = if style == EdgeStyle::Square { (0.0, 1.0) } else { (0.875, 0.0) };
         let outline_color = Color::rgba(0, 0, 0, 96);
-        Self { style, roundness, roughness: 0.7, outline, outline_color, softness: 0.0, seed: 0 }
+        Self {
+            style,
+            roundness,
+            roughness: 0.7,
+            outline,
+            outline_color,
+            softness: 0.0,
+            seed: 0,
+            join_diagonals: false,
+        }
     }
 
     /// From 0 for sharp corners to 1, at which a lone cell is a disc.
@@ -96,6 +108,13 @@ impl Edge {
     #[must_use]
     pub fn seed(self, seed: u32) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Whether corners are cut straight across, in place of their [roundness](Self::roundness). A diagonal line of cells
+    /// is then a band of one width, and a lone cell a diamond.
+    #[must_use]
+    pub fn join_diagonals(self, join: bool) -> Self {
+        Self { join_diagonals: join, ..self }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -158,7 +177,16 @@ impl Edge {
     ) -> impl Fn(UVec2) -> f32 + Sync {
         let (sides, side, roughness) = (shape.sides(), shape.sides().min_element(), self.roughness);
         let radius = (self.roundness * side / 2.0).min((side - 1.0) / 2.0).max(0.0);
-        let smooth = move |point: Vec2| smooth_distance(mask, point, radius);
+        let join_diagonals = self.join_diagonals;
+        let smooth = move |point: Vec2| match join_diagonals {
+            // Pixels lie right on a bevel, and the margin puts them all on one side of it.
+            true => {
+                smooth_distance(mask, point, |towards| beveled_corner(point / sides, towards, shape)) + 0.01
+            }
+            false => smooth_distance(mask, point, |towards| rounded_corner(point * towards, radius)),
+        };
+        // How much a pixel's step can change that distance.
+        let steepness = if join_diagonals { SQRT_2 } else { 1.0 };
         let stray = move |point: Vec2| {
             // The outline may not stray in the outermost pixels. The limit rises quickly, so the straight stretch is
             // short.
@@ -177,7 +205,9 @@ impl Edge {
             if most == 0.0 || plain.abs() > side {
                 return plain;
             }
-            if let Some(noise) = noise.as_ref().filter(|_| plain.abs() - most <= exact * MAX_SLOPE) {
+            if let Some(noise) =
+                noise.as_ref().filter(|_| plain.abs() - most * steepness <= exact * MAX_SLOPE)
+            {
                 let bent = |point: Vec2| smooth(point + noise.offset(point / side) * stray(point));
                 let distance = bent(point);
                 if distance.abs() > exact * MAX_SLOPE {
@@ -195,13 +225,27 @@ impl Edge {
     }
 }
 
-/// The signed distance from the smooth outline of `mask`. `point` is measured from the middle of the part.
-fn smooth_distance(mask: u32, point: Vec2, radius: f32) -> f32 {
-    let into_quarter = |corner: u32| {
-        let towards = Vec2::new((corner & 1) as f32, (corner >> 1) as f32) * 2.0 - 1.0;
-        let short = radius - point * towards;
-        radius - short.max(Vec2::ZERO).length() - short.max_element().min(0.0)
+/// The signed distance into the bottom right quarter of a part, whose corner has this radius.
+fn rounded_corner(point: Vec2, radius: f32) -> f32 {
+    let short = radius - point;
+    radius - short.max(Vec2::ZERO).length() - short.max_element().min(0.0)
+}
+
+/// The signed distance into the corner that lies `towards`, cut off between the middles of its sides. `point` is in parts.
+fn beveled_corner(point: Vec2, towards: Vec2, shape: PartShape) -> f32 {
+    // It is measured along a row or a column of pixels, so that an outline joins those of the straight parts.
+    let pixels = match shape.diamond {
+        true => (if towards.x == towards.y { shape.size.y } else { shape.size.x }) as f32 / 2.0,
+        false => shape.size.min_element() as f32,
     };
+    (point.dot(towards) - 0.5) * pixels
+}
+
+/// The signed distance from the smooth outline of `mask`. `point` is measured from the middle of the part, and
+/// `into_corner` gives its distance into the quarter that lies in a direction.
+fn smooth_distance(mask: u32, point: Vec2, into_corner: impl Fn(Vec2) -> f32) -> f32 {
+    let into_quarter =
+        |corner: u32| into_corner(Vec2::new((corner & 1) as f32, (corner >> 1) as f32) * 2.0 - 1.0);
     match mask {
         0b0011 => -point.y,
         0b1100 => point.y,
@@ -226,6 +270,7 @@ mod tests {
         for round in 0..240 {
             let style = [EdgeStyle::Noise, EdgeStyle::Voronoi][round % 2];
             let edge = Edge::new(style).roughness(rng.f32()).roundness(rng.f32()).seed(rng.u32(..));
+            let edge = edge.join_diagonals(round % 3 == 0);
             let shape =
                 PartShape { size: UVec2::new(rng.u32(1..32), rng.u32(1..32)) * 2, diamond: rng.bool() };
             let (mask, exact) = (rng.u32(1..=FULL), 0.5 + 3.0 * rng.f32());

@@ -158,14 +158,21 @@ impl TerrainArt {
         *self.parts_key.get_or_init(|| {
             let TerrainOptions { layout, priority: _, shadow, full_tile, edge, variants: _, frames } =
                 &self.options;
-            let Edge { style, roundness, roughness, outline, outline_color, softness, seed } = *edge;
+            let Edge { style, roundness, roughness, outline, outline_color, softness, seed, join_diagonals } =
+                *edge;
             let sheets: Vec<_> = self.sheets.iter().map(|(sheet, _)| sheet.key()).collect();
             let singles = self.singles.iter().flat_map(|(_, single)| &single.frames);
             let singles: Vec<_> = singles.map(|(image, _)| image.stamp()).collect();
             let mut hasher = Xxh3::new();
             (self.shape.size, self.shape.diamond, self.period, self.outlines, layout).hash(&mut hasher);
             (sheets, singles, full_tile.as_ref().map(Image::stamp), frames.is_empty()).hash(&mut hasher);
-            (style, [roundness, roughness, outline, softness].map(f32::to_bits), outline_color, seed)
+            (
+                style,
+                [roundness, roughness, outline, softness].map(f32::to_bits),
+                outline_color,
+                seed,
+                join_diagonals,
+            )
                 .hash(&mut hasher);
             shadow.map(|(offset, opacity)| (offset, opacity.to_bits())).hash(&mut hasher);
             hasher.digest128()
