@@ -22,9 +22,11 @@ pub(crate) use self::build::Shelf;
 use self::markup::{Budget, Element, Fault};
 #[cfg(feature = "save")]
 pub(crate) use self::patch::patch;
+#[cfg(any(feature = "export", feature = "world"))]
+pub(crate) use self::relocate::relocated;
 pub(crate) use self::world::{Maps, list_world};
 #[cfg(feature = "export")]
-pub(crate) use self::{build::projection::Projection, read::layers::BLENDS, relocate::relocated};
+pub(crate) use self::{build::projection::Projection, read::layers::BLENDS};
 use crate::error::Place;
 use crate::files::File;
 use crate::reader::Reader;

@@ -9,6 +9,7 @@ use super::database::Database;
 use super::description::is_relative;
 use super::error::{Fault, WorldError, blame};
 use crate::origin::Origin;
+use crate::tiled::relocated;
 use crate::{Project, files, load_image};
 
 /// Those of every level. None of them is read.
@@ -59,9 +60,6 @@ fn in_real_folder(path: &Path) -> Option<PathBuf> {
 
 /// What the file at `from` calls the one at `to`, if it can name it on every system.
 fn relative(from: &Path, to: &Path) -> Option<String> {
-    let folder = from.parent()?;
-    let (steps_up, rest) =
-        folder.ancestors().enumerate().find_map(|(up, common)| Some((up, to.strip_prefix(common).ok()?)))?;
-    let names: Vec<&str> = rest.iter().map(|name| name.to_str()).collect::<Option<_>>()?;
-    Some("../".repeat(steps_up) + &names.join("/")).filter(|link| is_relative(link) && !link.contains('\\'))
+    let link = relocated(to.file_name()?.to_str()?, to, from);
+    (is_relative(&link) && files::beside(from, &link) == to).then_some(link)
 }

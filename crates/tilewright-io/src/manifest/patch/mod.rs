@@ -49,6 +49,9 @@ pub(crate) fn patch(path: &Path, tilesets: &[TilesetName], edits: &Edits) -> Res
     }
 
     let manifest = parse(path, &document)?;
+    if manifest.layers.len() != edits.layers.len() {
+        return Err(refused("the map was not given as it was loaded: it had other layers".into()));
+    }
     let [layers, terrains] = ["layer", "terrain"].map(|key| Tables::of(&document, key).map_err(refused));
     let (layers, terrains, mut splices) = (layers?, terrains?, Vec::new());
     let (mut new_files, mut old_files) = (Vec::new(), Vec::new());

@@ -28,6 +28,7 @@ impl<'a> Numbering<'a> {
         let cut = [margin.unwrap_or(0), spacing.unwrap_or(0)];
         let listed = table.tileset.iter().flat_map(|list| list.get_ref().as_slice()).map(|name| {
             let found = known.iter().find(|it| it.name == *name && it.cut.is_none_or(|own| own == cut));
+            let found = found.filter(|it| it.tileset < map.tilesets().len());
             found.ok_or_else(|| format!("the tileset \"{}\" was not loaded", excerpt(name)))
         });
         let listed = listed.collect::<Result<Vec<_>, _>>()?;

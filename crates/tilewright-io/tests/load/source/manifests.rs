@@ -140,3 +140,14 @@ fn a_derived_layer_follows_the_numbers_that_are_saved() {
     folder.edit("map.toml", |map| map.remove_layer(map.layers()[1].id()).unwrap());
     assert_eq!(folder.text("map.toml"), format!("tile_size = 4\n{}", layer("numbers = 'c.csv'")));
 }
+
+#[test]
+fn tiles_that_join_up_are_saved_as_they_were_joined() {
+    let folder = Folder::new();
+    let tileset = "[[tileset]]\nname = 'roads'\nimage = 'a.png'\nautotile = 'edges'\n";
+    let roads = layer("tiles = 'c.csv'\ntileset = 'roads'\nautotile = true");
+    folder.write("c.csv", "1,0,1\n0,0,0\n").write("map.toml", format!("tile_size = 4\n{tileset}{roads}"));
+    folder.edit("map.toml", |map| paint(map, 0, [1, 0], tile(map, 0, 0)));
+    assert!(!folder.text("c.csv").starts_with("1,"));
+    folder.edit("map.toml", |map| paint(map, 0, [2, 0], Value::Empty));
+}

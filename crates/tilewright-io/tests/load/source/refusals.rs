@@ -143,3 +143,19 @@ fn only_manifests_and_tiled_maps_are_sources() {
         SourceFiles::new(&Project::open_blocking(folder.path("a.ldtk")).unwrap(), 0, &map).unwrap_err();
     assert!(error.to_string().ends_with("a.ldtk: an LDtk project is exported, not written"), "{error}");
 }
+
+#[test]
+fn a_map_that_was_not_given_as_it_was_loaded_is_refused() {
+    let folder = folder();
+    let early: [Edit; 2] =
+        [|map| paint(map, 0, [1, 1], None::<u32>), |map| _ = map.insert_layer(0, "early", LayerKind::Tiles)];
+    for (name, edit) in ["map.tmx", "map.toml"].into_iter().flat_map(|name| early.map(|it| (name, it))) {
+        let mut project = Project::open_blocking(folder.path(name)).unwrap();
+        let (mut map, before) = (project.load_blocking(0).unwrap(), folder.contents());
+        edit(&mut map);
+        let mut source = SourceFiles::new(&project, 0, &map).unwrap();
+        map.layer_mut(map.layers().last().unwrap().id()).set_name("renamed");
+        assert_eq!(source.save(&map).unwrap_err().kind(), WorldErrorKind::Invalid);
+        assert!(folder.contents() == before);
+    }
+}

@@ -79,11 +79,26 @@ fn every_map_is_untouched_by_no_edit_and_loads_as_it_was_edited() {
             let before = maps();
             assert!(source.save(&map).unwrap().is_empty() && maps() == before, "{context}");
 
+            let (loaded, old) = (map.clone(), fs::read_to_string(&path).unwrap());
             scribble(&mut map, &mut rng);
             assert_eq!(source.save(&map).expect(&context).len(), 1);
             let reloaded = Project::open_blocking(&path).unwrap().load_blocking(level).unwrap();
             assert_same(&map, &reloaded, &context);
             saved += 1;
+
+            // Compressed data, new chunks and `<tile/>` do not go back to the same bytes, and nor does the next id.
+            source.save(&loaded).expect(&context);
+            if !["zlib", "gzip", "zstd", "chunk", "<tile/>"].iter().any(|word| old.contains(word))
+                && project.warnings().len() == 0
+            {
+                let lines = |text: &str| {
+                    Vec::from_iter(
+                        text.split('\n').filter(|it| !it.contains("nextlayerid")).map(String::from),
+                    )
+                };
+                let (old, new) = (lines(&old), lines(&fs::read_to_string(&path).unwrap()));
+                assert_eq!(old.iter().zip(&new).find(|(old, new)| old != new), None, "{context}");
+            }
         }
     }
     assert!(saved >= 84, "only {saved} maps were found");
