@@ -13,6 +13,7 @@ use super::effects::Effects;
 use super::keys::{self, Action, HeldKeys};
 use super::levels::Levels;
 use super::map_renderer::MapRenderer;
+use super::notice::Notice;
 use super::panel::{self, Panel};
 use super::pointer::{Pointer, PointerContext};
 use super::projection::Projection;
@@ -37,8 +38,7 @@ pub struct App {
     pointer: Pointer,
     held_keys: HeldKeys,
     tools: Tools,
-    /// What last went wrong, until it is clicked away.
-    notice: Option<String>,
+    notice: Option<Notice>,
     title: String,
     panel_shown: bool,
     /// Whether a field or menu had focus when the last frame ended. By this frame `Esc` may have taken it away.
@@ -112,7 +112,10 @@ impl App {
             Action::Reorient(change) => brush.reorient(change),
             Action::Undo => document.undo(),
             Action::Redo => document.redo(),
-            Action::File(request) => self.saver.request(request, levels),
+            Action::File(request) => {
+                self.notice = None;
+                self.saver.request(request, levels);
+            }
             Action::Reload => match self.reloader.losses() {
                 Some(losses) => self.saver.ask_to_reload(losses),
                 None => self.reloader.reload(),
@@ -135,10 +138,14 @@ impl App {
         if let Some((newer, saver)) = self.reloader.advance(&self.levels, &mut self.saver, context) {
             self.saver.follow(saver);
             if self.tools.replace_levels(&mut self.levels, newer) {
-                self.notice = Some(format!("After the reload, {}.", Unplaced::Shifted));
+                self.notice = Some(Notice::news(format!("After the reload, {}.", Unplaced::Shifted)));
             }
-            self.notice =
-                self.effects.follow(&self.levels).err().map(|error| error.to_string()).or(self.notice.take());
+            self.notice = self
+                .effects
+                .follow(&self.levels)
+                .err()
+                .map(|error| Notice::error(error.to_string()))
+                .or(self.notice.take());
             (self.camera_controller.extent, self.streaming) =
                 (self.levels.extent(), Streaming::new(self.levels.map()));
         }
@@ -199,7 +206,7 @@ impl App {
         let failure = self.streaming.update(&mut document.map, &projection.camera, path_tool.interest());
         document.preview(preview);
         let searching = path_tool.advance(self.levels.current());
-        self.notice = error.or(failure).or(self.notice.take());
+        self.notice = error.or(failure).map(Notice::error).or(self.notice.take());
         let time = self.opened.elapsed();
         self.effects.lantern =
             hovered.map_or(projection.camera.center(), |at| projection.camera.screen_to_map(at));
@@ -225,19 +232,19 @@ impl App {
         let banner = |color, message: &str| theme::banner(ui.ctx(), area, color, message);
         if let Some(error) = undrawable {
             banner(theme::ERROR, &format!("The map cannot be drawn: {error}"));
-        } else if self.notice.is_some() {
-            self.notice.take_if(|notice| banner(theme::ERROR, notice));
         } else if let Some(error) = self.reloader.failure() {
             banner(
                 theme::ERROR,
                 &format!("The files cannot be loaded, so this is the last good map.\n{error}"),
             );
-        } else if let Some(losses) = self.reloader.losses().map(labels::losses) {
+        } else if let Some(losses) = self.reloader.losses().map(labels::list) {
             let choices = "Change the files back, undo these edits, or press Ctrl+R to reload without them.";
             banner(
                 theme::SELECTED,
                 &format!("The files have changed, and some edits do not fit them.\n{losses}\n{choices}"),
             );
+        } else {
+            self.notice.take_if(|notice| banner(notice.color, &notice.text));
         }
     }
 }

@@ -16,11 +16,11 @@ pub fn size(map: &Map) -> String {
     }
 }
 
-/// A short list of the edits that a reload would lose.
-pub fn losses(losses: &[String]) -> String {
+/// The first few items, a line for each.
+pub fn list(items: &[String]) -> String {
     const LISTED: usize = 6;
-    let more = (losses.len() > LISTED).then(|| format!("and {} more", losses.len() - LISTED));
-    let lines = losses.iter().take(LISTED).chain(&more).map(|line| format!("• {line}"));
+    let more = (items.len() > LISTED).then(|| format!("and {} more", items.len() - LISTED));
+    let lines = items.iter().take(LISTED).chain(&more).map(|line| format!("• {line}"));
     lines.collect::<Vec<_>>().join("\n")
 }
 

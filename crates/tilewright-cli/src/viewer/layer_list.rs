@@ -19,6 +19,8 @@ const KINDS: [(LayerKind, &str); 4] = [
 pub struct LayerList<'a> {
     pub document: &'a mut Document,
     pub brush: &'a mut Brush,
+    /// Whether the map's file can hold no other new layer.
+    pub adds_only_tiles: bool,
 }
 
 impl LayerList<'_> {
@@ -65,12 +67,13 @@ impl LayerList<'_> {
             let mut name: String = ui.data_mut(|data| data.remove_temp(name_id)).unwrap_or_default();
             ui.add(TextEdit::singleline(&mut name).hint_text("Name").desired_width(160.0)).request_focus();
             for (kind, word) in KINDS {
-                let has_art = match kind {
-                    LayerKind::Terrain => self.brush.terrain.is_some(),
+                let is_offered = match kind {
                     LayerKind::Tiles => self.brush.tile.is_some(),
+                    _ if self.adds_only_tiles => false,
+                    LayerKind::Terrain => self.brush.terrain.is_some(),
                     _ => true,
                 };
-                if has_art && ui.button(word).clicked() {
+                if is_offered && ui.button(word).clicked() {
                     let name = if name.trim().is_empty() { &word.to_lowercase() } else { name.trim() };
                     self.brush.layer = Some(self.document.add_layer(name, kind, self.brush.layer));
                     added = true;

@@ -18,7 +18,7 @@ use crate::shared::scene::{LoadedLevel, Scene};
 pub struct Level {
     pub name: String,
     /// The level's index in the project.
-    index: usize,
+    pub index: usize,
     pub document: Document,
     /// The level's rectangle in the world, unless it is endless.
     pub bounds: Option<Region>,

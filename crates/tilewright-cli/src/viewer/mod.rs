@@ -16,6 +16,7 @@ mod layer_list;
 mod levels;
 mod load;
 mod map_renderer;
+mod notice;
 mod objects;
 mod overlays;
 mod palette;

@@ -46,8 +46,9 @@ impl Panel<'_> {
                     section(ui, "Levels", |ui| clicked = self.level(ui).or(clicked));
                 }
                 section(ui, "Layers", |ui| {
+                    let (document, brush) = (self.levels.document(), &mut self.tools.brush);
                     changed |=
-                        LayerList { document: self.levels.document(), brush: &mut self.tools.brush }.show(ui);
+                        LayerList { document, brush, adds_only_tiles: self.saver.saves_to_tiled() }.show(ui);
                 });
                 section(ui, "Paint", |ui| {
                     let Tools { brush, thumbnails, .. } = self.tools;

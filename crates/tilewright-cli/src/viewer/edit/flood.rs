@@ -16,7 +16,7 @@ const SIDE: usize = 1 << BLOCK_SHIFT;
 /// The most cells that a fill or a rectangle paints.
 pub const MAX_CELLS: u64 = 1 << 28;
 /// In a layer without bounds, a region that is larger than this is taken to have no end.
-const MAX_CELLS_ENCLOSED: u64 = 1 << 22;
+const MAX_CELLS_ENCLOSED: u64 = 1 << 20;
 
 /// A bit for each cell of a block, by row.
 type Bits = [u64; SIDE];
@@ -75,7 +75,7 @@ impl Flood {
         self.blocks.insert(number, block);
         match map.layer(self.layer).bounds() {
             None if self.count > MAX_CELLS_ENCLOSED => Err(Error::TooLarge(
-                "on an endless map, a fill must be enclosed within as many cells as 2048x2048".into(),
+                "on an endless map, a fill must be enclosed within as many cells as 1024x1024".into(),
             )),
             _ => check_size(self.count).map(|()| true),
         }

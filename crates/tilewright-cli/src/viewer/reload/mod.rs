@@ -44,10 +44,11 @@ impl Reloader {
         context: &Context,
     ) -> Option<(Levels, Saver)> {
         match saver.take_saved() {
-            Some(Saved { moved_to: Some(map), written }) => {
-                *self = Self::new(ViewArgs { map, ..self.args.clone() }, written, SystemTime::now(), context);
+            Some(Saved::Moved(map, mut files)) => {
+                files.push(map.clone());
+                *self = Self::new(ViewArgs { map, ..self.args.clone() }, files, SystemTime::now(), context);
             }
-            Some(Saved { written, .. }) => {
+            Some(Saved::InPlace(written)) => {
                 self.watcher.accept(written);
                 self.saved_at = Instant::now();
             }

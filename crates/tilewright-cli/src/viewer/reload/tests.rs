@@ -3,13 +3,16 @@
 use std::fs;
 use std::time::Duration;
 
+use eframe::egui::{Event, Key, Modifiers, RawInput};
 use tempfile::TempDir;
 use tilewright::Cell;
+use tilewright::world::{SaveOptions, WorldFile};
 
 use super::*;
 use crate::viewer::edit::tests::paint;
 use crate::viewer::labels;
 use crate::viewer::load::load;
+use crate::viewer::save::Request;
 
 const TERRAINS: &str = "terrain = [
     { name = 'sand', image = 'sand.png', layout = 'plain' },
@@ -85,6 +88,26 @@ impl Session {
         }
     }
 
+    /// Says yes if it is asked, and tells whether it was.
+    fn save(&mut self) -> bool {
+        self.saver.request(Request::Save, &mut self.levels);
+        self.run_until(|it, _| !it.saver.is_saving());
+        let was_asked = self.saver.is_asking();
+        let enter = Event::Key {
+            key: Key::Enter,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        let input = RawInput { events: vec![enter], ..RawInput::default() };
+        let mut output =
+            Context::default().run_ui(input, |ui| self.saver.show_dialog(ui.ctx(), &mut self.levels));
+        output.textures_delta.clear();
+        self.run_until(|it, _| !it.levels.is_unsaved());
+        was_asked
+    }
+
     #[track_caller]
     fn expect_reload(&mut self) {
         self.run_until(|_, reloaded| reloaded);
@@ -126,10 +149,6 @@ fn a_reload_that_would_lose_strokes_names_them_and_waits_until_they_are_undone()
 
 #[test]
 fn a_world_files_linked_image_is_watched_before_and_after_a_save() {
-    use tilewright::world::{SaveOptions, WorldFile};
-
-    use crate::viewer::save::Request;
-
     let folder = sand();
     let map = tilewright::load(folder.path().join("map.toml")).unwrap();
     let options = SaveOptions::default().link_terrain("grass", "grass.png");
@@ -139,8 +158,40 @@ fn a_world_files_linked_image_is_watched_before_and_after_a_save() {
         session.paint_grass(x);
         write_texture(&session.folder, "grass.png", 50 + x as u8);
         session.expect_reload();
-        session.saver.request(Request::Save, &mut session.levels);
-        session.run_until(|it, _| !it.levels.is_unsaved());
+        session.save();
     }
     assert_eq!(Session::open(session.folder, "a.tilewright").row(), "grass grass sand");
+}
+
+#[test]
+fn a_save_to_the_source_is_no_outside_change_and_merges_with_one() {
+    let mut session = Session::open(sand(), "map.toml");
+    let cells = session.folder.path().join("ground.csv");
+    session.paint_grass(0);
+    assert!(session.save());
+    assert_eq!(fs::read_to_string(&cells).unwrap(), "2,1,1\n");
+    assert!(!(0..150).any(|_| session.frame()));
+
+    session.paint_grass(1);
+    fs::write(&cells, "2,1,0\n").unwrap();
+    session.expect_reload();
+    assert!(!session.save(), "it asks only once");
+    assert_eq!(fs::read_to_string(&cells).unwrap(), "2,2,0\n");
+    (0..2).for_each(|_| session.levels.document().undo());
+    session.save();
+    assert_eq!(fs::read_to_string(&cells).unwrap(), "1,1,0\n");
+}
+
+#[test]
+fn what_was_loaded_before_a_save_does_not_replace_what_was_saved() {
+    let mut session = Session::open(sand(), "map.toml");
+    session.paint_grass(0);
+    session.reloader.reload();
+    while session.reloader.latest.is_none() {
+        session.reloader.latest = session.reloader.watcher.take();
+        std::thread::yield_now();
+    }
+    session.save();
+    session.expect_reload();
+    assert_eq!((session.row(), session.levels.is_unsaved()), ("grass sand sand".into(), false));
 }

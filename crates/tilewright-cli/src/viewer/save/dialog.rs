@@ -8,13 +8,13 @@ use eframe::egui::{
     TextEdit, Ui, vec2,
 };
 
-use super::writer::Destination;
-use crate::shared::files::names_a_world;
+use super::files::has_extension;
 use crate::viewer::theme;
 
 const WIDTH: f32 = 400.0;
 const CONFIRM: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::Enter);
 const CANCEL: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::Escape);
+const WORLD_FILE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::W);
 // Actions that lose work take two keys, so that a key meant for the map cannot trigger them.
 const DISCARD: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::D);
 const REPLACE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::R);
@@ -26,7 +26,13 @@ pub enum Dialog {
         typed: String,
         problem: Option<String>,
     },
-    Replace(PathBuf),
+    /// Saving to `path` would replace a file, which may be the sheet of an export.
+    Replace {
+        path: PathBuf,
+        existing: PathBuf,
+    },
+    /// It has the list of the source files to write.
+    Source(String),
     Unsaved,
     Discard,
     /// It has the list of the edits that a reload would lose.
@@ -38,7 +44,8 @@ pub enum Dialog {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     Save,
-    SaveTo(Destination),
+    SaveAs,
+    SaveTo { path: PathBuf, replace: bool },
     Discard,
     Cancel,
 }
@@ -65,16 +72,26 @@ impl Dialog {
         match self {
             Self::SaveAs { typed, problem } => {
                 let title = if problem.is_some() { "The map was not saved" } else { "Save as" };
-                say(title, "Type the path of a world file to save to.");
+                say(
+                    title,
+                    "A .tilewright world file keeps every level with its art. A .tmx or .tmj is exported as a copy, for Tiled and other engines.",
+                );
                 path_field(ui, typed);
                 if let Some(problem) = problem {
                     ui.colored_label(theme::WARNING, problem.as_str());
                 }
-                vec![("Save", CONFIRM, world_path(typed).map(Destination::New).map(Answer::SaveTo))]
+                vec![("Save", CONFIRM, meant_path(typed).map(|path| Answer::SaveTo { path, replace: false }))]
             }
-            Self::Replace(path) => {
-                say("Replace the file?", &format!("{} exists already.", path.display()));
-                vec![("Replace", REPLACE, Some(Answer::SaveTo(Destination::Replacing(path.clone()))))]
+            Self::Replace { path, existing } => {
+                say("Replace the file?", &format!("{} exists already.", existing.display()));
+                vec![("Replace", REPLACE, Some(Answer::SaveTo { path: path.clone(), replace: true }))]
+            }
+            Self::Source(files) => {
+                say(
+                    "Save to the map's own files?",
+                    &format!("Only the edits change in:\n{files}\nLater saves will not ask."),
+                );
+                vec![("Save", CONFIRM, Some(Answer::Save)), ("World file…", WORLD_FILE, Some(Answer::SaveAs))]
             }
             Self::Unsaved => {
                 say("Save before quitting?", &format!("{name} has edits that are not saved."));
@@ -143,13 +160,15 @@ fn path_field(ui: &mut Ui, typed: &mut String) {
     ui.add(TextEdit::singleline(typed).id(id).desired_width(f32::INFINITY).margin(vec2(6.0, 5.0)));
 }
 
-/// The file that the user means, unless the text names none.
-fn world_path(typed: &str) -> Option<PathBuf> {
+/// The file that the user means, unless the text names none. A name that gives no format is a world file's.
+fn meant_path(typed: &str) -> Option<PathBuf> {
+    const FORMATS: [&str; 10] =
+        ["tilewright", "tmx", "tmj", "json", "xml", "world", "ldtk", "toml", "csv", "png"];
     let typed =
         Some(typed.trim()).filter(|typed| !typed.is_empty() && !typed.ends_with(std::path::is_separator))?;
     let at_home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     let path = at_home.unwrap_or_else(|| typed.into());
-    Some(if names_a_world(&path) { path } else { path.with_added_extension("tilewright") })
+    Some(if has_extension(&path, &FORMATS) { path } else { path.with_added_extension("tilewright") })
 }
 
 #[cfg(test)]
@@ -157,9 +176,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_typed_path_always_names_a_world_file() {
-        let meant = [" a/b ", "b.tilewright", "map.toml"].map(|typed| world_path(typed).unwrap());
-        assert_eq!(meant, ["a/b.tilewright", "b.tilewright", "map.toml.tilewright"].map(PathBuf::from));
-        assert_eq!([" ", "folder/"].map(world_path), [None, None]);
+    fn a_typed_path_names_a_world_file_unless_it_names_another_format() {
+        let meant = [" a/b ", "b.tilewright", "map.v2", "desert.TMX"].map(|typed| meant_path(typed).unwrap());
+        assert_eq!(
+            meant,
+            ["a/b.tilewright", "b.tilewright", "map.v2.tilewright", "desert.TMX"].map(PathBuf::from)
+        );
+        assert_eq!([" ", "folder/"].map(meant_path), [None, None]);
     }
 }

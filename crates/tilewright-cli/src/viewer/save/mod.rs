@@ -1,18 +1,21 @@
-//! Saving and quitting: which `dialog` to show, and when the `writer` may start or the window close.
+//! Saving and quitting: which `dialog` to show, and when the `writer` may write the `files` or the window close.
 
 mod dialog;
+mod files;
 mod writer;
 
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Context;
-use tilewright::Project;
-use tilewright::world::WorldFile;
+use tilewright::world::{SourceFiles, WorldError, WorldErrorKind};
 
 use self::dialog::{Answer, Dialog};
-use self::writer::{Destination, Outcome, Writer};
+use self::files::{Destination, MapFiles, Written, has_extension};
+use self::writer::{Outcome, Writer};
 use super::labels;
-use super::levels::Levels;
+use super::levels::{Level, Levels};
+use super::notice::Notice;
+use crate::shared::project::OpenProject;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
@@ -22,10 +25,11 @@ pub enum Request {
 }
 
 /// What a save has done to the files.
-pub struct Saved {
-    /// The world file that the levels belong to from now on, if that has changed.
-    pub moved_to: Option<PathBuf>,
-    pub written: Vec<PathBuf>,
+pub enum Saved {
+    /// It has written these.
+    InPlace(Vec<PathBuf>),
+    /// The levels now belong to another world file, which links to these images.
+    Moved(PathBuf, Vec<PathBuf>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,31 +42,55 @@ enum Quit {
 pub struct Saver {
     /// The map's path as it was opened or last saved.
     name: String,
+    /// Where a plain save goes, or why it has to ask.
+    home: Result<Destination, Option<String>>,
     writer: Writer,
     /// A request that waits for the running save to end.
     request: Option<Request>,
     dialog: Option<Dialog>,
     quit: Quit,
     saved: Option<Saved>,
+    may_write_source: bool,
     may_reload: bool,
 }
 
 impl Saver {
-    pub fn new(name: &str, project: Project, file: Option<WorldFile>) -> Self {
+    /// `levels` are as they were loaded.
+    pub fn new(OpenProject { path, project, file, .. }: OpenProject, levels: &Levels) -> Self {
+        let source = |level: &Level| SourceFiles::new(&project, level.index, level.map());
+        let sources: Result<Vec<_>, _> = levels.all().iter().map(source).collect();
+        let home = match (&file, &sources) {
+            (Some(_), _) => Ok(Destination::Own),
+            (_, Ok(_)) => Ok(Destination::Source { is_allowed: false }),
+            // The demo has no file, which needs no telling.
+            (_, Err(error)) => Err(project.files().next().map(|_| error.to_string())),
+        };
         Self {
-            name: name.into(),
-            writer: Writer::new(project, file),
+            name: path.to_string_lossy().into(),
+            home,
+            writer: Writer::new(MapFiles {
+                path,
+                project,
+                world: file,
+                sources: sources.unwrap_or_default(),
+            }),
             request: None,
             dialog: None,
             quit: Quit::No,
             saved: None,
+            may_write_source: false,
             may_reload: false,
         }
     }
 
     /// Moves on to the files as a reload has read them.
     pub fn follow(&mut self, newer: Self) {
-        self.writer = newer.writer;
+        (self.home, self.writer) = (newer.home, newer.writer);
+    }
+
+    /// Whether a save goes to Tiled's files, which have no layers of cells but tiles.
+    pub fn saves_to_tiled(&self) -> bool {
+        self.has_source() && !has_extension(Path::new(&self.name), &["toml"])
     }
 
     pub fn name(&self) -> &str {
@@ -91,7 +119,7 @@ impl Saver {
     }
 
     pub fn ask_to_reload(&mut self, losses: &[String]) {
-        self.dialog = Some(Dialog::Reload(labels::losses(losses)));
+        self.dialog = Some(Dialog::Reload(labels::list(losses)));
     }
 
     pub fn take_consent_to_reload(&mut self) -> bool {
@@ -108,15 +136,15 @@ impl Saver {
         settled && !self.is_saving()
     }
 
-    /// Takes the next step of whatever is under way, and gives a finished save's warning.
-    pub fn advance(&mut self, levels: &mut Levels) -> Option<String> {
-        let warning = self.writer.poll().and_then(|outcome| self.conclude(outcome, levels));
+    /// Takes the next step of whatever is under way, and gives what a finished save has to tell.
+    pub fn advance(&mut self, levels: &mut Levels) -> Option<Notice> {
+        let notice = self.writer.poll().and_then(|outcome| self.conclude(outcome, levels));
         self.serve(levels);
         if self.quit != Quit::No && matches!(self.dialog, None | Some(Dialog::Waiting)) {
             let unsaved = (!self.may_close(levels)).then_some(Dialog::Unsaved);
             self.dialog = if self.is_saving() { Some(Dialog::Waiting) } else { unsaved };
         }
-        warning
+        notice
     }
 
     pub fn show_dialog(&mut self, context: &Context, levels: &mut Levels) {
@@ -126,53 +154,95 @@ impl Saver {
         }
     }
 
+    fn has_source(&self) -> bool {
+        matches!(self.home, Ok(Destination::Source { .. }))
+    }
+
     fn answer(&mut self, answer: Answer, levels: &mut Levels) {
         match (answer, self.dialog.take()) {
-            (Answer::Save, _) => self.request(Request::Save, levels),
-            (Answer::SaveTo(destination), _) => self.start(destination, levels),
+            (Answer::Save, asked) => {
+                self.may_write_source |= matches!(asked, Some(Dialog::Source(_)));
+                self.request(Request::Save, levels);
+            }
+            (Answer::SaveAs, _) => self.request(Request::SaveAs, levels),
+            (Answer::SaveTo { path, .. }, _)
+                if self.has_source() && same_file::is_same_file(&path, &self.name).unwrap_or(false) =>
+            {
+                self.request(Request::Save, levels)
+            }
+            (Answer::SaveTo { path, replace }, _) => self.start(Destination::Path { path, replace }, levels),
             (Answer::Discard, Some(Dialog::Discard)) => levels.discard_edits(),
             (Answer::Discard, Some(Dialog::Reload(_))) => self.may_reload = true,
             (Answer::Discard, _) => self.quit = Quit::Discarding,
-            (Answer::Cancel, Some(Dialog::Replace(path))) => self.ask_for_path(&path, None),
+            (Answer::Cancel, Some(Dialog::Replace { path, .. })) => self.ask_for_path(Some(&path), None),
             (Answer::Cancel, _) => self.quit = Quit::No,
         }
     }
 
     fn serve(&mut self, levels: &mut Levels) {
         let Some(request) = self.request.take_if(|_| !self.writer.is_busy()) else { return };
-        if request == Request::DiscardEdits {
-            self.dialog = levels.is_unsaved().then_some(Dialog::Discard);
-            return;
-        }
-        match self.writer.path().filter(|_| request == Request::Save) {
-            Some(own) => self.start(Destination::Own(own.into()), levels),
-            None => self.ask_for_path(&PathBuf::from(&self.name).with_extension("tilewright"), None),
+        match (request, self.home.clone()) {
+            (Request::DiscardEdits, _) => self.dialog = levels.is_unsaved().then_some(Dialog::Discard),
+            (Request::Save, Ok(Destination::Source { .. })) => {
+                self.start(Destination::Source { is_allowed: self.may_write_source }, levels)
+            }
+            (Request::Save, Ok(home)) => self.start(home, levels),
+            (Request::Save, Err(reason)) => self.ask_for_path(None, reason),
+            (Request::SaveAs, _) => self.ask_for_path(None, None),
         }
     }
 
     fn start(&mut self, destination: Destination, levels: &mut Levels) {
-        self.writer.start(destination, levels.snapshots());
+        self.writer.start(destination, levels.snapshots(), levels.current_index());
     }
 
-    fn conclude(&mut self, outcome: Outcome, levels: &mut Levels) -> Option<String> {
-        match outcome {
-            Outcome::Saved { snapshots, warning } => {
+    fn conclude(&mut self, outcome: Outcome, levels: &mut Levels) -> Option<Notice> {
+        let Outcome { destination, snapshots, result } = outcome;
+        let path = if let Destination::Path { path, .. } = destination { Some(path) } else { None };
+        match result {
+            Ok(Written::InPlace(files)) => {
                 levels.mark_saved(snapshots);
-                let path = self.writer.path()?;
-                let moved_to = (path != Path::new(&self.name)).then(|| path.into());
-                (self.saved, self.name) =
-                    (Some(Saved { moved_to, written: vec![path.into()] }), path.display().to_string());
-                return warning;
+                self.saved = Some(Saved::InPlace(files));
+                return None;
             }
-            Outcome::Exists(path) => self.dialog = Some(Dialog::Replace(path)),
-            Outcome::Failed { path, problem } => self.ask_for_path(&path, Some(problem)),
+            Ok(Written::Moved { path, images, warning }) => {
+                levels.mark_saved(snapshots);
+                (self.name, self.home) = (path.display().to_string(), Ok(Destination::Own));
+                self.saved = Some(Saved::Moved(path, images));
+                return warning.map(Notice::error);
+            }
+            Ok(Written::Exported { path, warnings }) => {
+                return Some(self.report_export(&path, &warnings, levels));
+            }
+            Ok(Written::NeedsConsent(files)) => {
+                let files = Vec::from_iter(files.iter().map(|file| file.display().to_string()));
+                self.dialog = Some(Dialog::Source(labels::list(&files)));
+            }
+            Err(error) => match (error.downcast_ref::<WorldError>(), path) {
+                (Some(error), Some(path)) if error.kind() == WorldErrorKind::AlreadyExists => {
+                    self.dialog = Some(Dialog::Replace { path, existing: error.path().into() });
+                }
+                (_, path) => self.ask_for_path(path.as_deref(), Some(error.to_string())),
+            },
         }
         // A waiting request is dropped, because it would replace the dialog that was just opened.
         self.request = None;
         None
     }
 
-    fn ask_for_path(&mut self, suggestion: &Path, problem: Option<String>) {
+    fn report_export(&self, path: &Path, warnings: &[String], levels: &Levels) -> Notice {
+        let what = if levels.all().len() > 1 { "The current level" } else { "A copy" };
+        let mut text = format!("{what} was exported to {}.", path.display());
+        if levels.is_unsaved() {
+            text += &format!(" The edits to {} are still unsaved.", self.name);
+        }
+        Notice::news([text, labels::list(warnings)].join("\n").trim_end().into())
+    }
+
+    /// Without a `suggestion`, it offers a world file beside the map.
+    fn ask_for_path(&mut self, suggestion: Option<&Path>, problem: Option<String>) {
+        let suggestion =
+            suggestion.map_or_else(|| Path::new(&self.name).with_extension("tilewright"), Into::into);
         self.dialog = Some(Dialog::SaveAs { typed: suggestion.display().to_string(), problem });
     }
 }
@@ -181,10 +251,10 @@ impl Saver {
 mod tests {
     use tempfile::TempDir;
     use tilewright::Value;
-    use tilewright::world::SaveOptions;
+    use tilewright::world::{SaveOptions, WorldFile};
 
     use super::super::args::ViewArgs;
-    use super::super::edit::tests::{dab, dabbed, numbers};
+    use super::super::edit::tests::{dab, dabbed, numbers, paint};
     use super::super::load::load;
     use super::*;
 
@@ -205,7 +275,7 @@ mod tests {
             std::thread::yield_now();
             warning = warning.or(saver.advance(levels));
         }
-        warning
+        warning.map(|notice| notice.text)
     }
 
     fn saved(folder: &TempDir, name: &str) -> Value {
@@ -246,12 +316,122 @@ mod tests {
         std::fs::write(&cells, "1").unwrap();
         std::fs::hard_link(&cells, &link).unwrap();
         let (mut levels, mut saver) = load(&ViewArgs { map: path, ..ViewArgs::default() }).unwrap();
-        saver.answer(Answer::SaveTo(Destination::Replacing(link)), &mut levels);
+        saver.answer(Answer::SaveTo { path: link, replace: true }, &mut levels);
         settle(&mut saver, &mut levels);
         let Some(Dialog::SaveAs { problem: Some(problem), .. }) = saver.dialog else {
             panic!("it was saved")
         };
         assert!(problem.contains("the map uses this file"), "{problem}");
+    }
+
+    /// A Tiled map of two empty cells, opened and with the first one painted.
+    fn edited_tiled_map() -> (TempDir, Saver, Levels) {
+        const MAP: &str = r#"<map orientation="orthogonal" width="2" height="1" tilewidth="1" tileheight="1">
+ <tileset firstgid="1" name="t" tilewidth="1" tileheight="1"><image source="t.png"/></tileset>
+ <layer name="a" width="2" height="1"><data encoding="csv">0,0</data></layer>
+</map>"#;
+        let folder = TempDir::new().unwrap();
+        std::fs::write(folder.path().join("m.tmx"), MAP).unwrap();
+        image::GrayImage::new(1, 1).save(folder.path().join("t.png")).unwrap();
+        let (mut levels, saver) =
+            load(&ViewArgs { map: folder.path().join("m.tmx"), ..ViewArgs::default() }).unwrap();
+        let (layer, tile) = (levels.map().layers()[0].id(), levels.map().tilesets()[0].tile(0));
+        paint(levels.document(), layer, tile.into(), [0, 0]);
+        (folder, saver, levels)
+    }
+
+    fn is_painted(path: PathBuf) -> bool {
+        dabbed(&tilewright::load(path).unwrap()) != Value::Empty
+    }
+
+    #[test]
+    fn the_source_is_written_after_one_question_even_through_save_as() {
+        let (folder, mut saver, mut levels) = edited_tiled_map();
+        let path = || folder.path().join("m.tmx");
+        for answer in [Answer::Cancel, Answer::Save] {
+            saver.answer(Answer::SaveTo { path: path(), replace: false }, &mut levels);
+            settle(&mut saver, &mut levels);
+            assert!(matches!(&saver.dialog, Some(Dialog::Source(files)) if files.ends_with("m.tmx")));
+            assert!(!is_painted(path()));
+            saver.answer(answer, &mut levels);
+        }
+        settle(&mut saver, &mut levels);
+        assert!(is_painted(path()) && !levels.is_unsaved());
+        levels.document().undo();
+        saver.request(Request::Save, &mut levels);
+        settle(&mut saver, &mut levels);
+        assert!(!is_painted(path()) && !levels.is_unsaved() && !saver.is_asking());
+    }
+
+    #[test]
+    fn a_source_that_has_changed_is_left_alone_and_a_world_file_is_offered() {
+        let (folder, mut saver, mut levels) = edited_tiled_map();
+        std::fs::write(folder.path().join("m.tmx"), "theirs").unwrap();
+        saver.request(Request::Save, &mut levels);
+        settle(&mut saver, &mut levels);
+        assert!(
+            matches!(&saver.dialog, Some(Dialog::SaveAs { typed, problem: Some(_) }) if typed.ends_with("m.tilewright"))
+        );
+        assert_eq!(std::fs::read(folder.path().join("m.tmx")).unwrap(), b"theirs");
+    }
+
+    #[test]
+    fn save_as_exports_a_copy_to_a_tiled_name_and_refuses_other_formats() {
+        let (folder, mut saver, mut levels) = edited_tiled_map();
+        let mut save_to = |name: &str| {
+            saver.answer(Answer::SaveTo { path: folder.path().join(name), replace: false }, &mut levels);
+            (settle(&mut saver, &mut levels), saver.dialog.take())
+        };
+        assert!(save_to("copy.tmj").0.unwrap().contains("still unsaved"));
+        assert!(is_painted(folder.path().join("copy.tmj")) && !is_painted(folder.path().join("m.tmx")));
+        assert!(matches!(save_to("copy.tmj").1, Some(Dialog::Replace { .. })));
+        assert!(
+            matches!(save_to("copy.ldtk").1, Some(Dialog::SaveAs { problem: Some(it), .. }) if it.contains(".tmx"))
+        );
+    }
+
+    #[test]
+    fn the_demo_is_saved_with_an_added_layer_and_opens_with_its_land() {
+        let folder = TempDir::new().unwrap();
+        let (mut levels, mut saver) = load(&ViewArgs { map: "demo".into(), ..ViewArgs::default() }).unwrap();
+        let lowest = levels.map().layers()[0].id();
+        let layer = levels.document().add_layer("walls", tilewright::LayerKind::Numbers, Some(lowest));
+        paint(levels.document(), layer, 7.into(), [0, 0]);
+        let path = folder.path().join("demo.tilewright");
+        saver.answer(Answer::SaveTo { path: path.clone(), replace: false }, &mut levels);
+        settle(&mut saver, &mut levels);
+        let (levels, _) = load(&ViewArgs { map: path, ..ViewArgs::default() }).unwrap();
+        assert_eq!(
+            (levels.map().layers()[1].get(Default::default()), &levels.warnings[..]),
+            (7.into(), &[][..])
+        );
+    }
+
+    #[test]
+    fn a_world_file_of_several_levels_keeps_its_links_through_save_and_save_as() {
+        let (folder, ..) = edited_tiled_map();
+        let [world, own, other] =
+            ["w.world", "a.tilewright", "b.tilewright"].map(|name| folder.path().join(name));
+        std::fs::copy(folder.path().join("m.tmx"), folder.path().join("n.tmx")).unwrap();
+        std::fs::write(
+            &world,
+            r#"{"maps": [{"fileName": "m.tmx", "x": 0, "y": 0}, {"fileName": "n.tmx", "x": 2, "y": 0}]}"#,
+        )
+        .unwrap();
+        let mut project = tilewright::Project::open_blocking(world).unwrap();
+        let maps = [0, 1].map(|level| project.load_blocking(level).unwrap());
+        WorldFile::create_project(&own, &project, &maps, &SaveOptions::default().link_tileset("t", "t.png"))
+            .unwrap();
+        let (mut levels, mut saver) = load(&ViewArgs { map: own.clone(), ..ViewArgs::default() }).unwrap();
+        for answer in [Answer::Save, Answer::SaveTo { path: other.clone(), replace: false }] {
+            saver.answer(answer, &mut levels);
+            settle(&mut saver, &mut levels);
+            assert_eq!(saver.dialog, None);
+        }
+        assert_eq!(
+            [own, other].map(|path| crate::shared::internals::linked_images(&path).unwrap().len()),
+            [2, 2]
+        );
     }
 
     #[test]
@@ -263,7 +443,8 @@ mod tests {
         settle(&mut saver, &mut levels);
         assert!(matches!(saver.dialog, Some(Dialog::SaveAs { problem: Some(_), .. })));
         assert!(levels.is_unsaved() && !saver.may_close(&levels));
-        saver.answer(Answer::SaveTo(Destination::New(folder.path().join("b.tilewright"))), &mut levels);
+        saver
+            .answer(Answer::SaveTo { path: folder.path().join("b.tilewright"), replace: false }, &mut levels);
         assert!(settle(&mut saver, &mut levels).unwrap().contains("without the game's own data"));
         assert_eq!(saved(&folder, "b.tilewright"), 1.into());
     }

@@ -56,7 +56,8 @@ fn strokes_are_undone_redone_and_saved_to_a_new_file_and_then_to_the_same() {
     viewer.expect(MAGENTA, MARKER_AND_STROKE);
 
     open_dialog(&mut viewer, "key ctrl+s");
-    viewer.xdotool("key Return");
+    answer(&viewer, "key w");
+    answer(&viewer, "key Return");
     viewer.expect_title("map.tilewright");
     let stroke: Vec<_> = (30..=40).map(|x| Cell::new(x, 40)).collect();
     let marker = [(50, 50), (51, 50), (50, 51), (51, 51)].map(|(x, y)| Cell::new(x, y));
@@ -141,7 +142,16 @@ fn quitting_with_unsaved_edits_can_be_cancelled_or_discard_them() {
     open_dialog(&mut viewer, "key ctrl+q");
     viewer.xdotool("key ctrl+d");
     assert!(viewer.exit_status().success(), "{}", viewer.stderr());
-    assert!(!viewer.path("map.tilewright").exists());
+    assert_eq!(marked(&tilewright::load(viewer.path("map.toml")).unwrap()).len(), 4);
+}
+
+#[test]
+fn strokes_are_saved_to_the_manifests_cells_after_a_question() {
+    let mut viewer = with_a_stroke(Viewer::on_large_map());
+    open_dialog(&mut viewer, "key ctrl+s");
+    viewer.xdotool("key Return");
+    viewer.expect_title("map.toml");
+    assert_eq!(marked(&tilewright::load(viewer.path("map.toml")).unwrap()).len(), 15);
 }
 
 #[test]
@@ -153,6 +163,7 @@ fn saving_on_the_way_out_outlives_a_bad_path_and_asks_before_replacing() {
 
     open_dialog(&mut viewer, "key ctrl+q");
     viewer.xdotool("key Return");
+    answer(&viewer, "key w");
     for name in ["nowhere/new", "old"] {
         answer(&viewer, &format!("type {name}"));
         viewer.xdotool("key Return");

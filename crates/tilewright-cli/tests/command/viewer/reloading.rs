@@ -96,18 +96,13 @@ fn unsaved_edits_outlive_new_art_and_are_lost_only_after_a_question() {
 }
 
 #[test]
-fn its_own_save_is_no_change_and_ends_the_watch_on_the_old_files() {
+fn a_save_to_a_world_file_ends_the_watch_on_the_old_files() {
     let mut viewer = with_a_stroke(Viewer::on_large_map());
-    open_dialog(&mut viewer, "key ctrl+s");
+    open_dialog(&mut viewer, "key ctrl+shift+s");
     answer(&viewer, "key Return");
     viewer.expect_title("map.tilewright");
     paint_marker(&viewer, "tiles.png", CYAN);
     viewer.expect_rest();
     viewer.xdotool("key ctrl+z");
     viewer.expect(MAGENTA, MARKER_AT_START);
-    viewer.xdotool("key ctrl+s");
-    viewer.expect_title("map.tilewright");
-    viewer.expect_rest();
-    viewer.xdotool("key ctrl+y");
-    viewer.expect(MAGENTA, MARKER_AND_STROKE);
 }
