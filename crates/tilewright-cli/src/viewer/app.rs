@@ -241,7 +241,7 @@ impl App {
             let choices = "Change the files back, undo these edits, or press Ctrl+R to reload without them.";
             banner(
                 theme::SELECTED,
-                &format!("The files have changed, and some edits do not fit them.\n{losses}\n{choices}"),
+                &format!("The files have changed, but are not shown yet. With them:\n{losses}\n{choices}"),
             );
         } else {
             self.notice.take_if(|notice| banner(notice.color, &notice.text));

@@ -89,7 +89,9 @@ impl Dialog {
             Self::Source(files) => {
                 say(
                     "Save to the map's own files?",
-                    &format!("Only the edits change in:\n{files}\nLater saves will not ask."),
+                    &format!(
+                        "What you did not edit stays as it is. This writes:\n{files}\nLater saves will not ask."
+                    ),
                 );
                 vec![("Save", CONFIRM, Some(Answer::Save)), ("World file…", WORLD_FILE, Some(Answer::SaveAs))]
             }
