@@ -68,6 +68,9 @@ pub(crate) const LETTER_CASE_HINTS: usize = 100;
 pub(crate) const EXPORTED_PIXELS: u64 = 100_000_000;
 #[cfg(feature = "export")]
 pub(crate) const EXPORTED_TILES: usize = 1 << 20;
+/// The tiles that show in one cell of a layer that is baked.
+#[cfg(feature = "export")]
+pub(crate) const BAKED_QUADS: usize = 1024;
 /// Of an exported region. They take time and memory, and a region is easy to mistype.
 #[cfg(feature = "export")]
 pub(crate) const GENERATED_CELLS: u64 = 1 << 28;

@@ -1,6 +1,6 @@
 //! Any map as a Tiled map with its own images. See `docs/export.md`.
 //!
-//! [`build`] turns a map into a [`document`], and bakes whatever Tiled cannot say into tiles. [`write`] puts that into
+//! `build` turns a map into a `document`, and bakes whatever Tiled cannot say into tiles. `write` puts that into
 //! files, and only it knows whether they are XML or JSON.
 
 mod build;

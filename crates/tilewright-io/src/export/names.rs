@@ -69,7 +69,8 @@ impl Names {
 
     /// The file name for an image. It has the map's extension in it, so that a map in the other format can lie beside.
     pub fn image(&mut self, name: &str) -> String {
-        let part = self.unique(name);
+        // A manifest names a tileset after its image.
+        let part = self.unique(name.strip_suffix(".png").unwrap_or(name));
         format!("{}.{part}.png", self.file_name())
     }
 
@@ -77,7 +78,7 @@ impl Names {
         let safe = |char: char| if char.is_alphanumeric() || char == '-' { char } else { '_' };
         let chars = name.char_indices().take_while(|&(at, _)| at < LONGEST_PART);
         let part: String = chars.map(|(_, char)| safe(char)).collect();
-        let numbered = (2..).map(|number| format!("{part}-{number}"));
+        let numbered = (self.taken.len() + 1..).map(|number| format!("{part}-{number}"));
         let mut candidates = Some(part.clone()).filter(|part| !part.is_empty()).into_iter().chain(numbered);
         candidates.find(|name| self.taken.insert(name.to_lowercase())).expect("the numbers never run out")
     }

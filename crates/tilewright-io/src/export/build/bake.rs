@@ -15,10 +15,15 @@ use super::animation::{self, Frame};
 use super::cells::read_tints;
 use super::layers::Look;
 use super::tiler::Tiler;
+use crate::error::excerpt;
 use crate::export::document::{Pixels, TakeRow, tinted};
+use crate::limits;
+use crate::world::Fault;
 
 /// A cache of tiles starts again at this size, so that its memory does not follow the cells.
 const MOST_CACHED: usize = 1 << 18;
+/// A recipe with more quads than this is too large to keep, and unlikely to come again.
+const MOST_CACHED_QUADS: usize = 32;
 
 /// All that decides a baked tile.
 #[derive(PartialEq, Eq, Hash)]
@@ -152,7 +157,7 @@ impl Baker<'_> {
 
     fn quad_block(&mut self, tiler: &mut Tiler<'_>, cells: Area, words: &mut [u32]) -> Result<()> {
         let (map, cell_box, cut) = (tiler.map, tiler.window.cell_box, tiler.window.cut);
-        let bins = self.quads_by_cell(tiler, cells);
+        let bins = self.quads_by_cell(tiler, cells)?;
         for (((x, y), word), quads) in cells.points().zip(words).zip(bins).filter(|(_, it)| !it.is_empty()) {
             let [left, bottom] = foot(map, x, y).map(|it| it as i64);
             let clip = cut.map(|cut| cut.moved(-left - cell_box.x0, -bottom - cell_box.y0));
@@ -173,6 +178,7 @@ impl Baker<'_> {
             let recipe = Recipe { quads, clip, label };
             *word = match self.tiles.get(&recipe) {
                 Some(&tile) => tile,
+                None if recipe.quads.len() > MOST_CACHED_QUADS => self.bake(tiler, &recipe)?,
                 None => {
                     let tile = self.bake(tiler, &recipe)?;
                     cache(&mut self.tiles, recipe, tile)
@@ -183,7 +189,7 @@ impl Baker<'_> {
     }
 
     /// For each of `cells`, the quads that touch its tile, measured from that tile's top left corner.
-    fn quads_by_cell(&self, tiler: &Tiler<'_>, cells: Area) -> Vec<Vec<Quad>> {
+    fn quads_by_cell(&self, tiler: &Tiler<'_>, cells: Area) -> Result<Vec<Vec<Quad>>> {
         let (map, cell_box, size) = (tiler.map, tiler.window.cell_box, self.size.map(f64::from));
         let tile_corner = |x, y| {
             let [left, bottom] = foot(map, x, y);
@@ -215,11 +221,18 @@ impl Baker<'_> {
                 let corner = tile_corner(x, y);
                 let within = [0, 1].map(|axis| center[axis] - corner[axis]);
                 if (0..2).all(|axis| -reach[axis] < within[axis] && within[axis] < size[axis] + reach[axis]) {
-                    bins[cells.index(x, y)].push(Quad { center: within.map(|it| it as f32), ..quad });
+                    let bin = &mut bins[cells.index(x, y)];
+                    if bin.len() == limits::BAKED_QUADS {
+                        let (name, most) = (excerpt(self.layer.name()), limits::BAKED_QUADS);
+                        return Err(Fault::invalid(format!(
+                            "layer \"{name}\": more than {most} tiles overlap cell {x},{y}"
+                        )));
+                    }
+                    bin.push(Quad { center: within.map(|it| it as f32), ..quad });
                 }
             }
         }
-        bins
+        Ok(bins)
     }
 
     /// The source's own tile, if that is all that a cell shows.

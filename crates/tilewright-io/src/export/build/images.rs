@@ -25,11 +25,9 @@ impl Builder<'_> {
         let ends = [(-1.0, 0.0), (1.0, 1.0)]
             .map(|(sign, share)| [0, 1].map(|it| end(it, sign, corner[it] + share * size[it])));
         let covered = Area::around(ends.map(Into::into));
-        // A layer with parallax moves under the clip.
-        let clip = self
-            .window
-            .cut
-            .filter(|cut| self.map.clip().is_some() && layer.parallax() == [1.0; 2] && !cut.covers(covered));
+        // A layer with parallax moves under the cut, and a region leaves an image that repeats as it is.
+        let is_cut = layer.parallax() == [1.0; 2] && (self.map.clip().is_some() || repeat == [false; 2]);
+        let clip = self.window.cut.filter(|cut| is_cut && !cut.covers(covered));
         let painted = match clip {
             Some(clip) if clip.intersection(covered).is_empty() => return Ok(element),
             Some(clip) => Some(clip.intersection(covered)),

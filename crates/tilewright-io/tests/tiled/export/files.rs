@@ -47,7 +47,11 @@ fn nothing_is_written_unless_all_can_be() {
 fn what_cannot_be_exported_is_refused() {
     let (endless, whole) = (Map::new([2, 2]).unwrap(), ExportOptions::default());
     let region = |x, side| whole.clone().region(CellRect::new(x, 0, side, side));
+    let mut piled = map(2, 1);
+    let (layer, tile) = (piled.layers()[0].id(), piled.tilesets()[0].tile(0).unwrap());
+    piled.layer_mut(layer).set_stack(Cell::new(1, 0), &[tile.into(); 1025]).unwrap();
     for (map, name, options, words) in [
+        (&piled, "a.tmx", &whole, "more than 1024 tiles overlap cell 1,0"),
         (&map(2, 1), "a.json", &whole, "ends in .tmx or .tmj"),
         (&map(2, 1), "a:b.tmx", &whole, "colon"),
         (&map(2, 1), "a.tmx", &region(2, 5), "outside the map"),

@@ -181,6 +181,20 @@ fn stacks_finer_cells_and_a_clip() {
 }
 
 #[test]
+fn a_region_takes_only_its_part_of_an_image() {
+    let mut map = empty(GridKind::Orthogonal, [4, 4]);
+    let (layer, placed) =
+        (map.add_layer("sky", LayerKind::Image), ImageOptions::default().position([-12.0, 236.0]));
+    map.layer_mut(layer).set_offset([1.0, 2.0]).set_image(&noise(20, 40, 4), &placed).unwrap();
+    assert_alike(&map, Some(REGION));
+    let [(export, _), _] = round_trip(&map, &ExportOptions::default().region(REGION));
+    assert_eq!(
+        (export.layers()[0].image().unwrap().0.size(), export.layers()[0].offset()),
+        ([13, 16], [0.0; 2])
+    );
+}
+
+#[test]
 fn generated_terrain_joins_the_cells_outside_the_region() {
     let mut map = empty(GridKind::Orthogonal, [4, 4]);
     let layer = terrain(&mut map);
