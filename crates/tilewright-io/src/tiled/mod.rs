@@ -26,7 +26,10 @@ pub(crate) use self::patch::patch;
 pub(crate) use self::relocate::relocated;
 pub(crate) use self::world::{Maps, list_world};
 #[cfg(feature = "export")]
-pub(crate) use self::{build::projection::Projection, read::layers::BLENDS};
+pub(crate) use self::{
+    build::{FLIP_SHIFT, flips_from_lowest_bit, projection::Projection},
+    read::layers::BLENDS,
+};
 use crate::error::Place;
 use crate::files::File;
 use crate::reader::Reader;

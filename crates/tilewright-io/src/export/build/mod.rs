@@ -33,13 +33,14 @@ use super::warnings::Warnings;
 use super::write::{Content, replace_forbidden_characters};
 use crate::error::excerpt;
 use crate::limits;
+use crate::tiled::FLIP_SHIFT;
 use crate::world::Fault;
 
 /// A map of more cells than this has its layers compressed. Phaser reads only those that are not.
 const MOST_PLAIN_CELLS: u64 = 1 << 20;
 
 /// The bits of a global tile id that are not flips.
-const ID_BITS: u32 = (1 << 28) - 1;
+const ID_BITS: u32 = (1 << FLIP_SHIFT) - 1;
 
 type Result<T> = std::result::Result<T, Fault>;
 

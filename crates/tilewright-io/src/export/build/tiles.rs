@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tilewright_core::plan::LayerPicture;
-use tilewright_core::{Color, Flip, GridKind, LayerKind, Metadata, Property, Tile, Value, raw, store};
+use tilewright_core::{Color, Flip, LayerKind, Metadata, Property, Tile, Value, raw, store};
 
 use super::Result;
 use super::animation::{self, Frame};
 use super::tiler::Tiler;
 use crate::export::document::Pixels;
 use crate::limits;
+use crate::tiled::{FLIP_SHIFT, flips_from_lowest_bit};
 use crate::world::Fault;
 
 /// The tileset that a tile goes in.
@@ -140,20 +141,16 @@ impl Tiler<'_> {
     }
 
     fn flip_bits(&mut self, flip: Flip) -> u32 {
-        let (from_lowest_bit, lost) = match self.window.grid {
-            GridKind::Hexagonal(..) => {
-                ([Flip::ROTATE_120, Flip::ROTATE_60, Flip::VERTICAL, Flip::HORIZONTAL], [Flip::DIAGONAL; 2])
-            }
-            _ => (
-                [Flip::NONE, Flip::DIAGONAL, Flip::VERTICAL, Flip::HORIZONTAL],
-                [Flip::ROTATE_60, Flip::ROTATE_120],
-            ),
-        };
-        if lost.into_iter().any(|lost| flip.contains(lost)) {
-            self.warnings.add("Tiled turns hexagons only by sixths and other tiles only by quarters, so other turns are left out");
+        let flips = flips_from_lowest_bit(self.window.grid).into_iter().zip(FLIP_SHIFT..);
+        let held = flips.filter(|&(own, _)| own != Flip::NONE && flip.contains(own));
+        let (kept, bits) =
+            held.fold((Flip::NONE, 0), |(kept, bits), (own, bit)| (kept | own, bits | 1 << bit));
+        if kept != flip {
+            self.warnings.add(
+                "Tiled turns hexagons by sixths and other tiles by quarters, so other turns are left out",
+            );
         }
-        let bits = (28..).zip(from_lowest_bit).filter(|&(_, own)| own != Flip::NONE && flip.contains(own));
-        bits.fold(0, |all, (bit, _)| all | 1 << bit)
+        bits
     }
 
     /// A tile with at least one frame, and the data of a terrain or tile. It is 0 if it is clear and has no data.

@@ -26,7 +26,7 @@ use self::losses::{Effect, Losses};
 use self::objects::LoadedTemplate;
 use self::palette::{Art, Outcome, Palette, UnknownTiles};
 #[cfg(feature = "save")]
-pub(super) use self::palette::{FLIP_SHIFT, flips_from_lowest_bit};
+pub(crate) use self::palette::{FLIP_SHIFT, flips_from_lowest_bit};
 use self::projection::Projection;
 pub(crate) use self::shelf::Shelf;
 use self::shelf::Tilesets;

@@ -9,7 +9,7 @@ use tilewright_core::{Flip, GridKind, Properties, Tile, Tileset};
 use crate::{LoadError, limits};
 
 /// The four bits above these are flips.
-pub(in crate::tiled) const FLIP_SHIFT: u32 = 28;
+pub(crate) const FLIP_SHIFT: u32 = 28;
 pub(super) const ID_BITS: u32 = (1 << FLIP_SHIFT) - 1;
 /// Ids below this are looked up in a table.
 const MOST_TABLED: u32 = 1 << 18;
@@ -129,7 +129,7 @@ impl Palette {
 }
 
 /// What each of the four bits from [`FLIP_SHIFT`] up means.
-pub(in crate::tiled) fn flips_from_lowest_bit(grid: GridKind) -> [Flip; 4] {
+pub(crate) fn flips_from_lowest_bit(grid: GridKind) -> [Flip; 4] {
     match grid {
         GridKind::Hexagonal(..) => [Flip::ROTATE_120, Flip::ROTATE_60, Flip::VERTICAL, Flip::HORIZONTAL],
         _ => [Flip::NONE, Flip::DIAGONAL, Flip::VERTICAL, Flip::HORIZONTAL],
