@@ -13,7 +13,7 @@ fn read_modules(folder: &Path, parent: &str, modules: &mut BTreeMap<String, Stri
         };
         if path.is_dir() {
             read_modules(&path, &name, modules);
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
+        } else if path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") {
             let text = fs::read_to_string(path).unwrap();
             let code = text.lines().take_while(|line| *line != "#[cfg(test)]");
             modules.insert(
