@@ -8,7 +8,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use tilewright::{Contents, Files, Project};
 
 pub use self::args::NewArgs;
@@ -60,7 +60,14 @@ pub fn run(args: &NewArgs) -> Result<()> {
         (MANIFEST.into(), contents::manifest(tile_size, &textures, &keys).into_bytes()),
     ];
     let mut draft = Draft(textures.into_iter().map(|it| (it.file.into(), it.bytes)).chain(own).collect());
-    pollster::block_on(Project::open(&mut draft, MANIFEST)).map_err(anyhow::Error::msg)?;
+    pollster::block_on(Project::open(&mut draft, MANIFEST)).map_err(|error| {
+        // Its other lines point into a manifest that is never written.
+        let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
+        if [MANIFEST, CELLS].map(Path::new).contains(&error.path()) {
+            return anyhow!(cause);
+        }
+        anyhow!("{cause}\n  hint: a cell is {tile_size} pixels wide, and --tile-size changes that")
+    })?;
 
     // A texture that is there already needs no copy.
     let mut files: Vec<_> = draft.0.into_iter().map(|(name, bytes)| (folder.join(name), bytes)).collect();

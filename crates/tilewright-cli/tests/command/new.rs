@@ -50,7 +50,9 @@ fn a_new_map_can_be_painted_and_saved_back() {
 #[test]
 fn new_refuses_before_it_writes() {
     let project = Project::new();
-    for (name, side) in [("a.png", 16), ("b/A.png", 16), ("odd.png", 17), ("b/tiles.png", 16)] {
+    for (name, side) in
+        [("a.png", 16), ("b/A.png", 16), ("odd.png", 17), ("b/tiles.png", 16), ("big.png", 250)]
+    {
         texture(&project, name, side, BLUE);
     }
     for (args, status, words) in [
@@ -62,13 +64,14 @@ fn new_refuses_before_it_writes() {
         ("new c a.png b/A.png", 1, "another texture is named \"A\""),
         ("new c a.png odd.png", 1, "give one with --tile-size"),
         ("new c a.png --tile-size 32", 1, "a.png"),
+        ("new c big.png --tile-size 16", 1, "a cell is 16 pixels wide, and --tile-size changes that"),
         ("new c a.png --size 20000x20000", 1, "too many"),
         ("new c a.png --size 200000x1", 1, "too many"),
         ("new c a.png --tile-size 7", 2, "an even number"),
         ("new c a.png --size 0x4", 2, "width and height"),
     ] {
         let message = project.refusal(project.command(args), status);
-        assert!(message.contains(words), "{args}: {message}");
+        assert!(message.contains(words) && !message.contains("named in"), "{args}: {message}");
     }
 }
 

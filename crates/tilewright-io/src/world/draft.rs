@@ -31,7 +31,11 @@ impl Draft {
             .prefix(&format!(".tilewright-draft-{}-", std::process::id()))
             .make_in(folder_of(&destination), |name| File::create_new(name))
             .map_err(|error| {
-                Fault::new(WorldErrorKind::Io, format!("no file can be made in its folder: {}", error.kind()))
+                let cause = match error.kind() {
+                    ErrorKind::NotFound => "its folder does not exist".into(),
+                    kind => format!("no file can be made in its folder: {kind}"),
+                };
+                Fault::new(WorldErrorKind::Io, cause)
             })?;
         Ok(Self { file: file.into_temp_path(), destination, replace })
     }
