@@ -18,6 +18,13 @@ stage_tiled() {
     scripts/test.sh --test tiled -- --ignored the_tiled_crate_reads
 }
 
+stage_tutorial() {
+    need_command
+    need_python
+    need_packages "Tiled's tmxrasterizer" tiled
+    $python scripts/tutorial_pictures.py target/debug/tilewright target/tmp/tutorial
+}
+
 stage_saves() {
     scripts/test.sh --test command --test world -- --ignored --nocapture a_hundred_killed a_large_save_gives_up
 }
@@ -65,4 +72,4 @@ stage_toolchain() {
     echo "Skipped: rustup has no second version of Rust. Try \`rustup toolchain install beta\`." >&2
 }
 
-run_stages "tiled saves fuzz bevy browser peers toolchain" "$@"
+run_stages "tiled tutorial saves fuzz bevy browser peers toolchain" "$@"
