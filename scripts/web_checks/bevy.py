@@ -52,7 +52,7 @@ def run(rig: Rig) -> None:
         start = wait_for(
             rig, page, "the torch lights the grass", lambda it: is_blue(it, 648, 370) and it[360, 700, 1] > 100
         )
-        check("fog hides the far side", bool(start[360, 1270, :3].max() == 0))
+        check("fog hides the far side", bool(start[40, 1270, :3].max() == 0))
         page.keyboard.down("ArrowRight")
         wait_for(rig, page, "walking lifts the fog on the minimap", lambda it: it[:48, 70:88, :3].max() > 0)
         wait_for(

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, ConsoleMessage, Page
 
 Pixels = NDArray[np.int16]
 
@@ -27,6 +27,11 @@ def check(what: str, holds: bool, detail: object = "") -> None:
     print(f"{'ok  ' if holds else 'FAIL'} {what} {detail}", flush=True)
     if not holds:
         sys.exit(1)
+
+
+def is_error(message: ConsoleMessage) -> bool:
+    """Bevy logs its errors as plain messages."""
+    return message.type == "error" or message.text.startswith("%cERROR")
 
 
 def differing(one: Pixels, other: Pixels) -> int:
@@ -81,7 +86,7 @@ class Rig:
             if not errors_expected:
                 print(f"console: {error}", flush=True)
 
-        page.on("console", lambda message: note(message.text) if message.type == "error" else None)
+        page.on("console", lambda message: note(message.text) if is_error(message) else None)
         page.on("pageerror", lambda error: note(str(error)))
         page.on("request", lambda request: requests.append(request.url))
         page.goto(self.address + path)

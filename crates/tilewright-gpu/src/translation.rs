@@ -3,7 +3,7 @@
 use naga30::back::pipeline_constants::process_overrides;
 use naga30::back::{PipelineConstants, glsl, hlsl, msl};
 use naga30::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga30::{EntryPoint, Module};
+use naga30::{EntryPoint, Expression, Module, ScalarKind, TypeInner};
 use rayon::prelude::*;
 use tilewright_core::plan::MaterialSet;
 use tilewright_core::{GridKind, LayerKind, Map, Material, Stagger, Value};
@@ -48,11 +48,27 @@ fn translate(module: &Module, info: &ModuleInfo, constants: &PipelineConstants) 
     }
 }
 
+/// naga writes a `select` by a vector as `mix`, which WebGL2 has only for floats. Mesa's GL takes it all the same.
+fn assert_selects_only_floats(module: &Module, info: &ModuleInfo) {
+    let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+    let entries =
+        module.entry_points.iter().enumerate().map(|(at, it)| (&it.function, info.get_entry_point(at)));
+    for (function, info) in functions.chain(entries) {
+        for (handle, expression) in function.expressions.iter() {
+            let Expression::Select { condition, .. } = *expression else { continue };
+            let [condition, result] = [condition, handle].map(|it| info[it].ty.inner_with(&module.types));
+            let is_vector = matches!(condition, TypeInner::Vector { .. });
+            assert!(!is_vector || result.scalar_kind() == Some(ScalarKind::Float), "in {:?}", function.name);
+        }
+    }
+}
+
 /// Translates every `step`th variant, and the last.
 fn translate_variants(source: &str, step: usize) {
     let module =
         naga30::front::wgsl::parse_str(source).unwrap_or_else(|it| panic!("{}", it.emit_to_string(source)));
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+    assert_selects_only_floats(&module, &info);
     let variants = variants(&module);
     variants.par_iter().step_by(step).chain(variants.last()).for_each(|it| translate(&module, &info, it));
 }

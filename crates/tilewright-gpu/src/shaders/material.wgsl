@@ -57,7 +57,12 @@ fn times(matrix: vec4f, vector: vec2f) -> vec2f {
 
 // The pages are one texture that wraps around, so a pixel can look past the edge of any.
 fn page_texel(at: vec2i) -> vec2i {
-    return select(at, at - materials.page_window, at >= materials.page_window);
+    return wrapped_once(at, materials.page_window);
+}
+
+// WebGL2 cannot `select` among integers by a vector.
+fn wrapped_once(at: vec2i, size: vec2i) -> vec2i {
+    return at - size * vec2i(at >= size);
 }
 
 // `MaterialSet::table` in core has the layout.
@@ -100,7 +105,7 @@ fn place_at(point: vec2f, anchor: vec2f) -> Place {
     let index = floor((cell.xy + materials.sample_offset) * materials.sample_scale);
     let is_known = u32(owns(materials.samples, index));
     var texel = vec2i(index - materials.samples.xy) * i32(is_known) + materials.first_sample_texel;
-    texel = select(texel, texel - materials.sample_window, texel >= materials.sample_window);
+    texel = wrapped_once(texel, materials.sample_window);
     let surface = Surface(
         vec4(0.0),
         vec2i(pixel) + materials.origin_pixel,

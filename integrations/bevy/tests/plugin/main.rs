@@ -20,6 +20,7 @@ mod play;
 mod projects;
 #[cfg(not(bevy_0_20))]
 mod released;
+mod released_for_games;
 mod settings;
 mod sorting;
 mod streaming;
