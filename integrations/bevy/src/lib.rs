@@ -181,3 +181,7 @@ impl Plugin for TilewrightPlugin {
 #[cfg(all(doctest, feature = "avian2d", feature = "path"))]
 #[doc = include_str!("../README.md")]
 struct ReadmeCompiles;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tutorial.md")]
+struct TutorialCompiles;

@@ -66,7 +66,7 @@ fn loading(name: impl Into<String> + Copy) {
 
     is_asset::<TilemapProject>();
     let _: fn(&TilemapProject) -> &[Level] = TilemapProject::levels;
-    component!(TilemapLevels: Unpin);
+    component!(TilemapLevels: Send);
     let _: fn(Handle<TilemapProject>) -> TilemapLevels = TilemapLevels::new;
     let _ = |it: TilemapLevels| -> TilemapLevels { it.with_world(name).with_save_name(name) };
     let _: fn(TilemapLevels, i32) -> TilemapLevels = TilemapLevels::with_depth;
