@@ -172,6 +172,8 @@ def follow(tilewright: str) -> dict[str, Image.Image]:
 
 
 def main() -> None:
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
     tilewright, folder, *_ = *(Path(path).resolve() for path in sys.argv[1:]), DOCS / "images/tutorial"
     xvfb = shlex.split("Xvfb -displayfd 1 -noreset -nocursor -nolisten tcp -screen 0 1280x800x24")
     with tempfile.TemporaryDirectory() as game, running(xvfb) as server:
