@@ -4,7 +4,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context as _, Result};
 use eframe::egui::{self, FocusDirection, Popup, Rect, Ui, ViewportCommand};
-use tilewright::{ScreenPoint, Unplaced};
+use tilewright::ScreenPoint;
 
 use super::args::ViewArgs;
 use super::camera_controller::{Anchor, CameraController};
@@ -137,8 +137,8 @@ impl App {
     fn apply_reload(&mut self, context: &egui::Context) {
         if let Some((newer, saver)) = self.reloader.advance(&self.levels, &mut self.saver, context) {
             self.saver.follow(saver);
-            if self.tools.replace_levels(&mut self.levels, newer) {
-                self.notice = Some(Notice::news(format!("After the reload, {}.", Unplaced::Shifted)));
+            if let Some(shifted) = self.tools.replace_levels(&mut self.levels, newer) {
+                self.notice = Some(Notice::news(format!("After the reload, {shifted}.")));
             }
             self.notice = self
                 .effects

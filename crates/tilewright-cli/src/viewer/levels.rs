@@ -110,26 +110,24 @@ impl Levels {
             let prefix =
                 if self.all.len() > 1 { format!("in level {:?}, ", level.name) } else { String::new() };
             let unplaced = level.document.unplaced_in(newer.all[partner].map());
-            losses.extend(
-                unplaced.iter().filter(|&it| *it != Unplaced::Shifted).map(|it| format!("{prefix}{it}")),
-            );
+            losses.extend(unplaced.iter().filter(|it| !is_shifted(it)).map(|it| format!("{prefix}{it}")));
         }
         losses
     }
 
-    /// After a reload, takes over the current level and each level's edits, history and appearance. Tells whether edits
-    /// may have been [shifted](Unplaced::Shifted).
-    pub fn inherit(&mut self, earlier: &mut Self) -> bool {
+    /// After a reload, takes over the current level and each level's edits, history and appearance. Gives the warning
+    /// if edits may have been [shifted](Unplaced::Shifted).
+    pub fn inherit(&mut self, earlier: &mut Self) -> Option<Unplaced> {
         self.current = earlier.partner(earlier.current, self).unwrap_or(0);
         let partners = Vec::from_iter((0..earlier.all.len()).map(|index| earlier.partner(index, self)));
-        let mut is_shifted = false;
+        let mut shifted = None;
         for (Level { document, .. }, partner) in earlier.all.iter_mut().zip(partners) {
             if let Some(newer) = partner.map(|index| &mut self.all[index].document) {
-                is_shifted |= document.unplaced_in(&newer.map).contains(&Unplaced::Shifted);
+                shifted = shifted.or_else(|| document.unplaced_in(&newer.map).into_iter().find(is_shifted));
                 newer.inherit(document);
             }
         }
-        is_shifted
+        shifted
     }
 
     pub fn all(&self) -> &[Level] {
@@ -209,4 +207,8 @@ impl Levels {
             level.into_iter().for_each(|level| level.document.mark_saved((map.clone(), revision)));
         }
     }
+}
+
+fn is_shifted(unplaced: &Unplaced) -> bool {
+    matches!(unplaced, Unplaced::Shifted { .. })
 }

@@ -1,5 +1,7 @@
 //! The state of the tools. It refers to the current level, and is remapped when that changes.
 
+use tilewright::Unplaced;
+
 use super::args::ViewArgs;
 use super::edit::brush::Brush;
 use super::inspector::Inspector;
@@ -36,15 +38,15 @@ impl Tools {
         }
     }
 
-    /// Shows `newer` in place of `levels`, with their edits. Tells whether those may have shifted.
-    pub fn replace_levels(&mut self, levels: &mut Levels, mut newer: Levels) -> bool {
-        let is_shifted = newer.inherit(levels);
+    /// Shows `newer` in place of `levels`, with their edits. Gives the warning if those may have shifted.
+    pub fn replace_levels(&mut self, levels: &mut Levels, mut newer: Levels) -> Option<Unplaced> {
+        let shifted = newer.inherit(levels);
         if newer.current().name != levels.current().name {
             self.clear_selections();
         }
         self.remap(levels.map(), newer.map());
         *levels = newer;
-        is_shifted
+        shifted
     }
 
     fn clear_selections(&mut self) {

@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use crate::basics::area::Area;
 pub use crate::basics::stamp::Stamp;
+pub use crate::model::art::playback::has_own_playback;
 use crate::model::art::tile_atlas::TileAtlasData;
 use crate::model::cells::CHUNK_SHIFT;
 use crate::{Layer, Map, Metadata, Object, Tile};

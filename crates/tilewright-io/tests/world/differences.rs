@@ -192,8 +192,7 @@ fn a_base_whose_cells_may_have_been_numbered_anew_is_reported() {
     set(&mut played, "walls", 1, 1, &Named::Number(1));
     let apply = |mut newer| difference(&base, &played).apply(&mut newer);
     assert_eq!([level(8, -16.0, 4), level(8, 0.0, 6)].map(apply), [[], []]);
-    assert_eq!(
-        [level(8, -16.0, 6), level(16, 0.0, 4)].map(apply),
-        [[Unplaced::Shifted], [Unplaced::Shifted]]
-    );
+    for unplaced in [level(8, -16.0, 6), level(16, 0.0, 4)].map(apply) {
+        assert!(matches!(unplaced[..], [Unplaced::Shifted { .. }]), "{unplaced:?}");
+    }
 }

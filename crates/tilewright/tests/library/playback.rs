@@ -44,7 +44,6 @@ fn a_map_and_one_tile_are_paused_sped_up_and_played_once() {
             map.set_playback(map.playback().with_speed(4.0, ms(1000)));
             let once = Playback::starting_at(ms(1100)).once();
             map.set_tile_playback(tiles[1], once);
-            assert_eq!(tiles.map(|tile| map.tile_playback(tile)), [None, Some(once)]);
             assert_eq!(
                 [1000, 1020, 1225, 1960].map(|time| shown(&map, time)),
                 [[1, 0], [2, 0], [1, 1], [0, 2]]

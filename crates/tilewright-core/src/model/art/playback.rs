@@ -100,6 +100,11 @@ impl Clock {
     }
 }
 
+/// Whether `tile` has a playback [of its own](Map::set_tile_playback).
+pub fn has_own_playback(map: &Map, tile: Tile) -> bool {
+    map.playbacks.as_ref().is_some_and(|it| it.tiles.contains_key(&tile.number()))
+}
+
 impl Map {
     /// How its terrains play, and the tiles that have no playback [of their own](Self::set_tile_playback).
     pub fn playback(&self) -> Playback {
@@ -110,11 +115,6 @@ impl Map {
     pub fn set_playback(&mut self, playback: Playback) -> &mut Self {
         Arc::make_mut(self.playbacks.get_or_insert_default()).all = playback;
         self
-    }
-
-    /// A tile's own playback, if it has one.
-    pub fn tile_playback(&self, tile: Tile) -> Option<Playback> {
-        self.playbacks.as_ref()?.tiles.get(&tile.number()).copied()
     }
 
     /// Gives an animated tile its own playback, wherever it shows, or with `None` the map's again. It is not saved.

@@ -82,6 +82,7 @@ pub enum Unplaced {
     },
     /// The map has cells of another size, or has both moved and changed its bounds. The edits keep their cells' numbers
     /// and their objects' positions, which may no longer be where they belong.
+    #[non_exhaustive]
     Shifted,
 }
 

@@ -117,7 +117,7 @@ impl Tiler<'_> {
             .and_then(|(tileset, index)| Some((tileset, index, map.tilesets()[tileset].tile_image(index)?)));
         let (tileset, rank, pixels) =
             found.ok_or_else(|| Fault::invalid("a tile is not one of the map's"))?;
-        if map.tile_playback(tile).is_some() {
+        if raw::has_own_playback(map, tile) {
             self.warnings.add("the playback of single tiles is left out, so they loop from the start");
         }
         let (pixels, metadata) = (Arc::new(Pixels::from(&pixels).tinted(tint)), self.tile_metadata(tile));
