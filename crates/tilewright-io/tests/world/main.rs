@@ -8,6 +8,7 @@ mod differences;
 mod edits;
 mod everything;
 mod fixture;
+mod format_2;
 mod generated;
 mod journals;
 mod materials;
