@@ -111,3 +111,23 @@ fn voxel_renderer() {
 fn reexport() {
     let _: fn(super::module::wgpu::Device) -> wgpu::Device = |device| device;
 }
+
+fn caching_and_warming_up() {
+    let _: fn(Options, u64) -> Options = Options::cache_budget;
+    let _: fn(&mut Renderer, &wgpu::Device, &View, &Map, &Sprites, &Camera) -> Result<(), Error> =
+        Renderer::warm_up;
+    let _: fn(Stats) -> u64 = |it| it.parameter_bytes;
+    let _: fn(Stats) -> u64 = |it| it.texels_redrawn;
+    let _: fn(Stats) -> usize = |it| it.pipelines_compiled;
+}
+
+fn lighting() {
+    use tilewright::Lighting;
+
+    let _: fn(&mut View) -> Option<&mut Lighting> = View::lighting_mut;
+    let _: fn(Stats) -> usize = |it| it.lights_drawn;
+
+    fn set_lighting(it: &mut View, lighting: impl Into<Option<Lighting>>) {
+        View::set_lighting(it, lighting)
+    }
+}

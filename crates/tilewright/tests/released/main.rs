@@ -10,14 +10,23 @@
 mod implements;
 
 mod art;
+mod barriers;
 mod color;
 mod coordinates;
 mod cpu;
+mod differences;
+mod editing;
+mod export;
 mod layers;
+mod light;
+mod load_options;
 mod loading;
 mod map;
+mod materials;
 mod objects;
 mod path;
+mod query;
+mod rules;
 mod sprites;
 mod streaming;
 mod voxel;

@@ -24,3 +24,22 @@ fn each_feature_is_there_and_turns_on_the_others_that_it_did() {
         );
     }
 }
+
+#[test]
+fn those_for_queries_exports_and_more_art_are_there_too() {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args(["metadata", "--no-deps", "--offline", "--format-version=1"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
+    let metadata: Value = serde_json::from_slice(&cargo.output().unwrap().stdout).unwrap();
+    let library =
+        metadata["packages"].as_array().unwrap().iter().find(|it| it["name"] == "tilewright").unwrap();
+    let features = &library["features"];
+    assert!(features["query"].is_array());
+    for (name, implied) in [("export", "save"), ("extra-images", "io"), ("svg", "io"), ("text", "io")] {
+        assert!(
+            features[name].as_array().unwrap().contains(&implied.into()),
+            "{name} must turn on {implied}"
+        );
+    }
+}

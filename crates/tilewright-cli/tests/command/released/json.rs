@@ -98,3 +98,41 @@ fn path() {
     let expected = json!({"cost": 1.0, "reached": true, "cells": [[0, 0], [1, 0]]});
     printed(&project(), "path map.toml --from 0,0 --to 1,0", &expected);
 }
+
+#[test]
+fn info_of_files_and_objects() {
+    let project = project();
+    let chest = "<objectgroup name='things'><object id='3' name='Old' class='chest' x='4' y='2.5'>
+        <properties><property name='gold' type='int' value='5'/></properties></object></objectgroup>";
+    std::fs::create_dir(project.path("in")).unwrap();
+    project.write("in/m.tmx", &crate::files::tmx("../tiles.png", chest));
+    let chest = json!({
+        "level": "m", "layer": "things", "id": 3, "name": "Old", "class": "chest", "x": 4, "y": 2.5,
+        "properties": {"gold": 5},
+    });
+    let found = printed(&project, "info in/m.tmx --objects", &json!({"objects": [chest]}));
+    assert!(found["files"][0].as_str().unwrap().ends_with("m.tmx"));
+    assert!(found["files"][1].as_str().unwrap().ends_with("tiles.png"));
+    assert_eq!(found["outside_files"], json!([found["files"][1]]));
+}
+
+#[test]
+fn info_of_a_point_and_a_tile() {
+    let project = project();
+    let field = |name, kind, value| json!({"__identifier": name, "__type": kind, "__value": value});
+    let fields = [
+        field("home", "Point", json!({"cx": 1, "cy": 2})),
+        field("icon", "Tile", json!({"tilesetUid": 1, "x": 8, "y": 0, "w": 16, "h": 8})),
+    ];
+    let entity = json!({
+        "__identifier": "Bat", "iid": "b", "defUid": 7, "px": [0, 0], "width": 8, "height": 8, "__pivot": [0, 0],
+        "fieldInstances": fields,
+    });
+    let mut file: Value = serde_json::from_slice(&std::fs::read(project.path("p.ldtk")).unwrap()).unwrap();
+    let layer = &mut file["worlds"][0]["levels"][0]["layerInstances"][0];
+    (layer["__type"], layer["entityInstances"]) = (json!("Entities"), json!([entity]));
+    project.write("p.ldtk", &file.to_string());
+    let icon = json!({"tileset": "T", "x": 8, "y": 0, "width": 16, "height": 8});
+    let bat = json!({"id": "b", "properties": {"home": {"x": 1, "y": 2}, "icon": icon}});
+    printed(&project, "info p.ldtk --objects", &json!({"objects": [bat]}));
+}

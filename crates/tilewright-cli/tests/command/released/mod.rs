@@ -1,10 +1,15 @@
 //! Every flag, key and feature that a release has offered. A release adds to these tests, and nothing takes from
 //! them. Each name is used for real and must have its effect; the other tests hold the details.
 
+mod authoring;
 mod features;
 mod flags;
 mod json;
+mod loading;
 mod manifest;
+mod pictures;
+mod properties;
+mod rules;
 
 use serde_json::json;
 
