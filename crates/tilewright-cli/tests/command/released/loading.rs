@@ -6,7 +6,7 @@ use super::project;
 use crate::files::tmx;
 
 #[test]
-fn every_command_takes_them_and_refuses_outside_files() {
+fn each_command_takes_its_own_and_refuses_outside_files() {
     let project = project();
     fs::create_dir(project.path("in")).unwrap();
     project.write("in/m.tmx", &tmx("../tiles.png", ""));
@@ -22,7 +22,8 @@ fn every_command_takes_them_and_refuses_outside_files() {
         "path --from 0,0 --to 1,0",
         "colliders --blocked floor",
     ] {
-        let run = project.run(&format!("{command} in/m.tmx --text --run-rules --no-outside-files"));
+        let rules = if command == "check" { "" } else { "--run-rules" };
+        let run = project.run(&format!("{command} in/m.tmx --text {rules} --no-outside-files"));
         let printed = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
         assert!(run.status.code() == Some(1) && printed.contains("outside"), "{command}: {printed}");
     }
