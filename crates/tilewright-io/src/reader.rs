@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
-use tilewright_core::Image;
+use tilewright_core::{Image, Properties};
 
 use crate::files::{File, FileStamp, Files};
 use crate::images::Images;
@@ -31,6 +31,8 @@ pub(crate) struct Session {
     pub missing: usize,
     /// In a check, all that has gone wrong. A plain load has none.
     pub faults: Option<Vec<LoadError>>,
+    /// In a check, the properties of Tiled's tilesets and templates as written, with their file and words for their owner.
+    pub lent_properties: Vec<(PathBuf, String, Properties)>,
 }
 
 pub(crate) struct Reader<'a, F> {

@@ -17,6 +17,16 @@ pub struct CheckArgs {
     /// Fail on a warning too
     #[arg(long)]
     pub strict: bool,
-    #[command(flatten)]
-    pub load: LoadArgs,
+    /// Check that Tiled's text objects can be drawn
+    #[arg(long)]
+    pub text: bool,
+    /// Report each file that a map reads from outside its own folder
+    #[arg(long)]
+    pub no_outside_files: bool,
+}
+
+impl CheckArgs {
+    pub fn load(&self) -> LoadArgs {
+        LoadArgs { text: self.text, no_outside_files: self.no_outside_files, run_rules: false }
+    }
 }

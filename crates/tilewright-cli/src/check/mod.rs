@@ -29,7 +29,7 @@ pub fn run(args: &CheckArgs) -> Result<()> {
     let (mut places, mut warnings, mut said) = (HashMap::new(), Vec::new(), HashSet::new());
     let bar = progress::bar("Checking", maps.len() as u64);
     for map in bar.wrap_iter(maps.iter()) {
-        let found = internals::check(map, &args.load.options(map));
+        let found = internals::check(map, &args.load().options(map));
         for problem in found.problems {
             let place = *places.entry(problem.clone()).or_insert_with(|| {
                 problems.push((problem, Vec::new()));

@@ -2,6 +2,8 @@
 
 mod args;
 
+use std::fs;
+
 use anyhow::{Context, Result, bail, ensure};
 use tilewright::export::{Export, ExportOptions};
 use tilewright::world::{WorldError, WorldErrorKind};
@@ -9,6 +11,7 @@ use tilewright::{CellRect, GridKind, Map};
 
 pub use self::args::ExportArgs;
 use crate::shared::console::{self, Message};
+use crate::shared::files::folder_of;
 use crate::shared::internals::{self, Area};
 use crate::shared::project::OpenProject;
 use crate::shared::region::{RegionArg, cell_rect};
@@ -32,6 +35,8 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         args.map.display()
     );
 
+    let folder = folder_of(&args.output);
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let spinner = progress::spinner(format!("Writing {}", args.output.display()));
     if let Err(error) = output::write_export(&export, || opened.all_files()) {
         match error.downcast_ref::<WorldError>() {

@@ -13,6 +13,8 @@ use crate::shared::scene::Scene;
 pub const MAX_FRAMES: usize = 1000;
 /// The most frames on which the renderers begin a tile with a random phase.
 const MAX_PHASES: usize = 32;
+/// Browsers play a frame of up to this many milliseconds for 100.
+const TOO_BRIEF: u64 = 10;
 
 /// All times are in milliseconds.
 pub struct Timeline {
@@ -47,7 +49,7 @@ impl Timeline {
             frames.is_some(),
             "a loop of its animations has more than {MAX_FRAMES} frames, which is the most"
         );
-        Ok(Self { frames: frames.unwrap_or_default(), is_cut_short })
+        Ok(Self { frames: without_brief(frames.unwrap_or_default()), is_cut_short })
     }
 }
 
@@ -110,6 +112,20 @@ fn frames(loops: &[Vec<u128>], start: u64, length: u128) -> Option<Vec<(u64, u64
     }
     let frame = |(&from, &to): (&u128, &u128)| (u64::try_from(from).unwrap_or(u64::MAX), (to - from) as u64);
     Some(changes.iter().zip(changes.iter().skip(1)).map(frame).collect())
+}
+
+/// The same length of time, in which a frame that is too brief gives its time to the next, or the last to the one before.
+fn without_brief(frames: Vec<(u64, u64)>) -> Vec<(u64, u64)> {
+    let mut merged = Vec::<(u64, u64)>::new();
+    for (time, duration) in frames {
+        let brief = merged.pop_if(|last| last.1 <= TOO_BRIEF);
+        merged.push((time, duration + brief.map_or(0, |it| it.1)));
+    }
+    if let [.., before, (_, brief @ ..=TOO_BRIEF)] = &mut merged[..] {
+        before.1 += *brief;
+        merged.pop();
+    }
+    merged
 }
 
 fn gcd(one: u128, other: u128) -> u128 {

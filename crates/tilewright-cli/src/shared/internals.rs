@@ -20,7 +20,7 @@ pub use tilewright_io::check::{Problem, ProblemKind, check, is_map};
 pub use tilewright_io::export::write_guarded;
 pub use tilewright_io::level_path;
 pub use tilewright_io::movingai::scenarios;
-pub use tilewright_io::world::{art_files, link_images, linked_images, rename_when_free};
+pub use tilewright_io::world::{art_files, keep_access, link_images, linked_images, rename_when_free};
 pub use tilewright_io::{all_files, canvas_with, is_one_map, key_color, load_image, toml_string};
 
 /// A number that changes whenever one of the layer's cells does.

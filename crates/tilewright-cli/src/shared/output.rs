@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use tilewright::export::Export;
 
 use super::files::folder_of;
-use super::internals::{rename_when_free, write_guarded};
+use super::internals::{keep_access, rename_when_free, write_guarded};
 use super::interrupt;
 
 /// As many symbolic links in a row as Linux follows.
@@ -76,17 +76,7 @@ fn temporary_for(destination: &Path) -> io::Result<NamedTempFile> {
     let create = || tempfile::Builder::new().prefix(&prefix).make_in(folder, |name| File::create_new(name));
     let temporary = interrupt::uninterrupted(create)?;
     if let Ok(old) = fs::metadata(destination) {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may keep the owner, and only a member the group.
-            let _ = fchown(&temporary, Some(old.uid()), None);
-            let _ = fchown(&temporary, None, Some(old.gid()));
-        }
-        // Some file systems refuse any change, even to the same value.
-        if temporary.as_file().metadata()?.permissions() != old.permissions() {
-            temporary.as_file().set_permissions(old.permissions())?;
-        }
+        keep_access(temporary.as_file(), &old)?;
     }
     Ok(temporary)
 }

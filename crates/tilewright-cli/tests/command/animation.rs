@@ -19,7 +19,7 @@ fn project(animations: &str, cells: &str) -> Project {
     project
 }
 
-/// The frames' durations. Each frame must be the still picture of its time.
+/// The frames' durations. Each frame must be the still picture of the middle of its time.
 #[track_caller]
 fn durations(project: &Project, options: &str, mut time: u32) -> Vec<u32> {
     let output = project.run(&format!("render m.toml --animate -o loop.png --time {time} {options}"));
@@ -27,11 +27,12 @@ fn durations(project: &Project, options: &str, mut time: u32) -> Vec<u32> {
     let decoder = PngDecoder::new(BufReader::new(File::open(project.path("loop.png")).unwrap())).unwrap();
     let frames = decoder.apng().unwrap().into_frames().collect_frames().unwrap();
     let check = |frame: image::Frame| {
+        let (numerator, denominator) = frame.delay().numer_denom_ms();
+        let middle = time + numerator / denominator / 2;
         assert!(
-            *frame.buffer() == project.render(&format!("m.toml --time {time} {options}")),
+            *frame.buffer() == project.render(&format!("m.toml --time {middle} {options}")),
             "at {time} ms"
         );
-        let (numerator, denominator) = frame.delay().numer_denom_ms();
         time += numerator / denominator;
         numerator / denominator
     };
@@ -51,15 +52,21 @@ fn one_loop_of_the_animations_in_the_picture_has_a_frame_for_each_change() {
 #[test]
 fn a_tile_with_a_random_phase_changes_at_the_times_of_each_phase() {
     let project =
-        project("{ tile = 1, frames = [1, 2], ms = [10, 70], random_phase = true }", "1,1,1,1,1,1,1,1\n");
-    assert_eq!(durations(&project, "", 0), [10, 60, 10]);
+        project("{ tile = 1, frames = [1, 2], ms = [20, 70], random_phase = true }", "1,1,1,1,1,1,1,1\n");
+    assert_eq!(durations(&project, "", 0), [20, 50, 20]);
+}
+
+#[test]
+fn a_frame_that_browsers_would_slow_down_is_merged_and_the_loop_keeps_its_length() {
+    let project = project("{ tile = 1, frames = [1, 2, 3, 1, 2], ms = [10, 50, 11, 40, 10] }", "1\n");
+    assert_eq!(durations(&project, "", 0), [60, 11, 50]);
 }
 
 #[test]
 fn a_loop_that_is_too_long_or_missing_is_told() {
     let animations = "{ tile = 1, frames = [1, 2], ms = 1009 }, { tile = 2, frames = [1, 2], ms = 1013 }";
     let project = project(animations, "1,2,0,0,3\n");
-    assert_eq!(durations(&project, "", 0), [1009, 4, 1005, 8]);
+    assert_eq!(durations(&project, "", 0), [1009, 1017]);
     let strict = project.refusal(project.command("render m.toml --animate --strict -o out.png"), 1);
     assert!(strict.contains("the loop is that of the longest"), "{strict}");
 

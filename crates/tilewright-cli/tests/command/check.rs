@@ -60,8 +60,8 @@ fn every_problem_of_a_tiled_map_is_listed_even_behind_a_name_in_the_wrong_case()
         "letter_case art/set.tsx:2: Tiles.PNG: the letter case differs from tiles.png",
         &format!("letter_case {chest} \"case\": Art/Open.wav: the letter case differs from Art/open.wav"),
         "letter_case m.tmx:2: art/set.tsx: the letter case differs from Art/set.tsx",
+        "missing_file art/set.tsx: tileset \"set\", tile 1, property \"step\": art/step.wav: file not found",
         &format!("missing_file {chest} \"loot.table\": loot.txt: file not found"),
-        "missing_file m.tmx: tileset \"set\", tile 1, property \"step\": art/step.wav: file not found",
         "missing_file m.tmx:3: gone.tsx: file not found",
         "missing_file m.tmx:7: sky.png: file not found",
         "missing_file m.tmx:8: door.tx: file not found",
@@ -240,4 +240,53 @@ fn what_is_sound_but_not_drawn_is_only_a_warning() {
         (&json["maps"], project.run("check m.tmx --strict").status.code()),
         (&json!(["m.tmx"]), Some(1))
     );
+}
+
+#[test]
+fn a_dead_file_property_is_blamed_on_the_file_that_holds_it_and_not_on_a_world_file() {
+    let project = Project::new();
+    let file = |name| format!("<properties><property name='f' type='file' value='{name}'/></properties>");
+    fs::create_dir(project.path("art")).unwrap();
+    project.write(
+        "art/s.tsx",
+        &format!(
+            "<tileset name='s' tilewidth='8' tileheight='8'>{}<image source='no.png'/></tileset>",
+            file("a.wav")
+        ),
+    );
+    project.write("art/t.tx", &format!("<template><object>{}</object></template>", file("b.wav")));
+    let objects =
+        "<objectgroup><object id='1' template='art/t.tx'/><object id='2' template='art/t.tx'/></objectgroup>";
+    project.write("m.tmx", &tiled_map(&format!("<tileset firstgid='1' source='art/s.tsx'/>{objects}")));
+    let expected = [
+        "missing_file art/s.tsx: tileset \"s\", property \"f\": art/a.wav",
+        "missing_file art/s.tsx:1: art/no.png",
+        "missing_file art/t.tx: property \"f\": art/b.wav",
+    ];
+    assert_start_with(&problems(&project, "m.tmx"), &expected);
+
+    project.write("n.tmx", &tiled_map(&file("tiles.png")));
+    assert!(project.run("import n.tmx -o art/n.tilewright").status.success());
+    assert_eq!(problems(&project, "art/n.tilewright"), [""; 0]);
+    assert_eq!(project.run("check n.tmx --run-rules").status.code(), Some(2));
+}
+
+#[test]
+fn every_bad_field_and_row_of_a_csv_is_listed() {
+    let project = Project::new();
+    project.write("c.csv", "1,x,9\n1,1,1\n1,1\n7,y,1\n1\n");
+    let terrain = "terrain = [{ name = 'a', image = 'tiles.png', layout = 'plain' }]";
+    project
+        .write("m.toml", &format!("tile_size = 8\n{terrain}\nlayer = [{{ name = 'l', terrain = 'c.csv' }}]"));
+    let mut found = problems(&project, "m.toml");
+    found.retain(|it| it.contains("c.csv"));
+    let expected = [
+        "invalid c.csv:1: cell 1,0: \"x\"",
+        "invalid c.csv:3: this row has 2 cells",
+        "invalid c.csv:4: cell 1,3: \"y\"",
+        "invalid c.csv:5: this row has 1 cell",
+        "unknown_tile c.csv:1: cell 2,0: there is no terrain 9",
+        "unknown_tile c.csv:4: cell 0,3: there is no terrain 7",
+    ];
+    assert_start_with(&found, &expected);
 }

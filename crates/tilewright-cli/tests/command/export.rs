@@ -41,11 +41,13 @@ fn files_are_replaced_only_by_force_and_never_the_projects_own() {
     refuses("demo -o a.tmx", 1, "--region");
     refuses("demo -o a.tmx --region 0,0,20000,20000cells", 1, "is the most");
     refuses("map.toml -o a.tmx --region 9000,0,8,8", 1, "outside the map");
-    refuses("map.toml -o nowhere/a.tmx", 1, "its folder does not exist");
+    refuses("map.toml -o map.toml/a.tmx", 1, "cannot make map.toml");
     refuses("w.world --level town -o cave.tmx --force", 1, "the map uses this file");
     refuses("w.world -o w.tmx --force", 1, "w.world: the map uses this file");
     assert!(!project.path("w-town.tmx").exists());
 
+    export(&project, "map.toml -o new/deep/a.tmx");
+    assert!(project.path("new/deep/a.tmx").is_file());
     export(&project, "map.toml -o a.tmx");
     refuses("map.toml -o a.tmx", 1, "a.tmx: the file exists already; --force replaces it");
     export(&project, "map.toml -o a.tmx --force");

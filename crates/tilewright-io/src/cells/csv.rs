@@ -79,12 +79,16 @@ impl<'a> CsvRows<'a> {
         Ok(())
     }
 
-    /// Reads the next row, and notes each number that has no cell.
+    /// Reads the next row, and notes each field that is no number or has no cell.
     pub fn check_row(&mut self, y: u32, legend: &impl Legend, note: NoteFault<'_>) -> Result<(), LoadError> {
         self.advance()?;
-        for (x, field) in self.fields().enumerate() {
-            if let Some(number) = self.number(field, x, y)?.filter(|&it| legend.cell_for(it).is_none()) {
-                note(field, &|| self.refusal(x, y, legend, number));
+        for (x, field) in self.fields().enumerate().filter(|(_, field)| !field.is_empty()) {
+            match whole_number(field) {
+                None => note(field, &|| self.not_a_number(field, x, y)),
+                Some(number) if legend.cell_for(number).is_none() => {
+                    note(field, &|| self.refusal(x, y, legend, number));
+                }
+                Some(_) => {}
             }
         }
         Ok(())
@@ -100,11 +104,14 @@ impl<'a> CsvRows<'a> {
         if field.is_empty() {
             return Ok(None);
         }
-        plain_number(field).or_else(|| spelled_number(field)).map(Some).ok_or_else(|| {
-            let text = excerpt(&String::from_utf8_lossy(field));
-            self.cell_error(x, y, format!("\"{text}\" is not a plain whole number"))
-                .hint("write each cell as digits, like 1234, with no title, header or labels around them")
-        })
+        whole_number(field).map(Some).ok_or_else(|| self.not_a_number(field, x, y))
+    }
+
+    #[cold]
+    fn not_a_number(&self, field: &[u8], x: usize, y: u32) -> LoadError {
+        let text = excerpt(&String::from_utf8_lossy(field));
+        self.cell_error(x, y, format!("\"{text}\" is not a plain whole number"))
+            .hint("write each cell as digits, like 1234, with no title, header or labels around them")
     }
 
     /// Where the current row starts, for [`row_error`](Self::row_error).
@@ -157,6 +164,11 @@ pub(super) fn find_separator(file: &File) -> Result<(u8, bool), LoadError> {
         _ => line.contains(&separator),
     };
     Ok((SEPARATORS.into_iter().find(separates).unwrap_or(b','), false))
+}
+
+#[inline]
+fn whole_number(field: &[u8]) -> Option<i64> {
+    plain_number(field).or_else(|| spelled_number(field))
 }
 
 /// Digits alone, as nearly every cell is.

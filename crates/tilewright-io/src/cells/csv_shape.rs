@@ -37,9 +37,10 @@ impl Evenness {
     fn check(&mut self, row: RowShape) -> Result<(), String> {
         let (found, expected) =
             if self.same_length { (row.length, self.first.length) } else { (row.fields, self.first.fields) };
-        self.same_fields &= row.fields == self.first.fields;
-        self.same_length &= row.length == self.first.length;
-        if self.same_fields || self.same_length {
+        let same_fields = self.same_fields && row.fields == self.first.fields;
+        let same_length = self.same_length && row.length == self.first.length;
+        if same_fields || same_length {
+            (self.same_fields, self.same_length) = (same_fields, same_length);
             return Ok(());
         }
         let cells = if found == 1 { "cell" } else { "cells" };
@@ -47,7 +48,10 @@ impl Evenness {
     }
 }
 
-pub(super) fn measure(file: &File) -> Result<[u32; 2], LoadError> {
+/// Takes a way to make the error of a row, which may be slow, and either fails with it or lets the measuring go on.
+pub(super) type Tolerate<'a> = &'a mut dyn FnMut(&dyn Fn() -> LoadError) -> Result<(), LoadError>;
+
+pub(super) fn measure(file: &File, tolerate: Tolerate<'_>) -> Result<[u32; 2], LoadError> {
     let mut rows = CsvRows::open(file)?;
     let mut evenness = None;
     let (mut width, mut height, mut rows_read) = (0, 0, 0);
@@ -55,10 +59,10 @@ pub(super) fn measure(file: &File) -> Result<[u32; 2], LoadError> {
     let mut first_blank_row = None;
     while rows.advance()? {
         let row = RowShape::of(&rows);
-        if rows_read == 0 {
-            // A title is better reported as what it is than as a row of the wrong length.
-            rows.fields().enumerate().try_for_each(|(x, field)| rows.number(field, x, 0).map(drop))?;
-        }
+        // A title is better reported as what it is than as a row of the wrong length.
+        let word = || rows.fields().enumerate().find_map(|(x, field)| rows.number(field, x, 0).err());
+        let title = (rows_read == 0).then(word).flatten();
+        title.iter().try_for_each(|error| tolerate(&|| error.clone()))?;
         rows_read += 1;
         width = width.max(row.length as u32);
         check_size(&file.path, [width, rows_read])?;
@@ -66,8 +70,13 @@ pub(super) fn measure(file: &File) -> Result<[u32; 2], LoadError> {
             first_blank_row.get_or_insert(rows.offset());
             continue;
         }
-        let evenness = evenness.get_or_insert(Evenness { first: row, same_fields: true, same_length: true });
-        evenness.check(row).map_err(|cause| rows.row_error(rows.offset(), cause))?;
+        if title.is_none() {
+            let evenness =
+                evenness.get_or_insert(Evenness { first: row, same_fields: true, same_length: true });
+            evenness
+                .check(row)
+                .or_else(|cause| tolerate(&|| rows.row_error(rows.offset(), cause.clone())))?;
+        }
         height = rows_read;
         numbers += row.numbers as u64;
         rows_with_numbers += 1;
@@ -76,10 +85,11 @@ pub(super) fn measure(file: &File) -> Result<[u32; 2], LoadError> {
         return Err(LoadError::new(&file.path, "the file has no cells"));
     }
     let leaves_cells_blank = numbers < u64::from(width) * u64::from(rows_with_numbers);
-    match first_blank_row {
-        Some(offset) if rows_with_numbers < height && !leaves_cells_blank => Err(rows
-            .row_error(offset, "this row is blank, so it could be empty cells or only a gap".into())
-            .hint("fill it with the number of the empty cell, or delete it")),
-        _ => Ok([width, height]),
+    if let Some(offset) = first_blank_row.filter(|_| rows_with_numbers < height && !leaves_cells_blank) {
+        tolerate(&|| {
+            rows.row_error(offset, "this row is blank, so it could be empty cells or only a gap".into())
+                .hint("fill it with the number of the empty cell, or delete it")
+        })?;
     }
+    Ok([width, height])
 }

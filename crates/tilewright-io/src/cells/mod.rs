@@ -51,9 +51,18 @@ enum Format {
 
 impl CellFile {
     pub fn measure(file: &File) -> Result<Self, LoadError> {
+        Self::measure_with(file, &mut |fault| Err(fault()))
+    }
+
+    /// Passes over the faulty rows of a CSV, which [`faults`](Self::faults) lists.
+    pub fn measure_leniently(file: &File) -> Result<Self, LoadError> {
+        Self::measure_with(file, &mut |_| Ok(()))
+    }
+
+    fn measure_with(file: &File, tolerate: csv_shape::Tolerate<'_>) -> Result<Self, LoadError> {
         let (format, size) = match files::extension(&file.path).as_str() {
             "png" => (Format::Png, PngRows::open(file)?.size()),
-            "csv" | "tsv" | "txt" => (Format::Csv, csv_shape::measure(file)?),
+            "csv" | "tsv" | "txt" => (Format::Csv, csv_shape::measure(file, tolerate)?),
             _ => {
                 return Err(LoadError::new(&file.path, "cells cannot be read from this kind of file")
                     .hint("use a .png, .csv, .tsv or .txt file"));
@@ -83,7 +92,7 @@ impl CellFile {
         }
     }
 
-    /// The first cell of each value that `legend` refuses, and then the fault that ends the file, if one does.
+    /// The first cell of each value that `legend` refuses, any fault that ends the file, and the uneven rows.
     pub fn faults<L: Legend>(&self, legend: &L) -> Vec<LoadError> {
         let (mut seen, mut faults) = (HashSet::new(), Vec::new());
         let mut note = |value: &[u8], fault: &dyn Fn() -> LoadError| {
@@ -99,6 +108,14 @@ impl CellFile {
                 .and_then(|mut csv| rows.try_for_each(|y| csv.check_row(y, legend, &mut note))),
         };
         faults.extend(read.err());
+        if self.is_csv() {
+            let most = faults.len() + limits::UNKNOWN_TILES;
+            let measured = csv_shape::measure(&self.file, &mut |fault| {
+                faults.extend((faults.len() < most).then(fault));
+                Ok(())
+            });
+            faults.extend(measured.err());
+        }
         faults
     }
 

@@ -18,6 +18,11 @@ use crate::{LoadError, limits};
 const SIGNATURE_BYTES: usize = 8;
 /// A chunk's length, type and checksum.
 const CHUNK_FRAME_BYTES: usize = 12;
+/// The standard's chunks that are marked as unsafe to copy, and yet do not depend on how the pixels are compressed.
+const KNOWN_CHUNKS: [&[u8]; 20] = [
+    b"PLTE", b"IEND", b"tRNS", b"cHRM", b"gAMA", b"iCCP", b"sBIT", b"sRGB", b"cICP", b"mDCV", b"cLLI",
+    b"bKGD", b"hIST", b"sPLT", b"tIME", b"acTL", b"fcTL", b"fdAT", b"pCAL", b"sCAL",
+];
 
 /// Whether terrain is to be written as its keys, and not as greys. A clear canvas takes keys if there are any.
 pub(crate) fn takes_keys<T>(file: &File, keys: &BTreeMap<Rgb, T>) -> Result<bool, LoadError> {
@@ -53,7 +58,12 @@ pub(crate) fn patch(
     let (size, old) = (rows.size(), PngFormat::of(rows.info(), holds_numbers));
     let new = old.holding(&edits.values().copied().collect());
     let keeps_samples = new == old || new.color_type == ColorType::Indexed;
-    if (new.color_type, new.bits) != (old.color_type, old.bits) && rows.info().is_animated() {
+    // Its other frames are copied as they are, and must suit the new header.
+    let is_animated = rows.info().animation_control.is_some();
+    if is_animated && rows.info().interlaced {
+        return Err(LoadError::new(&file.path, "an animated PNG that is interlaced cannot be written"));
+    }
+    if is_animated && (new.color_type, new.bits) != (old.color_type, old.bits) {
         return Err(LoadError::new(&file.path, "this animated PNG cannot hold the new cells"));
     }
     let edits = edits.try_map(|&pixel| {
@@ -132,6 +142,8 @@ fn with_old_chunks([old, new]: [&[u8]; 2], [old_format, new_format]: [&PngFormat
         match kind {
             b"IHDR" => bytes.extend(of_new(&[b"IHDR"])),
             b"IDAT" => bytes.append(&mut pixels),
+            // A capital last letter marks a chunk that may depend on the old pixels, as Apple's iDOT does.
+            [.., b'A'..=b'Z'] if !KNOWN_CHUNKS.contains(&kind) => {}
             _ if old_format == new_format => bytes.extend(chunk),
             b"PLTE" => bytes.extend(of_new(&[b"PLTE", b"tRNS"])),
             b"tRNS" | b"hIST" => {}

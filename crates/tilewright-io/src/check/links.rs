@@ -1,7 +1,7 @@
 //! The properties that lead somewhere: to a file, or to an object.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tilewright_core::{Id, Map, Object, Properties, Property, Reference};
 
@@ -12,8 +12,8 @@ use crate::{Level, LoadError, World, files};
 
 #[derive(Default)]
 pub(super) struct Links {
-    /// The error that each file property gives if its file is not there.
-    files: Vec<LoadError>,
+    /// The name of each file property, and the error that it gives if its file is not there.
+    files: Vec<(String, LoadError)>,
     /// Each reference, with the index of its own level, and its error.
     references: Vec<(usize, Reference, LoadError)>,
     /// The ids of each level's objects, unless some could not be read.
@@ -95,7 +95,7 @@ impl Links {
         match (value, owner.level) {
             (Property::File(path), _) if !(path.is_empty() || is_url(path)) => {
                 let missing = LoadError::not_found(&files::beside(owner.file, path));
-                self.files.push(missing.named_by(owner.file).about(subject()));
+                self.files.push((name(), missing.named_by(owner.file).about(subject())));
             }
             (Property::Object(reference), Some(level)) => {
                 let error = LoadError::new(
@@ -118,9 +118,26 @@ impl Links {
         }
     }
 
+    /// Leaves the file properties so far unchecked.
+    pub fn forget_files(&mut self) {
+        self.files.clear();
+    }
+
+    /// Puts the file properties of tilesets and templates in place of the copies that the maps have of them.
+    fn trace_to_lenders(&mut self, lent: &[(PathBuf, String, Properties)]) {
+        let of_maps = std::mem::take(&mut self.files);
+        for (file, words, properties) in lent {
+            self.add(properties, &Owner { file, words: &|| words.clone(), level: None });
+        }
+        let key = |(name, missing): &(String, LoadError)| (name.clone(), missing.path().to_owned());
+        let traced = HashSet::<_>::from_iter(self.files.iter().map(key));
+        self.files.extend(of_maps.into_iter().filter(|it| !traced.contains(&key(it))));
+    }
+
     /// Notes each that leads nowhere.
-    pub fn follow(self, reader: &mut Reader<'_, ExactCase>) {
-        for missing in self.files {
+    pub fn follow(mut self, reader: &mut Reader<'_, ExactCase>) {
+        self.trace_to_lenders(&reader.session.lent_properties);
+        for (_, missing) in self.files {
             match reader.session.check_place(missing.path()) {
                 Err(outside) => reader.session.note(outside),
                 Ok(()) if !reader.files.exists(missing.path()) => reader.session.note(missing),

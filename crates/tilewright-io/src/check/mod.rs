@@ -72,7 +72,7 @@ async fn load_all(reader: &mut Reader<'_, ExactCase>, path: &Path) {
             if let ("toml", Ok(file)) = (&*files::extension(path), reader.file(path).await) {
                 manifest::audit(reader, &file).await;
             }
-            return;
+            return Links::default().follow(reader);
         }
     };
     let mut links = Links::default();
@@ -99,6 +99,10 @@ async fn load_all(reader: &mut Reader<'_, ExactCase>, path: &Path) {
                 .skip(before)
                 .any(|it| it.kind() == ProblemKind::Invalid && it.path() == file);
         links.add_level(level, loaded.ok().as_ref(), lacks_objects, file, &place);
+    }
+    // A world file keeps paths as its source had them, and does not know that source's folder.
+    if files::extension(path) == "tilewright" {
+        links.forget_files();
     }
     links.follow(reader);
 }

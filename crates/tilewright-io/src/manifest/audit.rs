@@ -10,6 +10,7 @@ use super::schema::{LayerTable, Manifest, TerrainTable};
 use super::source::Source;
 use super::tilesets::Tilesets;
 use super::{grid, read, terrains};
+use crate::cells::CellFile;
 use crate::cells::legend::{NumberLegend, TerrainLegend};
 use crate::files::File;
 use crate::reader::{Reader, Session};
@@ -78,7 +79,8 @@ fn audit_tables(
         table.tileset.iter().flat_map(|list| list.get_ref().as_slice()).any(|name| broken.contains(name))
     };
     for table in layers {
-        let faults = LayerPlan::measure_all(source, slice::from_ref(table)).and_then(|plans| {
+        let plans = LayerPlan::measure_all_with(source, slice::from_ref(table), CellFile::measure_leniently);
+        let faults = plans.and_then(|plans| {
             let plan = plans.first().filter(|_| !names_broken(table));
             plan.map_or(Ok(Vec::new()), |plan| cell_faults(plan, &legend, art, map))
         });

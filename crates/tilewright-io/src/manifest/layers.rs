@@ -9,6 +9,7 @@ use super::source::Source;
 use super::tilesets::Tilesets;
 use crate::cells::CellFile;
 use crate::cells::legend::{NumberLegend, TerrainLegend, TileLegend};
+use crate::files::File;
 use crate::words::LAYER_KINDS;
 use crate::{LoadError, limits};
 
@@ -30,6 +31,14 @@ pub(super) enum LayerLegend<'a> {
 impl<'a> LayerPlan<'a> {
     /// Leaves out derived layers, which have no file.
     pub fn measure_all(source: &Source<'_>, tables: &'a [LayerTable]) -> Result<Vec<Self>, LoadError> {
+        Self::measure_all_with(source, tables, CellFile::measure)
+    }
+
+    pub fn measure_all_with(
+        source: &Source<'_>,
+        tables: &'a [LayerTable],
+        measure: fn(&File) -> Result<CellFile, LoadError>,
+    ) -> Result<Vec<Self>, LoadError> {
         let mut layers: Vec<Self> = Vec::new();
         for table in tables {
             rules::check_keys(source, table)?;
@@ -38,8 +47,7 @@ impl<'a> LayerPlan<'a> {
             }
             let (kind, file_name) = cells_of(source, table)?;
             check_keys(source, table, kind)?;
-            let layer =
-                Self { table, kind, file_name, file: source.with_file(file_name, CellFile::measure)? };
+            let layer = Self { table, kind, file_name, file: source.with_file(file_name, measure)? };
             match layers.first() {
                 Some(first) => layer.check_same_size(source, first)?,
                 None => layer.check_cell_count(source, tables.len())?,

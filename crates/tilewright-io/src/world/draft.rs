@@ -55,7 +55,7 @@ impl Draft {
         let file = File::options().write(true).open(&self.file)?;
         write(&file)?;
         if let Ok(old) = fs::metadata(&self.destination) {
-            file.set_permissions(old.permissions())?;
+            keep_access(&file, &old)?;
         }
         Ok(file.sync_all()?)
     }
@@ -91,9 +91,25 @@ impl Draft {
         let hold = || Database::hold(&self.destination).and_then(|lock| lock.check().map(|_| lock));
         let lock = (!old.is_file() || old.len() > 0).then(hold).transpose();
         let lock = lock.map_err(|fault| fault.hint(NOT_REPLACED))?;
-        fs::set_permissions(&self.file, old.permissions())?;
+        keep_access(&File::options().write(true).open(&self.file)?, &old)?;
         Ok(lock)
     }
+}
+
+/// Gives `file` the permissions of the `old` one that it replaces, and its owner and group if that is allowed.
+pub fn keep_access(file: &File, old: &fs::Metadata) -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may keep the owner, and only a member the group.
+        let _ = fchown(file, Some(old.uid()), None);
+        let _ = fchown(file, None, Some(old.gid()));
+    }
+    // Some file systems refuse any change, even to the same value.
+    if file.metadata()?.permissions() != old.permissions() {
+        file.set_permissions(old.permissions())?;
+    }
+    Ok(())
 }
 
 fn folder_of(file: &Path) -> &Path {

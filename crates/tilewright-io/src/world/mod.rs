@@ -42,6 +42,8 @@ pub(crate) use self::{
     error::{Fault, blame},
 };
 pub use bytes::WorldBytes;
+#[cfg(feature = "world")]
+pub use draft::keep_access;
 pub use edits::Edits;
 pub use error::{WorldError, WorldErrorKind};
 #[cfg(feature = "world")]

@@ -138,14 +138,22 @@ impl Document {
         self.history.redo(&mut self.map);
     }
 
-    /// Adds an empty layer over `below`, or on top. A name that is taken gets a number.
+    /// Adds an empty layer over `below` and its groups, or on top. A name that is taken gets a number.
     pub fn add_layer(&mut self, name: &str, kind: LayerKind, below: Option<LayerId>) -> LayerId {
         self.finish_stroke();
         let before = self.map.clone();
         let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
         let name = names.find(|name| before.find_layer(name).is_none()).unwrap_or_default();
+        // Inside a group, a Tiled map would give the layer that group's opacity, tint and offset.
+        let over_group = |at: usize| {
+            let layers = &before.layers()[at..];
+            let outermost =
+                layers.iter().map(|it| it.groups().first().map(|it| (it.name(), it.metadata().id())));
+            let own = outermost.clone().next().flatten();
+            at + outermost.take_while(|it| it.is_some() && *it == own).count().max(1)
+        };
         let position =
-            below.and_then(|id| before.layer_position(id)).map_or(before.layers().len(), |at| at + 1);
+            below.and_then(|id| before.layer_position(id)).map_or(before.layers().len(), over_group);
         let id = self.map.insert_layer(position, &name, kind).expect("the map has that many layers");
         self.history.record(before, &self.map, None);
         id

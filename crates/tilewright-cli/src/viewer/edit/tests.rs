@@ -72,6 +72,20 @@ fn a_layer_is_added_over_the_chosen_one_under_a_free_name_and_can_be_undone() {
 }
 
 #[test]
+fn a_layer_is_added_over_the_whole_group_of_the_chosen_one() {
+    let (mut map, first) = numbers();
+    let group = |name| tilewright::Group::new(name, tilewright::Metadata::default());
+    map.layer_mut(first).set_groups(vec![group("outer"), group("inner")]);
+    for name in ["outer", "other"] {
+        let layer = map.add_layer(name, LayerKind::Numbers);
+        map.layer_mut(layer).set_groups(vec![group(name)]);
+    }
+    let mut document = Document::new(map);
+    let added = document.add_layer("new", LayerKind::Tiles, Some(first));
+    assert_eq!(document.map.layer_position(added), Some(2));
+}
+
+#[test]
 fn a_preview_shows_a_dab_and_is_no_edit() {
     let (map, layer) = numbers();
     let mut document = Document::new(map);

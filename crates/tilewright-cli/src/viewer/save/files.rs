@@ -1,5 +1,6 @@
 //! The files that the levels belong to, and each way of writing them.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
@@ -58,7 +59,7 @@ impl MapFiles {
                 self.save_as(path, replace, shown)
             }
             Destination::Path { ref path, replace } if names_an_export(path) => {
-                self.export(path, replace, &shown[current].map)
+                self.export(path, replace, &shown[current])
             }
             Destination::Path { ref path, .. } => {
                 bail!("{}: Save as writes only .tilewright, .tmx and .tmj files", path.display())
@@ -72,12 +73,27 @@ impl MapFiles {
         for (source, level) in self.sources.iter().zip(shown) {
             files.extend(source.files_to_write(&level.map)?);
         }
+        let mut seen = HashSet::new();
+        let is_repeat = |file: &&PathBuf| output::destination(file).is_ok_and(|real| !seen.insert(real));
+        if let Some(file) = files.iter().find(is_repeat) {
+            bail!(
+                "{}: the world places this map more than once, and it can take the edits of only one of those levels",
+                file.display()
+            );
+        }
         if !(is_allowed || files.is_empty()) {
             return Ok(Written::NeedsConsent(files));
         }
         files.drain(..).for_each(|file| output::prepare_world(&file));
         for (source, level) in self.sources.iter_mut().zip(shown) {
-            files.extend(source.save(&level.map)?);
+            match source.save(&level.map) {
+                Ok(written) => files.extend(written),
+                Err(error) if files.is_empty() => return Err(error.into()),
+                Err(error) => {
+                    let written = Vec::from_iter(files.iter().map(|file| file.display().to_string()));
+                    bail!("{error}\nThe levels before it were saved, to {}", written.join(", "));
+                }
+            }
         }
         Ok(Written::InPlace(files))
     }
@@ -118,13 +134,15 @@ impl MapFiles {
         Ok(Written::Moved { path: path.into(), images, warning })
     }
 
-    fn export(&mut self, path: &Path, replace: bool, map: &Map) -> Result<Written> {
-        if map.bounds().is_none() {
+    fn export(&mut self, path: &Path, replace: bool, level: &Snapshot) -> Result<Written> {
+        if level.map.bounds().is_none() {
             bail!(
                 "The map is endless. Save a world file, and export a part of it with `tilewright export --region`."
             );
         }
-        let export = Export::new(map, path, &ExportOptions::default().replace(replace).source(&self.path))?;
+        let source = internals::level_path(&self.project, level.index).unwrap_or_else(|| self.path.clone());
+        let export =
+            Export::new(&level.map, path, &ExportOptions::default().replace(replace).source(source))?;
         output::write_export(&export, || {
             [internals::all_files(&mut self.project), self.linked_images()].concat()
         })?;

@@ -193,3 +193,46 @@ fn edits_outlive_a_failed_save_and_can_go_elsewhere() {
     assert!(settle(&mut saver, &mut levels).unwrap().contains("without the game's own data"));
     assert_eq!(saved(&folder, "b.tilewright"), 1.into());
 }
+
+/// A world of these maps, with the first cell of each painted. The map in `deep` has a file property.
+fn edited_world(names: [&str; 2]) -> (TempDir, Saver, Levels) {
+    let (folder, ..) = edited_tiled_map();
+    let property = "<properties><property name='song' type='file' value='a.ogg'/></properties></map>";
+    let map = std::fs::read_to_string(folder.path().join("m.tmx")).unwrap();
+    std::fs::create_dir(folder.path().join("deep")).unwrap();
+    std::fs::write(
+        folder.path().join("deep/n.tmx"),
+        map.replace("t.png", "../t.png").replace("</map>", property),
+    )
+    .unwrap();
+    let maps = [0, 1].map(|at| serde_json::json!({"fileName": names[at], "x": 2 * at, "y": 0}));
+    std::fs::write(folder.path().join("w.world"), serde_json::json!({ "maps": maps }).to_string()).unwrap();
+    let (mut levels, saver) =
+        load(&ViewArgs { map: folder.path().join("w.world"), ..ViewArgs::default() }).unwrap();
+    for level in [1, 0] {
+        levels.choose(level);
+        let document = levels.document();
+        let (layer, tile) = (document.map.layers()[0].id(), document.map.tilesets()[0].tile(0));
+        paint(document, layer, tile.into(), [0, 0]);
+    }
+    (folder, saver, levels)
+}
+
+#[test]
+fn a_map_that_is_edited_in_two_places_of_a_world_is_not_written() {
+    let (folder, mut saver, mut levels) = edited_world(["m.tmx", "m.tmx"]);
+    saver.request(Request::Save, &mut levels);
+    settle(&mut saver, &mut levels);
+    let Some(Dialog::SaveAs { problem: Some(problem), .. }) = saver.dialog else {
+        panic!("it was not refused")
+    };
+    assert!(problem.contains("more than once") && !is_painted(folder.path().join("m.tmx")), "{problem}");
+}
+
+#[test]
+fn file_properties_of_an_exported_level_lead_from_its_own_map() {
+    let (folder, mut saver, mut levels) = edited_world(["deep/n.tmx", "deep/n.tmx"]);
+    saver.answer(Answer::SaveTo { path: folder.path().join("copy.tmx"), replace: false }, &mut levels);
+    settle(&mut saver, &mut levels);
+    assert!(std::fs::read_to_string(folder.path().join("copy.tmx")).unwrap().contains("\"deep/a.ogg\""));
+}

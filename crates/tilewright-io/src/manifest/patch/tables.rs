@@ -86,10 +86,12 @@ impl<'a> Tables<'a> {
     pub fn remove(&self, position: usize) -> Result<Splice, String> {
         let (document, own) = (self.document, self.tables[position].span());
         let range = if self.is_inline() {
-            match (position.checked_sub(1), self.tables.get(position + 1)) {
-                (_, Some(next)) => own.start..next.span().start,
-                (Some(previous), None) => self.tables[previous].span().end..own.end,
-                (None, None) => own,
+            let has_no_comment = |gap: Range<usize>| !document.text[gap].contains('#');
+            let previous = position.checked_sub(1).map(|at| self.tables[at].span().end);
+            match (previous, self.tables.get(position + 1).map(|next| next.span().start)) {
+                (_, Some(next)) if has_no_comment(own.end..next) => own.start..next,
+                (Some(previous), None) if has_no_comment(previous..own.start) => previous..own.end,
+                _ => return Ok(self.remove_among_comments(own)),
             }
         } else {
             let end = spans(&self.tables[position]).into_iter().map(|span| span.end).max().unwrap_or(own.end);
@@ -99,6 +101,26 @@ impl<'a> Tables<'a> {
             return Err("a layer cannot be removed while other tables lie among its own".into());
         }
         Ok((range, String::new()))
+    }
+
+    /// Removes only an inline table and the comma after it, and their line if nothing else is on it.
+    fn remove_among_comments(&self, own: Range<usize>) -> Splice {
+        let (document, text) = (self.document, &self.document.text);
+        let past_space = |at: usize| text.len() - text[at..].trim_ascii_start().len();
+        let mut next = past_space(own.end);
+        while text[next..].starts_with('#') {
+            next = past_space(document.line_end(next));
+        }
+        let (end, kept) =
+            if text[next..].starts_with(',') { (next + 1, &text[own.end..next]) } else { (own.end, "") };
+        let ends_line = kept.is_empty() && past_space(end) > document.line_end(end);
+        if ends_line && !document.break_before(own.start).is_empty() {
+            return (
+                document.line_end(document.space_start(own.start))..document.line_end(end),
+                String::new(),
+            );
+        }
+        (own.start..end, kept.into())
     }
 }
 

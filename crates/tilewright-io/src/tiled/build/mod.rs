@@ -211,6 +211,14 @@ impl<F: Files> Builder<'_, '_, F> {
         self.classes = self.shelf.classes(self.reader, self.path, has_classes).await;
     }
 
+    /// Lets a check blame the tileset or template at `from`, and not the map, for file properties that lead nowhere.
+    fn lend_properties(&mut self, from: &Path, owner: impl Fn() -> String, properties: &Properties) {
+        if self.reader.session.is_checking() && !properties.is_empty() {
+            let typed = self.classes.adopt(properties, from, from);
+            self.reader.session.lent_properties.push((from.into(), owner(), typed));
+        }
+    }
+
     /// `own` over the defaults of the class of what is on a `line` of the file at `from`.
     fn with_defaults(
         &mut self,

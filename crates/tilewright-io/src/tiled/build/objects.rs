@@ -144,6 +144,7 @@ impl<F: Files> Builder<'_, '_, F> {
         let mut template =
             parse(self.reader, path, &text, "template", &mut self.budget, |it, root| it.template(root))?;
         self.find_classes(template.has_classes).await;
+        self.lend_properties(path, String::new, &template.object.properties);
         template.object.properties = self.classes.adopt(&template.object.properties, path, self.path);
         let bytes = self.budget.spent() - before;
         Ok(LoadedTemplate { path: path.into(), template, bytes, palette: OnceLock::new() })

@@ -81,7 +81,12 @@ impl<F: Files> Builder<'_, '_, F> {
         }
         let mut art = Art { anchor: tileset.anchor, tile_size: tileset.tile_size, ..Art::default() };
         self.find_classes(tileset.has_classes).await;
+        let owner = || format!("tileset \"{}\", ", excerpt(&tileset.name));
+        self.lend_properties(path, owner, tileset.metadata.properties());
         for (&index, tile) in &tileset.tiles {
+            for properties in tile.collision.iter().map(|shape| &shape.properties).chain([&tile.properties]) {
+                self.lend_properties(path, || format!("{}tile {index}, ", owner()), properties);
+            }
             if !(tile.class.is_empty() && tile.properties.is_empty()) {
                 let properties = self.classes.adopt(&tile.properties, path, self.path);
                 art.has_paths |= has_paths(&properties);

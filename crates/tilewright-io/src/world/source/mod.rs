@@ -75,7 +75,8 @@ impl SourceFiles {
     /// # Errors
     /// [`Invalid`](WorldErrorKind::Invalid) if an edit has no place in the files,
     /// [`Conflict`](WorldErrorKind::Conflict) if something else has changed one of them, and
-    /// [`Io`](WorldErrorKind::Io) if one cannot be written.
+    /// [`Io`](WorldErrorKind::Io) if one cannot be written. If others were replaced before it, the message lists
+    /// them, and the map must be loaded again before another save.
     pub fn save(&mut self, map: &Map) -> Result<Vec<PathBuf>, WorldError> {
         let files = self.patch(map)?;
         self.versions.replace(&files)?;
@@ -85,6 +86,7 @@ impl SourceFiles {
 
     /// The files' new contents, in an order in which the map loads after each one.
     fn patch(&self, map: &Map) -> Result<Vec<Patched>, WorldError> {
+        self.versions.check_whole().map_err(|fault| fault.in_file(&self.path))?;
         let refuse = |cause| refusal(&self.path, cause);
         // It would look removed, and be deleted from the file.
         let is_in_file = |id, name| self.base.get_layer(id).is_some_and(|layer| layer.name() == name);

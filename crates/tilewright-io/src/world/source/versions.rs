@@ -15,7 +15,11 @@ use crate::world::{WorldError, WorldErrorKind};
 
 /// A hash of each file. A time of change would miss a quick second write, and take a checkout for a change.
 #[derive(Clone)]
-pub(super) struct Versions(BTreeMap<PathBuf, u128>);
+pub(super) struct Versions {
+    hashes: BTreeMap<PathBuf, u128>,
+    /// The files that a save renamed into place before it failed.
+    half_saved: Vec<PathBuf>,
+}
 
 impl Versions {
     /// A load notes only each file's stamp, so that those who never save do not pay for hashing.
@@ -33,11 +37,29 @@ impl Versions {
                 Err(changed())
             }
         };
-        paths.map(|path| blame(path, || version(path))).collect::<Result<_, _>>().map(Self)
+        let hashes = paths.map(|path| blame(path, || version(path))).collect::<Result<_, _>>()?;
+        Ok(Self { hashes, half_saved: Vec::new() })
+    }
+
+    /// After a save that stopped half way, the files hold neither the old map nor the new, and cannot be patched.
+    pub fn check_whole(&self) -> Outcome<()> {
+        if self.half_saved.is_empty() {
+            return Ok(());
+        }
+        Err(self.with_half_saved(Fault::new(WorldErrorKind::Conflict, "an earlier save failed")))
+    }
+
+    fn with_half_saved(&self, fault: Fault) -> Fault {
+        if self.half_saved.is_empty() {
+            return fault;
+        }
+        let written = Vec::from_iter(self.half_saved.iter().map(|path| path.display().to_string()));
+        Fault::new(fault.kind, format!("{}; only these were written: {}", fault.cause, written.join(", ")))
+            .hint("load the map again, or save a world file")
     }
 
     pub fn check(&self) -> Result<(), WorldError> {
-        self.0.iter().try_for_each(|(path, &hash)| {
+        self.hashes.iter().try_for_each(|(path, &hash)| {
             blame(path, || if hash_of_file(path)? == hash { Ok(()) } else { Err(changed()) })
         })
     }
@@ -49,15 +71,19 @@ impl Versions {
         }
         let draft = |Patched { path, bytes }: &Patched| {
             blame(path, || {
-                let draft = Draft::new(path, self.0.contains_key(path))?;
+                let draft = Draft::new(path, self.hashes.contains_key(path))?;
                 draft.fill(|mut file| file.write_all(bytes)).map(|()| draft)
             })
         };
         let drafts = files.iter().map(draft).collect::<Result<Vec<_>, _>>()?;
         self.check()?;
-        iter::zip(files, drafts)
-            .try_for_each(|(file, draft)| blame(&file.path, || draft.put_in_place(())))?;
-        self.0.extend(files.iter().map(|file| (file.path.clone(), xxh3_128(&file.bytes))));
+        for (done, (file, draft)) in iter::zip(files, drafts).enumerate() {
+            if let Err(fault) = draft.put_in_place(()) {
+                self.half_saved = files[..done].iter().map(|file| file.path.clone()).collect();
+                return Err(self.with_half_saved(fault).in_file(&file.path));
+            }
+        }
+        self.hashes.extend(files.iter().map(|file| (file.path.clone(), xxh3_128(&file.bytes))));
         Ok(())
     }
 }
@@ -90,4 +116,24 @@ fn hash_of_file(path: &Path) -> Outcome<u128> {
 fn changed() -> Fault {
     Fault::new(WorldErrorKind::Conflict, "the file has changed since it was loaded, so nothing was saved")
         .hint("load it again, or save a world file")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_that_fails_between_renames_names_what_it_wrote_then_and_later() {
+        let folder = tempfile::TempDir::new().unwrap();
+        // The second rename finds its name taken.
+        let files =
+            ["a.csv", "a.csv"].map(|name| Patched { path: folder.path().join(name), bytes: Vec::new() });
+        let mut versions = Versions { hashes: BTreeMap::new(), half_saved: Vec::new() };
+        let first = versions.replace(&files).unwrap_err();
+        for error in [first, versions.check_whole().unwrap_err().in_file(folder.path())] {
+            let message = error.to_string();
+            let (_, written) = message.split_once("only these were written").unwrap();
+            assert!(written.contains("a.csv") && written.contains("load the map again"), "{message}");
+        }
+    }
 }

@@ -104,3 +104,15 @@ fn a_symbolic_link_and_permissions_are_kept() {
     assert!(folder.path("link.tmx").is_symlink() && folder.text("map.tmx").contains(">0,2,3"));
     assert_eq!(fs::metadata(folder.path("map.tmx")).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn the_owner_and_group_are_kept() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let folder = folder();
+    // Only root can give the file away.
+    let _ = chown(folder.path("map.tmx"), Some(1234), Some(5678));
+    let owner = || fs::metadata(folder.path("map.tmx")).map(|it| (it.uid(), it.gid())).unwrap();
+    let before = owner();
+    folder.edit("map.tmx", |map| paint(map, 0, [0, 0], Value::Empty));
+    assert_eq!(owner(), before);
+}

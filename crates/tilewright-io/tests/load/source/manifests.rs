@@ -151,3 +151,22 @@ fn tiles_that_join_up_are_saved_as_they_were_joined() {
     assert!(!folder.text("c.csv").starts_with("1,"));
     folder.edit("map.toml", |map| paint(map, 0, [2, 0], Value::Empty));
 }
+
+#[test]
+fn removing_an_inline_layer_keeps_the_comments_around_it() {
+    let manifest = |list: &str| {
+        let list = list.replace('A', "{ name = 'a', numbers = 'c.csv' }");
+        format!("tile_size = 4\nlayer = [{}]", list.replace('B', "{ name = 'b', numbers = 'c.csv' }"))
+    };
+    for (position, before, after) in [
+        (0, "\n  A,\n  # b\n  B,\n", "\n  # b\n  B,\n"),
+        (1, "\n  A, # a\n  B,\n", "\n  A, # a\n"),
+        (1, "\n  A, # a, x\n  B", "\n  A, # a, x\n  "),
+        (0, "A # a, x\n, B", " # a, x\n B"),
+    ] {
+        let folder = Folder::new();
+        folder.write("c.csv", "1\n").write("map.toml", manifest(before));
+        folder.edit("map.toml", |map| map.remove_layer(map.layers()[position].id()).unwrap());
+        assert_eq!(folder.text("map.toml"), manifest(after));
+    }
+}

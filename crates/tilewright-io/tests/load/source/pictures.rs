@@ -108,3 +108,27 @@ fn a_large_maps_new_layer_is_a_png() {
     paint(&mut map, 1, [1031, 1023], 300);
     assert_eq!(source.files_to_write(&map).unwrap()[0], folder.path("map-cost.png"));
 }
+
+/// An interlaced picture of one pixel, which interlacing leaves as it is, with these chunks.
+fn one_pixel(chunks: &[(&[u8; 4], &[u8])]) -> Folder {
+    let (folder, mut info) = (Folder::new(), header(1, 1, Grayscale, 8));
+    info.interlaced = true;
+    let file = File::create(folder.path("c.png")).unwrap();
+    let mut writer = png::Encoder::with_info(file, info).unwrap().write_header().unwrap();
+    chunks.iter().for_each(|&(&kind, data)| writer.write_chunk(png::chunk::ChunkType(kind), data).unwrap());
+    writer.write_image_data(&[1]).and_then(|()| writer.finish()).unwrap();
+    folder.write("map.toml", format!("tile_size = 4\n{}", layer("numbers = 'c.png'")));
+    folder
+}
+
+#[test]
+fn what_depends_on_the_old_pixels_is_dropped_or_refused() {
+    let folder = one_pixel(&[(b"iDOT", &[0]), (b"miNe", &[0]), (b"gAMA", &[0, 0, 177, 143])]);
+    folder.edit("map.toml", |map| paint(map, 0, [0, 0], 2));
+    let bytes = std::fs::read(folder.path("c.png")).unwrap();
+    let has = |kind: &[u8; 4]| bytes.windows(4).any(|it| it == kind);
+    assert_eq!([b"iDOT", b"miNe", b"gAMA"].map(has), [false, true, true]);
+
+    let animated = one_pixel(&[(b"acTL", &[0, 0, 0, 1, 0, 0, 0, 0])]);
+    animated.refuses_edit("map.toml", "interlaced", |map| paint(map, 0, [0, 0], 2));
+}
