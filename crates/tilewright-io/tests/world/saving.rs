@@ -214,7 +214,11 @@ fn paths_that_will_not_do_are_named() {
     let (place, map) = (Place::new(), small_map());
     assert_refused(WorldFile::open(&place.path), NotFound, "world.tilewright: file not found");
     assert_refused(WorldFile::open(place.folder.path()), Invalid, "not a regular file");
-    assert_refused(WorldFile::create(place.path.join("below"), &map, &plain()), Io, "in its folder");
+    assert_refused(
+        WorldFile::create(place.path.join("below"), &map, &plain()),
+        Io,
+        "its folder does not exist",
+    );
     let mut file = place.create(&map);
     assert_refused(WorldFile::create(&place.path, &map, &plain()), AlreadyExists, "exists already");
     fs::remove_file(&place.path).unwrap();
