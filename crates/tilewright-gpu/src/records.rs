@@ -223,11 +223,11 @@ impl Screen {
 pub struct PatchRecord {
     /// The display tiles whose pixels it draws, counted from the layer's origin tile.
     tiles: [f32; 4],
-    /// The offset that leads from a position in display tiles to a texel of the page's texture, and the scale along x
-    /// and y to apply first.
-    to_texture: [f32; 4],
+    /// The offset that leads from a position in display tiles to a texel of the page's texture, and the scale to apply
+    /// first.
+    to_texture: [f32; 3],
     /// The same for a second page: the overview's coarser one, or that of the cells' tints.
-    to_second_texture: [f32; 4],
+    to_second_texture: [f32; 3],
 }
 
 impl PatchRecord {
@@ -238,8 +238,8 @@ impl PatchRecord {
             texture_corners.map(|at| (at.as_i64vec2() + layer.placement.origin - page_corner).as_vec2());
         Self {
             tiles: clipped(&layer.placement, tiles),
-            to_texture: page.extend(1.0).extend(1.0).into(),
-            to_second_texture: (tints + layer.cell_shift()).extend(1.0).extend(1.0).into(),
+            to_texture: page.extend(1.0).into(),
+            to_second_texture: (tints + layer.cell_shift()).extend(1.0).into(),
         }
     }
 
@@ -250,8 +250,8 @@ impl PatchRecord {
             (tiles.moved(-origin.x, -origin.y).corners(), (texel + origin).as_vec2());
         Self {
             tiles: corners([least, most]),
-            to_texture: offset.extend(1.0).extend(1.0).into(),
-            to_second_texture: (offset + layer.cell_shift()).extend(1.0).extend(1.0).into(),
+            to_texture: offset.extend(1.0).into(),
+            to_second_texture: (offset + layer.cell_shift()).extend(1.0).into(),
         }
     }
 
@@ -267,7 +267,7 @@ impl PatchRecord {
     /// The record for these screen pixels of the quad in `slot`, or of nothing.
     pub fn pixels(area: Area, slot: u32) -> Self {
         let [least, .., most] = area.corners();
-        Self { tiles: corners([least, most]), to_texture: [slot as f32, 0.0, 0.0, 0.0], ..Self::zeroed() }
+        Self { tiles: corners([least, most]), to_texture: [slot as f32, 0.0, 0.0], ..Self::zeroed() }
     }
 
     /// The record for the part of a fused run between `bounds`, which reads only the `readable` texels. `offset` leads
@@ -277,15 +277,19 @@ impl PatchRecord {
         let [x0, y0, x1, y1] = corners([least + 0.5, most - 0.5]);
         Self {
             tiles: corners(bounds),
-            to_texture: [x0, y0, offset.x as f32, 0.0],
-            to_second_texture: [x1, y1, offset.y as f32, 0.0],
+            to_texture: [x0, y0, offset.x as f32],
+            to_second_texture: [x1, y1, offset.y as f32],
         }
     }
 
     /// The record for a patch of the overview. `corner_of` says where a page lies in its texture.
     pub fn overview<T>(patch: &Patch<T>, corner_of: impl Fn(&T) -> UVec2) -> Self {
-        let [to_texture, to_second_texture] = [&patch.fine, &patch.coarse]
-            .map(|page| corners([page.offset + corner_of(&page.handle).as_dvec2(), page.scale]));
+        let [to_texture, to_second_texture] = [&patch.fine, &patch.coarse].map(|page| {
+            // A scale is a power of two, so its two lowest bits are free to tell along which axes it applies.
+            let axes = page.scale.cmpne(DVec2::ZERO).bitmask();
+            let scale = f32::from_bits((page.scale.max_element() as f32).to_bits() | axes);
+            (page.offset + corner_of(&page.handle).as_dvec2()).as_vec2().extend(scale).into()
+        });
         Self { tiles: corners(patch.bounds), to_texture, to_second_texture }
     }
 }

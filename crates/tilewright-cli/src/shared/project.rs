@@ -44,6 +44,8 @@ impl OpenProject {
             }
             let (project, file, warnings) = load_world(file)?;
             (project, Some(file), warnings)
+        } else if path.join("map.toml").is_file() {
+            bail!("{}: this is a folder; its map is {}", path.display(), path.join("map.toml").display());
         } else {
             (Project::open_blocking_with(path, &load.options(path)).map_err(whole_message)?, None, Vec::new())
         };

@@ -32,6 +32,8 @@ fn a_new_map_can_be_painted_and_saved_back() {
     texture(&project, "isle/art/it's#rock.png", 48, GREY);
     let [listed, _] = run(&project, "new isle water.png ground.png isle/art/it's#rock.png --size 9x5");
     assert_eq!(listed, "isle/water.png\nisle/ground.png\nisle/map-ground.png\nisle/map.toml\n");
+    let hint = String::from_utf8(project.run("info isle").stderr).unwrap().replace('\\', "/");
+    assert!(hint.contains("its map is isle/map.toml"), "{hint}");
     let picture = project.render("isle/map.toml --backend cpu --strict --no-outside-files");
     assert_eq!((picture.dimensions(), picture.get_pixel(72, 40).0), ((144, 80), BLUE));
 

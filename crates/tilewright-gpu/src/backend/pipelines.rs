@@ -205,7 +205,7 @@ impl Pipelines {
                 | Pass::UprightOverview { opaque: true, .. }
                 | Pass::Clear
         );
-        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4];
+        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Float32x3];
         let patches = [vertex_slot(wgpu::VertexBufferLayout {
             array_stride: size_of::<PatchRecord>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,

@@ -19,13 +19,19 @@ struct Fragment {
     @location(6) @interpolate(flat, either) coarser_and_weight: vec2f,
 }
 
+// The two lowest bits of a page's scale tell along which axes it applies. Across a map's edge it is 0.
+fn page_scale(page: vec3f) -> vec2f {
+    let bits = bitcast<u32>(page.z);
+    return bitcast<f32>(bits & ~3u) * vec2f((vec2(bits) >> vec2(0u, 1u)) & vec2(1u));
+}
+
 // `fine` and `coarse` are an offset and a scale that lead to texels in a texture of pages.
 @vertex
 fn vertex(
     @builtin(vertex_index) corner: u32,
     @location(0) texels: vec4f,
-    @location(1) fine: vec4f,
-    @location(2) coarse: vec4f,
+    @location(1) fine: vec3f,
+    @location(2) coarse: vec3f,
 ) -> Fragment {
     let screen = screen_corner(corner, texels);
     let unit = select(vec4(1.0), layer.texture_texel.xyxy, FILTERED);
@@ -35,8 +41,8 @@ fn vertex(
         texels,
         layer.tile_from_screen,
         layer.tile_at_screen_corner,
-        fine.zwxy * unit,
-        coarse.zwxy * unit,
+        vec4(page_scale(fine), fine.xy) * unit,
+        vec4(page_scale(coarse), coarse.xy) * unit,
         vec2(layer.coarser, layer.tint.a),
     );
 }
@@ -70,12 +76,12 @@ struct UprightFragment {
 fn upright_vertex(
     @builtin(vertex_index) corner: u32,
     @location(0) texels: vec4f,
-    @location(1) fine: vec4f,
-    @location(2) coarse: vec4f,
+    @location(1) fine: vec3f,
+    @location(2) coarse: vec3f,
 ) -> UprightFragment {
     let screen = ceil(screen_corner(corner, texels) - 0.5);
     let at = screen * layer.tile_from_screen.xw + layer.tile_at_screen_corner;
-    let in_pages = vec4(at * fine.zw + fine.xy, at * coarse.zw + coarse.xy) * layer.texture_texel.xyxy;
+    let in_pages = vec4(at * page_scale(fine) + fine.xy, at * page_scale(coarse) + coarse.xy) * layer.texture_texel.xyxy;
     return UprightFragment(clip_position(screen), in_pages, vec2(layer.coarser, layer.tint.a), light_position(screen));
 }
 

@@ -222,6 +222,13 @@ impl Saver {
                 (Some(error), Some(path)) if error.kind() == WorldErrorKind::AlreadyExists => {
                     self.dialog = Some(Dialog::Replace { path, existing: error.path().into() });
                 }
+                // No path is offered, or a habit of Ctrl+S and Enter would leave the source behind.
+                (Some(error), None) if error.kind() == WorldErrorKind::Conflict && self.has_source() => {
+                    let problem = format!(
+                        "{error}\nCancel, and save again once the files have reloaded. Or type another path."
+                    );
+                    self.ask_for_path(Some(Path::new("")), Some(problem));
+                }
                 (_, path) => self.ask_for_path(path.as_deref(), Some(error.to_string())),
             },
         }

@@ -236,3 +236,20 @@ fn file_properties_of_an_exported_level_lead_from_its_own_map() {
     settle(&mut saver, &mut levels);
     assert!(std::fs::read_to_string(folder.path().join("copy.tmx")).unwrap().contains("\"deep/a.ogg\""));
 }
+
+#[test]
+fn a_source_that_has_changed_is_not_left_for_a_world_file_by_default() {
+    let folder = TempDir::new().unwrap();
+    let [path, cells] = ["m.toml", "c.csv"].map(|name| folder.path().join(name));
+    std::fs::write(&path, "tile_size = 1\nlayer = [{ name = 'a', numbers = 'c.csv' }]").unwrap();
+    std::fs::write(&cells, "1").unwrap();
+    let (mut levels, mut saver) = load(&ViewArgs { map: path.clone(), ..ViewArgs::default() }).unwrap();
+    dab(levels.document(), 2);
+    std::fs::write(&path, "tile_size = oops").unwrap();
+    saver.request(Request::Save, &mut levels);
+    settle(&mut saver, &mut levels);
+    let Some(Dialog::SaveAs { typed, problem: Some(problem) }) = saver.dialog else {
+        panic!("{:?}", saver.dialog)
+    };
+    assert!(typed.is_empty() && problem.contains("m.toml"), "{typed}: {problem}");
+}
