@@ -1,6 +1,6 @@
 //! Listing every problem of a map, where a load stops at the first or forgives it.
 //!
-//! The loaders do the finding. In a check they hand each fault to [`Session::tolerate`] and go on without that part.
+//! The loaders do the finding. In a check they hand each fault to `Session::tolerate` and go on without that part.
 
 mod links;
 mod problem;

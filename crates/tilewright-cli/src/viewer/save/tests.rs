@@ -113,14 +113,12 @@ fn the_source_is_written_after_one_question_even_through_save_as() {
 }
 
 #[test]
-fn a_source_that_has_changed_is_left_alone_and_a_world_file_is_offered() {
+fn a_source_that_has_changed_is_left_alone_and_enter_saves_nowhere_else() {
     let (folder, mut saver, mut levels) = edited_tiled_map();
     std::fs::write(folder.path().join("m.tmx"), "theirs").unwrap();
     saver.request(Request::Save, &mut levels);
     settle(&mut saver, &mut levels);
-    assert!(
-        matches!(&saver.dialog, Some(Dialog::SaveAs { typed, problem: Some(_) }) if typed.ends_with("m.tilewright"))
-    );
+    assert!(matches!(&saver.dialog, Some(Dialog::SaveAs { typed, problem: Some(_) }) if typed.is_empty()));
     assert_eq!(std::fs::read(folder.path().join("m.tmx")).unwrap(), b"theirs");
 }
 
@@ -235,21 +233,4 @@ fn file_properties_of_an_exported_level_lead_from_its_own_map() {
     saver.answer(Answer::SaveTo { path: folder.path().join("copy.tmx"), replace: false }, &mut levels);
     settle(&mut saver, &mut levels);
     assert!(std::fs::read_to_string(folder.path().join("copy.tmx")).unwrap().contains("\"deep/a.ogg\""));
-}
-
-#[test]
-fn a_source_that_has_changed_is_not_left_for_a_world_file_by_default() {
-    let folder = TempDir::new().unwrap();
-    let [path, cells] = ["m.toml", "c.csv"].map(|name| folder.path().join(name));
-    std::fs::write(&path, "tile_size = 1\nlayer = [{ name = 'a', numbers = 'c.csv' }]").unwrap();
-    std::fs::write(&cells, "1").unwrap();
-    let (mut levels, mut saver) = load(&ViewArgs { map: path.clone(), ..ViewArgs::default() }).unwrap();
-    dab(levels.document(), 2);
-    std::fs::write(&path, "tile_size = oops").unwrap();
-    saver.request(Request::Save, &mut levels);
-    settle(&mut saver, &mut levels);
-    let Some(Dialog::SaveAs { typed, problem: Some(problem) }) = saver.dialog else {
-        panic!("{:?}", saver.dialog)
-    };
-    assert!(typed.is_empty() && problem.contains("m.toml"), "{typed}: {problem}");
 }

@@ -32,9 +32,10 @@ fn a_drag_moves_the_picture_and_the_wheel_zooms_about_the_pointer() {
     viewer
         .xdotool("mousemove 300 300 mousedown 1 mousemove 350 280 mousemove 423 255 mouseup 1 mousemove 9 9");
     viewer.expect(MAGENTA, [623, 355, 32, 32]);
-    viewer.xdotool("mousemove 623 355 click --repeat 4 4");
+    // Any nearer, and the outline of the cell under the pointer would cover the marker's whole top edge.
+    viewer.xdotool("mousemove 623 355 click --repeat 2 4");
     viewer.wait_for(MAGENTA, |found| matches!(found, Some([623, 355, (64..), (64..)])));
-    viewer.xdotool("click --repeat 4 5");
+    viewer.xdotool("click --repeat 2 5");
     viewer.expect(MAGENTA, [623, 355, 32, 32]);
 }
 
