@@ -1,5 +1,6 @@
 //! A map's colliders, for games with no physics engine and for those with one.
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::math::{DAffine2, DVec2};
 use bevy::prelude::*;
 use tilewright::query::{Body, Colliders, Source, SweepOptions};
@@ -73,18 +74,19 @@ pub(crate) fn follow_maps(
     maps: Query<(Entity, Ref<Tilemap>, Option<&TilemapLevel>)>,
     barriers: Query<(), With<TilemapBarriers>>,
 ) {
+    // A level with barriers of its own still collides together with the others.
+    let holder = |map, level: Option<&TilemapLevel>| {
+        level.map(|it| it.root).filter(|&it| barriers.contains(it)).unwrap_or(map)
+    };
+    let mut groups = EntityHashMap::<Vec<_>>::new();
+    for map in maps.iter().filter(|(_, tilemap, _)| tilemap.barriers.is_some()) {
+        groups.entry(holder(map.0, map.2)).or_default().push(map);
+    }
     for (entity, mut colliders, transform) in &mut holders {
-        // A level with barriers of its own still collides together with the others.
-        let holder = |map, level: Option<&TilemapLevel>| {
-            level.map(|it| it.root).filter(|&it| barriers.contains(it)).unwrap_or(map)
-        };
         if maps.get(entity).is_ok_and(|(map, _, level)| holder(map, level) != entity) {
             commands.entity(entity).try_remove::<TilemapColliders>();
         }
-        let held = maps
-            .iter()
-            .filter(|(map, tilemap, level)| tilemap.barriers.is_some() && holder(*map, *level) == entity);
-        let mut held = Vec::from_iter(held);
+        let mut held = groups.remove(&entity).unwrap_or_default();
         held.sort_by_key(|(map, _, level)| (level.map(TilemapLevel::index), *map));
         if let Some((_, first, _)) = held.first() {
             colliders.bypass_change_detection().world_from_map = first.world_from_map(transform);

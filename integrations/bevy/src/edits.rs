@@ -123,11 +123,13 @@ pub(crate) fn save_name(given: Option<&str>, path: Option<&AssetPath>) -> String
 
 /// The name of a level's edits. Saved games hold it, so it must never change.
 pub(crate) fn level_key(file: &str, levels: &[Level], index: usize) -> String {
+    if let Some(id) = levels[index].metadata().id() {
+        return format!("{file}#{id}");
+    }
     let name = levels[index].name();
-    match (levels[index].metadata().id(), levels[..index].iter().filter(|it| it.name() == name).count()) {
-        (Some(id), _) => format!("{file}#{id}"),
-        (None, 0) => format!("{file}#{name}"),
-        (None, namesakes) => format!("{file}#{name}#{namesakes}"),
+    match levels[..index].iter().filter(|it| it.name() == name).count() {
+        0 => format!("{file}#{name}"),
+        namesakes => format!("{file}#{name}#{namesakes}"),
     }
 }
 
